@@ -1,0 +1,73 @@
+# Tests are found by where they are, so adding one needs no edit here:
+#
+#   unit/test_*.c          a cmocka test of core and miner
+#   programs/*.c           a host program on OpenBLAS, built to <build>/tests/programs
+#   integration/test_*.py  a pytest file that drives programs
+#   full/test_*.py         the same, where it needs heavy installs (label "full")
+#   */CMakeLists.txt       anything that needs build rules of its own
+
+pkg_check_modules(TEST_CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(TEST_OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+
+# The distribution's numpy, torch and pytest belong to its own Python, not to the first on PATH.
+find_program(OPSCOPE_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/programs)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/programs)
+
+# A sanitized shim loads only behind its sanitizer's runtime.
+set(sanitizer_runtime "")
+if(OPSCOPE_SANITIZE MATCHES "address|thread")
+    string(SUBSTRING ${CMAKE_MATCH_0} 0 1 initial)
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=lib${initial}san.so
+                    OUTPUT_VARIABLE sanitizer_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+file(CONFIGURE OUTPUT config.json CONTENT [[{
+  "version": "@PROJECT_VERSION@",
+  "multiarch": "@CMAKE_LIBRARY_ARCHITECTURE@",
+  "sanitize": "@OPSCOPE_SANITIZE@",
+  "sanitizer_runtime": "@sanitizer_runtime@"
+}
+]] @ONLY)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source ${unit_tests})
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE opscope_miner opscope_core PkgConfig::TEST_CMOCKA m)
+    set_target_properties(${name} PROPERTIES
+                          RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/unit)
+    add_test(NAME unit/${name} COMMAND ${name})
+    set_tests_properties(unit/${name} PROPERTIES LABELS unit TIMEOUT 300)
+endforeach()
+
+# Tests name the callers that they expect, and a tail call would erase one.
+add_library(test_host INTERFACE)
+target_compile_options(test_host INTERFACE -g -fno-optimize-sibling-calls)
+target_include_directories(test_host INTERFACE ${PROJECT_SOURCE_DIR}/shim)
+target_link_libraries(test_host INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
+
+file(GLOB programs CONFIGURE_DEPENDS programs/*.c)
+foreach(source ${programs})
+    cmake_path(GET source STEM name)
+    add_executable(program_${name} ${source})
+    target_link_libraries(program_${name} PRIVATE test_host PkgConfig::TEST_OPENBLAS)
+    set_target_properties(program_${name} PROPERTIES OUTPUT_NAME ${name})
+endforeach()
+
+foreach(group integration full)
+    file(GLOB files CONFIGURE_DEPENDS ${group}/test_*.py)
+    foreach(file ${files})
+        cmake_path(GET file STEM name)
+        add_test(NAME ${group}/${name} COMMAND ${OPSCOPE_TEST_PYTHON} -B -m pytest ${file})
+        # conftest.py exits with 77 where any test of the file was skipped.
+        set_tests_properties(${group}/${name} PROPERTIES LABELS ${group} SKIP_RETURN_CODE 77
+                             TIMEOUT 1200 ENVIRONMENT OPSCOPE_TEST_BUILD=${PROJECT_BINARY_DIR})
+    endforeach()
+endforeach()
+
+file(GLOB own_rules CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(rules ${own_rules})
+    cmake_path(GET rules PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()
