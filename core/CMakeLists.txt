@@ -1,0 +1,27 @@
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+add_library(opscope_core STATIC
+    call.c detail.c error.c fingerprint.c frame.c map.c operand.c routine.c sample.c text.c
+    trace_reader.c trace_writer.c vector.c)
+target_include_directories(opscope_core SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
+# The shim may need neither libxxhash nor libm to load: xxHash is inlined, and without errno a
+# square root is one instruction.
+target_compile_definitions(opscope_core PUBLIC XXH_INLINE_ALL)
+target_compile_options(opscope_core PUBLIC -fno-math-errno -ffp-contract=off)
+set_target_properties(opscope_core PROPERTIES C_VISIBILITY_PRESET hidden)
+
+function(add_vector_path name)
+    add_library(opscope_${name} OBJECT vector_kernels.c)
+    target_include_directories(opscope_${name} SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+    target_compile_definitions(opscope_${name} PRIVATE
+        XXH_INLINE_ALL VECTOR_PATH=vector_${name} VECTOR_PATH_NAME="${name}")
+    target_compile_options(opscope_${name} PRIVATE -O3 ${ARGN})
+    set_target_properties(opscope_${name} PROPERTIES C_VISIBILITY_PRESET hidden)
+    target_sources(opscope_core PRIVATE $<TARGET_OBJECTS:opscope_${name}>)
+endfunction()
+
+add_vector_path(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    add_vector_path(avx2 -mavx2)
+    add_vector_path(avx512 -mavx512f -mavx512dq -mavx512vl -mprefer-vector-width=512)
+endif()

@@ -1,0 +1,71 @@
+#include "core/map.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+
+static MapEntry *probe(const Map *map, uint64_t key) {
+    size_t mask = map->capacity - 1;
+    /* The multiplication spreads small integers and aligned addresses. */
+    size_t index = (size_t)((key * 0x9e3779b97f4a7c15U) >> 32) & mask;
+    while (map->entries[index].key != key && map->entries[index].key != 0) {
+        index = (index + 1) & mask;
+    }
+    return &map->entries[index];
+}
+
+static bool grow(Map *map) {
+    Map larger = {.capacity = map->capacity ? 2 * map->capacity : 8, .count = map->count};
+    larger.entries = calloc(larger.capacity, sizeof *larger.entries);
+    if (!larger.entries) {
+        return false;
+    }
+    for (MapEntry *entry = NULL; (entry = map_next(map, entry));) {
+        *probe(&larger, entry->key) = *entry;
+    }
+    free(map->entries);
+    *map = larger;
+    return true;
+}
+
+MapEntry *map_find(const Map *map, uint64_t key) {
+    if (map->count == 0) {
+        return NULL;
+    }
+    MapEntry *entry = probe(map, key);
+    return entry->key ? entry : NULL;
+}
+
+MapEntry *map_insert(Map *map, uint64_t key) {
+    MapEntry *entry = map_find(map, key);
+    if (entry) {
+        return entry;
+    }
+    if (2 * (map->count + 1) > map->capacity && !grow(map)) {
+        return NULL;
+    }
+    entry = probe(map, key);
+    entry->key = key;
+    map->count++;
+    return entry;
+}
+
+MapEntry *map_next(const Map *map, const MapEntry *previous) {
+    for (size_t i = previous ? (size_t)(previous - map->entries) + 1 : 0; i < map->capacity; i++) {
+        if (map->entries[i].key) {
+            return &map->entries[i];
+        }
+    }
+    return NULL;
+}
+
+void map_free(Map *map) {
+    free(map->entries);
+    *map = (Map){0};
+}
+
+void map_free_with_pointers(Map *map) {
+    for (MapEntry *entry = NULL; (entry = map_next(map, entry));) {
+        free(entry->pointer);
+    }
+    map_free(map);
+}

@@ -1,0 +1,37 @@
+/* A hash table from 64-bit keys, for the look-ups that happen once or more per BLAS call. */
+#ifndef OPSCOPE_CORE_MAP_H
+#define OPSCOPE_CORE_MAP_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t key; /* 0 marks a free entry */
+    union {
+        uint64_t number;
+        void *pointer;
+    };
+} MapEntry;
+
+/* A zeroed Map is empty. It does not own what its pointers point to. */
+typedef struct {
+    MapEntry *entries;
+    size_t capacity;
+    size_t count;
+} Map;
+
+/* The entry for a key other than 0, or NULL. */
+MapEntry *map_find(const Map *map, uint64_t key);
+
+/* The entry for a key other than 0, added with a zero value if absent; NULL when memory runs out.
+ * Adding moves the other entries. */
+MapEntry *map_insert(Map *map, uint64_t key);
+
+/* The entry after `previous` (NULL for the first) in no useful order, or NULL after the last. */
+MapEntry *map_next(const Map *map, const MapEntry *previous);
+
+/* Both leave the map empty and usable; the second calls free() on every pointer too. */
+void map_free(Map *map);
+void map_free_with_pointers(Map *map);
+
+#endif

@@ -1,0 +1,25 @@
+#include "core/vector.h"
+
+#include "core/mix.h"
+
+size_t vector_paths(const VectorPath *paths[MOST_VECTOR_PATHS]) {
+    size_t count = 0;
+#ifdef __x86_64__
+    /* A host's constructor may call BLAS before ours has run. */
+    __builtin_cpu_init();
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl")) {
+        paths[count++] = &vector_avx512;
+    }
+    if (__builtin_cpu_supports("avx2")) {
+        paths[count++] = &vector_avx2;
+    }
+#endif
+    paths[count++] = &vector_portable;
+    return count;
+}
+
+/* Odd, so that changing one element always changes the digest. */
+uint64_t line_key(uint64_t index) {
+    return mix(0, index) | 1;
+}
