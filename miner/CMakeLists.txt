@@ -1,0 +1,21 @@
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+# A new analysis, reader or format is one file in its folder.
+file(GLOB sources CONFIGURE_DEPENDS *.c analysis/*.c check/*.c input/*.c report/*.c)
+add_library(opscope_miner STATIC ${sources} cli/command.c)
+target_link_libraries(opscope_miner PUBLIC opscope_core PkgConfig::JANSSON Threads::Threads m)
+
+foreach(command mine record)
+    add_executable(opscope-${command} cli/${command}.c)
+    target_link_libraries(opscope-${command} PRIVATE opscope_miner)
+    install(TARGETS opscope-${command})
+endforeach()
+
+# Commands look for the shim relative to themselves, so an installation can be moved.
+file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_source_files_properties(launch.c PROPERTIES
+    COMPILE_DEFINITIONS INSTALLED_LIBRARY_FOLDER="${library_folder}")
+
+include(drivers/drivers.cmake OPTIONAL)
+include(report/assets.cmake OPTIONAL)
+include(check/check.cmake OPTIONAL)

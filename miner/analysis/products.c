@@ -1,0 +1,60 @@
+#include "miner/analysis/products.h"
+
+#include "miner/memory.h"
+
+#include <stdlib.h>
+
+/* Taken from the top bits, so that growing walks both tables in order. */
+static size_t home_of(const Products *products, uint32_t high_bits) {
+    return ((uint64_t)high_bits * products->capacity) >> 32;
+}
+
+static void grow_index(Products *products) {
+    ProductSlot *old = products->index;
+    size_t old_capacity = products->capacity;
+    products->capacity = old_capacity ? 2 * old_capacity : 16;
+    if (products->capacity > (size_t)1 << 32) {
+        exit_without_memory();
+    }
+    /* Writing it now costs one page fault a page, where calloc's would be read first and cost two.
+     */
+    products->index = checked(reallocarray(NULL, products->capacity, sizeof *old));
+    explicit_bzero(products->index, products->capacity * sizeof *old);
+    for (size_t i = 0; i < old_capacity; i++) {
+        if (old[i].number) {
+            size_t slot = home_of(products, old[i].high_bits);
+            while (products->index[slot].number) {
+                slot = (slot + 1) & (products->capacity - 1);
+            }
+            products->index[slot] = old[i];
+        }
+    }
+    free(old);
+}
+
+uint32_t products_intern(Products *products, uint64_t fingerprint, bool *added) {
+    if (products->count >= products->capacity / 4 * 3) {
+        grow_index(products);
+    }
+    uint32_t high_bits = (uint32_t)(fingerprint >> 32);
+    size_t slot = home_of(products, high_bits);
+    for (; products->index[slot].number; slot = (slot + 1) & (products->capacity - 1)) {
+        uint32_t found = products->index[slot].number - 1;
+        if (products->index[slot].high_bits == high_bits &&
+            products->items[found].low_bits == (uint32_t)fingerprint) {
+            *added = false;
+            return found;
+        }
+    }
+    products->items = with_room(products->items, products->count, sizeof *products->items);
+    products->items[products->count] = (Product){.low_bits = (uint32_t)fingerprint};
+    products->index[slot] = (ProductSlot){high_bits, ++products->count};
+    *added = true;
+    return products->count - 1;
+}
+
+void products_free(Products *products) {
+    free(products->items);
+    free(products->index);
+    *products = (Products){0};
+}

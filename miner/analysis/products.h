@@ -1,0 +1,41 @@
+/* Has this process computed this product before? About 40 bytes for each distinct one. */
+#ifndef OPSCOPE_MINER_ANALYSIS_PRODUCTS_H
+#define OPSCOPE_MINER_ANALYSIS_PRODUCTS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint32_t low_bits; /* of the fingerprint; the index holds the high ones */
+    uint32_t origin;   /* the stream that computed it first */
+    uint32_t holder;   /* the stream that computed it last */
+    uint32_t position; /* in the holder's recency list */
+} Product;
+
+typedef struct {
+    uint32_t high_bits;
+    uint32_t number; /* the product's, plus 1; 0 marks a free slot */
+} ProductSlot;
+
+/* A zeroed one is empty. */
+typedef struct {
+    Product *items;
+    uint32_t count;
+    ProductSlot *index;
+    size_t capacity;
+} Products;
+
+/* The product's place in `items`. `*added` tells whether it is new, for the caller to fill in. */
+uint32_t products_intern(Products *products, uint64_t fingerprint, bool *added);
+
+/* Starts the memory access that interning this fingerprint will wait for. */
+static inline void products_prefetch(const Products *products, uint64_t fingerprint) {
+    if (products->capacity > 0) {
+        __builtin_prefetch(&products->index[((fingerprint >> 32) * products->capacity) >> 32]);
+    }
+}
+
+void products_free(Products *products);
+
+#endif

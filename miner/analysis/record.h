@@ -1,0 +1,41 @@
+/* What every reader yields, whatever the layout of its file. */
+#ifndef OPSCOPE_MINER_ANALYSIS_RECORD_H
+#define OPSCOPE_MINER_ANALYSIS_RECORD_H
+
+#include "core/trace.h"
+
+/* What is known of a call's two factors. */
+typedef struct {
+    uint64_t form; /* equal for equal shape, flags and alpha */
+    uint64_t digests[FACTOR_COUNT];
+    Sample samples[FACTOR_COUNT];
+} Factors;
+
+/* One call that did work and was recorded in detail. */
+typedef struct {
+    Shape shape;
+    uint64_t flops;
+    uint64_t ns;
+    uint64_t thread;
+    /* Shared by consecutive calls of a thread, and new after calls that were only counted. */
+    uint64_t run;
+    const Factors *factors;
+    uint64_t product;
+    /* The digests stand for samples and not for whole operands, so no finding is exact. */
+    bool inexact;
+    bool witnessed;
+    uint64_t weight; /* 0, or about how many calls this one was sampled from */
+    DeltaKind delta;
+    uint64_t reused;
+    uint64_t delta_weight; /* the same for the look at rows and slices */
+} CallRecord;
+
+/* Calls of one shape that were only counted. */
+typedef struct {
+    Shape shape;
+    uint64_t calls;
+    uint64_t flops;
+    uint64_t ns;
+} CountRecord;
+
+#endif

@@ -1,0 +1,50 @@
+#include "miner/analysis/shapes.h"
+
+#include "core/fingerprint.h"
+#include "miner/memory.h"
+
+#include <stdlib.h>
+
+void shape_counts_add(ShapeCounts *shapes, const CountRecord *calls) {
+    if (shapes->count == 0 || !same_shape(shapes->items[shapes->latest].shape, calls->shape)) {
+        MapEntry *position = map_entry(&shapes->positions, fingerprint_shape(0, calls->shape));
+        if (position->number == 0) {
+            shapes->items = with_room(shapes->items, shapes->count, sizeof *shapes->items);
+            shapes->items[shapes->count++] = (CountRecord){.shape = calls->shape};
+            position->number = shapes->count;
+        }
+        shapes->latest = position->number - 1;
+    }
+    CountRecord *sum = &shapes->items[shapes->latest];
+    sum->calls += calls->calls;
+    sum->flops += calls->flops;
+    sum->ns += calls->ns;
+}
+
+static int by_falling_flops(const void *left, const void *right) {
+    const CountRecord *a = left;
+    const CountRecord *b = right;
+    const uint64_t ranks[][2] = {{b->flops, a->flops},
+                                 {a->shape.m, b->shape.m},
+                                 {a->shape.k, b->shape.k},
+                                 {a->shape.n, b->shape.n}};
+    for (size_t i = 0; i < sizeof ranks / sizeof *ranks; i++) {
+        if (ranks[i][0] != ranks[i][1]) {
+            return ranks[i][0] < ranks[i][1] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+void shape_counts_sort(ShapeCounts *shapes) {
+    if (shapes->count > 1) {
+        qsort(shapes->items, shapes->count, sizeof *shapes->items, by_falling_flops);
+    }
+    map_free(&shapes->positions);
+}
+
+void shape_counts_free(ShapeCounts *shapes) {
+    free(shapes->items);
+    map_free(&shapes->positions);
+    *shapes = (ShapeCounts){0};
+}

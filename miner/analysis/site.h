@@ -1,0 +1,29 @@
+/* A call path, a routine and a label, with what all processes did there. */
+#ifndef OPSCOPE_MINER_ANALYSIS_SITE_H
+#define OPSCOPE_MINER_ANALYSIS_SITE_H
+
+#include "core/frame.h"
+#include "miner/analysis/cache_curve.h"
+#include "miner/analysis/estimate.h"
+#include "miner/analysis/shapes.h"
+#include "miner/analysis/tally.h"
+#include "miner/analysis/timeline.h"
+
+typedef struct Site {
+    Stack stack;
+    Routine routine;
+    char *label;
+    uint64_t key; /* a digest of those three */
+
+    Tally tally; /* whole once mining has finished */
+    Estimator estimator;
+    CacheCurve cache;
+    ShapeCounts shapes;
+    Timeline timeline;
+
+    /* The site that computed most of this one's foreign repeats first, by majority vote. */
+    const struct Site *source;
+    uint64_t source_lead;
+} Site;
+
+#endif

@@ -1,0 +1,20 @@
+#include "miner/analysis/timeline.h"
+
+static void halve(Timeline *timeline) {
+    Timeline coarser = {.count = (timeline->count + 1) / 2, .shift = timeline->shift + 1};
+    for (size_t i = 0; i < timeline->count; i++) {
+        coarser.steps[i / 2].flops += timeline->steps[i].flops;
+        coarser.steps[i / 2].reusable_flops += timeline->steps[i].reusable_flops;
+    }
+    *timeline = coarser;
+}
+
+void timeline_add(Timeline *timeline, uint64_t earlier_calls, TimelineStep call) {
+    while (earlier_calls >> timeline->shift >= TIMELINE_STEPS) {
+        halve(timeline);
+    }
+    size_t index = earlier_calls >> timeline->shift;
+    timeline->steps[index].flops += call.flops;
+    timeline->steps[index].reusable_flops += call.reusable_flops;
+    timeline->count = index + 1;
+}

@@ -1,0 +1,25 @@
+/* When in a site's life does reuse happen? */
+#ifndef OPSCOPE_MINER_ANALYSIS_TIMELINE_H
+#define OPSCOPE_MINER_ANALYSIS_TIMELINE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { TIMELINE_STEPS = 32 };
+
+typedef struct {
+    double flops; /* of the calls recorded in detail; 0 where there were none */
+    double reusable_flops;
+} TimelineStep;
+
+/* Equal steps of 2^`shift` calls in file order, which double as the site ages. Zeroed is empty. */
+typedef struct {
+    TimelineStep steps[TIMELINE_STEPS];
+    size_t count;
+    unsigned shift;
+} Timeline;
+
+/* `earlier_calls` counts all of the site's calls before this one, and never falls. */
+void timeline_add(Timeline *timeline, uint64_t earlier_calls, TimelineStep call);
+
+#endif

@@ -1,0 +1,128 @@
+#include "miner/cli/command.h"
+
+#include "miner/memory.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void print_error(const Error *error) {
+    Text message = {0};
+    text_add_printable(&message, error->message);
+    (void)fprintf(stderr, "%s: %s\n", program_invocation_short_name, text_string(&message));
+    text_free(&message);
+}
+
+static _Noreturn void exit_with_hint(void) {
+    (void)fprintf(stderr, "Try '%s --help'.\n", program_invocation_short_name);
+    exit(EXIT_TROUBLE);
+}
+
+void usage_error(const char *format, ...) {
+    Error error;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
+    print_error(&error);
+    exit_with_hint();
+}
+
+int next_option(int argc, char **argv, const char *letters, const struct option *options,
+                const char *help) {
+    enum { MOST_OPTIONS = 32, VERSION = 0x7fff };
+    struct option all[MOST_OPTIONS] = {{"help", no_argument, NULL, 'h'},
+                                       {"version", no_argument, NULL, VERSION}};
+    for (size_t i = 0; options[i].name && i + 3 < MOST_OPTIONS; i++) {
+        all[i + 2] = options[i];
+    }
+    char all_letters[2 * MOST_OPTIONS];
+    (void)snprintf(all_letters, sizeof all_letters, "%sh", letters);
+    argv[0] = program_invocation_short_name; /* getopt starts its messages with it */
+    int option = getopt_long(argc, argv, all_letters, all, NULL);
+    if (option == 'h') {
+        (void)fputs(help, stdout);
+        exit(EXIT_SUCCESS);
+    }
+    if (option == VERSION) {
+        printf("%s %s\n", program_invocation_short_name, OPSCOPE_VERSION);
+        exit(EXIT_SUCCESS);
+    }
+    if (option == '?') {
+        exit_with_hint();
+    }
+    return option;
+}
+
+uint64_t parse_count(const char *option, const char *value, uint64_t least) {
+    char *end;
+    errno = 0;
+    uint64_t count = strtoull(value, &end, 10);
+    if (value[0] < '0' || value[0] > '9' || *end || errno || count < least) {
+        usage_error("%s takes a whole number of %" PRIu64 " or more, not \"%s\"", option, least,
+                    value);
+    }
+    return count;
+}
+
+double parse_fraction(const char *option, const char *value) {
+    char *end;
+    double number = strtod(value, &end);
+    if (end == value || *end || !isfinite(number) || number < 0) {
+        usage_error("%s takes a number of 0 or more, not \"%s\"", option, value);
+    }
+    return number;
+}
+
+size_t parse_choice(const char *option, const char *value, const char *const *choices) {
+    for (size_t i = 0; choices[i]; i++) {
+        if (strcmp(choices[i], value) == 0) {
+            return i;
+        }
+    }
+    char list[256] = "";
+    for (size_t i = 0; choices[i]; i++) {
+        size_t used = strlen(list);
+        (void)snprintf(list + used, sizeof list - used, "%s%s", i ? ", " : "", choices[i]);
+    }
+    usage_error("%s takes one of %s, not \"%s\"", option, list, value);
+}
+
+static bool is_same_file(const struct stat *file, const char *path) {
+    struct stat other;
+    int status = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other);
+    return status == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+FILE *open_output(const char *path, char *const *inputs, size_t input_count, Error *error) {
+    if (!path || strcmp(path, "-") == 0) {
+        return stdout;
+    }
+    struct stat existing;
+    if (stat(path, &existing) == 0 && S_ISREG(existing.st_mode)) {
+        for (size_t i = 0; i < input_count; i++) {
+            if (is_same_file(&existing, inputs[i])) {
+                fail(error, "%s: is also an input, and writing would destroy it", path);
+                return NULL;
+            }
+        }
+    }
+    FILE *out = fopen(path, "we");
+    if (!out) {
+        fail(error, "%s: cannot write: %s", path, strerror(errno));
+    }
+    return out;
+}
+
+bool close_output(FILE *out, const char *path, Error *error) {
+    const char *name = out == stdout ? "standard output" : path;
+    bool written = fflush(out) == 0 && !ferror(out);
+    if (out != stdout && fclose(out) != 0) {
+        written = false;
+    }
+    return written || fail(error, "%s: cannot write: %s", name, strerror(errno));
+}

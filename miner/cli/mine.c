@@ -1,0 +1,134 @@
+#include "miner/cli/command.h"
+#include "miner/input/load.h"
+#include "miner/launch.h"
+#include "miner/report/report.h"
+#include "miner/report/terminal.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static const char HELP[] =
+    "Usage: opscope-mine [OPTIONS] [TRACE...]\n"
+    "Ranks the matrix products that a recorded program need not compute.\n"
+    "TRACE is trace.csv by default; - is standard input. Several are merged by site.\n"
+    "\n"
+    "  --format FORMAT   text (default) or json\n"
+    "  --by COST         weigh sites by flops (default) or time\n"
+    "  --top N           show the first N of each ranking\n"
+    "  --site TEXT       show in depth the site whose name, label or call path has TEXT\n"
+    "  --depth N         merge call paths that share their innermost N frames\n"
+    "  --tolerance X     the relative distance of a near repeat (default 1e-3)\n"
+    "  -o, --output FILE write the report to FILE\n"
+    "  -h, --help        show this help\n"
+    "  --version         show the version\n"
+    "\n"
+    "Exit status: 0, or 2 for bad usage or unreadable input.\n";
+
+typedef struct {
+    MiningOptions mining;
+    ReportOptions report;
+    Renderer *render;
+    const char *output;
+    char **inputs;
+    size_t input_count;
+} Request;
+
+static Request parse_request(int argc, char **argv) {
+    static const struct option options[] = {
+        {"format", required_argument, NULL, 'f'}, {"by", required_argument, NULL, 'b'},
+        {"top", required_argument, NULL, 'n'},    {"site", required_argument, NULL, 's'},
+        {"depth", required_argument, NULL, 'd'},  {"tolerance", required_argument, NULL, 't'},
+        {"output", required_argument, NULL, 'o'}, {0},
+    };
+    static const char *const costs[] = {"flops", "time", NULL};
+    static char default_trace[] = "trace.csv";
+    static char *default_inputs[] = {default_trace};
+    Request request = {.mining = DEFAULT_MINING_OPTIONS, .render = render_text};
+    for (int option; (option = next_option(argc, argv, "o:", options, HELP)) != -1;) {
+        switch (option) {
+        case 'f':
+            request.render = find_renderer(optarg);
+            if (!request.render) {
+                usage_error("there is no format \"%s\"", optarg);
+            }
+            break;
+        case 'b':
+            request.mining.cost = (Cost)parse_choice("--by", optarg, costs);
+            break;
+        case 'n':
+            request.report.top = parse_count("--top", optarg, 1);
+            break;
+        case 's':
+            request.report.site = optarg;
+            break;
+        case 'd':
+            request.mining.depth = parse_count("--depth", optarg, 1);
+            break;
+        case 't':
+            request.mining.tolerance = parse_fraction("--tolerance", optarg);
+            break;
+        default:
+            request.output = optarg;
+            break;
+        }
+    }
+    request.inputs = optind < argc ? argv + optind : default_inputs;
+    request.input_count = optind < argc ? (size_t)(argc - optind) : 1;
+    return request;
+}
+
+static bool can_answer(const Request *request, const Findings *findings, Error *error) {
+    if (request->mining.cost == COST_TIME && findings->flops > 0 && findings->seconds == 0) {
+        return fail(error, "--by time needs call times, and the input has none");
+    }
+    for (size_t i = 0; i < findings->site_count; i++) {
+        if (report_picks(&request->report, &findings->sites[i])) {
+            return true;
+        }
+    }
+    return !request->report.site || fail(error, "no site matches \"%s\"", request->report.site);
+}
+
+static bool write_report(Request *request, const Findings *findings, Error *error) {
+    FILE *out = open_output(request->output, request->inputs, request->input_count, error);
+    if (!out) {
+        return false;
+    }
+    request->report.colour = wants_colour(out);
+    request->render(findings, &request->report, out);
+    return close_output(out, request->output, error);
+}
+
+static bool holds_nothing(const char *path) {
+    struct stat file;
+    return strcmp(path, "-") != 0 &&
+           (stat(path, &file) != 0 || (S_ISREG(file.st_mode) && file.st_size == 0));
+}
+
+static bool mine(Request *request, Mining *mining) {
+    Error error;
+    for (size_t i = 0; i < request->input_count; i++) {
+        if (!load_input(request->inputs[i], mining, &error)) {
+            print_error(&error);
+            (void)fputs(holds_nothing(request->inputs[i]) ? NOTHING_RECORDED_CAUSES : "", stderr);
+            return false;
+        }
+    }
+    mining_finish(mining);
+    Findings findings;
+    findings_draw(mining, &findings);
+    bool done = can_answer(request, &findings, &error) && write_report(request, &findings, &error);
+    if (!done) {
+        print_error(&error);
+    }
+    findings_free(&findings);
+    return done;
+}
+
+int main(int argc, char **argv) {
+    Request request = parse_request(argc, argv);
+    Mining mining = {.options = request.mining};
+    bool done = mine(&request, &mining);
+    mining_free(&mining);
+    return done ? EXIT_SUCCESS : EXIT_TROUBLE;
+}

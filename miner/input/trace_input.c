@@ -1,0 +1,297 @@
+/* Turns the rows of a trace into records. */
+#include "core/detail.h"
+#include "core/fingerprint.h"
+#include "core/mix.h"
+#include "miner/input/load.h"
+#include "miner/units.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* A site as one process numbered it. */
+typedef struct {
+    Stream *stream;
+    Factors latest; /* a row leaves out a sample that is the same as before */
+} SiteEntry;
+
+typedef struct {
+    uint64_t sequence;
+    uint64_t run;
+} ThreadEntry;
+
+typedef struct {
+    Process *process;
+    Map sites;   /* id -> SiteEntry */
+    Map threads; /* thread -> ThreadEntry */
+    bool ended;
+} ProcessEntry;
+
+typedef struct {
+    Table *table;
+    Mining *mining;
+    Map processes; /* process -> ProcessEntry */
+    uint64_t started, unfinished;
+    Text value;
+    /* Each call waits for the next row to be parsed, while its fingerprint's slot is fetched. */
+    SiteEntry *waiting_site;
+    CallRecord waiting;
+} Reader;
+
+static void add_waiting_call(Reader *reader) {
+    if (reader->waiting_site) {
+        mining_add_call(reader->mining, reader->waiting_site->stream, &reader->waiting);
+        reader->waiting_site = NULL;
+    }
+}
+
+static void close_process(Reader *reader, ProcessEntry *entry) {
+    reader->unfinished += !entry->ended;
+    process_free(entry->process);
+    map_free_with_pointers(&entry->sites);
+    map_free_with_pointers(&entry->threads);
+    free(entry);
+}
+
+static bool check_format(Reader *reader, Span detail, Error *error) {
+    if (!detail_find(detail, "format", &reader->value)) {
+        return fail(error, "the process row names no format version");
+    }
+    const char *version = text_string(&reader->value);
+    uint64_t major = strtoull(version, NULL, 10);
+    if (major == 0) {
+        return fail(error, "\"%.20s\" is not a format version", version);
+    }
+    if (major > TRACE_MAJOR_VERSION) {
+        return fail(error,
+                    "the trace has format version %.20s, and this opscope reads up to version "
+                    "%d: use a newer opscope",
+                    version, TRACE_MAJOR_VERSION);
+    }
+    for (size_t i = 0; i < TRACE_COLUMN_COUNT; i++) {
+        /* The name is for people; the site row has the frames. */
+        if (i != COLUMN_site && !table_has_column(reader->table, trace_column_names[i])) {
+            return fail(error, "the header lacks the column %s", trace_column_names[i]);
+        }
+    }
+    return true;
+}
+
+static void collect(Reader *reader, const TraceRow *row, const char *key, StringSet *set) {
+    if (detail_find(row->detail, key, &reader->value) && reader->value.length > 0) {
+        string_set_add(set, text_string(&reader->value));
+    }
+}
+
+/* A number that is used again, as in traces joined with cat, starts a new process. */
+static void start_process(Reader *reader, const TraceRow *row) {
+    MapEntry *slot = map_entry(&reader->processes, nonzero(row->process + 1));
+    if (slot->pointer) {
+        close_process(reader, slot->pointer);
+    }
+    ProcessEntry *entry = allocate(1, sizeof *entry);
+    entry->process = process_new();
+    slot->pointer = entry;
+    reader->started++;
+    reader->mining->processes++;
+    collect(reader, row, "program", &reader->mining->programs);
+}
+
+static bool define_site(Reader *reader, ProcessEntry *process, const TraceRow *row, Error *error) {
+    Routine routine;
+    detail_find(row->detail, "routine", &reader->value);
+    if (!routine_parse(text_string(&reader->value), &routine)) {
+        return fail(error, "the site row names the unknown routine \"%.40s\"",
+                    text_string(&reader->value));
+    }
+    if (row->id == 0 || map_find(&process->sites, row->id)) {
+        return fail(error, "the site row needs an id that its process has not used");
+    }
+    Stack stack = {0};
+    if (!stack_decode(row->detail, &stack, error)) {
+        stack_free(&stack);
+        return false;
+    }
+    detail_find(row->detail, "label", &reader->value);
+    Site *site = mining_site(reader->mining, &stack, routine, text_string(&reader->value));
+    SiteEntry *entry = allocate(1, sizeof *entry);
+    entry->stream = process_stream(process->process, site);
+    map_entry(&process->sites, row->id)->pointer = entry;
+    return true;
+}
+
+static uint64_t run_of(Reader *reader, ProcessEntry *process, const TraceRow *row) {
+    MapEntry *slot = map_entry(&process->threads, nonzero(row->thread));
+    if (!slot->pointer) {
+        slot->pointer = allocate(1, sizeof(ThreadEntry));
+    }
+    ThreadEntry *thread = slot->pointer;
+    if (thread->run == 0 || row->sequence != thread->sequence + 1) {
+        thread->run = ++reader->mining->runs;
+    }
+    thread->sequence = row->sequence;
+    return thread->run;
+}
+
+static bool update_factor(Factors *factors, Role role, uint64_t digest, const SampleCell *cell,
+                          Error *error) {
+    if (cell->present) {
+        factors->samples[role] = cell->sample;
+    } else if (digest != factors->digests[role]) {
+        return fail(error, "%s has changed but %s_sample is empty; were rows removed or sorted?",
+                    role_name(role), role_name(role));
+    }
+    factors->digests[role] = digest;
+    return true;
+}
+
+static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, const TraceRow *row,
+                      Error *error) {
+    Shape shape = {row->m, row->k, row->n};
+    products_prefetch(&process->process->products, row->product);
+    site->latest.form = fingerprint_bytes(fingerprint_shape(0, shape), row->flags);
+    if (!update_factor(&site->latest, ROLE_LHS, row->lhs, &row->lhs_sample, error) ||
+        !update_factor(&site->latest, ROLE_RHS, row->rhs, &row->rhs_sample, error)) {
+        return false;
+    }
+    reader->waiting_site = site;
+    reader->waiting = (CallRecord){.shape = shape,
+                                   .flops = row->flops,
+                                   .ns = row->ns,
+                                   .thread = row->thread,
+                                   .run = run_of(reader, process, row),
+                                   .factors = &site->latest,
+                                   .product = row->product,
+                                   .witnessed = row->witnessed != 0,
+                                   .weight = row->weight,
+                                   .delta = row->delta,
+                                   .reused = row->reused,
+                                   .delta_weight = row->delta_weight};
+    return true;
+}
+
+static bool read_at_site(Reader *reader, ProcessEntry *process, const TraceRow *row, Error *error) {
+    const MapEntry *found = row->id ? map_find(&process->sites, row->id) : NULL;
+    if (!found) {
+        return fail(error, "no earlier row defines site %" PRIu64 "; were rows removed or sorted?",
+                    row->id);
+    }
+    SiteEntry *site = found->pointer;
+    if (row->kind == ROW_CALL) {
+        return read_call(reader, process, site, row, error);
+    }
+    if (row->kind == ROW_COUNT) {
+        mining_add_count(site->stream,
+                         &(CountRecord){{row->m, row->k, row->n}, row->calls, row->flops, row->ns});
+    }
+    return true;
+}
+
+static bool read_in_process(Reader *reader, const TraceRow *row, Error *error) {
+    const MapEntry *found = map_find(&reader->processes, nonzero(row->process + 1));
+    if (!found) {
+        return fail(error,
+                    "no earlier row starts process %" PRIu64 "; were rows removed or sorted?",
+                    row->process);
+    }
+    ProcessEntry *process = found->pointer;
+    /* Rows after an end marker, as after a failed exec, need another. */
+    process->ended = row->kind == ROW_END;
+    switch (row->kind) {
+    case ROW_SITE:
+        return define_site(reader, process, row, error);
+    case ROW_LIBRARY:
+        collect(reader, row, "blas", &reader->mining->libraries);
+        return true;
+    case ROW_NOTE:
+        collect(reader, row, "text", &reader->mining->notes);
+        return true;
+    case ROW_END:
+        process_rest(process->process);
+        return true;
+    default:
+        return read_at_site(reader, process, row, error);
+    }
+}
+
+static bool read_row(Reader *reader, const Span *cells, Error *error) {
+    /* A newer format may spell the other cells differently, so its version comes first. */
+    if (span_is(cells[COLUMN_kind], "process") &&
+        !check_format(reader, cells[COLUMN_detail], error)) {
+        return false;
+    }
+    TraceRow row;
+    if (!trace_read_row(cells, &row, error)) {
+        return false;
+    }
+    add_waiting_call(reader);
+    if (row.kind == ROW_PROCESS) {
+        start_process(reader, &row);
+        return true;
+    }
+    return row.kind == ROW_UNKNOWN || read_in_process(reader, &row, error);
+}
+
+/* Only these have nothing in their last cell that a cut could shorten. */
+static bool is_whole_without_newline(const Span *cells) {
+    Span kind = cells[COLUMN_kind];
+    return span_is(kind, "end") || span_is(kind, "count") || span_is(kind, "call");
+}
+
+static bool read_rows(Reader *reader, Error *error) {
+    for (;;) {
+        const Span *cells = NULL;
+        TableStatus status = table_next(reader->table, &cells, error);
+        if (status == TABLE_END || status == TABLE_ERROR) {
+            return status == TABLE_END;
+        }
+        if (status == TABLE_CUT || (status == TABLE_LAST_ROW && !is_whole_without_newline(cells))) {
+            note_cut(reader->table, reader->mining);
+            return true;
+        }
+        if (!read_row(reader, cells, error)) {
+            return table_fail(reader->table, error);
+        }
+    }
+}
+
+static void note_unfinished(const Reader *reader) {
+    const char *name = table_name(reader->table);
+    Text gap = {0};
+    if (reader->started == 0) {
+        text_format(&gap, "%s has a header and no process.", name);
+    } else if (reader->started == 1) {
+        text_format(&gap, "%s has no end marker: the program", name);
+    } else {
+        text_format(&gap, "%s has no end marker for %s of its %s processes: each", name,
+                    show_count(reader->unfinished).text, show_count(reader->started).text);
+    }
+    if (reader->started > 0) {
+        text_add(&gap, " was killed, is still running or could not write, or the file was cut.");
+    }
+    string_set_add(&reader->mining->gaps, text_string(&gap));
+    text_free(&gap);
+}
+
+static bool read_trace(Table *table, Mining *mining, Error *error) {
+    Reader reader = {.table = table, .mining = mining};
+    size_t earlier_gaps = mining->gaps.count;
+    table_select(table, trace_column_names, TRACE_COLUMN_COUNT);
+    bool read = read_rows(&reader, error);
+    add_waiting_call(&reader);
+    for (MapEntry *entry = NULL; (entry = map_next(&reader.processes, entry));) {
+        close_process(&reader, entry->pointer);
+    }
+    if ((reader.unfinished > 0 || reader.started == 0) && mining->gaps.count == earlier_gaps) {
+        note_unfinished(&reader);
+    }
+    map_free(&reader.processes);
+    text_free(&reader.value);
+    return read;
+}
+
+static bool is_trace(const Table *table) {
+    return table_has_column(table, "kind") && table_has_column(table, "process") &&
+           table_has_column(table, "detail");
+}
+
+const Layout trace_layout = {is_trace, read_trace};

@@ -1,0 +1,177 @@
+#include "miner/report/json.h"
+
+#include <math.h>
+
+enum { SCHEMA = 1, SIGNIFICANT_DIGITS = 12 };
+
+json_t *json_text(const char *string) {
+    json_t *value = json_string(string);
+    if (!value) {
+        Text printable = {0};
+        text_add_printable(&printable, string);
+        value = json_string(text_string(&printable));
+        text_free(&printable);
+    }
+    return checked(value);
+}
+
+json_t *json_figure(double value) {
+    return isfinite(value) ? checked(json_real(value)) : json_null();
+}
+
+json_t *json_count(uint64_t count) {
+    return checked(count <= INT64_MAX ? json_integer((json_int_t)count) : json_real((double)count));
+}
+
+void json_put(json_t *object, const char *key, json_t *value) {
+    if (json_object_set_new(object, key, value) != 0) {
+        exit_without_memory();
+    }
+}
+
+void json_push(json_t *array, json_t *value) {
+    if (json_array_append_new(array, value) != 0) {
+        exit_without_memory();
+    }
+}
+
+void json_print(json_t *document, FILE *out) {
+    json_dumpf(document, out, JSON_INDENT(2) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
+    (void)fputc('\n', out);
+    json_decref(document);
+}
+
+static json_t *text_or_null(const char *string) {
+    return string[0] ? json_text(string) : json_null();
+}
+
+static json_t *strings_json(const StringSet *strings) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < strings->count; i++) {
+        json_push(array, json_text(strings->items[i]));
+    }
+    return array;
+}
+
+static json_t *stack_json(const Stack *stack) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < stack->count; i++) {
+        const Frame *frame = &stack->frames[i];
+        json_t *object = json_object();
+        json_put(object, "function", json_text(frame->function));
+        json_put(object, "file", json_text(frame->file));
+        json_put(object, "line", json_count(frame->line));
+        json_put(object, "module", json_text(frame->module));
+        if (frame->offset > 0) {
+            json_put(object, "offset", json_count(frame->offset));
+        }
+        json_push(array, object);
+    }
+    return array;
+}
+
+static json_t *curve_json(const Site *site) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < site->cache.count; i++) {
+        const CachePoint *point = &site->cache.points[i];
+        json_t *object = json_object();
+        json_put(object, "bytes", json_count(point->size.bytes));
+        json_put(object, "results", json_count(point->size.results));
+        json_put(object, "hits", json_count(point->hits));
+        json_put(object, "hit_rate",
+                 json_figure((double)point->hits / (double)site->tally.fingerprinted_calls));
+        json_push(array, object);
+    }
+    return array;
+}
+
+static json_t *timeline_json(const Timeline *timeline) {
+    json_t *shares = json_array();
+    for (size_t i = 0; i < timeline->count; i++) {
+        const TimelineStep *step = &timeline->steps[i];
+        json_push(shares, json_figure(step->flops > 0 ? step->reusable_flops / step->flops : NAN));
+    }
+    json_t *object = json_object();
+    json_put(object, "calls_per_step", json_count((uint64_t)1 << timeline->shift));
+    json_put(object, "reusable", shares);
+    return object;
+}
+
+static json_t *reusable_flops_json(const Tally *tally) {
+    const DeltaTally *deltas = tally->deltas;
+    json_t *object = json_object();
+    json_put(object, "repeats", json_figure(tally->repeat_flops));
+    json_put(object, "rows", json_figure(deltas[DELTA_ROWS].flops));
+    json_put(object, "columns", json_figure(deltas[DELTA_COLUMNS].flops));
+    json_put(object, "slices",
+             json_figure(deltas[DELTA_LHS_SLICES].flops + deltas[DELTA_RHS_SLICES].flops));
+    return object;
+}
+
+static json_t *site_json(const Finding *finding) {
+    const Site *site = finding->site;
+    json_t *object = json_object();
+    json_put(object, "site", json_text(finding->name));
+    json_put(object, "label", json_text(site->label));
+    json_put(object, "routine", json_text(routine_name(site->routine)));
+    json_put(object, "stack", stack_json(&site->stack));
+    json_put(object, "calls", json_count(site->tally.calls));
+    json_put(object, "flops", json_count(site->tally.flops));
+    json_put(object, "seconds", json_figure(finding->seconds));
+    json_put(object, "cost_share", json_figure(finding->cost_share));
+    json_put(object, "coverage", json_figure(finding->coverage));
+    json_put(object, "estimated", json_boolean(finding->estimated));
+    json_put(object, "witnessed", json_boolean(finding->witnessed));
+    json_put(object, "repeats", json_count(finding->repeats));
+    json_put(object, "recur", json_figure(finding->recur));
+    json_put(object, "drift", json_figure(finding->drift));
+    json_put(object, "reusable", json_figure(finding->reusable));
+    json_put(object, "reusable_flops", reusable_flops_json(&site->tally));
+    json_put(object, "verdict", json_text(verdict_name(finding->verdict)));
+    json_put(object, "exact", json_boolean(finding->exact));
+    json_put(object, "savings", json_figure(finding->savings));
+    json_put(object, "seconds_saved", json_figure(finding->seconds_saved));
+    json_put(object, "pattern", json_text(pattern_name(finding->pattern)));
+    json_put(object, "evidence", text_or_null(finding->evidence));
+    json_put(object, "advice", text_or_null(finding->advice));
+    json_put(object, "warning", text_or_null(finding->warning));
+    json_put(object, "computed_at", text_or_null(finding->source ? finding->source->name : ""));
+    json_put(object, "cache_bytes", json_count(site->tally.cache_bytes));
+    json_put(object, "cache_results", json_count(site->tally.cache_results));
+    json_put(object, "cache_curve", curve_json(site));
+    json_put(object, "timeline", timeline_json(&site->timeline));
+    return object;
+}
+
+json_t *findings_json(const Findings *findings, const ReportOptions *options) {
+    json_t *sites = json_array();
+    for (size_t i = 0; i < findings->site_count; i++) {
+        bool room = options->top == 0 || json_array_size(sites) < options->top;
+        if (room && report_picks(options, &findings->sites[i])) {
+            json_push(sites, site_json(&findings->sites[i]));
+        }
+    }
+    const Mining *mining = findings->mining;
+    json_t *document = json_object();
+    json_put(document, "schema", json_count(SCHEMA));
+    json_put(document, "complete", json_boolean(findings->complete));
+    json_put(document, "calls", json_count(findings->calls));
+    json_put(document, "flops", json_count(findings->flops));
+    json_put(document, "seconds", json_figure(findings->seconds));
+    json_put(document, "by", json_text(mining->options.cost == COST_TIME ? "time" : "flops"));
+    json_put(document, "coverage", json_figure(findings->coverage));
+    json_put(document, "estimated", json_boolean(findings->estimated));
+    json_put(document, "exact_savings", json_figure(findings->exact_savings));
+    json_put(document, "approximate_savings", json_figure(findings->approximate_savings));
+    json_put(document, "seconds_saved", json_figure(findings->seconds_saved));
+    json_put(document, "processes", json_count(mining->processes));
+    json_put(document, "programs", strings_json(&mining->programs));
+    json_put(document, "libraries", strings_json(&mining->libraries));
+    json_put(document, "notes", strings_json(&findings->notes));
+    json_put(document, "sites", sites);
+    return document;
+}
+
+void render_json(const Findings *findings, const ReportOptions *options, FILE *out) {
+    json_print(findings_json(findings, options), out);
+}

@@ -1,0 +1,18 @@
+#include "miner/report/report.h"
+
+static const struct {
+    const char *name;
+    Renderer *render;
+} formats[] = {
+    {"text", render_text},
+    {"json", render_json},
+};
+
+Renderer *find_renderer(const char *format) {
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        if (strcmp(formats[i].name, format) == 0) {
+            return formats[i].render;
+        }
+    }
+    return NULL;
+}

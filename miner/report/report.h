@@ -1,0 +1,30 @@
+/* The output formats, each a function of the findings. */
+#ifndef OPSCOPE_MINER_REPORT_REPORT_H
+#define OPSCOPE_MINER_REPORT_REPORT_H
+
+#include "miner/analysis/findings.h"
+
+#include <stdio.h>
+
+typedef enum { TOPIC_REUSE, TOPIC_STRUCTURE, TOPIC_SHAPES, TOPIC_MOTIFS, TOPIC_ALL } Topic;
+
+typedef struct {
+    Topic topic;
+    size_t top;       /* entries in each ranking; 0 for the format's default */
+    const char *site; /* NULL, or text that picks sites as finding_matches does */
+    bool colour;
+} ReportOptions;
+
+/* The caller checks the stream for write errors. */
+typedef void Renderer(const Findings *findings, const ReportOptions *options, FILE *out);
+
+Renderer render_text, render_json;
+
+/* The renderer for a name given to --format, or NULL. */
+Renderer *find_renderer(const char *format);
+
+static inline bool report_picks(const ReportOptions *options, const Finding *finding) {
+    return !options->site || finding_matches(finding, options->site);
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* The text report: totals, notes, then the sections that were asked for. */
+#include "miner/launch.h"
+#include "miner/report/text_parts.h"
+#include "miner/units.h"
+
+enum { MOST_LISTED = 3 };
+
+static void print_list(Terminal *terminal, const char *lead, const StringSet *paths) {
+    for (size_t i = 0; i < paths->count && i < MOST_LISTED; i++) {
+        terminal_print(terminal, STYLE_DIM, "%s%s", i ? ", " : lead, base_name(paths->items[i]));
+    }
+    if (paths->count > MOST_LISTED) {
+        terminal_print(terminal, STYLE_DIM, " and %zu more", paths->count - MOST_LISTED);
+    }
+}
+
+static void print_totals(Terminal *terminal, const Findings *findings) {
+    const Mining *mining = findings->mining;
+    terminal_print(terminal, STYLE_BOLD, "%s BLAS call%s at %s site%s: %s",
+                   show_count(findings->calls).text, plural(findings->calls),
+                   show_count(findings->site_count).text, plural(findings->site_count),
+                   show_flops((double)findings->flops).text);
+    if (findings->seconds > 0) {
+        terminal_print(terminal, STYLE_BOLD, " in %s", show_seconds(findings->seconds).text);
+    }
+    terminal_newline(terminal);
+    print_list(terminal, "From ", &mining->inputs);
+    print_list(terminal, ": ", &mining->programs);
+    if (mining->processes > 1) {
+        terminal_print(terminal, STYLE_DIM, " in %s processes", show_count(mining->processes).text);
+    }
+    print_list(terminal, " on ", &mining->libraries);
+    terminal_newline(terminal);
+}
+
+static void print_notes(Terminal *terminal, const Findings *findings) {
+    for (size_t i = 0; i < findings->notes.count; i++) {
+        if (i == 0) {
+            terminal_newline(terminal);
+        }
+        terminal_print(terminal, STYLE_WARNING, "!");
+        terminal_indent(terminal, 2);
+        terminal_print(terminal, STYLE_WARNING, "%s", findings->notes.items[i]);
+        terminal_newline(terminal);
+    }
+}
+
+void render_text(const Findings *findings, const ReportOptions *options, FILE *out) {
+    Terminal terminal = {.out = out, .colour = options->colour};
+    print_totals(&terminal, findings);
+    print_notes(&terminal, findings);
+    if (findings->calls == 0) {
+        (void)fprintf(out, "\n%s", NOTHING_RECORDED_CAUSES);
+    } else if (options->site) {
+        print_sites_in_depth(&terminal, findings, options);
+    } else {
+        print_reuse(&terminal, findings, options);
+    }
+}

@@ -1,0 +1,158 @@
+/* The ranking of what to memoize or delta-compute. */
+#include "miner/report/text_parts.h"
+#include "miner/units.h"
+
+enum { ENTRY_INDENT = 13, COSTLIEST_SHOWN = 3 };
+
+const char *cost_name(const Findings *findings) {
+    return findings->mining->options.cost == COST_TIME ? "BLAS time" : "FLOPs";
+}
+
+void print_site_name(Terminal *terminal, const Finding *finding) {
+    const char *label = finding->site->label;
+    terminal_print(terminal, STYLE_BOLD, "%s", finding->name);
+    terminal_print(terminal, STYLE_DIM, "  [%s%s%s]", routine_name(finding->site->routine),
+                   label[0] ? " " : "", label);
+}
+
+static void print_sentence(Terminal *terminal, Style style, const char *sentence, size_t indent) {
+    if (sentence[0]) {
+        terminal_indent(terminal, indent);
+        terminal_print(terminal, style, "%s", sentence);
+        terminal_newline(terminal);
+    }
+}
+
+void print_advice(Terminal *terminal, const Finding *finding, size_t indent) {
+    terminal_indent(terminal, indent);
+    terminal_print(terminal, STYLE_PLAIN, "%s (%s%s%s): %s", verdict_name(finding->verdict),
+                   pattern_name(finding->pattern), finding->estimated ? ", estimated" : "",
+                   finding->witnessed ? ", witnessed" : "", finding->evidence);
+    if (finding->seconds_saved > 0) {
+        terminal_print(terminal, STYLE_PLAIN, "; %s at stake",
+                       show_seconds(finding->seconds_saved).text);
+    }
+    terminal_newline(terminal);
+    print_sentence(terminal, STYLE_PLAIN, finding->advice, indent);
+    print_sentence(terminal, STYLE_WARNING, finding->warning, indent);
+}
+
+static void print_headline(Terminal *terminal, const Findings *findings) {
+    terminal_newline(terminal);
+    if (findings->exact_savings > 0) {
+        terminal_print(terminal, STYLE_GOOD, "%s%s of the %s can be saved exactly",
+                       findings->estimated ? "An estimated " : "",
+                       show_share(findings->exact_savings).text, cost_name(findings));
+        if (findings->seconds_saved > 0) {
+            terminal_print(terminal, STYLE_PLAIN, ": about %s of %s",
+                           show_seconds(findings->seconds_saved).text,
+                           show_seconds(findings->seconds).text);
+        }
+        terminal_print(terminal, STYLE_PLAIN, ".");
+    } else {
+        terminal_print(terminal, STYLE_BOLD, "No exact saving found.");
+    }
+    terminal_newline(terminal);
+}
+
+/* A stretch of the ranking whose sites have the same kind of verdict. */
+typedef struct {
+    size_t first, end;
+} Tier;
+
+static Tier tier_from(const Findings *findings, size_t first, bool exact) {
+    Tier tier = {first, first};
+    while (tier.end < findings->site_count && findings->sites[tier.end].exact == exact &&
+           findings->sites[tier.end].verdict != VERDICT_NONE) {
+        tier.end++;
+    }
+    return tier;
+}
+
+static void print_title(Terminal *terminal, const char *title, const char *meaning,
+                        const Findings *findings) {
+    terminal_newline(terminal);
+    terminal_print(terminal, STYLE_BOLD, "%s", title);
+    terminal_print(terminal, STYLE_DIM, " (%s, as a share of all %s)", meaning,
+                   cost_name(findings));
+    terminal_newline(terminal);
+}
+
+static void print_hidden(Terminal *terminal, size_t hidden, double share) {
+    if (hidden > 0) {
+        terminal_indent(terminal, ENTRY_INDENT);
+        terminal_print(terminal, STYLE_DIM, "and %s more site%s with %s; --top N shows more",
+                       show_count(hidden).text, plural(hidden), show_share(share).text);
+        terminal_newline(terminal);
+    }
+}
+
+static void print_targets(Terminal *terminal, const Findings *findings, Tier tier, size_t top) {
+    double hidden_savings = 0;
+    size_t hidden = 0;
+    for (size_t i = tier.first; i < tier.end; i++) {
+        const Finding *finding = &findings->sites[i];
+        if (i >= top) {
+            hidden_savings += finding->savings;
+            hidden++;
+            continue;
+        }
+        terminal_newline(terminal);
+        terminal_print(terminal, STYLE_PLAIN, "%3zu.", i + 1);
+        terminal_print(terminal, finding->exact ? STYLE_GOOD : STYLE_WARNING, " %6s",
+                       show_share(finding->savings).text);
+        terminal_indent(terminal, ENTRY_INDENT);
+        print_site_name(terminal, finding);
+        terminal_newline(terminal);
+        print_advice(terminal, finding, ENTRY_INDENT);
+    }
+    if (hidden > 0) {
+        terminal_newline(terminal);
+    }
+    print_hidden(terminal, hidden, hidden_savings);
+}
+
+static void print_rest(Terminal *terminal, const Findings *findings, size_t first, size_t shown) {
+    double hidden_cost = 0;
+    size_t hidden = 0;
+    terminal_newline(terminal);
+    for (size_t i = first; i < findings->site_count; i++) {
+        const Finding *finding = &findings->sites[i];
+        uint64_t calls = finding->site->tally.calls;
+        if (i - first >= shown) {
+            hidden_cost += finding->cost_share;
+            hidden++;
+            continue;
+        }
+        terminal_print(terminal, STYLE_PLAIN, "%11s", show_share(finding->cost_share).text);
+        terminal_indent(terminal, ENTRY_INDENT);
+        print_site_name(terminal, finding);
+        terminal_print(terminal, STYLE_DIM, "  %s call%s", show_count(calls).text, plural(calls));
+        terminal_newline(terminal);
+    }
+    print_hidden(terminal, hidden, hidden_cost);
+}
+
+void print_reuse(Terminal *terminal, const Findings *findings, const ReportOptions *options) {
+    size_t top = options->top ? options->top : DEFAULT_TOP;
+    Tier exact = tier_from(findings, 0, true);
+    Tier approximate = tier_from(findings, exact.end, false);
+    if (findings->coverage > 0) {
+        print_headline(terminal, findings);
+    }
+    if (exact.end > 0) {
+        print_title(terminal, "Exact savings", "same results for less work", findings);
+        print_targets(terminal, findings, exact, top);
+    }
+    if (approximate.end > approximate.first) {
+        print_title(terminal, "Approximate headroom", "only if you accept some error", findings);
+        print_targets(terminal, findings, approximate, top);
+    }
+    if (approximate.end < findings->site_count) {
+        size_t room = top > approximate.end ? top - approximate.end : 0;
+        print_title(terminal, findings->coverage > 0 ? "Nothing to reuse" : "Sites", "their cost",
+                    findings);
+        print_rest(terminal, findings, approximate.end,
+                   options->top || room > COSTLIEST_SHOWN ? room : COSTLIEST_SHOWN);
+    }
+}
