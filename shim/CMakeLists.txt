@@ -1,0 +1,22 @@
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|aarch64")
+    message(FATAL_ERROR "The shim needs Linux on x86-64 or AArch64.")
+endif()
+
+# libdw is opened at run time, so only its headers are needed.
+find_path(LIBDW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(opscope_shim SHARED ${sources})
+target_include_directories(opscope_shim SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})
+target_link_libraries(opscope_shim PRIVATE opscope_core Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(opscope_shim PROPERTIES C_VISIBILITY_PRESET hidden PUBLIC_HEADER opscope.h)
+
+# A sibling call would rewrite stack slots that a caller with fewer arguments never gave us.
+target_compile_options(opscope_shim PRIVATE -fno-optimize-sibling-calls -fasynchronous-unwind-tables)
+
+# The unwinder is a private copy of libgcc's, which the host's exceptions never see. Binding at
+# load keeps the loader out of calls made in signal handlers and after vfork.
+target_link_options(opscope_shim PRIVATE
+    -static-libgcc LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:-z,now LINKER:-z,nodelete)
+
+install(TARGETS opscope_shim)

@@ -1,0 +1,113 @@
+#include "shim/budget.h"
+
+#include "core/mix.h"
+#include "shim/settings.h"
+
+enum {
+    /* A site's calls that are all fingerprinted. */
+    FIRST_CALLS = 10000,
+    /* Rows and slices are digested for this long without a find; less where that means reading
+     * an operand that would otherwise be spared. */
+    PATIENCE = 256,
+    WITNESSED_PATIENCE = 16,
+
+    /* Hashing costs about 3% at this many FLOPs a byte, and the row is then noise. */
+    CHEAP_FLOPS_PER_BYTE = 48,
+    CHEAP_FLOPS = 4 << 20,
+
+    WITNESSED_BYTES = 1 << 20,
+    WITNESSED_RATIO = 4,
+
+    /* A run is at least two cycles long: one to warm up, and one to measure. */
+    SHORTEST_CYCLE = 128,
+    LONGEST_CYCLE = 2048,
+    /* Periods grow with age, so rows grow with the logarithm of calls. At 1/64 of the age, a
+     * change of behaviour moves an estimate by 1.6 points at most. */
+    PERIODS_PER_AGE = 64,
+    EARLY_WEIGHT = 4,
+    USUAL_WEIGHT = 16,
+
+    /* Reading the clock twice costs as much as a product this small, so one in eight is timed. */
+    TINY_FLOPS = 32 << 10,
+    TIMED_BITS = 3,
+};
+
+static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most) {
+    if (value < least) {
+        return least;
+    }
+    return value > most ? most : value;
+}
+
+static void start_period(Schedule *schedule) {
+    schedule->run = 2 * clamp(schedule->cycle, SHORTEST_CYCLE, LONGEST_CYCLE);
+    uint64_t least = clamp(schedule->age / (2 * schedule->run), EARLY_WEIGHT, USUAL_WEIGHT);
+    schedule->weight =
+        clamp(schedule->age / PERIODS_PER_AGE / (2 * (uint64_t)SHORTEST_CYCLE), least, UINT32_MAX);
+    /* An uneven period cannot fall into step with the program's own. */
+    uint64_t jitter = scramble(schedule->age) % schedule->run;
+    schedule->period = schedule->weight * schedule->run - schedule->run / 2 + jitter;
+    schedule->position = 0;
+}
+
+static Role witnessed_factor(const Call *call, const uint64_t bytes[ROLE_COUNT]) {
+    Role large = bytes[ROLE_RHS] > bytes[ROLE_LHS] ? ROLE_RHS : ROLE_LHS;
+    bool qualifies =
+        bytes[large] > WITNESSED_BYTES &&
+        bytes[large] >= WITNESSED_RATIO * (bytes[other_factor(large)] + bytes[ROLE_OUT]) &&
+        call->overwrites_out && is_general_product(call->routine);
+    return qualifies ? large : ROLE_OUT;
+}
+
+static void plan_within_budget(Schedule *schedule, const SiteBudget *site, const Call *call,
+                               Plan *plan) {
+    bool cheap = false;
+    if (call->flops >= TINY_FLOPS) {
+        uint64_t bytes[ROLE_COUNT];
+        for (Role role = 0; role < ROLE_COUNT; role++) {
+            bytes[role] = operand_bytes(&call->operands[role]);
+        }
+        plan->witnessed = witnessed_factor(call, bytes);
+        cheap = plan->witnessed != ROLE_OUT ||
+                (call->flops >= CHEAP_FLOPS &&
+                 call->flops >= CHEAP_FLOPS_PER_BYTE * (bytes[ROLE_LHS] + bytes[ROLE_RHS]));
+    }
+    bool young = site->calls <= FIRST_CALLS;
+    bool has_parts = is_general_product(call->routine);
+    uint64_t patience = plan->witnessed == ROLE_OUT ? PATIENCE : WITNESSED_PATIENCE;
+    plan->fingerprint = young || cheap;
+    plan->examine = has_parts && young && site->calls <= site->last_find + patience;
+    if (plan->fingerprint && plan->examine == has_parts) {
+        return;
+    }
+    /* A site that has just gone over budget must not end without a sample. */
+    if (schedule->position == schedule->period || site->calls == FIRST_CALLS + 1) {
+        start_period(schedule);
+    }
+    schedule->age++;
+    if (schedule->position++ < schedule->run) {
+        plan->weight = plan->fingerprint ? 0 : schedule->weight;
+        plan->fingerprint = true;
+        plan->examine = has_parts;
+        plan->warming_up = schedule->position <= schedule->run / 2;
+        plan->delta_weight = has_parts && !plan->warming_up ? 2 * schedule->weight : 0;
+    }
+}
+
+void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan) {
+    *plan = (Plan){.witnessed = ROLE_OUT};
+    site->calls++;
+    if (settings.detail == DETAIL_AUTO) {
+        plan_within_budget(schedule, site, call, plan);
+    } else if (settings.detail == DETAIL_FULL) {
+        plan->fingerprint = true;
+        plan->examine = is_general_product(call->routine);
+    }
+    plan->timed = plan->fingerprint || call->flops >= TINY_FLOPS || site->calls <= PATIENCE ||
+                  (site->calls * 0x9e3779b97f4a7c15U) >> (64 - TIMED_BITS) == 0;
+}
+
+void budget_note_find(Schedule *schedule, SiteBudget *site, uint64_t distance) {
+    site->last_find = site->calls;
+    schedule->cycle = distance > schedule->cycle ? distance : schedule->cycle;
+}
