@@ -27,9 +27,8 @@ static bool holds(Span head, const char *text) {
 
 /* These are zip archives too, but unzip would print XML. */
 static bool is_workbook(Span head) {
-    return starts_with(head, "PK") &&
-           (holds(head, "[Content_Types].xml") || holds(head, "xl/") || holds(head, "docProps/") ||
-            holds(head, "opendocument"));
+    return starts_with(head, "PK") && (holds(head, "[Content_Types].xml") || holds(head, "xl/") ||
+                                       holds(head, "docProps/") || holds(head, "opendocument"));
 }
 
 static bool refuse_container(Span head, const char *path, Error *error) {
