@@ -3,6 +3,7 @@
 #include "core/mix.h"
 #include "shim/process.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
@@ -48,17 +49,32 @@ static bool find_function(const Module *module, const char *name, void *function
     return symbol != NULL;
 }
 
+static bool is_free_threaded(const Module *module) {
+    return module_own_symbol(module, "_Py_DecRefShared") != NULL;
+}
+
+/* Older versions rewrite one static buffer at each call, so two threads must not ask at once. */
+static void read_version(const char *(*get_version)(void), char *version, size_t size) {
+    static Lock lock;
+    if (lock_take(&lock)) {
+        const char *text = get_version();
+        (void)snprintf(version, size, "%.*s", (int)strcspn(text, " "), text);
+        lock_release(&lock);
+    }
+}
+
 static const PythonLayout *layout_for(const Module *module, const char *version) {
-    /* Both kinds of build have a larger object header. */
-    if (module_own_symbol(module, "_Py_DecRefShared") ||
-        module_own_symbol(module, "_Py_ForgetReference")) {
+    long minor = strncmp(version, "3.", 2) == 0 ? strtol(version + 2, NULL, 10) : 0;
+    /* Objects have a larger header in free-threaded builds, and until 3.13 in those that trace
+     * references. From 3.14 on, every build has the second symbol. */
+    if (is_free_threaded(module) ||
+        (minor < 13 && module_own_symbol(module, "_Py_ForgetReference"))) {
         return NULL;
     }
     size_t digits = strspn(version, "0123456789.");
     bool settled = version[digits] != 'a' && version[digits] != 'b';
     for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
-        if (settled && strncmp(version, "3.", 2) == 0 &&
-            strtol(version + 2, NULL, 10) == layouts[i].minor) {
+        if (settled && minor == layouts[i].minor) {
             return &layouts[i];
         }
     }
@@ -70,7 +86,8 @@ void python_find_interpreter(const Module *module, Interpreter *interpreter) {
     if (!find_function(module, "Py_GetVersion", &get_version)) {
         return;
     }
-    const char *version = get_version();
+    char version[32] = "";
+    read_version(get_version, version, sizeof version);
     Interpreter found = {.layout = layout_for(module, version),
                          .code_type = module_own_symbol(module, "PyCode_Type")};
     if (found.layout && found.code_type &&
@@ -83,10 +100,9 @@ void python_find_interpreter(const Module *module, Interpreter *interpreter) {
     }
     Text note = {0};
     text_format(&note,
-                "Sites are native frames, not Python lines: the layout of this Python (%.*s%s) is "
+                "Sites are native frames, not Python lines: the layout of this Python (%s%s) is "
                 "not known.",
-                (int)strcspn(version, " "), version,
-                module_own_symbol(module, "_Py_DecRefShared") ? ", free-threaded" : "");
+                version, is_free_threaded(module) ? ", free-threaded" : "");
     process_note(text_string(&note));
     text_free(&note);
 }
@@ -209,12 +225,14 @@ bool python_add_frames(const Interpreter *interpreter, Stack *stack) {
     bool added = true;
     for (FrameWalk walk = walk_start(interpreter); added && walk_next(&walk);) {
         int line = interpreter->line_at(walk.code, walk.offset);
-        if (line > 0) {
+        const char *path = decode(layout, pointer_at(walk.code, layout->code_file), &file);
+        /* numpy before 1.25 wraps its functions in generated code that has no source to show. */
+        if (line > 0 && strcmp(path, "<__array_function__ internals>") != 0) {
             added = stack_push(
                 stack,
                 (FrameSource){
                     .function = decode(layout, pointer_at(walk.code, layout->code_name), &function),
-                    .file = decode(layout, pointer_at(walk.code, layout->code_file), &file),
+                    .file = path,
                     .module = PYTHON_MODULE,
                     .line = (uint64_t)line});
         }
