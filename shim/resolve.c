@@ -63,10 +63,36 @@ static void *in_any_library(const char *name) {
     return symbol;
 }
 
+typedef struct {
+    const Module *first, *second;
+} Pair;
+
+/* Stops the walk at whichever it meets: 1 for the first, -1 for the second. */
+static int meet_either(struct dl_phdr_info *info, size_t size, void *modules) {
+    (void)size;
+    const Pair *pair = modules;
+    if (info->dlpi_name == pair->second->l_name) {
+        return -1;
+    }
+    return info->dlpi_name == pair->first->l_name;
+}
+
+static bool was_loaded_before(const void *address, const void *other) {
+    Pair pair = {module_at(address), module_at(other)};
+    return pair.first && pair.second && dl_iterate_phdr(meet_either, &pair) == 1;
+}
+
 static void *find(const char *name, const void *return_address) {
-    void *symbol = if_real(dlsym(RTLD_NEXT, name));
-    symbol = symbol ? symbol : in_callers_scope(name, return_address);
-    return symbol ? symbol : in_any_library(name);
+    void *global = if_real(dlsym(RTLD_NEXT, name));
+    void *own = in_callers_scope(name, return_address);
+    /* A module is bound as it loads, so a BLAS that becomes global afterwards, as torch's MKL does
+     * after `import numpy`, does not replace its own. */
+    bool global_came_later = global && own && was_loaded_before(return_address, global) &&
+                             was_loaded_before(own, global);
+    if (global && !global_came_later) {
+        return global;
+    }
+    return own ? own : in_any_library(name);
 }
 
 static bool has_suffix_64(const Spelling *spelling) {
