@@ -146,7 +146,9 @@ static Claim try_path(TraceFile *file) {
         bool exists = stat(file->path, &existing) == 0;
         /* A pipe could block the host; a device such as /dev/null is the user's wish. */
         if (exists && !S_ISREG(existing.st_mode) && !S_ISCHR(existing.st_mode)) {
-            return TAKEN;
+            /* There is no place for another name beside /dev/stdout or /dev/fd/63. */
+            errno = EOPNOTSUPP;
+            return strncmp(file->path, "/dev/", strlen("/dev/")) == 0 ? FAILED : TAKEN;
         }
         file->descriptor = open_high(file->path, O_CREAT);
         if (file->descriptor < 0) {
