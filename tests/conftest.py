@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "host_checks", "numpy_cases")
 
 import harness  # noqa: E402
 

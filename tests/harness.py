@@ -95,8 +95,9 @@ def shim_environment(env=None):
     preloads = [SANITIZER_RUNTIME, SHIM, env.pop("LD_PRELOAD", None)]
     settings = {"LD_PRELOAD": ":".join(str(path) for path in preloads if path)}
     if SANITIZE:
-        # Interpreters and shells leak by design, and ASan's stack for signals outlives no vfork.
+        # Interpreters and shells leak by design. ASan's signal stack breaks pthread_cancel.
         settings["ASAN_OPTIONS"] = "detect_leaks=0:use_sigaltstack=0"
+        settings["TSAN_OPTIONS"] = "atexit_sleep_ms=0"
     return settings | env
 
 

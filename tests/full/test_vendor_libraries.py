@@ -1,0 +1,50 @@
+"""The libraries inside wheels, with their renamed symbols, and MKL."""
+
+import pytest
+
+from harness import cached_python
+from host_checks import check_every_routine, find_in_python
+from numpy_cases import NumpyCases, check_routines
+
+WHEELS = {
+    "numpy": ("full", "numpy.libs/libscipy_openblas64_*", "--prefix scipy_ --suffix 64_ --bits 64"),
+    "scipy": ("full", "scipy.libs/libscipy_openblas*", "--prefix scipy_"),
+    "numpy 1.26": ("numpy1", "numpy.libs/libopenblas64_*", "--suffix 64_ --bits 64"),
+}
+
+
+def conda_library(environment, name):
+    return cached_python(environment).parent.parent / "lib" / name
+
+
+@pytest.fixture(params=["full", "numpy1"])
+def python(request):
+    return cached_python(request.param)
+
+
+class TestNumpyWheels(NumpyCases):
+    pass
+
+
+@pytest.mark.parametrize("exercise", ["spellings", "large_batches"])
+@pytest.mark.parametrize("wheel", WHEELS)
+def test_every_routine_of_a_wheel(wheel, exercise):
+    environment, pattern, options = WHEELS[wheel]
+    blas = find_in_python(cached_python(environment), pattern)
+    check_every_routine(exercise, blas, *options.split(), env={"LD_LIBRARY_PATH": blas.parent})
+
+
+@pytest.mark.parametrize("exercise", ["spellings", "large_batches"])
+def test_every_routine_of_a_current_openblas(exercise):
+    check_every_routine(exercise, conda_library("py3.13", "libopenblas.so.0"))
+
+
+@pytest.mark.parametrize("exercise", ["spellings", "batches"])
+@pytest.mark.parametrize(("interface", "bits"), [("LP64", 32), ("ILP64", 64)])
+def test_every_routine_of_mkl(exercise, interface, bits):
+    env = {"MKL_INTERFACE_LAYER": interface, "MKL_THREADING_LAYER": "SEQUENTIAL"}
+    check_every_routine(exercise, conda_library("mkl", "libmkl_rt.so"), "--bits", bits, env=env)
+
+
+def test_numpy_on_mkl():
+    check_routines(cached_python("mkl"))

@@ -1,0 +1,63 @@
+"""Ordinary uses of scipy and scikit-learn. The first argument names the one to run."""
+
+import sys
+
+import numpy as np
+
+normal = np.random.default_rng(1).standard_normal
+
+
+def both_libraries():
+    """In the wheels, numpy and scipy each bring their own OpenBLAS, of different integer widths."""
+    from scipy.linalg import blas
+
+    a, b = np.asfortranarray(normal((16, 24))), np.asfortranarray(normal((24, 8)))
+    for _ in range(3):
+        first = a @ b  # site: numpy
+        second = blas.dgemm(1, a, b)  # site: scipy
+        third = blas.dgemv(1, a, b[:, 0], incx=-1)  # site: backwards
+        print(first.sum().hex(), second.sum().hex(), third.sum().hex())
+
+
+def decompositions():
+    import scipy.linalg
+
+    a = normal((200, 200))
+    print(np.linalg.svd(a)[1][0].hex())  # site: numpy svd
+    print(scipy.linalg.qr(a)[1][-1, -1].hex())  # site: scipy qr
+
+
+def grid_search():
+    from sklearn.linear_model import Ridge
+    from sklearn.model_selection import GridSearchCV
+
+    x = normal((600, 100))
+    y = x[:, 0] + normal(600)
+    search = GridSearchCV(Ridge(), {"alpha": np.logspace(-2, 2, 20)}, cv=5)
+    search.fit(x, y)  # site: grid search
+    print(search.best_params_, search.best_score_.hex())
+
+
+def clustering():
+    """Its OpenMP workers reach dgemm through a tail call in scipy."""
+    from sklearn.cluster import KMeans
+
+    x = normal((2048, 16))
+    print(KMeans(8, init=x[:8], n_init=1, max_iter=3, tol=0).fit(x).labels_.tolist())
+
+
+def finite_differences():
+    from scipy.optimize import minimize
+
+    data, target = normal((8, 200)), normal((32, 200))
+
+    def loss(weights):
+        prediction = weights.reshape(32, 8) @ data  # site: loss
+        return np.square(np.tanh(prediction) - target).mean()
+
+    result = minimize(loss, normal(32 * 8), method="L-BFGS-B", options={"maxiter": 5})
+    print(result.nfev, float(result.fun).hex())
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]]()
