@@ -1,14 +1,18 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(opscope_core STATIC
-    call.c detail.c error.c fingerprint.c frame.c map.c operand.c routine.c sample.c text.c
-    trace_reader.c trace_writer.c vector.c)
+    call.c detail.c error.c fingerprint.c frame.c map.c operand.c routine.c sample.c sketch.c
+    sketch_detail.c sketch_grid.c sketch_rank.c sketch_take.c text.c trace_reader.c
+    trace_writer.c vector.c)
 target_include_directories(opscope_core SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 # The shim may need neither libxxhash nor libm to load: xxHash is inlined, and without errno a
 # square root is one instruction.
 target_compile_definitions(opscope_core PUBLIC XXH_INLINE_ALL)
 target_compile_options(opscope_core PUBLIC -fno-math-errno -ffp-contract=off)
 set_target_properties(opscope_core PROPERTIES C_VISIBILITY_PRESET hidden)
+# `omp simd` lets sums be vectorised and needs no library. Traps are off while the shim sketches.
+set_source_files_properties(sketch_grid.c sketch_rank.c sketch_take.c PROPERTIES
+    COMPILE_OPTIONS "-O3;-fopenmp-simd;-fno-trapping-math")
 
 function(add_vector_path name)
     add_library(opscope_${name} OBJECT vector_kernels.c)

@@ -2,6 +2,7 @@
 
 #include "shim/process.h"
 #include "shim/shelter.h"
+#include "shim/sketching.h"
 
 enum { KILOFLOP_BITS = 10 };
 
@@ -38,6 +39,8 @@ void observe_before(Thread *thread, ThreadSite *site, Observation *observation) 
         fingerprint_factors(thread, site, observation);
         float_state_release(host);
     }
+    observation->sketched =
+        site->budget.calls >= site->next_sketched_call && sketch_factors(thread, site, observation);
 }
 
 static void examine_parts(Thread *thread, ThreadSite *site, const Observation *observation,
@@ -132,6 +135,9 @@ void observe_after(Thread *thread, ThreadSite *site, Observation *observation, u
         float_state_release(host);
     } else {
         count(thread, site, call->shape, call->flops, ns);
+    }
+    if (observation->sketched) {
+        sketch_result(thread, site, call);
     }
     process_after_call();
 }

@@ -8,6 +8,7 @@
 typedef struct {
     Call call;
     Plan plan;
+    bool sketched;
     Digests digests;
     SampleCell samples[FACTOR_COUNT];
 } Observation;

@@ -28,6 +28,8 @@ typedef struct {
 typedef struct ThreadSite {
     const Site *site;
     SiteBudget budget;
+    uint64_t next_sketched_call;
+    uint64_t sketched_contents[FACTOR_COUNT];
     DeltaHints hints;
     struct Counter *counter;  /* the one that it used last */
     uint64_t ns_per_kiloflop; /* of its latest timed call */

@@ -2,6 +2,7 @@
 
 #include "miner/analysis/advice.h"
 #include "miner/analysis/names.h"
+#include "miner/analysis/rankings.h"
 #include "miner/units.h"
 
 #include <math.h>
@@ -39,6 +40,11 @@ static void judge(Finding *finding, const DriftTally *drift) {
     }
 }
 
+double findings_cost_share(const Findings *findings, double flops, double seconds) {
+    return findings->mining->options.cost == COST_TIME ? ratio(seconds, findings->seconds)
+                                                       : ratio(flops, (double)findings->flops);
+}
+
 static Finding measure(const Site *site, const Findings *totals) {
     const Tally *tally = &site->tally;
     const DriftTally *drift = &tally->drifts[drifting_factor(tally->drifts)];
@@ -54,9 +60,7 @@ static Finding measure(const Site *site, const Findings *totals) {
         .estimated = tally->fingerprinted_flops < tally->flops || tally->error_below > 0,
         .witnessed = tally->witnessed_calls > 0,
     };
-    finding.cost_share = totals->mining->options.cost == COST_TIME
-                             ? ratio(finding.seconds, totals->seconds)
-                             : ratio(flops, (double)totals->flops);
+    finding.cost_share = findings_cost_share(totals, flops, finding.seconds);
     judge(&finding, drift);
     return finding;
 }
@@ -78,17 +82,19 @@ static int by_rank(const void *left, const void *right) {
     return order ? order : (a->site->key > b->site->key) - (a->site->key < b->site->key);
 }
 
+const Finding *finding_of(const Findings *findings, const Site *site) {
+    const MapEntry *found = map_find(&findings->by_site, site->key);
+    return found ? found->pointer : NULL;
+}
+
 static void link_sources(Findings *findings) {
-    Map by_site = {0};
     for (size_t i = 0; i < findings->site_count; i++) {
-        map_entry(&by_site, findings->sites[i].site->key)->pointer = &findings->sites[i];
+        map_entry(&findings->by_site, findings->sites[i].site->key)->pointer = &findings->sites[i];
     }
     for (size_t i = 0; i < findings->site_count; i++) {
         const Site *source = findings->sites[i].site->source;
-        const MapEntry *found = source ? map_find(&by_site, source->key) : NULL;
-        findings->sites[i].source = found ? found->pointer : NULL;
+        findings->sites[i].source = source ? finding_of(findings, source) : NULL;
     }
-    map_free(&by_site);
 }
 
 static void add_notes(Findings *findings, const char *prefix, const StringSet *sentences) {
@@ -155,6 +161,8 @@ void findings_draw(const Mining *mining, Findings *findings) {
     name_findings(findings->sites, findings->site_count);
     qsort(findings->sites, findings->site_count, sizeof *findings->sites, by_rank);
     link_sources(findings);
+    rank_structure(findings);
+    rank_motifs(findings);
     bool witnessed = false;
     for (size_t i = 0; i < findings->site_count; i++) {
         Finding *finding = &findings->sites[i];
@@ -177,7 +185,13 @@ void findings_free(Findings *findings) {
         free(findings->sites[i].advice);
         free(findings->sites[i].warning);
     }
+    for (size_t i = 0; i < findings->motif_count; i++) {
+        free(findings->motifs[i].description);
+    }
     free(findings->sites);
+    free(findings->targets);
+    free(findings->motifs);
+    map_free(&findings->by_site);
     string_set_free(&findings->notes);
     *findings = (Findings){0};
 }

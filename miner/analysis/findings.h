@@ -18,6 +18,12 @@ typedef enum {
     PATTERN_DRIFT,
 } Pattern;
 
+typedef struct {
+    Structure structure;
+    Motion motion;
+    uint64_t versions;
+} OperandFinding;
+
 typedef struct Finding {
     const Site *site;
     char *name; /* printable, and the shortest that tells its call path from the others */
@@ -40,7 +46,25 @@ typedef struct Finding {
     char *evidence; /* a clause: what was seen */
     char *advice;   /* a sentence: what to do */
     char *warning;  /* a sentence: why it may not pay */
+    OperandFinding operands[ROLE_COUNT];
 } Finding;
+
+/* An operand that a specialised kernel could exploit. */
+typedef struct {
+    const Finding *finding;
+    Role role;
+    double score; /* cost share times strength */
+} StructureTarget;
+
+typedef struct {
+    const Motif *motif;
+    uint64_t count;
+    uint64_t flops;
+    double seconds;
+    double cost_share;
+    char *description; /* printable */
+    const Finding *sites[MOST_MOTIF_SITES];
+} MotifFinding;
 
 typedef struct {
     const Mining *mining;
@@ -55,12 +79,24 @@ typedef struct {
     double seconds_saved;
     Finding *sites; /* ranked: exact savings, approximate ones, then the rest by cost */
     size_t site_count;
+    Map by_site;
+    bool sketched;            /* the input has sketches */
+    StructureTarget *targets; /* ranked */
+    size_t target_count;
+    MotifFinding *motifs; /* costliest first */
+    size_t motif_count;
     StringSet notes; /* printable sentences that every report shows */
 } Findings;
 
 /* The mining must be finished, and outlive the findings. */
 void findings_draw(const Mining *mining, Findings *findings);
 void findings_free(Findings *findings);
+
+/* NULL for a site without calls. */
+const Finding *finding_of(const Findings *findings, const Site *site);
+
+/* The share of all FLOPs or of all BLAS time, whichever the options weigh by. */
+double findings_cost_share(const Findings *findings, double flops, double seconds);
 
 /* Whether `--site TEXT` picks it: the text occurs in its name, label, routine or a frame. */
 bool finding_matches(const Finding *finding, const char *text);

@@ -47,6 +47,27 @@ void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call) {
     stream->site->tally.fingerprinted_calls++;
     stream->site->tally.fingerprinted_flops += call->flops;
     mining->inexact |= call->inexact;
+    /* Without hashes, an operand's versions come from its sketches. */
+    if (!call->inexact) {
+        Versions *versions = stream->site->versions;
+        versions_add(&versions[ROLE_LHS], call->factors->digests[ROLE_LHS]);
+        versions_add(&versions[ROLE_RHS], call->factors->digests[ROLE_RHS]);
+        versions_add(&versions[ROLE_OUT], call->product);
+    }
+    if (mining->options.find_motifs) {
+        trails_add(&stream->process->trails, &mining->motifs, stream->site, call);
+    }
+}
+
+void mining_add_sketch(Mining *mining, Site *site, SketchRecord *record) {
+    structure_add(&site->structure[record->role], record);
+    if (!mining->options.keep_sketches) {
+        sketch_free(&record->sketch);
+        return;
+    }
+    mining->sketches = with_room(mining->sketches, mining->sketch_count, sizeof(KeptSketch));
+    mining->sketches[mining->sketch_count++] = (KeptSketch){site, *record};
+    record->sketch = sketch_empty();
 }
 
 void mining_add_count(Stream *stream, const CountRecord *calls) {
@@ -68,7 +89,15 @@ void mining_free(Mining *mining) {
         free(site->label);
         cache_curve_free(&site->cache);
         shape_counts_free(&site->shapes);
+        for (Role role = 0; role < ROLE_COUNT; role++) {
+            versions_free(&site->versions[role]);
+        }
     }
+    for (size_t i = 0; i < mining->sketch_count; i++) {
+        sketch_free(&mining->sketches[i].record.sketch);
+    }
+    free(mining->sketches);
+    motifs_free(&mining->motifs);
     map_free_with_pointers(&mining->sites_by_key);
     free(mining->sites);
     string_set_free(&mining->inputs);

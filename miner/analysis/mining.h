@@ -11,9 +11,17 @@ typedef struct {
     double tolerance;
     size_t depth; /* the innermost frames that tell sites apart; 0 for all */
     Cost cost;
+    double ridge;     /* the FLOPs per byte below which a shape is memory-bound */
+    bool find_motifs; /* these two cost time and memory, so they are done on request */
+    bool keep_sketches;
 } MiningOptions;
 
-static const MiningOptions DEFAULT_MINING_OPTIONS = {.tolerance = 1e-3};
+static const MiningOptions DEFAULT_MINING_OPTIONS = {.tolerance = 1e-3, .ridge = 10};
+
+typedef struct {
+    const Site *site;
+    SketchRecord record;
+} KeptSketch;
 
 /* Start from `(Mining){.options = ...}`. */
 typedef struct {
@@ -23,6 +31,9 @@ typedef struct {
     Map sites_by_key;
     uint64_t runs; /* readers take new run numbers from here */
     uint64_t processes;
+    Motifs motifs;
+    KeptSketch *sketches; /* in order of arrival */
+    size_t sketch_count;
     StringSet inputs;
     StringSet programs;
     StringSet libraries;
@@ -36,6 +47,9 @@ Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *lab
 
 void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call);
 void mining_add_count(Stream *stream, const CountRecord *calls);
+
+/* Takes the record's sketch over. */
+void mining_add_sketch(Mining *mining, Site *site, SketchRecord *record);
 
 /* After the last record, and before findings are drawn. */
 void mining_finish(Mining *mining);

@@ -23,6 +23,7 @@ Stream *process_stream(Process *process, Site *site) {
 }
 
 void process_rest(Process *process) {
+    trails_finish(&process->trails);
     for (size_t i = 0; i < process->stream_count; i++) {
         near_free(&process->streams[i]->near);
         drift_free(&process->streams[i]->drift);

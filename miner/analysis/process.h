@@ -3,6 +3,7 @@
 #define OPSCOPE_MINER_ANALYSIS_PROCESS_H
 
 #include "miner/analysis/drift.h"
+#include "miner/analysis/motifs.h"
 #include "miner/analysis/near.h"
 #include "miner/analysis/site.h"
 
@@ -26,6 +27,7 @@ struct Process {
     Stream **streams;
     size_t stream_count;
     Map streams_by_site;
+    Trails trails;
 };
 
 /* The caller frees it once the process's last row has been added. */

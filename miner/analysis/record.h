@@ -2,6 +2,7 @@
 #ifndef OPSCOPE_MINER_ANALYSIS_RECORD_H
 #define OPSCOPE_MINER_ANALYSIS_RECORD_H
 
+#include "core/sketch.h"
 #include "core/trace.h"
 
 /* What is known of a call's two factors. */
@@ -20,6 +21,7 @@ typedef struct {
     /* Shared by consecutive calls of a thread, and new after calls that were only counted. */
     uint64_t run;
     const Factors *factors;
+    uint64_t flags; /* equal for equal flags and alpha */
     uint64_t product;
     /* The digests stand for samples and not for whole operands, so no finding is exact. */
     bool inexact;
@@ -37,5 +39,28 @@ typedef struct {
     uint64_t flops;
     uint64_t ns;
 } CountRecord;
+
+static inline void count_record_add(CountRecord *sum, const CountRecord *calls) {
+    sum->calls += calls->calls;
+    sum->flops += calls->flops;
+    sum->ns += calls->ns;
+}
+
+/* The sketch of one operand of one call. */
+typedef struct {
+    Shape shape;
+    Role role;
+    uint64_t process; /* numbered across all inputs */
+    uint64_t call;    /* tells the calls of a process apart */
+    Sketch sketch;
+} SketchRecord;
+
+static inline uint64_t role_rows(Shape shape, Role role) {
+    return role == ROLE_RHS ? shape.k : shape.m;
+}
+
+static inline uint64_t role_columns(Shape shape, Role role) {
+    return role == ROLE_LHS ? shape.k : shape.n;
+}
 
 #endif

@@ -15,13 +15,10 @@ void shape_counts_add(ShapeCounts *shapes, const CountRecord *calls) {
         }
         shapes->latest = position->number - 1;
     }
-    CountRecord *sum = &shapes->items[shapes->latest];
-    sum->calls += calls->calls;
-    sum->flops += calls->flops;
-    sum->ns += calls->ns;
+    count_record_add(&shapes->items[shapes->latest], calls);
 }
 
-static int by_falling_flops(const void *left, const void *right) {
+int shape_order(const void *left, const void *right) {
     const CountRecord *a = left;
     const CountRecord *b = right;
     const uint64_t ranks[][2] = {{b->flops, a->flops},
@@ -38,7 +35,7 @@ static int by_falling_flops(const void *left, const void *right) {
 
 void shape_counts_sort(ShapeCounts *shapes) {
     if (shapes->count > 1) {
-        qsort(shapes->items, shapes->count, sizeof *shapes->items, by_falling_flops);
+        qsort(shapes->items, shapes->count, sizeof *shapes->items, shape_order);
     }
     map_free(&shapes->positions);
 }

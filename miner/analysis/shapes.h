@@ -15,6 +15,9 @@ typedef struct {
 
 void shape_counts_add(ShapeCounts *shapes, const CountRecord *calls);
 
+/* Compares two CountRecords for qsort: by falling FLOPs, then by shape. */
+int shape_order(const void *left, const void *right);
+
 /* Puts the most FLOPs first. Nothing may be added afterwards. */
 void shape_counts_sort(ShapeCounts *shapes);
 

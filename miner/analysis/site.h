@@ -6,8 +6,10 @@
 #include "miner/analysis/cache_curve.h"
 #include "miner/analysis/estimate.h"
 #include "miner/analysis/shapes.h"
+#include "miner/analysis/structure.h"
 #include "miner/analysis/tally.h"
 #include "miner/analysis/timeline.h"
+#include "miner/analysis/versions.h"
 
 typedef struct Site {
     Stack stack;
@@ -20,6 +22,8 @@ typedef struct Site {
     CacheCurve cache;
     ShapeCounts shapes;
     Timeline timeline;
+    StructureTally structure[ROLE_COUNT];
+    Versions versions[ROLE_COUNT];
 
     /* The site that computed most of this one's foreign repeats first, by majority vote. */
     const struct Site *source;

@@ -12,12 +12,14 @@ static const char HELP[] =
     "Ranks the matrix products that a recorded program need not compute.\n"
     "TRACE is trace.csv by default; - is standard input. Several are merged by site.\n"
     "\n"
-    "  --format FORMAT   text (default) or json\n"
+    "  --format FORMAT   text (default), json, csv, markdown, html, folded or tidy\n"
+    "  --report REPORT   reuse (default), structure, shapes, motifs or all\n"
     "  --by COST         weigh sites by flops (default) or time\n"
     "  --top N           show the first N of each ranking\n"
     "  --site TEXT       show in depth the site whose name, label or call path has TEXT\n"
     "  --depth N         merge call paths that share their innermost N frames\n"
     "  --tolerance X     the relative distance of a near repeat (default 1e-3)\n"
+    "  --ridge X         the FLOPs per byte below which a shape is memory-bound (default 10)\n"
     "  -o, --output FILE write the report to FILE\n"
     "  -h, --help        show this help\n"
     "  --version         show the version\n"
@@ -38,9 +40,11 @@ static Request parse_request(int argc, char **argv) {
         {"format", required_argument, NULL, 'f'}, {"by", required_argument, NULL, 'b'},
         {"top", required_argument, NULL, 'n'},    {"site", required_argument, NULL, 's'},
         {"depth", required_argument, NULL, 'd'},  {"tolerance", required_argument, NULL, 't'},
-        {"output", required_argument, NULL, 'o'}, {0},
+        {"output", required_argument, NULL, 'o'}, {"report", required_argument, NULL, 'r'},
+        {"ridge", required_argument, NULL, 'g'},  {0},
     };
     static const char *const costs[] = {"flops", "time", NULL};
+    static const char *const topics[] = {"reuse", "structure", "shapes", "motifs", "all", NULL};
     static char default_trace[] = "trace.csv";
     static char *default_inputs[] = {default_trace};
     Request request = {.mining = DEFAULT_MINING_OPTIONS, .render = render_text};
@@ -51,6 +55,12 @@ static Request parse_request(int argc, char **argv) {
             if (!request.render) {
                 usage_error("there is no format \"%s\"", optarg);
             }
+            break;
+        case 'r':
+            request.report.topic = (Topic)parse_choice("--report", optarg, topics);
+            break;
+        case 'g':
+            request.mining.ridge = parse_fraction("--ridge", optarg);
             break;
         case 'b':
             request.mining.cost = (Cost)parse_choice("--by", optarg, costs);
@@ -72,6 +82,9 @@ static Request parse_request(int argc, char **argv) {
             break;
         }
     }
+    Topic topic = request.report.topic;
+    request.mining.find_motifs =
+        request.render != render_text || topic == TOPIC_MOTIFS || topic == TOPIC_ALL;
     request.inputs = optind < argc ? argv + optind : default_inputs;
     request.input_count = optind < argc ? (size_t)(argc - optind) : 1;
     return request;

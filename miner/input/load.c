@@ -4,6 +4,7 @@
 
 static const Layout *const layouts[] = {
     &trace_layout,
+    &summary_layout,
 };
 
 void note_cut(const Table *table, Mining *mining) {

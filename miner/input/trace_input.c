@@ -21,8 +21,9 @@ typedef struct {
 
 typedef struct {
     Process *process;
-    Map sites;   /* id -> SiteEntry */
-    Map threads; /* thread -> ThreadEntry */
+    Map sites;       /* id -> SiteEntry */
+    Map threads;     /* thread -> ThreadEntry */
+    uint64_t number; /* across all inputs */
     bool ended;
 } ProcessEntry;
 
@@ -92,7 +93,7 @@ static void start_process(Reader *reader, const TraceRow *row) {
     entry->process = process_new();
     slot->pointer = entry;
     reader->started++;
-    reader->mining->processes++;
+    entry->number = reader->mining->processes++;
     collect(reader, row, "program", &reader->mining->programs);
 }
 
@@ -148,7 +149,8 @@ static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, co
                       Error *error) {
     Shape shape = {row->m, row->k, row->n};
     products_prefetch(&process->process->products, row->product);
-    site->latest.form = fingerprint_bytes(fingerprint_shape(0, shape), row->flags);
+    uint64_t flags = fingerprint_bytes(0, row->flags);
+    site->latest.form = fingerprint_shape(flags, shape);
     if (!update_factor(&site->latest, ROLE_LHS, row->lhs, &row->lhs_sample, error) ||
         !update_factor(&site->latest, ROLE_RHS, row->rhs, &row->rhs_sample, error)) {
         return false;
@@ -160,12 +162,27 @@ static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, co
                                    .thread = row->thread,
                                    .run = run_of(reader, process, row),
                                    .factors = &site->latest,
+                                   .flags = flags,
                                    .product = row->product,
                                    .witnessed = row->witnessed != 0,
                                    .weight = row->weight,
                                    .delta = row->delta,
                                    .reused = row->reused,
                                    .delta_weight = row->delta_weight};
+    return true;
+}
+
+static bool read_sketch(Reader *reader, const ProcessEntry *process, Site *site,
+                        const TraceRow *row, Error *error) {
+    SketchRecord record = {.shape = {row->m, row->k, row->n},
+                           .process = process->number,
+                           .call = mix(row->thread, row->sequence),
+                           .sketch = sketch_empty()};
+    if (!sketch_decode(row->detail, &record.role, &record.sketch, error)) {
+        sketch_free(&record.sketch);
+        return false;
+    }
+    mining_add_sketch(reader->mining, site, &record);
     return true;
 }
 
@@ -178,6 +195,9 @@ static bool read_at_site(Reader *reader, ProcessEntry *process, const TraceRow *
     SiteEntry *site = found->pointer;
     if (row->kind == ROW_CALL) {
         return read_call(reader, process, site, row, error);
+    }
+    if (row->kind == ROW_SKETCH) {
+        return read_sketch(reader, process, site->stream->site, row, error);
     }
     if (row->kind == ROW_COUNT) {
         mining_add_count(site->stream,

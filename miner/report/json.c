@@ -41,7 +41,7 @@ void json_print(json_t *document, FILE *out) {
     json_decref(document);
 }
 
-static json_t *text_or_null(const char *string) {
+json_t *json_text_or_null(const char *string) {
     return string[0] ? json_text(string) : json_null();
 }
 
@@ -132,14 +132,16 @@ static json_t *site_json(const Finding *finding) {
     json_put(object, "savings", json_figure(finding->savings));
     json_put(object, "seconds_saved", json_figure(finding->seconds_saved));
     json_put(object, "pattern", json_text(pattern_name(finding->pattern)));
-    json_put(object, "evidence", text_or_null(finding->evidence));
-    json_put(object, "advice", text_or_null(finding->advice));
-    json_put(object, "warning", text_or_null(finding->warning));
-    json_put(object, "computed_at", text_or_null(finding->source ? finding->source->name : ""));
+    json_put(object, "evidence", json_text_or_null(finding->evidence));
+    json_put(object, "advice", json_text_or_null(finding->advice));
+    json_put(object, "warning", json_text_or_null(finding->warning));
+    json_put(object, "computed_at",
+             json_text_or_null(finding->source ? finding->source->name : ""));
     json_put(object, "cache_bytes", json_count(site->tally.cache_bytes));
     json_put(object, "cache_results", json_count(site->tally.cache_results));
     json_put(object, "cache_curve", curve_json(site));
     json_put(object, "timeline", timeline_json(&site->timeline));
+    json_put(object, "operands", operands_json(finding));
     return object;
 }
 
@@ -169,6 +171,10 @@ json_t *findings_json(const Findings *findings, const ReportOptions *options) {
     json_put(document, "libraries", strings_json(&mining->libraries));
     json_put(document, "notes", strings_json(&findings->notes));
     json_put(document, "sites", sites);
+    json_put(document, "structure", structure_json(findings, options));
+    json_put(document, "ridge", json_figure(mining->options.ridge));
+    json_put(document, "shapes", shapes_json(findings, options));
+    json_put(document, "motifs", motifs_json(findings, options));
     return document;
 }
 

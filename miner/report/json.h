@@ -8,8 +8,13 @@
 
 /* All return a new reference, and never NULL. */
 json_t *findings_json(const Findings *findings, const ReportOptions *options);
-json_t *json_text(const char *string); /* bytes that are not UTF-8 become escapes */
-json_t *json_figure(double value);     /* null for NaN and infinities */
+json_t *operands_json(const Finding *finding);
+json_t *structure_json(const Findings *findings, const ReportOptions *options);
+json_t *shapes_json(const Findings *findings, const ReportOptions *options);
+json_t *motifs_json(const Findings *findings, const ReportOptions *options);
+json_t *json_text_or_null(const char *string); /* null for an empty one */
+json_t *json_text(const char *string);         /* bytes that are not UTF-8 become escapes */
+json_t *json_figure(double value);             /* null for NaN and infinities */
 json_t *json_count(uint64_t count);
 
 /* These take the value's reference over. */

@@ -1,0 +1,141 @@
+/* The parts of the JSON document on operands, shapes and motifs. */
+#include "miner/analysis/hot_shapes.h"
+#include "miner/analysis/rankings.h"
+#include "miner/report/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool has_room(const json_t *array, const ReportOptions *options) {
+    return options->top == 0 || json_array_size(array) < options->top;
+}
+
+static json_t *histogram_json(const Structure *structure) {
+    if (isnan(structure->hist[0])) {
+        return json_null();
+    }
+    json_t *shares = json_array();
+    for (size_t i = 0; i < SKETCH_BINS; i++) {
+        json_push(shares, json_figure(structure->hist[i]));
+    }
+    return shares;
+}
+
+static json_t *operand_json(const Finding *finding, Role role) {
+    const OperandFinding *operand = &finding->operands[role];
+    const Structure *structure = &operand->structure;
+    bool followed = operand->motion != MOTION_UNKNOWN;
+    bool sketched = structure->sketches > 0;
+    json_t *object = json_object();
+    json_put(object, "stationary",
+             followed ? json_boolean(operand->motion == MOTION_STATIONARY) : json_null());
+    json_put(object, "versions", followed ? json_count(operand->versions) : json_null());
+    json_put(object, "motion", json_text_or_null(motion_name(operand->motion)));
+    json_put(object, "prepack", json_boolean(operand_wants_prepack(finding, role)));
+    json_put(object, "sketches", json_count(structure->sketches));
+    for (Signal signal = 0; signal < SIGNAL_COUNT; signal++) {
+        json_put(object, signal_names[signal], json_figure(structure->signals[signal]));
+    }
+    json_put(object, "exploit", json_text_or_null(exploit_names[structure->exploit]));
+    json_put(object, "strength", json_figure(sketched ? structure->strength : NAN));
+    json_put(object, "nan", sketched ? json_count(structure->nans) : json_null());
+    json_put(object, "inf", sketched ? json_count(structure->infinities) : json_null());
+    json_put(object, "max_abs", json_figure(structure->max_abs));
+    json_put(object, "hist", histogram_json(structure));
+    return object;
+}
+
+json_t *operands_json(const Finding *finding) {
+    json_t *object = json_object();
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        json_put(object, role_name(role), operand_json(finding, role));
+    }
+    return object;
+}
+
+json_t *structure_json(const Findings *findings, const ReportOptions *options) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < findings->target_count && has_room(array, options); i++) {
+        const StructureTarget *target = &findings->targets[i];
+        const Structure *structure = &target->finding->operands[target->role].structure;
+        if (!report_picks(options, target->finding)) {
+            continue;
+        }
+        json_t *object = json_object();
+        json_put(object, "site", json_text(target->finding->name));
+        json_put(object, "label", json_text(target->finding->site->label));
+        json_put(object, "routine", json_text(routine_name(target->finding->site->routine)));
+        json_put(object, "operand", json_text(role_name(target->role)));
+        json_put(object, "exploit", json_text(exploit_names[structure->exploit]));
+        json_put(object, "strength", json_figure(structure->strength));
+        json_put(object, "score", json_figure(target->score));
+        json_put(object, "advice", json_text(exploit_advice(structure->exploit)));
+        json_push(array, object);
+    }
+    return array;
+}
+
+static void put_shape(json_t *object, Shape shape) {
+    json_put(object, "m", json_count(shape.m));
+    json_put(object, "k", json_count(shape.k));
+    json_put(object, "n", json_count(shape.n));
+}
+
+json_t *shapes_json(const Findings *findings, const ReportOptions *options) {
+    HotShapes shapes = hot_shapes(findings, options->site);
+    json_t *array = json_array();
+    for (size_t i = 0; i < shapes.count && has_room(array, options); i++) {
+        const HotShape *hot = &shapes.items[i];
+        json_t *object = json_object();
+        json_put(object, "routine", json_text(routine_name(hot->routine)));
+        put_shape(object, hot->sum.shape);
+        json_put(object, "calls", json_count(hot->sum.calls));
+        json_put(object, "flops", json_count(hot->sum.flops));
+        json_put(object, "seconds", json_figure(hot->seconds));
+        json_put(object, "cost_share", json_figure(hot->cost_share));
+        json_put(object, "gflops", json_figure(hot->gflops));
+        json_put(object, "intensity", json_figure(hot->intensity));
+        json_put(object, "bound", json_text(bound_name(hot)));
+        json_push(array, object);
+    }
+    free(shapes.items);
+    return array;
+}
+
+static json_t *motif_json(const MotifFinding *found) {
+    const Motif *motif = found->motif;
+    json_t *object = json_object();
+    json_put(object, "kind", json_text(motif_kind_name(motif->kind)));
+    json_put(object, "length", json_count(motif->length));
+    json_put(object, "count", json_count(found->count));
+    json_put(object, "flops", json_count(found->flops));
+    json_put(object, "seconds", json_figure(found->seconds));
+    json_put(object, "cost_share", json_figure(found->cost_share));
+    json_put(object, "estimated", json_boolean(motif->estimated));
+    json_put(object, "description", json_text(found->description));
+    json_t *sites = json_array();
+    json_t *labels = json_array();
+    for (size_t i = 0; i < motif->site_count; i++) {
+        json_push(sites, json_text(found->sites[i]->name));
+        json_push(labels, json_text(motif->sites[i]->label));
+    }
+    json_put(object, "sites", sites);
+    json_put(object, "labels", labels);
+    if (motif->kind == MOTIF_SHARED_OPERAND) {
+        json_t *merged = json_object();
+        put_shape(merged, motif->merged);
+        json_put(object, "operand", json_text(role_name(motif->shared)));
+        json_put(object, "merged", merged);
+    }
+    return object;
+}
+
+json_t *motifs_json(const Findings *findings, const ReportOptions *options) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < findings->motif_count && has_room(array, options); i++) {
+        if (motif_matches(&findings->motifs[i], options->site)) {
+            json_push(array, motif_json(&findings->motifs[i]));
+        }
+    }
+    return array;
+}
