@@ -36,7 +36,10 @@ static bool is_markdown_syntax(const char *start, const char *at) {
         return at[1] != ' ' && at[1] != '\0';
     }
     /* The markers of lists and headings. */
-    return strchr("-+=.)", *at) && strspn(start, "0123456789") == before;
+    if (*at == '.' || *at == ')') {
+        return strspn(start, "0123456789") == before && (at[1] == ' ' || at[1] == '\0');
+    }
+    return before == 0 && strchr("-+=", *at);
 }
 
 void add_markdown_text(Text *text, const char *string) {

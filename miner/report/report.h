@@ -18,10 +18,16 @@ typedef struct {
 /* The caller checks the stream for write errors. */
 typedef void Renderer(const Findings *findings, const ReportOptions *options, FILE *out);
 
-Renderer render_text, render_json;
+Renderer render_text, render_json, render_csv, render_markdown, render_html, render_folded;
 
 /* The renderer for a name given to --format, or NULL. */
 Renderer *find_renderer(const char *format);
+
+/* Writes the text and frees it. */
+void write_text(Text *text, FILE *out);
+
+/* The notes on standard error, for a format that has no place for them. */
+void print_notes_aside(const Findings *findings);
 
 static inline bool report_picks(const ReportOptions *options, const Finding *finding) {
     return !options->site || finding_matches(finding, options->site);

@@ -1,0 +1,108 @@
+// The flame graph: callers above callees, as wide as their FLOPs, coloured by reusable share.
+
+const ROW_PIXELS = 24;
+// Narrower frames appear on zooming in; drawing them would only cost time.
+const LEAST_WIDTH = 0.002;
+// Of a longer chain of callers that all frames share, only the innermost are drawn.
+const MOST_SHARED_ROWS = 3;
+const MOST_CRUMBS = 3;
+const FLAME_HINT = "Click a caller to zoom in, or a routine to see its site.";
+
+function callTree(sites) {
+  const newNode = (name, parent) => ({ name, parent, flops: 0, reusable: 0, children: new Map() });
+  const childOf = (parent, key, name) =>
+    parent.children.get(key) ?? parent.children.set(key, newNode(name, parent)).get(key);
+  const root = newNode("all", null);
+  for (const site of sites.filter((site) => site.flops > 0)) {
+    let node = root;
+    for (const frame of [...site.stack].reverse()) {
+      const key = `${frame.function} ${framePlace(frame, frame.file)}`;
+      node = childOf(node, key, `${frame.function} ${framePlace(frame)}`.trim());
+    }
+    node = childOf(node, site, routineAndLabel(site));
+    node.site = site;
+    for (; node; node = node.parent) {
+      node.flops += site.flops;
+      node.reusable += site.flops * site.reusable;
+    }
+  }
+  return root;
+}
+
+function describeNode(node) {
+  const cost = `${showFlops(node.flops)}, ${showShare(node.flops / report.flops)} of all`;
+  const reuse = report.coverage > 0 ? `; ${showShare(node.reusable / node.flops)} reusable` : "";
+  return `${node.name}: ${cost}${reuse}`;
+}
+
+function firstDrawn(focus) {
+  const chain = [focus];
+  while (chain.at(-1).children.size === 1) {
+    chain.push(...chain.at(-1).children.values());
+  }
+  return chain.at(-1).site ? focus : chain.at(-Math.min(chain.length, MOST_SHARED_ROWS));
+}
+
+function drawCrumbs(top) {
+  const callers = [];
+  for (let node = top.parent; node; node = node.parent) {
+    callers.unshift(node);
+  }
+  const crumb = (node) => [button({ class: "name" }, () => drawFlame(node), node.name), " › "];
+  const inner = callers.slice(1).slice(-MOST_CRUMBS);
+  const gap = callers.length > inner.length + 1 && "… › ";
+  replaceContent(byId("crumbs"), callers.slice(0, 1).map(crumb), gap, inner.map(crumb));
+}
+
+function frameButton(node, top, { left, width, depth }) {
+  const style =
+    `left:${100 * left}%;width:${100 * width}%;top:${depth * ROW_PIXELS}px;` +
+    `--reusable:${((100 * node.reusable) / node.flops).toFixed(1)}%`;
+  const open = () => (node.site ? choose(node.site) : drawFlame(node));
+  const frame = button(
+    { class: "frame", style, title: describeNode(node) },
+    open,
+    node.flops / top.flops > 0.02 && node.name,
+  );
+  frame.site = node.site;
+  frame.onmouseenter = frame.onfocus = () => replaceContent(byId("flame-status"), frame.title);
+  return frame;
+}
+
+function markChosenFrame() {
+  for (const frame of byId("flame").querySelectorAll(".frame")) {
+    frame.classList.toggle("chosen", frame.site === chosenSite);
+  }
+}
+
+function drawFlame(focus) {
+  const top = firstDrawn(focus);
+  const frames = [];
+  let rows = 0;
+  for (const pending = [{ node: top, left: 0, depth: 0 }]; pending.length > 0; ) {
+    let { node, left, depth } = pending.pop();
+    frames.push(frameButton(node, top, { left, width: node.flops / top.flops, depth }));
+    rows = Math.max(rows, depth + 1);
+    for (const child of [...node.children.values()].sort((a, b) => b.flops - a.flops)) {
+      if (child.flops / top.flops >= LEAST_WIDTH) {
+        pending.push({ node: child, left, depth: depth + 1 });
+      }
+      left += child.flops / top.flops;
+    }
+  }
+  replaceContent(byId("flame"), html("div", { style: `height:${rows * ROW_PIXELS}px` }, frames));
+  drawCrumbs(top);
+  markChosenFrame();
+}
+
+function startFlame() {
+  const root = callTree(report.sites);
+  byId("flame-card").hidden = root.flops === 0;
+  if (root.flops > 0) {
+    drawFlame(root);
+    const showHint = () => replaceContent(byId("flame-status"), FLAME_HINT);
+    showHint();
+    byId("flame").onmouseleave = showHint;
+    document.addEventListener("choose", markChosenFrame);
+  }
+}

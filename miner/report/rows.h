@@ -1,0 +1,18 @@
+/* Each topic as a ranked list of flat JSON objects, for the formats that are tables. */
+#ifndef OPSCOPE_MINER_REPORT_ROWS_H
+#define OPSCOPE_MINER_REPORT_ROWS_H
+
+#include "miner/report/json.h"
+
+/* A new reference to every row of `options->topic` that `options->site` picks, with the keys of
+ * the JSON report; `top` is left to the caller. TOPIC_ALL gives the rows of TOPIC_REUSE.
+ *
+ * A reuse row is a site, plus `exact_savings` and `approximate_savings`. A structure row is a
+ * sketched operand, plus `operand`, `score` and the site's name, label, routine and cost share. */
+json_t *topic_rows(const Findings *findings, const ReportOptions *options);
+
+/* Empty, and 0, for null or a missing key. */
+const char *row_text(const json_t *row, const char *key);
+double row_number(const json_t *row, const char *key);
+
+#endif
