@@ -117,9 +117,13 @@ typedef struct {
 
 static FrameWalk walk_start(const Interpreter *interpreter) {
     const PythonLayout *layout = interpreter->layout;
-    /* At shutdown, a daemon thread's frames are freed under it. */
-    const char *frame = interpreter->is_finalizing() ? NULL : interpreter->thread_state();
-    frame = frame ? pointer_at(frame, layout->thread_frame) : NULL;
+    /* At shutdown, a daemon thread's state is freed under it, though its frames are not. Shutdown
+     * is announced first, so a second look tells whether the pointer that we read was sound. */
+    const char *state = interpreter->is_finalizing() ? NULL : interpreter->thread_state();
+    const char *frame = state ? pointer_at(state, layout->thread_frame) : NULL;
+    if (interpreter->is_finalizing()) {
+        frame = NULL;
+    }
     if (frame && layout->c_frame_current != ABSENT) {
         frame = pointer_at(frame, layout->c_frame_current);
     }
