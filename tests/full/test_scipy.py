@@ -27,6 +27,7 @@ def test_numpy_and_scipy_in_one_process(python):
 def test_lapack_calls_belong_to_the_python_line(python):
     report = profile([python, SCRIPT, "decompositions"])
     svd, qr = (sites_at(report, SCRIPT, mark) for mark in ("numpy svd", "scipy qr"))
+    assert svd and qr
     assert len(svd) + len(qr) == len(report["sites"])
 
 

@@ -64,5 +64,6 @@ def test_c_interface(precision, level):
     output = run_tester(f"x{precision}cblat{level}", f"{precision}in{level}")
     report = check_counts(output, level)
     if (precision, level) == ("s", "3"):
-        assert output.count("PASSED") == 18
+        passed = re.findall(r"cblas_s(\w+) +PASSED", output)
+        assert sum(family in INTERCEPTED for family in passed) == 18
         assert total(report, "calls", routine="sgemm") == 34992 + 56

@@ -54,7 +54,7 @@ def test_conjugation_without_transposition():
 # BLIS has a batch routine, netlib has none, and OpenBLAS gained one after 0.3.21.
 @pytest.mark.parametrize("name", BLAS_NAMES)
 def test_each_member_of_a_batch_is_a_call(name):
-    check_every_routine("batches", blas_file(name))
+    check_every_routine("large_batches" if name == "openblas" else "batches", blas_file(name))
 
 
 def call_through_ctypes(blas, statements):

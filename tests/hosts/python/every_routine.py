@@ -183,7 +183,7 @@ def batches(bench, sizes=(3, 4, 2), transposes="NTC"):
 
 
 def large_batches(bench):
-    """OpenBLAS 0.3.34 itself crashes on batch members of up to 100³ multiplications."""
+    """OpenBLAS's own batch routine (0.3.29, 0.3.34) crashes on small members."""
     batches(bench, (101, 102, 103), "N")
 
 
