@@ -168,11 +168,24 @@ static bool end_summary(Reader *reader, Span detail, Error *error) {
     return true;
 }
 
+/* A later version's kind of row is skipped, but a "Gap" that some tool respelled must not be. */
+static bool is_keyword(Span kind) {
+    size_t length = 0;
+    while (length < kind.length && kind.data[length] >= 'a' && kind.data[length] <= 'z') {
+        length++;
+    }
+    return length > 0 && length == kind.length;
+}
+
 static bool read_row(Reader *reader, const Span *cells, Error *error) {
     Span kind = cells[SUMMARY_KIND];
     Span detail = cells[SUMMARY_DETAIL];
     if (span_is(kind, "start")) {
         return start_summary(reader, detail, error);
+    }
+    if (!is_keyword(kind)) {
+        return fail(error, "\"%.*s\" is no kind of row", kind.length < 20 ? (int)kind.length : 20,
+                    kind.data);
     }
     if (!reader->open) {
         return fail(error, "no start row comes before this one; were rows removed or sorted?");

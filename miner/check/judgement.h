@@ -1,0 +1,70 @@
+/* Does a run keep to its limits? The model that feeds every output of opscope-check. */
+#ifndef OPSCOPE_MINER_CHECK_JUDGEMENT_H
+#define OPSCOPE_MINER_CHECK_JUDGEMENT_H
+
+#include "miner/check/comparison.h"
+
+typedef enum {
+    LIMIT_FLOPS_RISE,
+    LIMIT_REUSABLE_RISE,
+    LIMIT_CALLS_RISE,
+    LIMIT_SITE_RISE,
+    LIMIT_TIME_RISE,
+    LIMIT_REUSABLE,
+    LIMIT_COUNT
+} Limit;
+
+/* "max-flops-rise", without its dashes. */
+const char *limit_option(Limit limit);
+Measure limit_measure(Limit limit);
+
+/* The values are the exit statuses. */
+typedef enum { STATUS_PASSED, STATUS_FAILED, STATUS_UNDECIDED } Status;
+
+typedef struct {
+    double percent[LIMIT_COUNT]; /* NaN where a limit is off */
+    StringSet ignored_patterns;
+} Rules;
+
+typedef struct {
+    const Change *change;
+    double amount; /* its part in the ruling, in the limit's measure */
+} Cause;
+
+typedef struct {
+    Limit limit;
+    Status status;
+    double allowed;          /* this and the next three are percentages */
+    double found;            /* NaN where unknown; infinite for a rise from nothing */
+    double lowest, highest;  /* that the error of estimates leaves possible */
+    char *sentence;          /* printable */
+    Cause *causes;           /* the largest first; none where it passed */
+    size_t cause_count;
+} Ruling;
+
+/* Start from a zeroed one. */
+typedef struct {
+    Status status;
+    const Findings *sides[SIDE_COUNT]; /* NULL where absent */
+    /* Printable sentences. With any problem, nothing is compared and there are no rulings. */
+    StringSet problems;
+    StringSet notes;
+    Comparison comparison;
+    Ruling rulings[LIMIT_COUNT];
+    size_t ruling_count;
+} Judgement;
+
+void judgement_add_problem(Judgement *judgement, const char *sentence);
+
+/* Adds the problems of an input that is incomplete or has no calls. */
+void judgement_vet(Judgement *judgement, const Findings *findings);
+
+/* Fills in the rest from `sides` and `problems`. A breach outweighs a limit that is undecided. */
+void judge_run(Judgement *judgement, const Rules *rules);
+
+void judgement_free(Judgement *judgement);
+
+/* Whether an input has exact reuse figures, or times, as the measure needs. */
+bool knows_measure(const Findings *findings, Measure measure);
+
+#endif

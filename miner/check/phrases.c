@@ -1,0 +1,242 @@
+#include "miner/check/phrases.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { MOST_NAMED_INPUTS = 3, MOST_DECIMALS = 12 };
+
+const char *status_name(Status status) {
+    static const char *const names[] = {"passed", "failed", "undecided"};
+    return names[status];
+}
+
+static const struct {
+    const char *name, *heading;
+} CHANGE_WORDS[CHANGE_KIND_COUNT] = {
+    [CHANGE_NEW] = {"new", "New sites"},
+    [CHANGE_GROWN] = {"grown", "Grown sites"},
+    [CHANGE_IMPROVED] = {"improved", "Improved sites"},
+    [CHANGE_VANISHED] = {"vanished", "Vanished sites"},
+    [CHANGE_MOVED] = {"moved", "Moved sites"},
+    [CHANGE_IGNORED] = {"ignored", "Ignored sites"},
+    [CHANGE_NONE] = {"unchanged", "Unchanged sites"},
+};
+
+const char *change_name(ChangeKind kind) {
+    return CHANGE_WORDS[kind].name;
+}
+
+const char *change_heading(ChangeKind kind) {
+    return CHANGE_WORDS[kind].heading;
+}
+
+static Quantity show_amount(Measure measure, double amount) {
+    if (measure == MEASURE_CALLS) {
+        return show_count((uint64_t)fmin(amount, 0x1p63));
+    }
+    return measure == MEASURE_NS ? show_seconds(amount / 1e9) : show_flops(amount);
+}
+
+static Quantity show_rise(Measure measure, double rise) {
+    Quantity shown = {"0"};
+    if (rise != 0) {
+        (void)snprintf(shown.text, sizeof shown.text, "%c%.38s", rise > 0 ? '+' : '-',
+                       show_amount(measure, fabs(rise)).text);
+    }
+    return shown;
+}
+
+Quantity show_cause(const Ruling *ruling, const Cause *cause) {
+    Measure measure = limit_measure(ruling->limit);
+    return ruling->limit == LIMIT_REUSABLE ? show_amount(measure, cause->amount)
+                                           : show_rise(measure, cause->amount);
+}
+
+bool show_total(const Judgement *judgement, Measure measure, TotalRow *row) {
+    static const char *const titles[MEASURE_COUNT] = {"FLOPs", "exactly reusable", "calls",
+                                                      "BLAS time"};
+    const Amounts *totals = &judgement->comparison.totals;
+    size_t known = 0;
+    *row = (TotalRow){.title = titles[measure]};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (judgement->sides[side] && knows_measure(judgement->sides[side], measure)) {
+            row->sides[side] = show_amount(measure, (double)totals->of[side][measure]);
+            known++;
+        }
+    }
+    if (known == SIDE_COUNT) {
+        row->rise = show_rise(measure, rise_of(totals, measure));
+    }
+    /* Times differ in every run, so they show only where there is something to compare. */
+    return known >= (measure == MEASURE_NS ? SIDE_COUNT : 1);
+}
+
+/* With enough decimals to tell it from 0 and from its limit. */
+static Quantity show_percent(double percent, double allowed) {
+    int decimals = 1;
+    double nearest = fmin(fabs(percent), fabs(percent - allowed));
+    while (nearest > 1e-11 && nearest < pow(10, -decimals) && decimals < MOST_DECIMALS) {
+        decimals++;
+    }
+    double scale = pow(10, decimals);
+    Quantity shown;
+    (void)snprintf(shown.text, sizeof shown.text, "%.15g%%", round(percent * scale) / scale + 0.0);
+    return shown;
+}
+
+static void add_rise(const Ruling *ruling, const char *subject, const char *whole, Text *sentence) {
+    if (ruling->found == 0) {
+        text_format(sentence, "%s did not change", subject);
+    } else if (isinf(ruling->found)) {
+        text_format(sentence, "%s rose, and the baseline has no work to compare with", subject);
+    } else {
+        text_format(sentence, "%s %s by %s%s", subject, ruling->found > 0 ? "rose" : "fell",
+                    show_percent(fabs(ruling->found), ruling->allowed).text, whole);
+    }
+}
+
+static void add_finding(const Ruling *ruling, Text *sentence) {
+    switch (ruling->limit) {
+    case LIMIT_FLOPS_RISE:
+        add_rise(ruling, "Total FLOPs", "", sentence);
+        break;
+    case LIMIT_REUSABLE_RISE:
+        add_rise(ruling, "Exactly reusable FLOPs", " of the baseline's total", sentence);
+        break;
+    case LIMIT_CALLS_RISE:
+        add_rise(ruling, "Calls", "", sentence);
+        break;
+    case LIMIT_TIME_RISE:
+        add_rise(ruling, "BLAS time", "", sentence);
+        break;
+    case LIMIT_SITE_RISE:
+        if (ruling->cause_count > 0) {
+            text_format(sentence, "%s site%s new or rose too far in FLOPs",
+                        show_count(ruling->cause_count).text,
+                        ruling->cause_count == 1 ? " is" : "s are");
+        } else {
+            text_format(sentence, "No site's FLOPs rose by more than %s",
+                        show_percent(ruling->found, ruling->allowed).text);
+        }
+        break;
+    default:
+        text_format(sentence, "%s of the FLOPs are exactly reusable",
+                    show_percent(ruling->found, ruling->allowed).text);
+        break;
+    }
+}
+
+char *phrase_ruling(const Ruling *ruling) {
+    Text sentence = {0};
+    add_finding(ruling, &sentence);
+    if (ruling->lowest < ruling->highest && isfinite(ruling->highest)) {
+        text_format(&sentence, " (an estimate: the %s is between %s and %s)",
+                    ruling->limit == LIMIT_REUSABLE ? "share" : "rise",
+                    show_percent(ruling->lowest, ruling->allowed).text,
+                    show_percent(ruling->highest, ruling->allowed).text);
+    }
+    text_format(&sentence, "; --%s allows %.12g%%.", limit_option(ruling->limit), ruling->allowed);
+    if (ruling->status == STATUS_UNDECIDED) {
+        text_format(&sentence, " That lies within the error: record %s with OPSCOPE_DETAIL=full.",
+                    ruling->limit == LIMIT_REUSABLE ? "again" : "both runs");
+    }
+    return text_release(&sentence);
+}
+
+void add_input_names(const Findings *findings, Text *names) {
+    const StringSet *inputs = &findings->mining->inputs;
+    for (size_t i = 0; i < inputs->count && i < MOST_NAMED_INPUTS; i++) {
+        text_add(names, i > 0 ? ", " : "");
+        text_add_printable(names, inputs->items[i]);
+    }
+    if (inputs->count > MOST_NAMED_INPUTS) {
+        text_format(names, " and %zu more", inputs->count - MOST_NAMED_INPUTS);
+    }
+}
+
+char *phrase_unknown(Limit limit, const Findings *input) {
+    bool needs_times = limit_measure(limit) == MEASURE_NS;
+    const char *cause = "no call was fingerprinted. Record with OPSCOPE_DETAIL=full";
+    if (input->mining->inexact) {
+        cause = "a tidy trace has only samples. Record with opscope's shim";
+    } else if (needs_times) {
+        cause = "a summary has them only on request. Save it with --times";
+    }
+    Text sentence = {0};
+    text_format(&sentence, "There are no %s in ", needs_times ? "times" : "exact reuse figures");
+    add_input_names(input, &sentence);
+    text_format(&sentence, ": %s, or pass --%s off.", cause, limit_option(limit));
+    return text_release(&sentence);
+}
+
+char *phrase_verdict(const Judgement *judgement) {
+    size_t count = 0;
+    for (size_t i = 0; i < judgement->ruling_count; i++) {
+        count += judgement->rulings[i].status == judgement->status;
+    }
+    const char *verb = count == 1 ? "limit is" : "limits are";
+    Text verdict = {0};
+    if (judgement->problems.count > 0) {
+        text_add(&verdict, "Cannot judge: an input is missing, damaged or incomplete.");
+    } else if (judgement->status == STATUS_PASSED) {
+        text_add(&verdict, "Passed: no limit is breached.");
+    } else if (judgement->status == STATUS_FAILED) {
+        text_format(&verdict, "Failed: %zu %s breached.", count, verb);
+    } else {
+        text_format(&verdict, "Cannot judge: %zu %s undecided.", count, verb);
+    }
+    return text_release(&verdict);
+}
+
+char *phrase_inputs(const Judgement *judgement) {
+    Text phrase = {0};
+    add_input_names(judgement->sides[SIDE_CURRENT], &phrase);
+    if (judgement->sides[SIDE_BASELINE]) {
+        text_add(&phrase, " against ");
+        add_input_names(judgement->sides[SIDE_BASELINE], &phrase);
+    } else {
+        text_add(&phrase, ", with no baseline");
+    }
+    return text_release(&phrase);
+}
+
+static void add_amounts(const Change *change, Measure measure, Text *phrase) {
+    Side latest = change->sides[SIDE_CURRENT] ? SIDE_CURRENT : SIDE_BASELINE;
+    const uint64_t *before = change->amounts.of[SIDE_BASELINE];
+    const uint64_t *after = change->amounts.of[latest];
+    if (change->sides[SIDE_BASELINE] && before[measure] != after[measure]) {
+        text_format(phrase, "%s -> ", show_amount(measure, (double)before[measure]).text);
+    }
+    text_add(phrase, show_amount(measure, (double)after[measure]).text);
+}
+
+char *phrase_change(const Change *change) {
+    const Amounts *amounts = &change->amounts;
+    Text phrase = {0};
+    if (change->kind == CHANGE_MOVED) {
+        text_add(&phrase, "was ");
+        add_site_title(change->sides[SIDE_BASELINE], &phrase);
+        text_add(&phrase, ": ");
+    } else if (change->kind == CHANGE_NEW || change->kind == CHANGE_VANISHED) {
+        text_format(&phrase, "%s: ", change_name(change->kind));
+    }
+    add_amounts(change, MEASURE_CALLS, &phrase);
+    text_format(&phrase, " call%s, ", plural(latest_finding(change)->site->tally.calls));
+    add_amounts(change, MEASURE_FLOPS, &phrase);
+    if (amounts->of[SIDE_BASELINE][MEASURE_REUSABLE] || amounts->of[SIDE_CURRENT][MEASURE_REUSABLE]) {
+        text_add(&phrase, ", reusable ");
+        add_amounts(change, MEASURE_REUSABLE, &phrase);
+    }
+    text_add(&phrase, latest_finding(change)->estimated ? " (reuse estimated)" : "");
+    return text_release(&phrase);
+}
+
+char *phrase_advice(const Change *change) {
+    const Finding *finding = change->sides[SIDE_CURRENT];
+    Text advice = {0};
+    if (finding && finding->exact) {
+        text_format(&advice, "%s (%s): %s. %s", verdict_name(finding->verdict),
+                    pattern_name(finding->pattern), finding->evidence, finding->advice);
+    }
+    return text_release(&advice);
+}

@@ -1,0 +1,266 @@
+#include "miner/check/outputs.h"
+#include "miner/check/save.h"
+#include "miner/check/summary.h"
+#include "miner/cli/command.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char HELP[] =
+    "Usage: opscope-check [OPTIONS] BASELINE TRACE...\n"
+    "       opscope-check --max-reusable P [--no-baseline] [OPTIONS] TRACE...\n"
+    "       opscope-check --save SUMMARY [--times] [--keep-incomplete] TRACE...\n"
+    "Fails when a change added or duplicated matrix work. BASELINE and each TRACE are a trace or\n"
+    "a summary; - is standard input. Several TRACEs are merged by site.\n"
+    "\n"
+    "Limits, where P is a percentage (5 or 5%) or off:\n"
+    "  --max-flops-rise P     total FLOPs (default 5)\n"
+    "  --max-reusable-rise P  exactly reusable FLOPs, over the baseline's total FLOPs (default 1)\n"
+    "  --max-calls-rise P     total calls\n"
+    "  --max-site-rise P      the FLOPs of any one site; a new site breaches it\n"
+    "  --max-time-rise P      time in BLAS; a summary needs --times for this\n"
+    "  --max-reusable P       the exactly reusable share of the FLOPs, whatever the baseline\n"
+    "  --no-baseline          every file is a TRACE; implied by --max-reusable and one file\n"
+    "  --ignore PATTERN       leave out the sites with a function, file, label or name that fits\n"
+    "                         this shell pattern; may be given several times\n"
+    "\n"
+    "Output:\n"
+    "  --format FORMAT        text (default), json, markdown or github (annotations)\n"
+    "  --top N                show the first N sites of each list (default 10)\n"
+    "  -o, --output FILE      write the report to FILE\n"
+    "\n"
+    "Summaries:\n"
+    "  --save SUMMARY         write a summary of the TRACEs, to commit as a baseline or to gather\n"
+    "  --times                keep times in it, which differ from run to run\n"
+    "  --keep-incomplete      save an incomplete input too, marked so that it never passes\n"
+    "\n"
+    "  -h, --help             show this help\n"
+    "  --version              show the version\n"
+    "\n"
+    "Exit status: 0 passed, 1 regression, 2 cannot judge or bad usage.\n";
+
+enum { FIRST_LIMIT_OPTION = 0x100, DEFAULT_SHOWN = 10 };
+
+typedef struct {
+    Rules rules;
+    CheckOutput *write;
+    size_t top;
+    const char *output;
+    const char *save;
+    bool times, keep_incomplete, no_baseline;
+    bool asks_to_judge; /* some option was given that only a check has */
+    bool asks_for_rise;
+    char **inputs;
+    size_t input_count;
+} Request;
+
+static double parse_limit(Limit limit, const char *value) {
+    if (strcmp(value, "off") == 0) {
+        return NAN;
+    }
+    char *end;
+    double percent = strtod(value, &end);
+    if (end == value || (*end && strcmp(end, "%") != 0) || !isfinite(percent) || percent < 0) {
+        usage_error("--%s takes a percentage of 0 or more, such as 5 or 0.5%%, or off, not \"%s\"",
+                    limit_option(limit), value);
+    }
+    return percent;
+}
+
+static void take_check_option(int option, Request *request) {
+    static const char *const formats[] = {"text", "json", "markdown", "github", NULL};
+    static CheckOutput *const writers[] = {write_check_text, write_check_json, write_check_markdown,
+                                           write_check_github};
+    request->asks_to_judge = true;
+    if (option >= FIRST_LIMIT_OPTION) {
+        Limit limit = (Limit)(option - FIRST_LIMIT_OPTION);
+        request->rules.percent[limit] = parse_limit(limit, optarg);
+        request->asks_for_rise |= limit != LIMIT_REUSABLE && !isnan(request->rules.percent[limit]);
+    } else if (option == 'f') {
+        request->write = writers[parse_choice("--format", optarg, formats)];
+    } else if (option == 'n') {
+        request->top = parse_count("--top", optarg, 1);
+    } else if (option == 'i') {
+        string_set_add(&request->rules.ignored_patterns, optarg);
+    } else if (option == 'b') {
+        request->no_baseline = true;
+    } else {
+        request->output = optarg;
+    }
+}
+
+static void parse_options(int argc, char **argv, Request *request) {
+    enum { PLAIN_OPTIONS = 8 };
+    struct option options[PLAIN_OPTIONS + LIMIT_COUNT + 1] = {
+        {"format", required_argument, NULL, 'f'}, {"top", required_argument, NULL, 'n'},
+        {"ignore", required_argument, NULL, 'i'}, {"output", required_argument, NULL, 'o'},
+        {"save", required_argument, NULL, 's'},   {"times", no_argument, NULL, 't'},
+        {"no-baseline", no_argument, NULL, 'b'},  {"keep-incomplete", no_argument, NULL, 'k'},
+    };
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        options[PLAIN_OPTIONS + limit] = (struct option){limit_option(limit), required_argument,
+                                                         NULL, FIRST_LIMIT_OPTION + (int)limit};
+    }
+    for (int option; (option = next_option(argc, argv, "o:", options, HELP)) != -1;) {
+        if (option == 's') {
+            request->save = optarg;
+        } else if (option == 't') {
+            request->times = true;
+        } else if (option == 'k') {
+            request->keep_incomplete = true;
+        } else {
+            take_check_option(option, request);
+        }
+    }
+    request->inputs = argv + optind;
+    request->input_count = (size_t)(argc - optind);
+}
+
+static void settle_check(Request *request) {
+    double *limits = request->rules.percent;
+    bool has_cap = !isnan(limits[LIMIT_REUSABLE]);
+    if (request->times || request->keep_incomplete) {
+        usage_error("--times and --keep-incomplete go with --save");
+    }
+    if (request->no_baseline && (!has_cap || request->asks_for_rise)) {
+        usage_error("--no-baseline takes --max-reusable, and no limit on a rise");
+    }
+    request->no_baseline |= has_cap && !request->asks_for_rise && request->input_count == 1;
+    if (request->input_count < (request->no_baseline ? 1U : 2U)) {
+        usage_error(request->no_baseline ? "name a trace" : "name a baseline and a trace");
+    }
+    bool has_limit = false;
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        if (request->no_baseline && limit != LIMIT_REUSABLE) {
+            limits[limit] = NAN;
+        }
+        has_limit |= !isnan(limits[limit]);
+    }
+    if (!has_limit) {
+        usage_error("every limit is off, so there is nothing to check");
+    }
+}
+
+static void parse_request(int argc, char **argv, Request *request) {
+    *request = (Request){.write = write_check_text, .top = DEFAULT_SHOWN};
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        request->rules.percent[limit] = NAN;
+    }
+    request->rules.percent[LIMIT_FLOPS_RISE] = 5;
+    request->rules.percent[LIMIT_REUSABLE_RISE] = 1;
+    parse_options(argc, argv, request);
+    if (!request->save) {
+        settle_check(request);
+    } else if (request->asks_to_judge) {
+        usage_error("--save checks nothing, so it takes no limit, pattern or output option");
+    } else if (request->input_count == 0 || !request->save[0]) {
+        usage_error("--save takes the summary to write, then the traces to read");
+    }
+}
+
+typedef struct {
+    Mining mining;
+    Findings findings;
+    bool readable;
+} Input;
+
+/* Whatever goes wrong becomes one of the judgement's problems. */
+static void read_input(char *const *paths, size_t count, Input *input, Judgement *judgement) {
+    input->readable = true;
+    input->mining = (Mining){.options = DEFAULT_MINING_OPTIONS};
+    for (size_t i = 0; i < count; i++) {
+        Error error;
+        if (!load_input(paths[i], &input->mining, &error)) {
+            judgement_add_problem(judgement, error.message);
+            input->readable = false;
+        }
+    }
+    mining_finish(&input->mining);
+    findings_draw(&input->mining, &input->findings);
+    if (input->readable) {
+        judgement_vet(judgement, &input->findings);
+    }
+}
+
+static void print_problems(const Judgement *judgement) {
+    Error error;
+    for (size_t i = 0; i < judgement->problems.count; i++) {
+        fail(&error, "%s", judgement->problems.items[i]);
+        print_error(&error);
+    }
+    for (size_t i = 0; i < judgement->ruling_count && judgement->status == STATUS_UNDECIDED; i++) {
+        if (judgement->rulings[i].status == STATUS_UNDECIDED) {
+            fail(&error, "cannot judge: %s", judgement->rulings[i].sentence);
+            print_error(&error);
+        }
+    }
+}
+
+static bool save(const Request *request, Input *input, Judgement *judgement, Error *error) {
+    read_input(request->inputs, request->input_count, input, judgement);
+    print_problems(judgement);
+    bool only_gaps = input->readable && input->mining.gaps.count > 0;
+    if (judgement->problems.count > 0 && !(only_gaps && request->keep_incomplete)) {
+        return fail(error, "nothing was saved%s",
+                    only_gaps ? "; --keep-incomplete saves what there is" : "");
+    }
+    if (request->times && !mining_has_times(&input->mining)) {
+        return fail(error, "--times needs call times, and an input has none");
+    }
+    return summary_save(&input->mining, request->times, request->save, error);
+}
+
+static void hint_at_saving(const char *baseline, Judgement *judgement) {
+    if (strcmp(baseline, "-") != 0 && access(baseline, F_OK) != 0) {
+        Text hint = {0};
+        text_format(&hint, "To make the baseline, run: opscope-check --save %s TRACE...", baseline);
+        judgement_add_problem(judgement, text_string(&hint));
+        text_free(&hint);
+    }
+}
+
+static bool check(const Request *request, Input inputs[SIDE_COUNT], Judgement *judgement,
+                  Error *error) {
+    size_t baselines = request->no_baseline ? 0 : 1;
+    if (baselines > 0) {
+        read_input(request->inputs, baselines, &inputs[SIDE_BASELINE], judgement);
+        hint_at_saving(request->inputs[0], judgement);
+        judgement->sides[SIDE_BASELINE] = &inputs[SIDE_BASELINE].findings;
+    }
+    read_input(request->inputs + baselines, request->input_count - baselines, &inputs[SIDE_CURRENT],
+               judgement);
+    judgement->sides[SIDE_CURRENT] = &inputs[SIDE_CURRENT].findings;
+    judge_run(judgement, &request->rules);
+    print_problems(judgement);
+    if (judgement->problems.count > 0 && request->write == write_check_text && !request->output) {
+        return true; /* the report would only say the same again */
+    }
+    FILE *out = open_output(request->output, request->inputs, request->input_count, error);
+    if (!out) {
+        return false;
+    }
+    request->write(judgement, request->top, out);
+    return close_output(out, request->output, error);
+}
+
+int main(int argc, char **argv) {
+    static Request request; /* a usage error exits while it holds the patterns */
+    parse_request(argc, argv, &request);
+    Input inputs[SIDE_COUNT] = {0};
+    Judgement judgement = {0};
+    Error error;
+    bool done = request.save ? save(&request, &inputs[SIDE_CURRENT], &judgement, &error)
+                             : check(&request, inputs, &judgement, &error);
+    if (!done) {
+        print_error(&error);
+    }
+    int status = done ? (int)judgement.status : EXIT_TROUBLE;
+    judgement_free(&judgement);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        findings_free(&inputs[side].findings);
+        mining_free(&inputs[side].mining);
+    }
+    string_set_free(&request.rules.ignored_patterns);
+    return status;
+}
