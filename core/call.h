@@ -6,12 +6,13 @@
 
 /* Fortran's upper-case letters, and 0 for a flag that the routine does not take. */
 typedef struct {
-    char layout;  /* R or C: row- or column-major */
-    char side;    /* L or R */
-    char uplo;    /* U or L */
-    char trans_a; /* N, T, C, or R: conjugated but not transposed */
+    _Alignas(uint64_t) char layout; /* R or C: row- or column-major */
+    char side;                      /* L or R */
+    char uplo;                      /* U or L */
+    char trans_a;                   /* N, T, C, or R: conjugated but not transposed */
     char trans_b;
-    char diag; /* N or U */
+    char diag;      /* N or U */
+    char unused[2]; /* make it one word, to copy and to hash */
 } Flags;
 
 /* The arguments of any routine under the names that BLAS gives them; gemv's x and y are b and c,

@@ -3,16 +3,6 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-static MapEntry *probe(const Map *map, uint64_t key) {
-    size_t mask = map->capacity - 1;
-    /* The multiplication spreads small integers and aligned addresses. */
-    size_t index = (size_t)((key * 0x9e3779b97f4a7c15U) >> 32) & mask;
-    while (map->entries[index].key != key && map->entries[index].key != 0) {
-        index = (index + 1) & mask;
-    }
-    return &map->entries[index];
-}
-
 static bool grow(Map *map) {
     Map larger = {.capacity = map->capacity ? 2 * map->capacity : 8, .count = map->count};
     larger.entries = calloc(larger.capacity, sizeof *larger.entries);
@@ -20,19 +10,11 @@ static bool grow(Map *map) {
         return false;
     }
     for (MapEntry *entry = NULL; (entry = map_next(map, entry));) {
-        *probe(&larger, entry->key) = *entry;
+        *map_probe(&larger, entry->key) = *entry;
     }
     free(map->entries);
     *map = larger;
     return true;
-}
-
-MapEntry *map_find(const Map *map, uint64_t key) {
-    if (map->count == 0) {
-        return NULL;
-    }
-    MapEntry *entry = probe(map, key);
-    return entry->key ? entry : NULL;
 }
 
 MapEntry *map_insert(Map *map, uint64_t key) {
@@ -43,7 +25,7 @@ MapEntry *map_insert(Map *map, uint64_t key) {
     if (2 * (map->count + 1) > map->capacity && !grow(map)) {
         return NULL;
     }
-    entry = probe(map, key);
+    entry = map_probe(map, key);
     entry->key = key;
     map->count++;
     return entry;

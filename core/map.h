@@ -20,8 +20,22 @@ typedef struct {
     size_t count;
 } Map;
 
+/* Where the key is, or else where it belongs, in a map that has entries. */
+static inline MapEntry *map_probe(const Map *map, uint64_t key) {
+    size_t mask = map->capacity - 1;
+    /* The multiplication spreads small integers and aligned addresses. */
+    size_t index = (size_t)((key * 0x9e3779b97f4a7c15U) >> 32) & mask;
+    while (map->entries[index].key != key && map->entries[index].key != 0) {
+        index = (index + 1) & mask;
+    }
+    return &map->entries[index];
+}
+
 /* The entry for a key other than 0, or NULL. */
-MapEntry *map_find(const Map *map, uint64_t key);
+static inline MapEntry *map_find(const Map *map, uint64_t key) {
+    MapEntry *entry = map->count > 0 ? map_probe(map, key) : NULL;
+    return entry && entry->key ? entry : NULL;
+}
 
 /* The entry for a key other than 0, added with a zero value if absent; NULL when memory runs out.
  * Adding moves the other entries. */

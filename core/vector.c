@@ -19,7 +19,7 @@ size_t vector_paths(const VectorPath *paths[MOST_VECTOR_PATHS]) {
     return count;
 }
 
-/* Odd, so that changing one element always changes the digest. */
-uint64_t line_key(uint64_t index) {
-    return mix(0, index) | 1;
+/* Odd, so that changing one word always changes the digest. */
+uint32_t line_key(uint64_t index) {
+    return (uint32_t)mix(0, index) | 1;
 }

@@ -5,9 +5,15 @@
 
 #include "core/operand.h"
 
+/* How many keys an operand needs, given its longer side. A multiple of 16. */
+static inline size_t digest_words(uint64_t longest, Precision precision) {
+    return (longest * element_size(precision) / sizeof(uint32_t) + 31) / 16 * 16;
+}
+
 /* Where digest_lines puts a digest per row and per column. The caller owns the arrays. */
 typedef struct {
-    const uint64_t *keys; /* line_key(i), for as many as the operand's longer side */
+    const uint32_t *keys; /* line_key(i) for each i below digest_words() */
+    uint32_t *sums;       /* twice as many, to work in */
     uint64_t *rows;
     uint64_t *columns;
 } LineDigests;
@@ -26,7 +32,7 @@ enum { MOST_VECTOR_PATHS = 3 };
 /* Lists the paths that this processor can run, fastest first, and returns how many. */
 size_t vector_paths(const VectorPath *paths[MOST_VECTOR_PATHS]);
 
-uint64_t line_key(uint64_t index);
+uint32_t line_key(uint64_t index);
 
 /* Use vector_paths(): x86-64 alone has the last two, and not every processor runs them. */
 extern const VectorPath vector_portable, vector_avx2, vector_avx512;

@@ -1,8 +1,10 @@
 /* Compiled once per instruction set, with VECTOR_PATH naming the result. */
-#include "core/mix.h"
 #include "core/vector.h"
 
 #include <xxhash.h>
+#ifdef __AVX512F__
+#include <immintrin.h>
+#endif
 
 enum { GATHER_BYTES = 2048, LONG_PIECE = 256 };
 
@@ -41,69 +43,157 @@ static uint64_t hash(const Operand *operand) {
                                       : hash_pieces(operand);
 }
 
-/* A line's digest is the sum of its words times their keys, modulo 2^64. Such sums lose the high
- * bits of a difference, so each word first folds its sign and exponent downwards. Both zeros
- * give 0: ReLU by multiplication leaves -0. */
-static inline uint64_t single_word(const char *address) {
-    uint32_t bits;
-    memcpy(&bits, address, sizeof bits);
-    return bits << 1 ? bits ^ (bits >> 16) ^ (bits >> 24) : 0;
+/* A line's digest is two sums, modulo 2^32, of its 32-bit words times keys. The second sum takes
+ * the keys one place on. */
+#if defined(__AVX512F__)
+enum { LANES = 16, BLOCK_LINES = 4 };
+#elif defined(__AVX2__)
+enum { LANES = 8, BLOCK_LINES = 2 };
+#else
+enum { LANES = 4, BLOCK_LINES = 2 };
+#endif
+
+typedef uint32_t Lanes __attribute__((vector_size(LANES * sizeof(uint32_t))));
+
+static inline Lanes load_lanes(const void *address) {
+    Lanes lanes;
+    memcpy(&lanes, address, sizeof lanes);
+    return lanes;
 }
 
-static inline uint64_t double_word(const char *address) {
-    uint64_t bits;
-    memcpy(&bits, address, sizeof bits);
-    return bits << 1 ? bits ^ (bits >> 32) ^ (bits >> 52) : 0;
+/* Reads no further than `count` words; the rest are zero, which adds nothing to a sum. */
+static inline Lanes load_some_lanes(const char *address, size_t count) {
+#if defined(__AVX512F__)
+    return (Lanes)_mm512_maskz_loadu_epi32((__mmask16)((1U << count) - 1), address);
+#else
+    uint32_t words[LANES] = {0};
+    memcpy(words, address, count * sizeof *words);
+    return load_lanes(words);
+#endif
 }
 
-static inline uint64_t element_word(const char *address, Precision precision) {
-    switch (precision) {
-    case PRECISION_S:
-        return single_word(address);
-    case PRECISION_D:
-        return double_word(address);
-    case PRECISION_C:
-        return single_word(address) + scramble(single_word(address + sizeof(float)));
-    default:
-        return double_word(address) + scramble(double_word(address + sizeof(double)));
+static inline uint32_t add_lanes(Lanes lanes) {
+#if defined(__AVX512F__)
+    return (uint32_t)_mm512_reduce_add_epi32((__m512i)lanes);
+#else
+    uint32_t sum = 0;
+    for (size_t i = 0; i < LANES; i++) {
+        sum += lanes[i];
+    }
+    return sum;
+#endif
+}
+
+/* An element's 1, 2 or 4 words, over and over. */
+static inline Lanes repeat_words(const uint32_t *words, size_t count) {
+    static const uint32_t places[] = {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
+    Lanes lanes = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        lanes |= (Lanes)((load_lanes(places) & (uint32_t)(count - 1)) == i) & words[i];
+    }
+    return lanes;
+}
+
+/* Such sums lose the high bits of a difference, so sign and exponent are folded downwards first.
+ * -0, which ReLU by multiplication leaves, becomes 0. */
+static inline Lanes fold(Lanes words, Lanes minus_zero) {
+    return (words ^ (words >> 15) ^ (words >> 26)) & (Lanes)(words != minus_zero);
+}
+
+typedef struct {
+    const char *start;
+    Lanes keys[2]; /* the line's own, for the sums across */
+    Lanes sums[2];
+} Line;
+
+/* Adds `count` words of each line, from word `at` on, to the sums along and across. */
+static inline __attribute__((always_inline)) void add_words(Line *lines, size_t line_count,
+                                                            const uint32_t *keys, uint32_t *across,
+                                                            Lanes minus_zero, size_t at,
+                                                            size_t count) {
+    Lanes sums[2] = {load_lanes(across + 2 * at), load_lanes(across + 2 * at + LANES)};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < line_count; i++) {
+        const char *address = lines[i].start + at * sizeof(uint32_t);
+        Lanes words = fold(count == LANES ? load_lanes(address) : load_some_lanes(address, count),
+                           minus_zero);
+        lines[i].sums[0] += words * load_lanes(keys + at);
+        lines[i].sums[1] += words * load_lanes(keys + at + 1);
+        sums[0] += words * lines[i].keys[0];
+        sums[1] += words * lines[i].keys[1];
+    }
+    memcpy(across + 2 * at, &sums[0], sizeof(Lanes));
+    memcpy(across + 2 * at + LANES, &sums[1], sizeof(Lanes));
+}
+
+/* Lines in a block share the loads of keys and the updates of the sums across. */
+static inline __attribute__((always_inline)) void digest_block(const Operand *operand,
+                                                               const LineDigests *digests,
+                                                               size_t element_words, uint64_t first,
+                                                               size_t line_count) {
+    static const uint32_t minus_zeros[2][2] = {{1U << 31, 1U << 31}, {0, 1U << 31}};
+    Lanes minus_zero =
+        repeat_words(minus_zeros[scalar_size(operand->precision) == sizeof(double)], 2);
+    const uint32_t *keys = digests->keys;
+    uint32_t *across = digests->sums;
+    Line lines[BLOCK_LINES];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < line_count; i++) {
+        const uint32_t *own_keys = keys + (first + i) * element_words;
+        lines[i].start = operand_line(operand, first + i);
+        lines[i].keys[0] = repeat_words(own_keys, element_words);
+        lines[i].keys[1] = repeat_words(own_keys + 1, element_words);
+        lines[i].sums[0] = lines[i].sums[1] = (Lanes){0};
+    }
+    size_t words = operand->length * element_words;
+    size_t at = 0;
+    for (; at + LANES <= words; at += LANES) {
+        add_words(lines, line_count, keys, across, minus_zero, at, LANES);
+    }
+    if (at < words) {
+        add_words(lines, line_count, keys, across, minus_zero, at, words % LANES);
+    }
+    uint64_t *along = operand->by_rows ? digests->rows : digests->columns;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < line_count; i++) {
+        along[first + i] =
+            (uint64_t)add_lanes(lines[i].sums[0]) << 32 | add_lanes(lines[i].sums[1]);
     }
 }
 
-/* Always inlined, so that each precision gets a loop that the compiler can vectorise. */
 static inline __attribute__((always_inline)) void
-digest_lines_of(const Operand *operand, const LineDigests *digests, Precision precision) {
-    const uint64_t *restrict keys = digests->keys;
-    uint64_t *restrict along = operand->by_rows ? digests->rows : digests->columns;
-    uint64_t *restrict across = operand->by_rows ? digests->columns : digests->rows;
-    uint64_t length = operand->length;
-    memset(across, 0, length * sizeof *across);
-    for (uint64_t line = 0; line < operand->lines; line++) {
-        const char *restrict start = operand_line(operand, line);
-        uint64_t key = keys[line];
-        uint64_t sum = 0;
-        for (uint64_t i = 0; i < length; i++) {
-            uint64_t word = element_word(start + i * element_size(precision), precision);
-            sum += word * keys[i];
-            across[i] += word * key;
+digest_elements(const Operand *operand, const LineDigests *digests, size_t element_words) {
+    memset(digests->sums, 0,
+           2 * digest_words(operand->length, operand->precision) * sizeof(uint32_t));
+    uint64_t line = 0;
+    for (; line + BLOCK_LINES <= operand->lines; line += BLOCK_LINES) {
+        digest_block(operand, digests, element_words, line, BLOCK_LINES);
+    }
+    for (; line < operand->lines; line++) {
+        digest_block(operand, digests, element_words, line, 1);
+    }
+    uint64_t *across = operand->by_rows ? digests->columns : digests->rows;
+    for (size_t i = 0; i < operand->length; i++) {
+        size_t word = i * element_words;
+        const uint32_t *sums = digests->sums + word + word / LANES * LANES;
+        uint32_t high = 0;
+        uint32_t low = 0;
+        for (size_t part = 0; part < element_words; part++) {
+            high += sums[part];
+            low += sums[part + LANES];
         }
-        along[line] = sum;
+        across[i] = (uint64_t)high << 32 | low;
     }
 }
 
 static void digest_lines(const Operand *operand, const LineDigests *digests) {
-    switch (operand->precision) {
-    case PRECISION_S:
-        digest_lines_of(operand, digests, PRECISION_S);
-        break;
-    case PRECISION_D:
-        digest_lines_of(operand, digests, PRECISION_D);
-        break;
-    case PRECISION_C:
-        digest_lines_of(operand, digests, PRECISION_C);
-        break;
-    default:
-        digest_lines_of(operand, digests, PRECISION_Z);
-        break;
+    size_t element_words = element_size(operand->precision) / sizeof(uint32_t);
+    if (element_words == 1) {
+        digest_elements(operand, digests, 1);
+    } else if (element_words == 2) {
+        digest_elements(operand, digests, 2);
+    } else {
+        digest_elements(operand, digests, 4);
     }
 }
 

@@ -19,4 +19,11 @@ target_compile_options(opscope_shim PRIVATE -fno-optimize-sibling-calls -fasynch
 target_link_options(opscope_shim PRIVATE
     -static-libgcc LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:-z,now LINKER:-z,nodelete)
 
+# The usual path crosses a dozen files.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT can_inline_across_files LANGUAGES C)
+if(can_inline_across_files AND NOT OPSCOPE_SANITIZE)
+    set_target_properties(opscope_shim PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+endif()
+
 install(TARGETS opscope_shim)

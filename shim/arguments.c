@@ -59,26 +59,25 @@ static inline void take_scalar(Cursor *cursor, size_t size, bool complex, uint64
     bits[1] = complex ? load_bits(address + size, size) : 0;
 }
 
-static inline __attribute__((always_inline)) void take_argument(Cursor *cursor, char letter,
-                                                                Arguments *in) {
+static inline void take_argument(Cursor *cursor, char letter, Precision precision, Flags *flags,
+                                 Arguments *in) {
     enum { TRANSPOSE = 111, UPLO = 121, DIAG = 131, SIDE = 141 };
-    Precision precision = in->routine.precision;
     uint64_t beta[2];
     switch (letter) {
     case 's':
-        in->flags.side = take_flag(cursor, SIDE, "LR");
+        flags->side = take_flag(cursor, SIDE, "LR");
         break;
     case 'u':
-        in->flags.uplo = take_flag(cursor, UPLO, "UL");
+        flags->uplo = take_flag(cursor, UPLO, "UL");
         break;
     case 't':
-        in->flags.trans_a = take_flag(cursor, TRANSPOSE, "NTCR");
+        flags->trans_a = take_flag(cursor, TRANSPOSE, "NTCR");
         break;
     case 'T':
-        in->flags.trans_b = take_flag(cursor, TRANSPOSE, "NTCR");
+        flags->trans_b = take_flag(cursor, TRANSPOSE, "NTCR");
         break;
     case 'd':
-        in->flags.diag = take_flag(cursor, DIAG, "NU");
+        flags->diag = take_flag(cursor, DIAG, "NU");
         break;
     case 'm':
         in->m = take_integer(cursor);
@@ -113,26 +112,43 @@ static inline __attribute__((always_inline)) void take_argument(Cursor *cursor, 
     }
 }
 
-bool describe_slots(const Spelling *spelling, Dialect dialect, const Slots *slots, Call *call) {
+/* Inlined for each routine, where the loop over the signature unrolls into straight code. */
+static inline bool describe(Routine routine, Span signature, Cursor cursor, Dialect dialect,
+                            Call *call) {
     enum { LAYOUT = 101 };
+    /* Clearing the whole struct costs more than all the rest; a routine reads only its own. */
+    Arguments in;
+    in.routine = routine;
+    in.allows_conjugate_only = dialect.allows_conjugate_only;
+    in.beta_is_zero = false;
+    Flags flags = {.layout = 'C'};
+    if (!cursor.fortran) {
+        flags.layout = take_flag(&cursor, LAYOUT, "RC");
+    }
+#pragma GCC unroll 16
+    for (size_t i = 0; i < signature.length; i++) {
+        take_argument(&cursor, signature.data[i], routine.precision, &flags, &in);
+    }
+    if (cursor.met_null) {
+        flags.layout = '?';
+    }
+    in.flags = flags;
+    return call_describe(&in, call);
+}
+
+__attribute__((flatten)) bool describe_slots(const Spelling *spelling, Dialect dialect,
+                                             const Slots *slots, Call *call) {
     Cursor cursor = {.word = slots->words,
                      .real = slots->reals,
                      .fortran = spelling->convention == CONVENTION_FORTRAN,
                      .wide = dialect.wide_integers};
-    /* Clearing the whole struct costs more than all the rest; a routine reads only its own. */
-    Arguments in;
-    in.routine = spelling->routine;
-    in.allows_conjugate_only = dialect.allows_conjugate_only;
-    in.beta_is_zero = false;
-    in.flags = (Flags){.layout = 'C'};
-    if (!cursor.fortran) {
-        in.flags.layout = take_flag(&cursor, LAYOUT, "RC");
+#define DESCRIBE(name, family, precision, signature)                                               \
+    case (family)*PRECISION_COUNT + (precision):                                                   \
+        return describe((Routine){family, precision}, (Span){signature, sizeof(signature) - 1},    \
+                        cursor, dialect, call);
+    switch (routine_number(spelling->routine)) {
+        ROUTINES(DESCRIBE)
+    default:
+        __builtin_unreachable();
     }
-    for (const char *letter = spelling->signature; *letter; letter++) {
-        take_argument(&cursor, *letter, &in);
-    }
-    if (cursor.met_null) {
-        in.flags.layout = '?';
-    }
-    return call_describe(&in, call);
 }

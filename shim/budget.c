@@ -10,6 +10,8 @@ enum {
      * an operand that would otherwise be spared. */
     PATIENCE = 256,
     WITNESSED_PATIENCE = 16,
+    /* While there are finds it goes on, until the factors add up to a few milliseconds' worth. */
+    EXAMINED_BYTES = 128 << 20,
 
     /* Hashing costs about 3% at this many FLOPs a byte, and the row is then noise. */
     CHEAP_FLOPS_PER_BYTE = 48,
@@ -19,13 +21,16 @@ enum {
     WITNESSED_RATIO = 4,
 
     /* A run is at least two cycles long: one to warm up, and one to measure. */
-    SHORTEST_CYCLE = 128,
+    SHORTEST_CYCLE = 2,
+    USUAL_CYCLE = 128,
     LONGEST_CYCLE = 2048,
     /* Periods grow with age, so rows grow with the logarithm of calls. At 1/64 of the age, a
-     * change of behaviour moves an estimate by 1.6 points at most. */
+     * change of behaviour moves an estimate by less than a point. */
     PERIODS_PER_AGE = 64,
-    EARLY_WEIGHT = 4,
-    USUAL_WEIGHT = 16,
+    EARLY_PERIODS_PER_AGE = 32,
+    EARLY_RATIO = 4,
+    SHORT_RUN_RATIO = 8,
+    USUAL_RATIO = 16,
 
     /* Reading the clock twice costs as much as a product this small, so one in eight is timed. */
     TINY_FLOPS = 32 << 10,
@@ -39,14 +44,21 @@ static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most) {
     return value > most ? most : value;
 }
 
-static void start_period(Schedule *schedule) {
-    schedule->run = 2 * clamp(schedule->cycle, SHORTEST_CYCLE, LONGEST_CYCLE);
-    uint64_t least = clamp(schedule->age / (2 * schedule->run), EARLY_WEIGHT, USUAL_WEIGHT);
-    schedule->weight =
-        clamp(schedule->age / PERIODS_PER_AGE / (2 * (uint64_t)SHORTEST_CYCLE), least, UINT32_MAX);
+static void start_period(Schedule *schedule, bool after_gap) {
+    uint64_t earlier_period = after_gap ? schedule->ratio * schedule->run : 0;
+    uint64_t usual_runs = schedule->age / (2 * (uint64_t)USUAL_CYCLE);
+    /* Where the cycle is known, short runs follow a change more closely for less work. */
+    bool may_be_short = !schedule->thins_repeats && schedule->cycle > 0;
+    uint64_t least = clamp(usual_runs / EARLY_PERIODS_PER_AGE,
+                           may_be_short ? SHORT_RUN_RATIO : EARLY_RATIO, USUAL_RATIO);
+    schedule->run =
+        2 * clamp(schedule->cycle, may_be_short ? SHORTEST_CYCLE : USUAL_CYCLE, LONGEST_CYCLE);
+    schedule->ratio = clamp(usual_runs / PERIODS_PER_AGE, least, UINT32_MAX);
+    /* A run stands for half of the gap on either side. */
+    schedule->weight = (earlier_period / schedule->run + schedule->ratio) / 2;
     /* An uneven period cannot fall into step with the program's own. */
     uint64_t jitter = scramble(schedule->age) % schedule->run;
-    schedule->period = schedule->weight * schedule->run - schedule->run / 2 + jitter;
+    schedule->period = schedule->ratio * schedule->run - schedule->run / 2 + jitter;
     schedule->position = 0;
 }
 
@@ -59,30 +71,42 @@ static Role witnessed_factor(const Call *call, const uint64_t bytes[ROLE_COUNT])
     return qualifies ? large : ROLE_OUT;
 }
 
-static void plan_within_budget(Schedule *schedule, const SiteBudget *site, const Call *call,
-                               Plan *plan) {
-    bool cheap = false;
-    if (call->flops >= TINY_FLOPS) {
-        uint64_t bytes[ROLE_COUNT];
-        for (Role role = 0; role < ROLE_COUNT; role++) {
-            bytes[role] = operand_bytes(&call->operands[role]);
-        }
-        plan->witnessed = witnessed_factor(call, bytes);
-        cheap = plan->witnessed != ROLE_OUT ||
-                (call->flops >= CHEAP_FLOPS &&
-                 call->flops >= CHEAP_FLOPS_PER_BYTE * (bytes[ROLE_LHS] + bytes[ROLE_RHS]));
+/* Sets the witnessed factor, and tells whether a fingerprint costs little beside the product. */
+static bool is_cheap(const Call *call, Plan *plan) {
+    if (call->flops < TINY_FLOPS) {
+        return false;
     }
+    uint64_t bytes[ROLE_COUNT];
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        bytes[role] = operand_bytes(&call->operands[role]);
+    }
+    plan->witnessed = witnessed_factor(call, bytes);
+    return plan->witnessed != ROLE_OUT ||
+           (call->flops >= CHEAP_FLOPS &&
+            call->flops >= CHEAP_FLOPS_PER_BYTE * (bytes[ROLE_LHS] + bytes[ROLE_RHS]));
+}
+
+static bool may_examine(SiteBudget *site, const Call *call, Role witnessed) {
+    for (Role role = 0; role < FACTOR_COUNT; role++) {
+        site->examined_bytes += role == witnessed ? 0 : operand_bytes(&call->operands[role]);
+    }
+    return site->calls <=
+               site->last_find + (witnessed == ROLE_OUT ? PATIENCE : WITNESSED_PATIENCE) &&
+           (site->calls <= PATIENCE || site->examined_bytes <= EXAMINED_BYTES);
+}
+
+static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan) {
     bool young = site->calls <= FIRST_CALLS;
     bool has_parts = is_general_product(call->routine);
-    uint64_t patience = plan->witnessed == ROLE_OUT ? PATIENCE : WITNESSED_PATIENCE;
-    plan->fingerprint = young || cheap;
-    plan->examine = has_parts && young && site->calls <= site->last_find + patience;
+    plan->fingerprint = is_cheap(call, plan) || young;
+    plan->examine = has_parts && young && may_examine(site, call, plan->witnessed);
     if (plan->fingerprint && plan->examine == has_parts) {
         return;
     }
+    schedule->thins_repeats |= !plan->fingerprint;
     /* A site that has just gone over budget must not end without a sample. */
     if (schedule->position == schedule->period || site->calls == FIRST_CALLS + 1) {
-        start_period(schedule);
+        start_period(schedule, site->calls != FIRST_CALLS + 1);
     }
     schedule->age++;
     if (schedule->position++ < schedule->run) {

@@ -13,12 +13,15 @@ typedef struct {
     uint64_t position; /* in the period, which starts with its run */
     uint64_t period;
     uint64_t run;
+    uint64_t ratio; /* of the period to its run */
     uint64_t weight;
-    uint64_t cycle; /* the most calls seen between two that shared rows or slices */
+    uint64_t cycle;     /* the most calls seen between two that shared rows or slices */
+    bool thins_repeats; /* and not only rows and slices */
 } Schedule;
 
 typedef struct {
     uint64_t calls;
+    uint64_t examined_bytes;
     uint64_t last_find; /* the latest that reused rows or slices */
 } SiteBudget;
 

@@ -29,8 +29,8 @@ typedef struct {
 } KnownBinding;
 
 static uint64_t root_key(const Query *query) {
-    return nonzero(
-        mix((uintptr_t)query->spelling + query->past_python, (uintptr_t)query->caller.frame));
+    return nonzero(((uintptr_t)query->spelling + query->past_python) * 0x9e3779b97f4a7c15U +
+                   (uintptr_t)query->caller.frame);
 }
 
 static uint64_t child_key(const Node *parent, uintptr_t value) {
@@ -177,18 +177,21 @@ static CallPoint *learn(CallPoints *points, const Query *query) {
     return point;
 }
 
-static inline CallPoint *look_up(CallPoints *points, const Query *query) {
-    CallPoint *point = follow_trie(points, query);
-    if (point && is_current(point)) {
-        return point;
-    }
+/* Apart, so that the usual path does not pay for this one's large frame. */
+__attribute__((noinline)) static CallPoint *relearn(CallPoints *points, const Query *query,
+                                                    bool stale) {
     Shelter shelter = shelter_enter();
-    if (point) {
+    if (stale) {
         forget_paths(points);
     }
-    point = learn(points, query);
+    CallPoint *point = learn(points, query);
     shelter_leave(shelter);
     return point;
+}
+
+static inline CallPoint *look_up(CallPoints *points, const Query *query) {
+    CallPoint *point = follow_trie(points, query);
+    return point && is_current(point) ? point : relearn(points, query, point != NULL);
 }
 
 CallPoint *call_point(CallPoints *points, const Spelling *spelling, Caller caller) {

@@ -3,11 +3,15 @@
 #include "core/mix.h"
 #include "shim/settings.h"
 
-/* For this long a site has both factors digested, to learn which one varies. */
-enum { LEARNING_CALLS = 8 };
-
-/* Slices against a witnessed factor need its hash, which is worth taking for this much. */
-enum { WORTHWHILE_SLICES = 20 }; /* one in so many */
+enum {
+    /* For this long a site has both factors digested, if small, to learn which one varies. */
+    LEARNING_CALLS = 8,
+    LEARNING_BYTES = 512 << 10,
+    /* For this long its lines are kept for good, though none has come again. */
+    PROMISING_CALLS = 256,
+    /* Less than this could not make a verdict. */
+    MATERIAL_ONE_IN = 20,
+};
 
 typedef struct {
     History *history;
@@ -28,13 +32,16 @@ static uint64_t lines_of(const Call *call, Role role) {
     return role == ROLE_LHS ? call->shape.m : call->shape.n;
 }
 
-static void offer(Search *search, const Side *side, DeltaKind kind, uint64_t reused) {
+/* Keeps the best. True if this much is worth looking for again. */
+static bool offer(Search *search, const Side *side, DeltaKind kind, uint64_t reused) {
     Shape shape = search->call->shape;
     Delta *best = &search->best;
+    bool material = reused * MATERIAL_ONE_IN >= delta_extent(kind, shape);
     if ((__uint128_t)reused * delta_extent(best->kind, shape) >
         (__uint128_t)best->reused * delta_extent(kind, shape)) {
-        *best = (Delta){kind, reused, search->history->calls - side->pairing->call};
+        *best = (Delta){kind, reused, search->history->calls - side->pairing->call, material};
     }
+    return material;
 }
 
 /* Puts the digests of its lines in one scratch array, and of its slices in the next. */
@@ -42,30 +49,30 @@ static void digest(const Search *search, Role operand, Role seen_as, size_t firs
     uint64_t *lines = history_scratch(search->history, first_scratch);
     uint64_t *slices = history_scratch(search->history, first_scratch + 1);
     search->path->digest_lines(&search->call->operands[operand],
-                               &(LineDigests){.keys = search->history->keys,
+                               &(LineDigests){.keys = history_keys(search->history),
+                                              .sums = history_sums(search->history),
                                               .rows = seen_as == ROLE_LHS ? lines : slices,
                                               .columns = seen_as == ROLE_LHS ? slices : lines});
 }
 
-static uint64_t match_lines(Search *search, const Side *side) {
+static bool match_lines(Search *search, const Side *side) {
     uint64_t *lines = history_scratch(search->history, 0);
     uint64_t count = lines_of(search->call, side->varying);
     /* A sample does not prove the fixed factor unchanged, but each line's result does. */
-    const uint64_t *results = NULL;
-    if (search->digests->witnessed == other_factor(side->varying)) {
+    bool needs_results = search->digests->witnessed == other_factor(side->varying);
+    const uint64_t *results = history_scratch(search->history, 2);
+    if (needs_results) {
         digest(search, ROLE_OUT, side->varying, 2);
-        results = history_scratch(search->history, 2);
     }
     for (uint64_t i = 0; i < count; i++) {
-        uint64_t key = results ? mix(side->key, results[i]) : side->key;
+        uint64_t key = needs_results ? mix(side->key, results[i]) : side->key;
         lines[i] = lines[i] ? mix(key, lines[i]) : 0;
     }
     uint64_t reused = history_count_and_add(search->history, lines, count);
-    offer(search, side, side->varying == ROLE_LHS ? DELTA_ROWS : DELTA_COLUMNS, reused);
-    return reused;
+    return offer(search, side, side->varying == ROLE_LHS ? DELTA_ROWS : DELTA_COLUMNS, reused);
 }
 
-static uint64_t match_slices(Search *search, const Side *side) {
+static bool match_slices(Search *search, const Side *side) {
     Pairing *pairing = side->pairing;
     const uint64_t *slices = history_scratch(search->history, 1);
     uint64_t k = search->call->shape.k;
@@ -74,17 +81,14 @@ static uint64_t match_slices(Search *search, const Side *side) {
     for (uint64_t i = 0; i < k && pairing->lines == lines; i++) {
         unchanged += (slices[i] != 0) & (slices[i] == pairing->slices[i]);
     }
-    Role fixed = other_factor(side->varying);
-    if (search->digests->witnessed == fixed) {
-        uint64_t before = pairing->fixed_whole;
-        bool worthwhile = unchanged * WORTHWHILE_SLICES >= k;
-        pairing->fixed_whole =
-            worthwhile ? fingerprint_operand(search->path, &search->call->operands[fixed]) : 0;
-        unchanged = worthwhile && pairing->fixed_whole == before ? unchanged : 0;
+    /* No part of the result speaks for a slice, so the fixed factor must have stood still before.
+     */
+    if (search->digests->witnessed == other_factor(side->varying) && !search->digests->confirmed) {
+        unchanged = 0;
     }
-    offer(search, side, side->varying == ROLE_LHS ? DELTA_LHS_SLICES : DELTA_RHS_SLICES, unchanged);
     pairing->lines = history_keep_slices(search->history, pairing, slices, k) ? lines : 0;
-    return unchanged;
+    return offer(search, side, side->varying == ROLE_LHS ? DELTA_LHS_SLICES : DELTA_RHS_SLICES,
+                 unchanged);
 }
 
 /* Digests pay only if the fixed factor comes again. Where the varying one is an old acquaintance
@@ -96,16 +100,18 @@ static bool is_worth_digesting(const Search *search, const DeltaHints *hints,
     if (search->digests->witnessed == varying) {
         return !varying_is_known || hints->fruitful[varying];
     }
-    return fixed_is_known || !varying_is_known || hints->fruitful[varying] ||
-           hints->calls <= LEARNING_CALLS || settings.detail == DETAIL_FULL;
+    bool learning = hints->calls <= LEARNING_CALLS &&
+                    operand_bytes(&search->call->operands[varying]) <= LEARNING_BYTES;
+    return fixed_is_known || !varying_is_known || hints->fruitful[varying] || learning ||
+           settings.detail == DETAIL_FULL;
 }
 
-static bool prepare(Search *search, Side sides[FACTOR_COUNT]) {
+static bool prepare(Search *search, const DeltaHints *hints, Side sides[FACTOR_COUNT]) {
     const Call *call = search->call;
     Shape shape = call->shape;
-    uint64_t longest = shape.m > shape.n ? shape.m : shape.n;
-    if (!history_prepare(search->history, longest > shape.k ? longest : shape.k, shape.k,
-                         shape.m + shape.n + 1)) {
+    bool promising = hints->calls < PROMISING_CALLS || hints->fruitful[ROLE_LHS] ||
+                     hints->fruitful[ROLE_RHS] || settings.detail == DETAIL_FULL;
+    if (!history_prepare(search->history, call, promising)) {
         return false;
     }
     uint64_t variant = call_variant(call);
@@ -122,7 +128,7 @@ Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path,
                     const Digests *digests) {
     Search search = {history, path, call, digests, {.kind = DELTA_NONE}};
     Side sides[FACTOR_COUNT];
-    if (!prepare(&search, sides)) {
+    if (!prepare(&search, hints, sides)) {
         return search.best;
     }
     history->calls++;
@@ -136,9 +142,9 @@ Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path,
         }
         if (is_worth_digesting(&search, hints, sides, role)) {
             digest(&search, role, role, 0);
-            uint64_t reused = match_lines(&search, &sides[role]);
-            reused += match_slices(&search, &sides[role]);
-            hints->fruitful[role] |= reused > 0 && !is_repeat;
+            bool found = match_lines(&search, &sides[role]);
+            found |= match_slices(&search, &sides[role]);
+            hints->fruitful[role] |= found && !is_repeat;
         } else {
             pairing->lines = 0;
         }

@@ -10,6 +10,7 @@ typedef struct {
     DeltaKind kind; /* the best; DELTA_NONE at least */
     uint64_t reused;
     uint64_t distance; /* in examined calls, back to the last with the same fixed factor */
+    bool material;     /* enough to go on looking */
 } Delta;
 
 /* What experience at a site says about digesting each factor. Starts zeroed. */

@@ -10,7 +10,10 @@ static const size_t CAP_BYTES = (size_t)48 << 20;
 
 enum {
     PAIRING_BYTES = sizeof(Pairing) + 128, /* with its share of the map, and malloc's headers */
-    FEWEST_SEEN = 1024,
+    WORKSPACE_ARRAYS = SCRATCH_ARRAYS + 2,
+    LINE_WORDS = 8,
+    FEWEST_SLOTS = 1024,
+    PASSING_KEYS = 12000,
     PREFETCH_AHEAD = 16,
 };
 
@@ -27,11 +30,12 @@ static bool reserve(size_t bytes) {
     return true;
 }
 
+/* `count` is a multiple of LINE_WORDS: vectors that straddle cache lines run at half speed. */
 static uint64_t *allocate_words(size_t count) {
     if (!reserve(count * sizeof(uint64_t))) {
         return NULL;
     }
-    uint64_t *words = malloc(count * sizeof *words);
+    uint64_t *words = aligned_alloc(LINE_WORDS * sizeof *words, count * sizeof *words);
     if (!words) {
         used_bytes -= count * sizeof *words;
     }
@@ -47,51 +51,56 @@ static bool grow_scratch(History *history, uint64_t longest) {
     if (longest <= history->longest) {
         return true;
     }
-    free_words(history->keys, (1 + SCRATCH_ARRAYS) * history->longest);
-    longest += longest / 8;
-    history->keys = allocate_words((1 + SCRATCH_ARRAYS) * longest);
-    history->longest = history->keys ? longest : 0;
+    free_words(history->workspace, WORKSPACE_ARRAYS * history->longest);
+    longest = (longest + longest / 8 + LINE_WORDS) / LINE_WORDS * LINE_WORDS;
+    history->workspace = allocate_words(WORKSPACE_ARRAYS * longest);
+    history->longest = history->workspace ? longest : 0;
     for (size_t i = 0; i < history->longest; i++) {
-        history->keys[i] = line_key(i);
+        history_keys(history)[i] = line_key(i);
     }
-    return history->keys != NULL;
+    return history->workspace != NULL;
 }
 
-/* Where the key is, or else where it belongs. Keys are scrambled already. */
-static inline uint64_t *probe(const History *history, uint64_t key) {
-    size_t mask = history->seen_capacity - 1;
-    size_t index = key & mask;
-    while (history->seen[index] != 0 && history->seen[index] != key) {
-        index = (index + 1) & mask;
-    }
-    return &history->seen[index];
+/* Keys are scrambled already. Their top bits choose, so growing walks both tables in order. */
+static inline size_t home_of(const KeySet *set, uint64_t key) {
+    return ((key >> 32) * set->capacity) >> 32;
 }
 
-static bool grow_seen(History *history, uint64_t lines) {
-    size_t old_capacity = history->seen_capacity;
-    size_t capacity = old_capacity ? old_capacity : FEWEST_SEEN;
-    while (history->seen_count + lines > capacity / 2) {
-        capacity *= 2;
+/* Where the key is, or else where it belongs. */
+static inline uint64_t *probe(const KeySet *set, uint64_t key) {
+    size_t index = home_of(set, key);
+    while (set->keys[index] != 0 && set->keys[index] != key) {
+        index = (index + 1) & (set->capacity - 1);
     }
-    if (capacity == old_capacity) {
+    return &set->keys[index];
+}
+
+static void free_set(KeySet *set) {
+    free_words(set->keys, set->capacity);
+    set->keys = NULL;
+    set->capacity = set->count = 0;
+}
+
+static bool grow_set(KeySet *set, uint64_t extra) {
+    KeySet larger = {.capacity = set->capacity ? set->capacity : FEWEST_SLOTS, .count = set->count};
+    while (set->count + extra > larger.capacity / 2) {
+        larger.capacity *= 2;
+    }
+    if (larger.capacity == set->capacity) {
         return true;
     }
-    uint64_t *old = history->seen;
-    uint64_t *larger = allocate_words(capacity);
-    if (!larger) {
+    larger.keys = allocate_words(larger.capacity);
+    if (!larger.keys) {
         return false;
     }
-    /* Writing it now costs one page fault a page, where calloc's would be read first and cost two.
-     */
-    explicit_bzero(larger, capacity * sizeof *larger);
-    history->seen = larger;
-    history->seen_capacity = capacity;
-    for (size_t i = 0; i < old_capacity; i++) {
-        if (old[i]) {
-            *probe(history, old[i]) = old[i];
+    memset(larger.keys, 0, larger.capacity * sizeof *larger.keys);
+    for (size_t i = 0; i < set->capacity; i++) {
+        if (set->keys[i]) {
+            *probe(&larger, set->keys[i]) = set->keys[i];
         }
     }
-    free_words(old, old_capacity);
+    free_words(set->keys, set->capacity);
+    *set = larger;
     return true;
 }
 
@@ -106,20 +115,30 @@ static void forget_pairings(History *history) {
     history->pairing_bytes = 0;
 }
 
-static bool make_room(History *history, uint64_t longest, uint64_t k, uint64_t lines) {
-    size_t pairings = FACTOR_COUNT * (PAIRING_BYTES + k * sizeof(uint64_t));
-    return grow_scratch(history, longest) && grow_seen(history, lines) &&
-           used_bytes + pairings <= CAP_BYTES;
+static bool make_room(History *history, const Call *call, bool promising) {
+    Shape shape = call->shape;
+    uint64_t longest = shape.m > shape.n ? shape.m : shape.n;
+    longest = longest > shape.k ? longest : shape.k;
+    uint64_t lines = shape.m + shape.n + 1;
+    KeySet *set = promising ? &history->lasting : &history->passing;
+    history->seen = set;
+    if (!promising && set->count > PASSING_KEYS && set->count > 4 * lines) {
+        memset(set->keys, 0, set->capacity * sizeof *set->keys);
+        set->count = 0;
+    }
+    size_t pairings = FACTOR_COUNT * (PAIRING_BYTES + shape.k * sizeof(uint64_t));
+    return grow_scratch(history, digest_words(longest, call->routine.precision)) &&
+           grow_set(set, lines) && used_bytes + pairings <= CAP_BYTES;
 }
 
-bool history_prepare(History *history, uint64_t longest, uint64_t k, uint64_t lines) {
-    if (make_room(history, longest, k, lines)) {
+bool history_prepare(History *history, const Call *call, bool promising) {
+    if (make_room(history, call, promising)) {
         return true;
     }
     process_note("The shim's memory of rows and slices reached its cap, so delta savings may be "
                  "understated.");
     history_free(history);
-    return make_room(history, longest, k, lines);
+    return make_room(history, call, promising);
 }
 
 static bool charge_pairings(History *history, size_t bytes) {
@@ -151,33 +170,37 @@ bool history_keep_slices(History *history, Pairing *pairing, const uint64_t *sli
 }
 
 uint64_t history_count_and_add(History *history, uint64_t *keys, size_t count) {
+    KeySet set = *history->seen;
     uint64_t known = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_AHEAD < count) {
-            __builtin_prefetch(
-                &history->seen[keys[i + PREFETCH_AHEAD] & (history->seen_capacity - 1)]);
+    for (size_t ahead = 0; ahead < count + PREFETCH_AHEAD; ahead++) {
+        if (ahead < count) {
+            __builtin_prefetch(&set.keys[home_of(&set, keys[ahead])]);
         }
-        if (keys[i] && *probe(history, keys[i])) {
-            keys[i] = 0;
+        uint64_t *key = ahead < PREFETCH_AHEAD ? NULL : &keys[ahead - PREFETCH_AHEAD];
+        if (key && *key && *probe(&set, *key)) {
+            *key = 0;
             known++;
         }
     }
     /* A second pass, since equal rows within one call are no reuse of an earlier one. */
     for (size_t i = 0; i < count; i++) {
         if (keys[i]) {
-            uint64_t *slot = probe(history, keys[i]);
-            history->seen_count += *slot == 0;
+            uint64_t *slot = probe(&set, keys[i]);
+            set.count += *slot == 0;
             *slot = keys[i];
         }
     }
+    history->seen->count = set.count;
     return known;
 }
 
 void history_free(History *history) {
     forget_pairings(history);
-    free_words(history->seen, history->seen_capacity);
-    free_words(history->keys, (1 + SCRATCH_ARRAYS) * history->longest);
-    *history = (History){.calls = history->calls};
+    free_set(&history->lasting);
+    free_set(&history->passing);
+    free_words(history->workspace, WORKSPACE_ARRAYS * history->longest);
+    history->workspace = NULL;
+    history->longest = 0;
 }
 
 void history_after_fork(void) {

@@ -3,19 +3,22 @@
 #ifndef OPSCOPE_SHIM_HISTORY_H
 #define OPSCOPE_SHIM_HISTORY_H
 
+#include "core/call.h"
 #include "core/map.h"
-
-#include <stdbool.h>
 
 /* The latest call with one fixed factor. */
 typedef struct {
-    uint64_t call;        /* its number among the examined ones */
-    uint64_t varying;     /* the digest of its other factor */
-    uint64_t fixed_whole; /* the hash of a witnessed fixed factor, where one was taken */
-    uint64_t lines;       /* the other factor's rows or columns; 0 where it was not digested */
+    uint64_t call;    /* its number among the examined ones */
+    uint64_t varying; /* the digest of its other factor */
+    uint64_t lines;   /* the other factor's rows or columns; 0 where it was not digested */
     uint64_t slice_count;
     uint64_t *slices;
 } Pairing;
+
+typedef struct {
+    uint64_t *keys; /* open addressing; 0 marks a free slot */
+    size_t capacity, count;
+} KeySet;
 
 enum { SCRATCH_ARRAYS = 4 };
 
@@ -24,18 +27,27 @@ typedef struct {
     uint64_t calls;
     Map pairings;
     size_t pairing_bytes;
-    uint64_t *seen; /* a set of keys */
-    size_t seen_capacity, seen_count;
-    uint64_t *keys; /* line_key(i), then the scratch arrays */
-    size_t longest;
+    KeySet lasting;
+    KeySet passing;      /* stays small enough for the processor's cache, by starting over */
+    KeySet *seen;        /* the one that the call in hand uses */
+    uint64_t *workspace; /* the scratch arrays, then sums and keys for digest_lines */
+    size_t longest;      /* the length of each */
 } History;
 
-/* Makes room for a call whose sides are at most `longest`, with `k` slices and up to `lines` new
- * keys. False where even forgetting does not help. The functions below need it first. */
-bool history_prepare(History *history, uint64_t longest, uint64_t k, uint64_t lines);
+/* Makes room for a call. Unless it is `promising`, its lines are remembered only
+ * briefly. False where even forgetting does not help. The functions below need it first. */
+bool history_prepare(History *history, const Call *call, bool promising);
 
 static inline uint64_t *history_scratch(const History *history, size_t index) {
-    return history->keys + (index + 1) * history->longest;
+    return history->workspace + index * history->longest;
+}
+
+static inline uint32_t *history_sums(const History *history) {
+    return (uint32_t *)history_scratch(history, SCRATCH_ARRAYS);
+}
+
+static inline uint32_t *history_keys(const History *history) {
+    return (uint32_t *)history_scratch(history, SCRATCH_ARRAYS + 1);
 }
 
 /* Zeroed where new; NULL when memory runs out. */

@@ -47,7 +47,7 @@ static void examine_parts(Thread *thread, ThreadSite *site, const Observation *o
                           TraceRow *row) {
     Delta delta = delta_examine(&thread->history, &site->hints, thread->vectors, &observation->call,
                                 &observation->digests);
-    if (delta.reused > 0) {
+    if (delta.material) {
         budget_note_find(&thread->schedule, &site->budget, delta.distance);
     }
     if (!observation->plan.warming_up) {
@@ -114,13 +114,6 @@ static void record_in_detail(Thread *thread, ThreadSite *site, Observation *obse
     }
 }
 
-static void count(Thread *thread, ThreadSite *site, Shape shape, uint64_t flops, uint64_t ns) {
-    if (recorder_lock(&thread->recorder)) {
-        recorder_count(&thread->recorder, site, shape, flops, ns);
-        recorder_unlock(&thread->recorder);
-    }
-}
-
 void observe_after(Thread *thread, ThreadSite *site, Observation *observation, uint64_t ns) {
     const Call *call = &observation->call;
     thread->sequence++;
@@ -134,7 +127,7 @@ void observe_after(Thread *thread, ThreadSite *site, Observation *observation, u
         record_in_detail(thread, site, observation, ns);
         float_state_release(host);
     } else {
-        count(thread, site, call->shape, call->flops, ns);
+        recorder_count(&thread->recorder, site, &call->shape, call->flops, ns);
     }
     if (observation->sketched) {
         sketch_result(thread, site, call);
@@ -143,6 +136,6 @@ void observe_after(Thread *thread, ThreadSite *site, Observation *observation, u
 }
 
 void observe_idle(Thread *thread, ThreadSite *site) {
-    count(thread, site, (Shape){0}, 0, 0);
+    recorder_count(&thread->recorder, site, &(Shape){0}, 0, 0);
     process_after_call();
 }

@@ -43,6 +43,7 @@ static void place_row(Recorder *recorder, const Site *site, TraceRow *row) {
 
 static void append_row(Recorder *recorder, const Site *site, TraceRow *row) {
     place_row(recorder, site, row);
+    recorder->calls += row->calls;
     if (trace_row_bound(row) > BLOCK_BYTES) {
         output_write_row(recorder->output, row);
     } else {
@@ -56,57 +57,90 @@ void recorder_make_room(Recorder *recorder, const ThreadSite *site, TraceRow *ro
 }
 
 void recorder_add_row(Recorder *recorder, const ThreadSite *site, TraceRow *row) {
-    recorder->calls += row->calls;
     append_row(recorder, site->site, row);
 }
 
-static void empty_counters(Recorder *recorder) {
-    for (size_t i = 0; i < recorder->counter_count; i++) {
-        Counter *counter = &recorder->counters[recorder->used_counters[i]];
+static void append_counter(Recorder *recorder, Counter *counter) {
+    uint64_t calls = counter->calls - counter->written_calls;
+    uint64_t ns = counter->ns - counter->written_ns;
+    if (calls > 0) {
         append_row(recorder, counter->site,
                    &(TraceRow){.kind = ROW_COUNT,
-                               .calls = counter->calls,
-                               .flops = counter->flops,
-                               .ns = counter->ns,
+                               .calls = calls,
+                               .flops = calls * counter->flops,
+                               .ns = ns,
                                .m = counter->shape.m,
                                .k = counter->shape.k,
                                .n = counter->shape.n});
-        counter->site = NULL;
+        counter->written_calls += calls;
+        counter->written_ns += ns;
     }
-    recorder->counter_count = 0;
 }
 
 void recorder_flush(Recorder *recorder) {
-    empty_counters(recorder);
+    for (size_t i = 0; i < recorder->counter_count; i++) {
+        append_counter(recorder, &recorder->counters[recorder->used_counters[i]]);
+    }
     write_block(recorder);
 }
 
-static bool counts(const Counter *counter, const Site *site, Shape shape) {
-    return counter->site == site && same_shape(counter->shape, shape);
+static bool counts(const Counter *counter, const Site *site, const Shape *shape) {
+    return counter->site == site && same_shape(counter->shape, *shape);
 }
 
-static Counter *find_counter(Recorder *recorder, const Site *site, Shape shape) {
-    if (recorder->counter_count == MOST_COUNTERS) {
-        empty_counters(recorder);
+/* Where the counter is, or else where it belongs. */
+static Counter *probe(Recorder *recorder, const Site *site, const Shape *shape) {
+    size_t slot = fingerprint_shape(site->id, *shape) % COUNTER_SLOTS;
+    while (recorder->counters[slot].site && !counts(&recorder->counters[slot], site, shape)) {
+        slot = (slot + 1) % COUNTER_SLOTS;
     }
-    size_t slot = fingerprint_shape(site->id, shape) % COUNTER_SLOTS;
-    for (; recorder->counters[slot].site; slot = (slot + 1) % COUNTER_SLOTS) {
-        if (counts(&recorder->counters[slot], site, shape)) {
-            return &recorder->counters[slot];
-        }
-    }
-    recorder->used_counters[recorder->counter_count++] = (uint16_t)slot;
-    recorder->counters[slot] = (Counter){.site = site, .shape = shape};
     return &recorder->counters[slot];
 }
 
-void recorder_count(Recorder *recorder, ThreadSite *site, Shape shape, uint64_t flops,
+static void retire_counters(Recorder *recorder) {
+    for (; recorder->counter_count > 0; recorder->counter_count--) {
+        Counter *counter =
+            &recorder->counters[recorder->used_counters[recorder->counter_count - 1]];
+        append_counter(recorder, counter);
+        counter->site = NULL;
+    }
+}
+
+__attribute__((noinline)) static Counter *find_counter(Recorder *recorder, const Site *site,
+                                                       const Shape *shape, uint64_t flops) {
+    Counter *counter = probe(recorder, site, shape);
+    if (counter->site) {
+        return counter;
+    }
+    if (!recorder_lock(recorder)) {
+        return NULL;
+    }
+    if (recorder->counter_count == MOST_COUNTERS) {
+        retire_counters(recorder);
+        counter = probe(recorder, site, shape);
+    }
+    recorder->used_counters[recorder->counter_count++] = (uint16_t)(counter - recorder->counters);
+    *counter = (Counter){.site = site, .shape = *shape, .flops = flops};
+    lock_release(&recorder->lock);
+    return counter;
+}
+
+/* There is one writer, so no atomic addition is needed. */
+static void add_to(_Atomic(uint64_t) *sum, uint64_t amount) {
+    atomic_store_explicit(sum, atomic_load_explicit(sum, memory_order_relaxed) + amount,
+                          memory_order_relaxed);
+}
+
+void recorder_count(Recorder *recorder, ThreadSite *site, const Shape *shape, uint64_t flops,
                     uint64_t ns) {
     if (!site->counter || !counts(site->counter, site->site, shape)) {
-        site->counter = find_counter(recorder, site->site, shape);
+        site->counter = find_counter(recorder, site->site, shape, flops);
     }
-    site->counter->calls++;
-    site->counter->flops += flops;
-    site->counter->ns += ns;
-    recorder->calls++;
+    if (site->counter) {
+        add_to(&site->counter->ns, ns);
+        add_to(&site->counter->calls, 1);
+    }
+    if (coarse_clock_ns() >= recorder->flush_at && recorder_lock(recorder)) {
+        recorder_unlock(recorder);
+    }
 }

@@ -64,6 +64,16 @@ static Thread *claim_state(Process *process) {
     return thread;
 }
 
+/* Repeats follow file order, so work that came before a new thread should be there first. */
+static void flush_idle_threads(Process *process) {
+    for (Thread *thread = process->threads; thread; thread = thread->next) {
+        if (lock_try(&thread->recorder.lock)) {
+            recorder_flush(&thread->recorder);
+            lock_release(&thread->recorder.lock);
+        }
+    }
+}
+
 Thread *thread_attach(void) {
     Shelter shelter = shelter_enter();
     Process *process = process_start();
@@ -72,6 +82,7 @@ Thread *thread_attach(void) {
         thread->recorder.thread = ++process->thread_count;
         lock_release(&thread->recorder.lock);
         this_thread.state = thread;
+        flush_idle_threads(process);
         watch_for_end();
     }
     shelter_leave(shelter);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* An operand that is used once, like weights in training, is never hashed whole. */
-enum { FIRST_CHECK = 2, SECOND_CHECK = 16, CHECK_EVERY = 128, MOST_OPERANDS = 4096 };
+enum { FIRST_CHECK = 2, CHECK_EVERY = 128, MOST_OPERANDS = 4096 };
 
 typedef struct {
     uint64_t uses;
@@ -41,13 +41,14 @@ void witness_call(Witnesses *witnesses, const VectorPath *path, const Call *call
         witness->inputs = inputs;
         witness->result = result;
         witness->uses++;
-        if (witness->uses == FIRST_CHECK || witness->uses % CHECK_EVERY == SECOND_CHECK) {
+        if (witness->uses == FIRST_CHECK || witness->uses % CHECK_EVERY == FIRST_CHECK + 1) {
             whole = fingerprint_operand(path, large);
             witness->unreliable |= witness->whole != 0 && witness->whole != whole;
             witness->whole = whole;
         }
         if (!witness->unreliable) {
             digests->product = nonzero(mix(inputs, result));
+            digests->confirmed = witness->uses > FIRST_CHECK;
             return;
         }
     }

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t factors[FACTOR_COUNT];
     uint64_t product;
     Role witnessed; /* the factor whose digest is that of a sample, or ROLE_OUT for none */
+    bool confirmed; /* and whole hashes of it, two at least, have agreed so far */
 } Digests;
 
 /* A thread's large operands, by their samples. A zeroed one is empty. */

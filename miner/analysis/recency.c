@@ -48,14 +48,17 @@ static void append(Recency *recency, Products *products, RecencyEntry entry) {
 
 /* Keeps memory in step with distinct products rather than with calls. */
 static void drop_removed(Recency *recency, Products *products) {
-    Recency compact = {0};
-    for (uint32_t i = 0; i < recency->count; i++) {
-        if (recency->entries[i].words > 0) {
-            append(&compact, products, recency->entries[i]);
+    RecencyEntry *old = recency->entries;
+    uint32_t old_count = recency->count;
+    recency->entries = NULL;
+    recency->count = 0;
+    recency->live = (CacheSize){0};
+    for (uint32_t i = 0; i < old_count; i++) {
+        if (old[i].words > 0) {
+            append(recency, products, old[i]);
         }
     }
-    recency_free(recency);
-    *recency = compact;
+    free(old);
 }
 
 void recency_push(Recency *recency, Products *products, uint32_t product, uint64_t result_bytes) {

@@ -83,7 +83,7 @@ void reuse_add_call(Stream *stream, const CallRecord *call, double tolerance) {
         note_delta(stream, call);
     }
     double share = outcome.repeat ? 1 : delta_share(call);
-    timeline_add(&site->timeline, tally->calls,
+    timeline_add(&site->timeline, call->weight ? call->weight : 1,
                  (TimelineStep){(double)call->flops, share * (double)call->flops});
     tally->witnessed_calls += call->witnessed && share > 0;
     tally->lookup_bytes += lookup_bytes(stream, call);

@@ -5,7 +5,7 @@
 #include "miner/analysis/process.h"
 
 /* Adds a call's repeat, near repeat, reused parts and drift to its site. Call it before the call
- * joins the totals. */
+ * joins its stream's count. */
 void reuse_add_call(Stream *stream, const CallRecord *call, double tolerance);
 
 /* Completes the site's tally and cache curve. */

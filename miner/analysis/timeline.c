@@ -9,12 +9,14 @@ static void halve(Timeline *timeline) {
     *timeline = coarser;
 }
 
-void timeline_add(Timeline *timeline, uint64_t earlier_calls, TimelineStep call) {
+void timeline_add(Timeline *timeline, uint64_t stands_for, TimelineStep call) {
+    uint64_t earlier_calls = timeline->calls;
     while (earlier_calls >> timeline->shift >= TIMELINE_STEPS) {
         halve(timeline);
     }
+    timeline->calls = earlier_calls + stands_for;
     size_t index = earlier_calls >> timeline->shift;
     timeline->steps[index].flops += call.flops;
     timeline->steps[index].reusable_flops += call.reusable_flops;
-    timeline->count = index + 1;
+    timeline->count = index < timeline->count ? timeline->count : index + 1;
 }

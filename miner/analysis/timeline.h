@@ -16,10 +16,12 @@ typedef struct {
 typedef struct {
     TimelineStep steps[TIMELINE_STEPS];
     size_t count;
+    uint64_t calls;
     unsigned shift;
 } Timeline;
 
-/* `earlier_calls` counts all of the site's calls before this one, and never falls. */
-void timeline_add(Timeline *timeline, uint64_t earlier_calls, TimelineStep call);
+/* Time passes by the calls that this one stands for. Rows of counted calls would not do, as the
+ * clock decides where in the file they fall. */
+void timeline_add(Timeline *timeline, uint64_t stands_for, TimelineStep call);
 
 #endif
