@@ -1,0 +1,115 @@
+/* Times a loop of sgemm calls with a fixed rhs and an lhs that never repeats, and prints the
+ * seconds that it took, with the first call and so with the shim's set-up.
+ *
+ * bench_gemm M K N CALLS [sparse-edits] [beta] [transposed] [two-threads] [many-sites] */
+#include <cblas.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { POOL = 1000 };
+
+static struct {
+    int m, k, n;
+    long calls;
+    bool sparse_edits, beta, transposed, two_threads, many_sites;
+} work;
+
+typedef struct {
+    float *lhs, *rhs, *out;
+    double seconds;
+} Loop;
+
+static float *random_matrix(int rows, int columns) {
+    size_t count = (size_t)rows * (size_t)columns;
+    /* Whole cache lines, so that two threads share none. */
+    float *values = aligned_alloc(128, (count * sizeof *values + 127) / 128 * 128);
+    if (!values) {
+        exit(EXIT_FAILURE);
+    }
+    for (size_t i = 0; i < count; i++) {
+        values[i] = (float)drand48() - 0.5F;
+    }
+    return values;
+}
+
+/* One element, which leaves the other rows to be found again; or one in every row and column. */
+static void edit_lhs(float *lhs, long input) {
+    int edits = work.sparse_edits ? 1 : (work.m > work.k ? work.m : work.k);
+    unsigned long bits = (unsigned long)input + 1;
+    for (int i = 0, row = 0, column = 0; i < edits; i++) {
+        bits = (bits ^ bits >> 29) * 0xbf58476d1ce4e5b9U;
+        lhs[(size_t)row * (size_t)work.k + (size_t)column] =
+            (float)(int)(bits >> 40) / (1 << 24) - 0.5F;
+        row = row + 1 == work.m ? 0 : row + 1;
+        column = column + 1 == work.k ? 0 : column + 1;
+    }
+    lhs[0] = (float)(input % (1 << 24)) / (1 << 24);
+}
+
+__attribute__((noinline)) static void multiply(const Loop *loop, long input) {
+    enum CBLAS_TRANSPOSE trans = work.transposed ? CblasTrans : CblasNoTrans;
+    edit_lhs(loop->lhs, input);
+    cblas_sgemm(CblasRowMajor, trans, trans, work.m, work.n, work.k, 1, loop->lhs,
+                work.transposed ? work.m : work.k, loop->rhs, work.transposed ? work.k : work.n,
+                work.beta ? 1 : 0, loop->out, work.n);
+}
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void *run_loop(void *state) {
+    Loop *loop = state;
+    double start = now();
+    for (long call = 0; call < work.calls; call++) {
+        multiply(loop, call);
+        /* For the miner: half of the calls are new, and half come from a pool. */
+        if (work.many_sites) {
+            multiply(loop, ++call);
+            multiply(loop, lrand48() % POOL);
+            multiply(loop, lrand48() % POOL);
+            call += 2;
+        }
+    }
+    loop->seconds = now() - start;
+    return NULL;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 5) {
+        return 2;
+    }
+    work.m = (int)strtol(argv[1], NULL, 10);
+    work.k = (int)strtol(argv[2], NULL, 10);
+    work.n = (int)strtol(argv[3], NULL, 10);
+    work.calls = strtol(argv[4], NULL, 10);
+    for (int i = 5; i < argc; i++) {
+        work.sparse_edits |= strcmp(argv[i], "sparse-edits") == 0;
+        work.beta |= strcmp(argv[i], "beta") == 0;
+        work.transposed |= strcmp(argv[i], "transposed") == 0;
+        work.two_threads |= strcmp(argv[i], "two-threads") == 0;
+        work.many_sites |= strcmp(argv[i], "many-sites") == 0;
+    }
+    static Loop loops[2];
+    int count = work.two_threads ? 2 : 1;
+    for (int i = 0; i < count; i++) {
+        loops[i] = (Loop){random_matrix(work.m, work.k), random_matrix(work.k, work.n),
+                          random_matrix(work.m, work.n), 0};
+    }
+    pthread_t second;
+    if (count == 2 && pthread_create(&second, NULL, run_loop, &loops[1]) != 0) {
+        return EXIT_FAILURE;
+    }
+    run_loop(&loops[0]);
+    if (count == 2) {
+        pthread_join(second, NULL);
+    }
+    printf("%.9f\n", (loops[0].seconds + loops[1].seconds) / count);
+    return 0;
+}
