@@ -1,0 +1,26 @@
+"""The budget at full scale."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from harness import environment, mine, only_site, program, shim_environment
+
+
+def peak_kibibytes(workload, calls):
+    command = [str(program("known_answers")), workload, str(calls)]
+    child = os.posix_spawn(command[0], command, environment(shim_environment()))
+    _, status, usage = os.wait4(child, 0)
+    assert status == 0
+    return usage.ru_maxrss
+
+
+@pytest.mark.parametrize(("workload", "recur"), [("pool", 1), ("pool-from-halfway", 0.5)])
+def test_trace_and_memory_stay_small(workload, recur):
+    short_run = peak_kibibytes(workload, 1_000_000)
+    assert peak_kibibytes(workload, 100_000_000) < short_run + 16 * 1024
+    assert Path("trace.csv").stat().st_size < 100e6
+    site = only_site(mine())
+    assert (site["calls"], site["flops"]) == (100_000_000, 128 * 100_000_000)
+    assert site["recur"] == pytest.approx(recur, abs=0.02)

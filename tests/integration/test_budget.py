@@ -1,0 +1,117 @@
+"""What OPSCOPE_DETAIL=auto leaves out, and what must hold all the same."""
+
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+from harness import mine, only_site, program, run_shimmed, trace_rows
+from workload_runs import record, site_of, truth_of
+
+FULL = {"OPSCOPE_DETAIL": "full"}
+
+
+def report_of(workload, calls, env=None):
+    run_shimmed([program("known_answers"), workload, calls], env=env)
+    return mine()
+
+
+def test_a_sites_first_ten_thousand_calls_are_all_fingerprinted():
+    report = report_of("pool", 10_000)
+    site = only_site(report)
+    assert (site["coverage"], site["repeats"], site["estimated"]) == (1, 9_900, False)
+    assert report["notes"] == []
+
+
+@pytest.mark.parametrize(
+    ("workload", "recur"),
+    [("pool", 1), ("pool-from-halfway", 0.5), ("pool-until-halfway", 0.5), ("fresh", 0)],
+)
+def test_a_long_run_thins_out_and_keeps_its_figures(workload, recur):
+    calls = 1_000_000
+    report = report_of(workload, calls)
+    site = only_site(report)
+    assert (site["calls"], site["flops"]) == (calls, calls * 128)
+    assert site["recur"] == approx(recur, abs=0.02)
+    assert site["reusable"] == approx(recur, abs=0.02 if recur else 0)
+    fingerprinted = sum(row["kind"] == "call" for row in trace_rows())
+    assert site["coverage"] == approx(fingerprinted / calls)
+    assert site["coverage"] < 0.1
+    assert site["estimated"]
+    assert any("estimates" in note for note in report["notes"])
+
+
+def test_repeats_between_sites_survive_thinning():
+    report = report_of("twice", 200_000)
+    assert [site["recur"] for site in report["sites"]] == approx([1, 0], abs=0.02)
+
+
+def test_two_runs_give_the_same_findings():
+    def findings():
+        site = only_site(report_of("pool-from-halfway", 300_000))
+        timed = ("seconds", "seconds_saved", "warning")
+        return {key: value for key, value in site.items() if key not in timed}
+
+    assert findings() == findings()
+
+
+def test_full_fingerprints_every_call():
+    site = only_site(report_of("pool", 30_000, FULL))
+    assert (site["coverage"], site["repeats"], site["estimated"]) == (1, 29_900, False)
+
+
+def test_counts_keeps_totals_and_claims_nothing():
+    report = report_of("pool", 30_000, {"OPSCOPE_DETAIL": "counts"})
+    site = only_site(report)
+    assert (site["calls"], site["flops"], site["coverage"]) == (30_000, 30_000 * 128, 0)
+    assert (site["verdict"], report["exact_savings"]) == ("none", 0)
+    assert site["seconds"] > 0
+    assert Path("trace.csv").stat().st_size < 20_000
+
+
+def test_a_cache_for_a_tiny_product_comes_with_a_warning():
+    run_shimmed([program("known_answers"), "pool", 1000])
+    header, *rows = Path("trace.csv").read_text().splitlines()
+    place = header.split(",").index("ns")
+
+    def warning_at(ns):
+        timed = [[*row.split(",")[:place], str(ns), *row.split(",")[place + 1 :]] for row in rows]
+        Path("timed.csv").write_text("\n".join([header, *map(",".join, timed), ""]))
+        return only_site(mine("timed.csv"))["warning"]
+
+    assert "costs about as much as this product" in warning_at(60)
+    assert warning_at(60_000) is None
+
+
+def test_repeats_against_a_large_operand_are_marked_witnessed():
+    report = record("large", compare=True)
+    site = only_site(report)
+    assert (site["repeats"], site["witnessed"], site["coverage"]) == (22, True, 1)
+    assert any("witnessed" in note for note in report["notes"])
+
+
+@pytest.mark.parametrize("options", [{"env": FULL}, {"beta": 1}, {"side": 512}])
+def test_only_auto_with_beta_zero_and_over_a_mebibyte_is_witnessed(options):
+    site = site_of("large", **options)
+    assert (site["repeats"], site["witnessed"]) == (22, False)
+    assert site_of("large", edit="hidden", **options)["repeats"] == 0
+
+
+@pytest.mark.parametrize("inputs", [1, 3])
+def test_an_edit_that_changes_the_result_is_never_a_repeat(inputs):
+    assert site_of("large", edit="seen", inputs=inputs)["repeats"] == 0
+
+
+def test_an_edit_that_met_only_zeros_is_caught_by_the_whole_hashes():
+    assert site_of("large", edit="hidden", inputs=1)["repeats"] <= 1
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_rows_and_slices_against_a_large_operand(axis):
+    truth = truth_of("large_edited", axis=axis)[1]
+    assert truth - 0.03 <= site_of("large_edited", axis=axis)["reusable"] <= truth + 1e-9
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_no_row_or_slice_is_claimed_against_a_large_operand_that_changed(axis):
+    assert site_of("large_edited", axis=axis, edit_weights=True)["reusable"] == 0

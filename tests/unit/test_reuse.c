@@ -1,0 +1,137 @@
+/* The miner's indexes against the plain methods that they replace. */
+#include "tests/unit/seeded.h"
+
+#include "core/mix.h"
+#include "miner/analysis/mining.h"
+
+#include <math.h>
+
+enum { CALLS = 6000, MOST_PRODUCTS = 900 };
+
+typedef struct {
+    uint64_t product, bytes;
+} Use;
+
+static uint64_t simulate_lru(const Use *uses, uint64_t capacity) {
+    static Use cache[CALLS]; /* the most recent first */
+    size_t count = 0;
+    uint64_t hits = 0;
+    for (const Use *use = uses; use < uses + CALLS; use++) {
+        size_t place = 0;
+        while (place < count && cache[place].product != use->product) {
+            place++;
+        }
+        hits += place < count;
+        count += place == count;
+        memmove(cache + 1, cache, place * sizeof *cache);
+        cache[0] = *use;
+        size_t kept = 0;
+        for (uint64_t held = 0; kept < count && (held += cache[kept].bytes) <= capacity;) {
+            kept++;
+        }
+        count = kept;
+    }
+    return hits;
+}
+
+static void check_curve(uint64_t products, uint64_t sizes) {
+    static Use uses[CALLS];
+    Mining mining = {.options = DEFAULT_MINING_OPTIONS};
+    Process *process = process_new();
+    Site *site = mining_site(&mining, &(Stack){0}, (Routine){FAMILY_GEMM, PRECISION_D}, "");
+    for (size_t i = 0; i < CALLS; i++) {
+        /* Skewed, so that distances spread. */
+        uint64_t product = scramble(1 + random_below(1 + random_below(products)));
+        Shape shape = {1 + product % sizes, 3, 5};
+        uses[i] = (Use){product, shape.m * shape.n * sizeof(double)};
+        Factors factors = {.form = shape.m, .digests = {product, 1}};
+        mining_add_call(
+            &mining, process_stream(process, site),
+            &(CallRecord){.shape = shape, .flops = 1, .factors = &factors, .product = product});
+    }
+    process_free(process);
+    mining_finish(&mining);
+
+    uint64_t repeats = simulate_lru(uses, UINT64_MAX);
+    assert_int_equal((uint64_t)site->tally.repeats, repeats);
+    assert_int_equal(site->cache.points[site->cache.count - 1].hits, repeats);
+    for (size_t i = 0; i < site->cache.count; i += 1 + site->cache.count / 12) {
+        const CachePoint *point = &site->cache.points[i];
+        assert_int_equal(point->hits, simulate_lru(uses, point->size.bytes));
+    }
+    uint64_t enough = site->tally.cache_bytes;
+    assert_true(simulate_lru(uses, enough) * 100 >= repeats * 95);
+    assert_true(simulate_lru(uses, enough * 31 / 32 - 1) * 100 < repeats * 95);
+    mining_free(&mining);
+}
+
+static void the_cache_curve_is_that_of_a_plain_lru_simulation(void **state) {
+    (void)state;
+    check_curve(1, 1);
+    check_curve(20, 1);
+    check_curve(MOST_PRODUCTS, 1);
+    check_curve(MOST_PRODUCTS, 50);
+}
+
+static Sample moved(const Sample *from, double distance) {
+    Sample sample = *from;
+    double squares = 0;
+    for (size_t i = 0; i < SAMPLE_VALUES; i++) {
+        sample.values[i] += distance * (2 * drand48() - 1);
+        squares += sample.values[i] * sample.values[i];
+    }
+    sample.norm = sqrt(squares);
+    return sample;
+}
+
+static bool within(const Sample *now, const Sample *before, double tolerance) {
+    double squares = 0;
+    for (size_t i = 0; i < SAMPLE_VALUES; i++) {
+        squares += pow(now->values[i] - before->values[i], 2);
+    }
+    return sqrt(squares) <= tolerance * now->norm;
+}
+
+static void check_near(double tolerance) {
+    enum { CENTRES = 400 };
+    static Sample centres[CENTRES];
+    static Factors anchors[CALLS];
+    for (size_t i = 0; i < CENTRES; i++) {
+        centres[i] = moved(&(Sample){{0}, 0}, 1);
+    }
+    NearIndex index = {0};
+    size_t anchor_count = 0;
+    for (uint64_t i = 1; i <= CALLS; i++) {
+        const Sample *centre = &centres[random_below(CENTRES - 1)];
+        Factors call = {.digests = {i, i},
+                        .samples = {moved(centre, tolerance * drand48()),
+                                    moved(centre + 1, tolerance * drand48())}};
+        bool expected = false;
+        for (size_t a = anchor_count > NEAR_WINDOW ? anchor_count - NEAR_WINDOW : 0;
+             a < anchor_count; a++) {
+            expected |= within(&call.samples[0], &anchors[a].samples[0], tolerance) &&
+                        within(&call.samples[1], &anchors[a].samples[1], tolerance);
+        }
+        assert_int_equal(near_match_or_add(&index, &call, tolerance), expected);
+        if (!expected) {
+            anchors[anchor_count++] = call;
+        }
+    }
+    assert_in_range(anchor_count, CALLS / 10, CALLS * 9 / 10);
+    near_free(&index);
+}
+
+static void near_repeats_are_those_that_all_pairs_would_give(void **state) {
+    (void)state;
+    check_near(1e-9);
+    check_near(1e-3);
+    check_near(0.3);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SEEDED_TEST(the_cache_curve_is_that_of_a_plain_lru_simulation),
+        SEEDED_TEST(near_repeats_are_those_that_all_pairs_would_give),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
