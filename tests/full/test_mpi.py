@@ -58,4 +58,10 @@ def test_hpcc(how):
     assert merged["calls"] == sum(rank["calls"] for rank in ranks)
     assert len(merged["sites"]) < sum(len(rank["sites"]) for rank in ranks)
 
+    # The DGEMM test runs once on every rank, and once more on a single one.
+    n = int(plain["DGEMM_N"])
+    square = [
+        s for s in merged["shapes"] if (s["routine"], s["m"], s["k"], s["n"]) == ("dgemm", n, n, n)
+    ]
+    assert [(shape["calls"], shape["flops"]) for shape in square] == [(3, 3 * 2 * n**3)]
     assert "dtrsm" in {site["routine"] for site in merged["sites"]}

@@ -13,6 +13,11 @@ def calls_by_label(report):
     return {label or "": total(report, "calls", label=label) for label in labels}
 
 
+def drifting_site(**env):
+    """A site of 20 calls whose lhs changes a little each time."""
+    return only_site(profile([host("state"), "decimal_commas", "C"], env=env))
+
+
 @pytest.mark.threaded
 def test_a_label_is_copied_and_belongs_to_its_thread():
     report = profile([host("labels"), "phases"])
@@ -50,6 +55,15 @@ def test_detail(detail, repeats, coverage):
     site = only_site(report)
     assert (site["repeats"] or 0, site["coverage"]) == (repeats, coverage)
     assert site["seconds"] > 0
+
+
+def test_sketches_can_be_turned_off():
+    assert drifting_site(OPSCOPE_SKETCH="off")["operands"]["rhs"]["density"] is None
+
+
+@pytest.mark.parametrize("sketch", ["auto", "all"])
+def test_sketches(sketch):
+    assert drifting_site(OPSCOPE_SKETCH=sketch)["operands"]["rhs"]["density"] == 1
 
 
 @pytest.mark.parametrize("variable", ["OPSCOPE_DETAIL", "OPSCOPE_SKETCH", "OPSCOPE_BLAS"])
