@@ -73,12 +73,28 @@ static void append(Output *output, Span rows) {
     }
 }
 
+/* A signal handler that exits must not wait for the write that it interrupted. */
+static _Thread_local atomic_bool writing __attribute__((tls_model("initial-exec")));
+
 static bool take_lock(Output *output) {
-    if (!output_has_failed(output) && lock_take(&output->lock)) {
-        return true;
+    if (output_has_failed(output)) {
+        return false;
     }
-    give_up(output, "a write does not return");
-    return false;
+    if (atomic_exchange(&writing, true)) {
+        give_up(output, "a signal handler interrupted a write");
+        return false;
+    }
+    if (!lock_take(&output->lock)) {
+        writing = false;
+        give_up(output, "a write does not return");
+        return false;
+    }
+    return true;
+}
+
+static void release_lock(Output *output) {
+    lock_release(&output->lock);
+    writing = false;
 }
 
 void output_write(Output *output, Span rows) {
@@ -88,7 +104,7 @@ void output_write(Output *output, Span rows) {
         } else {
             append(output, rows);
         }
-        lock_release(&output->lock);
+        release_lock(output);
     }
 }
 
@@ -119,7 +135,7 @@ static void append_marker(Output *output, RowKind kind) {
 void output_write_marker(Output *output, RowKind kind) {
     if (take_lock(output)) {
         append_marker(output, kind);
-        lock_release(&output->lock);
+        release_lock(output);
     }
 }
 
@@ -129,7 +145,7 @@ void output_close(Output *output, bool complete) {
             append_marker(output, ROW_END);
         }
         output->closed = true;
-        lock_release(&output->lock);
+        release_lock(output);
     }
 }
 
@@ -138,7 +154,7 @@ bool output_reopen(Output *output) {
     if (take_lock(output)) {
         dropped = output->dropped;
         output->closed = false;
-        lock_release(&output->lock);
+        release_lock(output);
     }
     return !dropped;
 }

@@ -172,7 +172,8 @@ void process_note_library(const void *function) {
 void process_lose_calls(const char *cause) {
     static atomic_bool warned_without_process;
     Process *process = current;
-    if (!atomic_exchange(process ? &process->lost_calls : &warned_without_process, true)) {
+    bool warned = atomic_exchange(process ? &process->lost_calls : &warned_without_process, true);
+    if (!warned && !(process && output_has_failed(&process->output))) {
         message("the trace is incomplete: ", cause, NULL);
     }
 }

@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from harness import messages, mine, profile, run_shimmed, run_unharmed, total
-from host_checks import PRODUCT_FLOPS, assert_products, host
+from host_checks import PRODUCT_FLOPS, QUIET, assert_products, host
 
 EXEC_FAMILY = ["execv", "execve", "execvp", "execvpe", "execl", "execlp", "execle", "fexecve"]
 if tuple(map(int, platform.libc_ver()[1].split("."))) >= (2, 34):
@@ -86,6 +86,9 @@ def test_a_killed_process_leaves_all_but_its_last_moments(number):
 @pytest.mark.parametrize("microseconds", range(1000, 21000, 2000))
 def test_exit_from_a_signal_handler(microseconds):
     command = [host("processes"), "exit_in_handler", microseconds]
-    assert run_shimmed(command, check=False, timeout=60).returncode == signal.SIGALRM
+    result = run_shimmed(command, check=False, timeout=60, env=QUIET)
+    assert result.returncode == signal.SIGALRM
+    assert "does not return" not in result.stderr
     report = mine()
     assert report["flops"] == report["calls"] * PRODUCT_FLOPS
+    assert len(messages(result)) == (0 if report["complete"] else 1)
