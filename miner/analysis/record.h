@@ -51,7 +51,8 @@ typedef struct {
     Shape shape;
     Role role;
     uint64_t process; /* numbered across all inputs */
-    uint64_t call;    /* tells the calls of a process apart */
+    uint64_t thread;
+    uint64_t sequence; /* tells the calls of a thread apart */
     Sketch sketch;
 } SketchRecord;
 

@@ -12,7 +12,7 @@ const char *const exploit_names[EXPLOIT_COUNT] = {"",    "sparse",        "low-r
 static const double SPARSE_DENSITY = 0.5;
 static const double LOW_RANK_SHARE = 0.25;
 static const double OUTLIER_RATIO = 6, OUTLIER_KURTOSIS = 20, FULL_OUTLIER_RATIO = 30;
-static const double LUT_TOP_SHARE = 0.25, LUT_VALUES = 64, LUT_ELEMENTS = 1024;
+static const double LUT_TOP_SHARE = 0.25, LUT_ELEMENTS = 1024;
 static const double COHERENT_RATIO = 0.5;
 static const double POSITIONAL_CV = 0.75, FULL_POSITIONAL_CV = 3;
 /* The row energies of plain noise vary by sqrt(2 / columns), which passes the threshold. */

@@ -29,6 +29,8 @@ typedef enum {
     EXPLOIT_COUNT
 } Exploit;
 
+enum { LUT_VALUES = 64 }; /* the most distinct values that suggest a look-up table */
+
 extern const char *const signal_names[SIGNAL_COUNT];
 extern const char *const exploit_names[EXPLOIT_COUNT];
 

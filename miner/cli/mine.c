@@ -1,8 +1,10 @@
 #include "miner/cli/command.h"
 #include "miner/input/load.h"
+#include "miner/input/tidy.h"
 #include "miner/launch.h"
 #include "miner/report/report.h"
 #include "miner/report/terminal.h"
+#include "miner/report/tidy_export.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -83,8 +85,10 @@ static Request parse_request(int argc, char **argv) {
         }
     }
     Topic topic = request.report.topic;
-    request.mining.find_motifs =
-        request.render != render_text || topic == TOPIC_MOTIFS || topic == TOPIC_ALL;
+    request.mining.keep_sketches = request.render == render_tidy;
+    request.mining.find_motifs = request.render == render_text
+                                     ? topic == TOPIC_MOTIFS || topic == TOPIC_ALL
+                                     : request.render != render_tidy;
     request.inputs = optind < argc ? argv + optind : default_inputs;
     request.input_count = optind < argc ? (size_t)(argc - optind) : 1;
     return request;
@@ -94,6 +98,9 @@ static bool can_answer(const Request *request, const Findings *findings, Error *
     if (request->mining.cost == COST_TIME && findings->flops > 0 && findings->seconds == 0) {
         return fail(error, "--by time needs call times, and the input has none");
     }
+    if (request->render == render_tidy && !findings->sketched) {
+        return fail(error, "the input has no sketches to export: record with OPSCOPE_SKETCH=all");
+    }
     for (size_t i = 0; i < findings->site_count; i++) {
         if (report_picks(&request->report, &findings->sites[i])) {
             return true;
@@ -102,14 +109,45 @@ static bool can_answer(const Request *request, const Findings *findings, Error *
     return !request->report.site || fail(error, "no site matches \"%s\"", request->report.site);
 }
 
-static bool write_report(Request *request, const Findings *findings, Error *error) {
-    FILE *out = open_output(request->output, request->inputs, request->input_count, error);
+static bool write_file(Request *request, const Findings *findings, Renderer *render,
+                       const char *path, Error *error) {
+    FILE *out = open_output(path, request->inputs, request->input_count, error);
     if (!out) {
         return false;
     }
     request->report.colour = wants_colour(out);
-    request->render(findings, &request->report, out);
-    return close_output(out, request->output, error);
+    render(findings, &request->report, out);
+    return close_output(out, path, error);
+}
+
+static bool is_regular_file(const char *path) {
+    struct stat file;
+    return path && strcmp(path, "-") != 0 && strncmp(path, "/dev/std", strlen("/dev/std")) != 0 &&
+           stat(path, &file) == 0 && S_ISREG(file.st_mode);
+}
+
+static bool finish_tidy_export(Request *request, const Findings *findings, Error *error) {
+    StringSet caveats = {0};
+    tidy_add_caveats(findings, &request->report, &caveats);
+    bool written = true;
+    if (is_regular_file(request->output)) {
+        Text path = {0};
+        text_format(&path, "%s" TIDY_SITES_SUFFIX, request->output);
+        written = write_file(request, findings, render_tidy_sites, text_string(&path), error);
+        text_free(&path);
+    } else {
+        string_set_add(&caveats, "the FLOPs per call go to FILE.sites, which needs -o FILE");
+    }
+    for (size_t i = 0; i < caveats.count; i++) {
+        (void)fprintf(stderr, "opscope-mine: %s\n", caveats.items[i]);
+    }
+    string_set_free(&caveats);
+    return written;
+}
+
+static bool write_report(Request *request, const Findings *findings, Error *error) {
+    return write_file(request, findings, request->render, request->output, error) &&
+           (request->render != render_tidy || finish_tidy_export(request, findings, error));
 }
 
 static bool holds_nothing(const char *path) {

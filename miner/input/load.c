@@ -5,6 +5,7 @@
 static const Layout *const layouts[] = {
     &trace_layout,
     &summary_layout,
+    &tidy_layout,
 };
 
 void note_cut(const Table *table, Mining *mining) {
@@ -25,7 +26,8 @@ static bool read_table(Table *table, Mining *mining, Error *error) {
             return layouts[i]->read(table, mining, error);
         }
     }
-    fail(error, "not an opscope trace: the header lacks the columns kind, process and detail");
+    fail(error, "not an opscope trace: the header lacks the columns kind, process and detail, "
+                "and is not that of a summary or a tidy trace either");
     return table_fail(table, error);
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     bool (*read)(Table *table, Mining *mining, Error *error);
 } Layout;
 
-extern const Layout trace_layout, summary_layout;
+extern const Layout trace_layout, summary_layout, tidy_layout;
 
 /* Adds one file, or standard input for "-". A file that is cut short is no error: it adds a gap. */
 bool load_input(const char *path, Mining *mining, Error *error);

@@ -176,7 +176,8 @@ static bool read_sketch(Reader *reader, const ProcessEntry *process, Site *site,
                         const TraceRow *row, Error *error) {
     SketchRecord record = {.shape = {row->m, row->k, row->n},
                            .process = process->number,
-                           .call = mix(row->thread, row->sequence),
+                           .thread = row->thread,
+                           .sequence = row->sequence,
                            .sketch = sketch_empty()};
     if (!sketch_decode(row->detail, &record.role, &record.sketch, error)) {
         sketch_free(&record.sketch);

@@ -1,5 +1,7 @@
 #include "miner/report/report.h"
 
+#include "miner/report/tidy_export.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
@@ -7,8 +9,9 @@ static const struct {
     const char *name;
     Renderer *render;
 } formats[] = {
-    {"text", render_text},         {"json", render_json}, {"csv", render_csv},
-    {"markdown", render_markdown}, {"html", render_html}, {"folded", render_folded},
+    {"text", render_text},     {"json", render_json},         {"tidy", render_tidy},
+    {"csv", render_csv},       {"markdown", render_markdown}, {"html", render_html},
+    {"folded", render_folded},
 };
 
 Renderer *find_renderer(const char *format) {

@@ -45,15 +45,54 @@ static void print_notes(Terminal *terminal, const Findings *findings) {
     }
 }
 
+void print_preamble(Terminal *terminal, const Findings *findings) {
+    print_totals(terminal, findings);
+    print_notes(terminal, findings);
+}
+
+void print_section_title(Terminal *terminal, const char *title, const char *hint) {
+    terminal_newline(terminal);
+    terminal_print(terminal, STYLE_BOLD, "%s", title);
+    terminal_print(terminal, STYLE_DIM, " (%s)", hint);
+    terminal_newline(terminal);
+}
+
+void print_remark(Terminal *terminal, const char *sentence) {
+    terminal_print(terminal, STYLE_PLAIN, "%s", sentence);
+    terminal_newline(terminal);
+}
+
+void print_omitted(Terminal *terminal, size_t count, size_t top) {
+    if (count > top) {
+        terminal_print(terminal, STYLE_DIM, "  and %s more; --top N shows more",
+                       show_count(count - top).text);
+        terminal_newline(terminal);
+    }
+}
+
+void print_topic(Terminal *terminal, const Findings *findings, const ReportOptions *options) {
+    TextSection *const sections[TOPIC_ALL] = {
+        [TOPIC_REUSE] = options->site ? print_sites_in_depth : print_reuse,
+        [TOPIC_STRUCTURE] = print_structure,
+        [TOPIC_SHAPES] = print_shapes,
+        [TOPIC_MOTIFS] = print_motifs,
+    };
+    for (Topic topic = 0; topic < TOPIC_ALL; topic++) {
+        if (options->topic == topic || options->topic == TOPIC_ALL) {
+            sections[topic](terminal, findings, options);
+        }
+    }
+    if (options->topic == TOPIC_REUSE && !options->site) {
+        print_structure_briefly(terminal, findings, options);
+    }
+}
+
 void render_text(const Findings *findings, const ReportOptions *options, FILE *out) {
     Terminal terminal = {.out = out, .colour = options->colour};
-    print_totals(&terminal, findings);
-    print_notes(&terminal, findings);
+    print_preamble(&terminal, findings);
     if (findings->calls == 0) {
         (void)fprintf(out, "\n%s", NOTHING_RECORDED_CAUSES);
-    } else if (options->site) {
-        print_sites_in_depth(&terminal, findings, options);
     } else {
-        print_reuse(&terminal, findings, options);
+        print_topic(&terminal, findings, options);
     }
 }

@@ -116,6 +116,7 @@ static void print_in_depth(Terminal *terminal, const Findings *findings, const F
         print_advice(terminal, finding, INDENT);
     }
     print_path(terminal, &site->stack);
+    print_operands(terminal, finding);
     if (site->shapes.count > 0) {
         print_site_shapes(terminal, &site->shapes, top);
     }

@@ -1,0 +1,13 @@
+/* The sketches of a mining that kept them, in the tidy layout. Unlike a report it has two files. */
+#ifndef OPSCOPE_MINER_REPORT_TIDY_EXPORT_H
+#define OPSCOPE_MINER_REPORT_TIDY_EXPORT_H
+
+#include "miner/report/report.h"
+
+Renderer render_tidy, render_tidy_sites;
+
+/* Appends sentences on what mining the export will miss; none for a trace with every call
+ * sketched whole. */
+void tidy_add_caveats(const Findings *findings, const ReportOptions *options, StringSet *caveats);
+
+#endif
