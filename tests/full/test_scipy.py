@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import cached_python, mine, need_python, profile, run_unharmed, sites
+from harness import SYSTEM_PYTHON, cached_python, mine, need_python, profile, run_unharmed, sites
 from host_checks import SCRIPTS, figures, marked_line, places, sites_at
 
 SCRIPT = SCRIPTS / "scipy_programs.py"
@@ -27,7 +27,9 @@ def test_numpy_and_scipy_in_one_process(python):
 def test_lapack_calls_belong_to_the_python_line(python):
     report = profile([python, SCRIPT, "decompositions"])
     svd, qr = (sites_at(report, SCRIPT, mark) for mark in ("numpy svd", "scipy qr"))
-    assert svd and qr
+    assert svd
+    # The OpenBLAS in scipy's wheel binds its own calls at link time, out of any preload's sight.
+    assert qr or python != SYSTEM_PYTHON
     assert len(svd) + len(qr) == len(report["sites"])
 
 
