@@ -160,11 +160,22 @@ static inline size_t find_name(Span cell, const char *const *names, size_t count
     return index;
 }
 
+/* A newer writer's kind is skipped, but "Call" or " call" would be a call lost in silence. */
+static bool check_unknown_kind(Span cell, const char *column, Error *error) {
+    for (size_t i = 0; i < cell.length; i++) {
+        char byte = cell.data[i];
+        if (!(byte >= 'a' && byte <= 'z') && !is_digit(byte) && byte != '_' && byte != '-') {
+            return refuse(cell, column, "not a kind of row, which is one lower-case word", error);
+        }
+    }
+    return cell.length > 0 || fail(error, "%s is empty", column);
+}
+
 static inline bool read_kind(Span cell, const char *column, RowKind *kind, Error *error) {
     size_t index =
         span_is(cell, "call") ? ROW_CALL : find_name(cell, row_kind_names, ROW_KIND_COUNT);
     *kind = index < ROW_KIND_COUNT ? (RowKind)index : ROW_UNKNOWN;
-    return cell.length > 0 || fail(error, "%s is empty", column);
+    return *kind != ROW_UNKNOWN || check_unknown_kind(cell, column, error);
 }
 
 static inline bool read_delta(Span cell, const char *column, DeltaKind *kind, Error *error) {

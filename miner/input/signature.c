@@ -31,6 +31,13 @@ static bool is_workbook(Span head) {
                                        holds(head, "docProps/") || holds(head, "opendocument"));
 }
 
+static void add_shell_word(Text *word, const char *path) {
+    for (; *path; path++) {
+        text_add(word, strchr(" \t!\"#$&'()*;<>?[\\`{|~", *path) ? "\\" : "");
+        text_append(word, (Span){path, 1});
+    }
+}
+
 static bool refuse_container(Span head, const char *path, Error *error) {
     if (is_workbook(head)) {
         return fail(error, "the file is a spreadsheet workbook; save it as CSV");
@@ -42,10 +49,13 @@ static bool refuse_container(Span head, const char *path, Error *error) {
         if (!containers[i].unpack) {
             return fail(error, "the file is %s; save it as CSV", containers[i].name);
         }
-        const char *quote = strpbrk(path, " \t\"$&()*;<>?[\\`|") ? "'" : "";
-        return fail(error, "the file is %s; use a pipe, with - in its place: %s %s%s%s | %s ... -",
-                    containers[i].name, containers[i].unpack, quote, path, quote,
-                    program_invocation_short_name);
+        Text word = {0};
+        add_shell_word(&word, path);
+        fail(error, "the file is %s; pipe it in, with - in its place: %s %s | %s -",
+             containers[i].name, containers[i].unpack, text_string(&word),
+             program_invocation_short_name);
+        text_free(&word);
+        return false;
     }
     return true;
 }

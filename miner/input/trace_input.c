@@ -253,9 +253,10 @@ static bool read_row(Reader *reader, const Span *cells, Error *error) {
 }
 
 /* Only these have nothing in their last cell that a cut could shorten. */
-static bool is_whole_without_newline(const Span *cells) {
+static bool is_whole_without_newline(const Table *table, const Span *cells) {
     Span kind = cells[COLUMN_kind];
-    return span_is(kind, "end") || span_is(kind, "count") || span_is(kind, "call");
+    bool has_no_detail = span_is(kind, "count") || span_is(kind, "call");
+    return span_is(kind, "end") || (has_no_detail && table_ends_with(table, "detail"));
 }
 
 static bool read_rows(Reader *reader, Error *error) {
@@ -265,7 +266,7 @@ static bool read_rows(Reader *reader, Error *error) {
         if (status == TABLE_END || status == TABLE_ERROR) {
             return status == TABLE_END;
         }
-        if (status == TABLE_CUT || (status == TABLE_LAST_ROW && !is_whole_without_newline(cells))) {
+        if (status == TABLE_CUT || (status == TABLE_LAST_ROW && !is_whole_without_newline(reader->table, cells))) {
             note_cut(reader->table, reader->mining);
             return true;
         }

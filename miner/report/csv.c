@@ -2,48 +2,20 @@
 #include "miner/report/escape.h"
 #include "miner/report/rows.h"
 
+#include <stdlib.h>
+
 enum { SIGNIFICANT_DIGITS = 12 };
 
-static const char *const REUSE_COLUMNS[] = {"site",
-                                            "label",
-                                            "routine",
-                                            "calls",
-                                            "flops",
-                                            "seconds",
-                                            "cost_share",
-                                            "coverage",
-                                            "estimated",
-                                            "witnessed",
-                                            "repeats",
-                                            "recur",
-                                            "drift",
-                                            "reusable",
-                                            "verdict",
-                                            "exact",
-                                            "savings",
-                                            "exact_savings",
-                                            "approximate_savings",
-                                            "seconds_saved",
-                                            "cache_bytes",
-                                            "pattern",
-                                            "evidence",
-                                            "advice",
-                                            "warning",
-                                            NULL};
-static const char *const STRUCTURE_COLUMNS[] = {
-    "site",       "label",    "routine",   "operand", "cost_share", "exploit",
-    "strength",   "score",    "density",   "rank",    "outlier",    "kurtosis",
-    "hist_top",   "distinct", "adj_ratio", "pos_cv",  "max_abs",    "versions",
-    "stationary", "nan",      "inf",       NULL};
-static const char *const SHAPE_COLUMNS[] = {
-    "routine", "m", "k", "n", "calls", "flops", "seconds", "gflops", "intensity", "bound", NULL};
-static const char *const MOTIF_COLUMNS[] = {"kind",       "length",      "count", "flops",
-                                            "cost_share", "description", NULL};
-
-static const char *const *const COLUMNS[] = {
-    [TOPIC_REUSE] = REUSE_COLUMNS,  [TOPIC_STRUCTURE] = STRUCTURE_COLUMNS,
-    [TOPIC_SHAPES] = SHAPE_COLUMNS, [TOPIC_MOTIFS] = MOTIF_COLUMNS,
-    [TOPIC_ALL] = REUSE_COLUMNS,
+/* The header lines, which also name the keys to take from each row. */
+static const char *const HEADERS[] = {
+    [TOPIC_REUSE] = "site,label,routine,calls,flops,seconds,cost_share,coverage,estimated,"
+                    "witnessed,repeats,recur,drift,reusable,verdict,exact,savings,exact_savings,"
+                    "approximate_savings,seconds_saved,cache_bytes,pattern,evidence,advice,warning",
+    [TOPIC_STRUCTURE] = "site,label,routine,operand,cost_share,exploit,strength,score,density,rank,"
+                        "outlier,kurtosis,hist_top,distinct,adj_ratio,pos_cv,max_abs,versions,"
+                        "stationary,nan,inf",
+    [TOPIC_SHAPES] = "routine,m,k,n,calls,flops,seconds,gflops,intensity,bound",
+    [TOPIC_MOTIFS] = "kind,length,count,flops,cost_share,description",
 };
 
 static void add_cell(Text *line, const json_t *value) {
@@ -58,19 +30,22 @@ static void add_cell(Text *line, const json_t *value) {
     }
 }
 
-void render_csv(const Findings *findings, const ReportOptions *options, FILE *out) {
-    const char *const *columns = COLUMNS[options->topic];
-    Text table = {0};
-    for (const char *const *column = columns; *column; column++) {
-        text_format(&table, "%s,", *column);
+static void add_row(Text *table, const char *header, const json_t *row) {
+    char *keys = copy_string(header);
+    for (char *rest = keys; rest;) {
+        add_cell(table, json_object_get(row, strsep(&rest, ",")));
+        text_add(table, ",");
     }
-    text_add(&table, "complete\n");
+    free(keys);
+}
+
+void render_csv(const Findings *findings, const ReportOptions *options, FILE *out) {
+    const char *header = HEADERS[options->topic == TOPIC_ALL ? TOPIC_REUSE : options->topic];
+    Text table = {0};
+    text_format(&table, "%s,complete\n", header);
     json_t *rows = topic_rows(findings, options);
     for (size_t i = 0; i < json_array_size(rows) && (!options->top || i < options->top); i++) {
-        for (const char *const *column = columns; *column; column++) {
-            add_cell(&table, json_object_get(json_array_get(rows, i), *column));
-            text_add(&table, ",");
-        }
+        add_row(&table, header, json_array_get(rows, i));
         text_add(&table, findings->complete ? "true\n" : "false\n");
     }
     json_decref(rows);
