@@ -228,15 +228,20 @@ static bool ends_with_header(const Table *table, Span row) {
            memcmp(row.data + row.length - length, table->header_line, length) == 0;
 }
 
+static bool has_no_zero_bytes(Span row, Error *error) {
+    return !memchr(row.data, '\0', row.length) ||
+           fail(error, "the row holds zero bytes: the file is damaged, or joins files of "
+                       "different encodings");
+}
+
 /* For a record that does not fit the header, and is neither blank nor cut. True if it starts
  * another file; otherwise `error`, which says how it does not fit, stands or is improved. */
 static bool pass_misfit(Table *table, Record *record, Error *error) {
     Span row = without_bom(record->text);
-    if (memchr(row.data, '\0', row.length)) {
-        return fail(error, "the row holds zero bytes: the file is damaged, or joins files of "
-                           "different encodings");
+    if (!has_no_zero_bytes(row, error)) {
+        return false;
     }
-    /* A single separator before the header is a data frame's unnamed index. */
+    /* A separator before the header is a data frame's unnamed index. */
     if (ends_with_header(table, row) && row.data[0] != table->header.separator) {
         return fail(error, "a header starts inside this row: the file before it was cut or lacks "
                            "its last newline; give joined files one by one");
@@ -267,6 +272,9 @@ TableStatus table_next(Table *table, const Span **cells, Error *error) {
             }
             if (all_empty(table, *cells)) {
                 continue;
+            }
+            if (!has_no_zero_bytes(record.text, error)) {
+                break;
             }
             if (header_parse(record.text, &table->header, error) != LINE_IS_HEADER) {
                 return row;

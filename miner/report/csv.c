@@ -13,9 +13,9 @@ static const char *const HEADERS[] = {
                     "approximate_savings,seconds_saved,cache_bytes,pattern,evidence,advice,warning",
     [TOPIC_STRUCTURE] = "site,label,routine,operand,cost_share,exploit,strength,score,density,rank,"
                         "outlier,kurtosis,hist_top,distinct,adj_ratio,pos_cv,max_abs,versions,"
-                        "stationary,nan,inf",
-    [TOPIC_SHAPES] = "routine,m,k,n,calls,flops,seconds,gflops,intensity,bound",
-    [TOPIC_MOTIFS] = "kind,length,count,flops,cost_share,description",
+                        "stationary,prepack,nan,inf,advice",
+    [TOPIC_SHAPES] = "routine,m,k,n,calls,flops,seconds,cost_share,gflops,intensity,bound",
+    [TOPIC_MOTIFS] = "kind,length,count,flops,seconds,cost_share,estimated,description",
 };
 
 static void add_cell(Text *line, const json_t *value) {

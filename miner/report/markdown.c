@@ -44,10 +44,6 @@ static bool is_approximate(const json_t *row) {
     return !is_exact(row) && !has_no_verdict(row);
 }
 
-static bool has_structure(const json_t *row) {
-    return strcmp(row_text(row, "exploit"), "dense") != 0;
-}
-
 static const Section SECTIONS[] = {
     {TOPIC_REUSE,
      "Exact savings",
@@ -72,12 +68,13 @@ static const Section SECTIONS[] = {
       {"FLOPs", "flops", CELL_FLOPS}}},
     {TOPIC_STRUCTURE,
      "Operand structure",
-     has_structure,
+     NULL,
      {{"Site", "site", CELL_SITE},
       {"Operand", "operand", CELL_TEXT},
       {"Exploit", "exploit", CELL_TEXT},
       {"Strength", "strength", CELL_SHARE},
-      {"Cost", "cost_share", CELL_SHARE}}},
+      {"Cost", "cost_share", CELL_SHARE},
+      {"Advice", "advice", CELL_TEXT}}},
     {TOPIC_SHAPES,
      "Shapes",
      NULL,

@@ -1,7 +1,5 @@
 #include "miner/report/rows.h"
 
-#include <stdlib.h>
-
 const char *row_text(const json_t *row, const char *key) {
     const char *text = json_string_value(json_object_get(row, key));
     return text ? text : "";
@@ -11,83 +9,41 @@ double row_number(const json_t *row, const char *key) {
     return json_number_value(json_object_get(row, key));
 }
 
-static json_t *reuse_rows(json_t *sites) {
-    for (size_t i = 0; i < json_array_size(sites); i++) {
-        json_t *site = json_array_get(sites, i);
-        bool exact = json_is_true(json_object_get(site, "exact"));
-        double savings = row_number(site, "savings");
-        json_put(site, "exact_savings", json_figure(exact ? savings : 0));
-        json_put(site, "approximate_savings", json_figure(exact ? 0 : savings));
+static json_t *reuse_rows(const Findings *findings, const ReportOptions *options) {
+    json_t *document = findings_json(findings, options);
+    json_t *rows = json_incref(json_object_get(document, "sites"));
+    json_decref(document);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i);
+        bool exact = json_is_true(json_object_get(row, "exact"));
+        double savings = row_number(row, "savings");
+        json_put(row, "exact_savings", json_figure(exact ? savings : 0));
+        json_put(row, "approximate_savings", json_figure(exact ? 0 : savings));
     }
-    return json_incref(sites);
+    return rows;
 }
 
-typedef struct {
-    json_t *row;
-    double score;
-    size_t arrival;
-} Ranked;
-
-static int by_score(const void *left, const void *right) {
-    const Ranked *a = left;
-    const Ranked *b = right;
-    if (a->score != b->score) {
-        return a->score > b->score ? -1 : 1;
-    }
-    return a->arrival < b->arrival ? -1 : 1;
-}
-
-static Ranked operand_row(const json_t *site, Role role, json_t *operand, size_t arrival) {
-    static const char *const site_keys[] = {"site", "label", "routine", "cost_share"};
-    double score = row_number(site, "cost_share") * row_number(operand, "strength");
-    for (size_t i = 0; i < sizeof site_keys / sizeof *site_keys; i++) {
-        json_put(operand, site_keys[i], json_incref(json_object_get(site, site_keys[i])));
-    }
-    json_put(operand, "operand", json_text(role_name(role)));
-    json_put(operand, "score", json_figure(score));
-    return (Ranked){operand, score, arrival};
-}
-
-static json_t *structure_rows(const json_t *sites) {
-    Ranked *ranked = allocate(json_array_size(sites) * ROLE_COUNT, sizeof *ranked);
-    size_t count = 0;
-    for (size_t i = 0; i < json_array_size(sites); i++) {
-        const json_t *site = json_array_get(sites, i);
-        for (Role role = ROLE_LHS; role < ROLE_COUNT; role++) {
-            json_t *operand = json_object_get(json_object_get(site, "operands"), role_name(role));
-            if (row_text(operand, "exploit")[0]) {
-                ranked[count] = operand_row(site, role, operand, count);
-                count++;
-            }
+static json_t *structure_rows(const Findings *findings, const ReportOptions *options) {
+    json_t *rows = structure_json(findings, options);
+    size_t next_row = 0;
+    for (size_t i = 0; i < findings->target_count; i++) {
+        const StructureTarget *target = &findings->targets[i];
+        if (report_picks(options, target->finding)) {
+            json_t *row = json_array_get(rows, next_row++);
+            json_t *operands = operands_json(target->finding);
+            json_object_update_missing(row, json_object_get(operands, role_name(target->role)));
+            json_put(row, "cost_share", json_figure(target->finding->cost_share));
+            json_decref(operands);
         }
     }
-    qsort(ranked, count, sizeof *ranked, by_score);
-    json_t *rows = checked(json_array());
-    for (size_t i = 0; i < count; i++) {
-        json_push(rows, json_incref(ranked[i].row));
-    }
-    free(ranked);
     return rows;
 }
 
 json_t *topic_rows(const Findings *findings, const ReportOptions *options) {
-    json_t *document =
-        findings_json(findings, &(ReportOptions){.topic = TOPIC_ALL, .site = options->site});
-    json_t *sites = json_object_get(document, "sites");
-    json_t *rows = NULL;
-    switch (options->topic) {
-    case TOPIC_STRUCTURE:
-        rows = structure_rows(sites);
-        break;
-    case TOPIC_SHAPES:
-        rows = json_incref(json_object_get(document, "shapes"));
-        break;
-    case TOPIC_MOTIFS:
-        rows = json_incref(json_object_get(document, "motifs"));
-        break;
-    default:
-        rows = reuse_rows(sites);
-    }
-    json_decref(document);
-    return rows;
+    static json_t *(*const makers[])(const Findings *, const ReportOptions *) = {
+        [TOPIC_REUSE] = reuse_rows,   [TOPIC_STRUCTURE] = structure_rows,
+        [TOPIC_SHAPES] = shapes_json, [TOPIC_MOTIFS] = motifs_json,
+        [TOPIC_ALL] = reuse_rows,
+    };
+    return makers[options->topic](findings, &(ReportOptions){.site = options->site});
 }

@@ -7,8 +7,8 @@
 /* A new reference to every row of `options->topic` that `options->site` picks, with the keys of
  * the JSON report; `top` is left to the caller. TOPIC_ALL gives the rows of TOPIC_REUSE.
  *
- * A reuse row is a site, plus `exact_savings` and `approximate_savings`. A structure row is a
- * sketched operand, plus `operand`, `score` and the site's name, label, routine and cost share. */
+ * A reuse row is a site, plus `exact_savings` and `approximate_savings`. A structure row is an
+ * entry of that ranking, plus its operand's signals and its site's `cost_share`. */
 json_t *topic_rows(const Findings *findings, const ReportOptions *options);
 
 /* Empty, and 0, for null or a missing key. */

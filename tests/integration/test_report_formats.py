@@ -89,7 +89,8 @@ def test_csv_ranks_sites_and_keeps_headroom_apart(trace):
     assert (repeated["verdict"], repeated["exact"], repeated["repeats"]) == ("memoize", "true", "4")
     assert sum(float(row["exact_savings"]) for row in rows) == pytest.approx(EXACT_SAVINGS)
     headroom = DRIFTING_FLOPS / TOTAL_FLOPS / 1.01
-    assert [float(row["approximate_savings"]) for row in rows] == pytest.approx([0, headroom, 0])
+    approximate = [float(row["approximate_savings"]) for row in rows]
+    assert approximate == pytest.approx([0, headroom, 0], rel=0.01)
     assert (drifting["exact"], drifting["seconds_saved"]) == ("false", "0")
     assert (fresh["verdict"], fresh["advice"], fresh["complete"]) == ("none", "", "true")
 

@@ -85,7 +85,7 @@ const reusableOf = (site) => (site.coverage > 0 ? site.reusable : null);
 
 // [role, operand] for those of a site's operands that were sketched.
 const sketchedOperands = (site) =>
-  Object.entries(site.operands ?? {}).filter(([, operand]) => operand?.exploit);
+  Object.entries(site.operands).filter(([, operand]) => operand.exploit);
 
 // The site that the detail pane shows. Views listen for "choose" on the document.
 let chosenSite = null;

@@ -69,12 +69,17 @@ function figures(site) {
 function operandPanel([role, operand]) {
   const tone = operand.exploit === "dense" ? "plain" : "exact";
   const signals = SIGNALS.filter(([name]) => operand[name] != null);
+  const hints = [
+    report.structure.find((entry) => entry.exploit === operand.exploit)?.advice,
+    operand.prepack && (operand.stationary ? "It never changes: prepack it." : "Prepack its few versions."),
+  ];
   return html(
     "div",
     { class: "operand" },
-    html("h3", {}, operand.stationary ? `${role}, stationary` : role, badge(tone, operand.exploit)),
+    html("h3", {}, role, badge(tone, operand.exploit)),
     histogramChart(operand),
     html("dl", { class: "signals" }, signals.map(([name, show]) => term(name, show(operand[name])))),
+    hints.map((hint) => hint && html("p", { class: "hint" }, hint)),
     Boolean(operand.nan) && badge("rough", "holds NaN"),
     Boolean(operand.inf) && badge("rough", "holds infinities"),
   );

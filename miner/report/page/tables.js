@@ -18,17 +18,15 @@ const textColumn = (title, key, kind = "text") => ({
   show: (row) => row[key] ?? "–",
 });
 
-function siteColumn(siteOf) {
-  return {
-    title: "Site",
-    kind: "wide",
-    value: (row) => `${siteOf(row).site} ${routineAndLabel(siteOf(row))}`,
-    show: (row) => [
-      html("span", { class: "name" }, siteOf(row).site),
-      html("small", {}, routineAndLabel(siteOf(row))),
-    ],
-  };
-}
+const siteKey = (row) => JSON.stringify([row.site, row.routine, row.label]);
+const sitesByKey = new Map(report.sites.map((site) => [siteKey(site), site]));
+
+const siteColumn = {
+  title: "Site",
+  kind: "wide",
+  value: (row) => `${row.site} ${routineAndLabel(row)}`,
+  show: (row) => [html("span", { class: "name" }, row.site), html("small", {}, routineAndLabel(row))],
+};
 
 function savingsColumn(title, tone, applies) {
   const largest = report.sites.reduce((most, site) => Math.max(most, site.savings), 0);
@@ -42,16 +40,6 @@ function savingsColumn(title, tone, applies) {
   return numberColumn(title, (site) => (applies(site) ? site.savings : null), known(meter));
 }
 
-function operandRows() {
-  const rows = report.sites.flatMap((site) =>
-    sketchedOperands(site).map(([role, operand]) => {
-      const score = site.cost_share * (operand.strength ?? 0);
-      return { ...operand, role, site, score, cost_share: site.cost_share };
-    }),
-  );
-  return rows.sort((a, b) => b.score - a.score);
-}
-
 // `siteOf` is for rows that lead to a site.
 const RANKINGS = {
   reuse: {
@@ -60,7 +48,7 @@ const RANKINGS = {
     siteOf: (site) => site,
     legend: `Saves, headroom and cost are shares of all ${costName}.`,
     columns: [
-      siteColumn((site) => site),
+      siteColumn,
       { ...textColumn("Verdict", "verdict"), show: verdictBadge },
       savingsColumn("Saves", "exact", (site) => site.exact),
       savingsColumn("Headroom", "rough", isApproximate),
@@ -71,21 +59,20 @@ const RANKINGS = {
   },
   structure: {
     title: "Structure",
-    rows: operandRows(),
-    siteOf: (row) => row.site,
-    legend: "Ranked by cost × strength.",
+    rows: report.structure,
+    siteOf: (row) => sitesByKey.get(siteKey(row)),
+    legend: "The score is the site's cost share × strength.",
     columns: [
-      siteColumn((row) => row.site),
-      textColumn("Operand", "role"),
+      siteColumn,
+      textColumn("Operand", "operand"),
       textColumn("Exploit", "exploit"),
       keyColumn("Strength", "strength", showShare),
-      keyColumn("Cost", "cost_share", showShare),
-      keyColumn("Versions", "versions", showCount),
+      keyColumn("Score", "score", showShare),
     ],
   },
   shapes: {
     title: "Shapes",
-    rows: report.shapes ?? [],
+    rows: report.shapes,
     legend: "An m × k matrix times a k × n one.",
     columns: [
       textColumn("Routine", "routine"),
@@ -99,13 +86,13 @@ const RANKINGS = {
   },
   motifs: {
     title: "Motifs",
-    rows: report.motifs ?? [],
+    rows: report.motifs,
     legend: "Groups of calls that return together.",
     columns: [
       textColumn("Motif", "description", "wide"),
       textColumn("Kind", "kind"),
       keyColumn("Length", "length", showCount),
-      keyColumn("Count", "count", showCount),
+      { ...keyColumn("Count", "count"), show: (row) => [row.estimated && "≈ ", showCount(row.count)] },
       keyColumn("Cost", "cost_share", showShare),
     ],
   },
@@ -150,9 +137,10 @@ function headCell(column) {
 function tableRow(row) {
   const { columns, siteOf } = view.ranking;
   const cells = columns.map((column) => html("td", { class: column.kind }, column.show(row)));
-  const line = html("tr", siteOf ? { tabindex: 0 } : {}, cells);
-  if (siteOf) {
-    line.site = siteOf(row);
+  const line = html("tr", {}, cells);
+  line.site = siteOf?.(row);
+  if (line.site) {
+    line.tabIndex = 0;
     line.onclick = line.onfocus = () => choose(line.site);
     line.onkeydown = (event) => {
       const next = { ArrowDown: line.nextSibling, ArrowUp: line.previousSibling }[event.key];
