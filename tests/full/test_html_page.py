@@ -143,7 +143,7 @@ def test_the_flame_graph_zooms_and_leads_to_a_site(page):
 def test_a_site_shows_advice_path_and_charts(page):
     assert "Hoist it out of the loop" in page.texts(".advice")[0]
     assert page.texts(".path span:first-child") == ["multiply", "repeated", "main"]
-    assert "80% with 2 KiB" in page.texts(".cache text")
+    assert "80% with 2\xa0KiB" in page.texts(".cache text")
     steps = [title.split(": ")[1] for title in page.texts(".timeline title")]
     assert steps == ["0% reusable"] + 4 * ["100% reusable"]
     assert len(page.all(".histogram rect")) == 3 * 32

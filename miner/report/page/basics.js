@@ -55,7 +55,7 @@ function showScaled(value, step, units) {
   for (; value >= step - 0.5 && unit + 1 < units.length; unit++) {
     value /= step;
   }
-  return `${value < 999.5 ? showReal(value) : Math.round(value)} ${units[unit]}`;
+  return `${value < 999.5 ? showReal(value) : Math.round(value)}\u00a0${units[unit]}`;
 }
 
 const FLOP_UNITS = ["FLOP", "kFLOP", "MFLOP", "GFLOP", "TFLOP", "PFLOP", "EFLOP"];

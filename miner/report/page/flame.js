@@ -3,7 +3,7 @@
 const ROW_PIXELS = 24;
 // Narrower frames appear on zooming in; drawing them would only cost time.
 const LEAST_WIDTH = 0.002;
-// Of a longer chain of callers that all frames share, only the innermost are drawn.
+// Of a longer chain of callers that all frames share, only the innermost are drawn at first.
 const MOST_SHARED_ROWS = 3;
 const MOST_CRUMBS = 3;
 const FLAME_HINT = "Click a caller to zoom in, or a routine to see its site.";
@@ -35,12 +35,12 @@ function describeNode(node) {
   return `${node.name}: ${cost}${reuse}`;
 }
 
-function firstDrawn(focus) {
-  const chain = [focus];
+function firstDrawn(root) {
+  const chain = [root];
   while (chain.at(-1).children.size === 1) {
     chain.push(...chain.at(-1).children.values());
   }
-  return chain.at(-1).site ? focus : chain.at(-Math.min(chain.length, MOST_SHARED_ROWS));
+  return chain.at(-Math.min(chain.length, MOST_SHARED_ROWS));
 }
 
 function drawCrumbs(top) {
@@ -75,8 +75,7 @@ function markChosenFrame() {
   }
 }
 
-function drawFlame(focus) {
-  const top = firstDrawn(focus);
+function drawFlame(top) {
   const frames = [];
   let rows = 0;
   for (const pending = [{ node: top, left: 0, depth: 0 }]; pending.length > 0; ) {
@@ -99,7 +98,7 @@ function startFlame() {
   const root = callTree(report.sites);
   byId("flame-card").hidden = root.flops === 0;
   if (root.flops > 0) {
-    drawFlame(root);
+    drawFlame(firstDrawn(root));
     const showHint = () => replaceContent(byId("flame-status"), FLAME_HINT);
     showHint();
     byId("flame").onmouseleave = showHint;
