@@ -24,7 +24,7 @@ HOSTILE_NAMES = [
     "</script><script>document.title='broken'</script><!--",
     "<img src=x onerror=document.title='broken'>&amp;{{data}}",
     "a|b `c` *d* _e_ [f](http://g.example) www.h.example @i #1 ~~j~~ \\| $k$",
-    "=HYPERLINK(\"x\",1);+2;\"-3\"",
+    '=HYPERLINK("x",1);+2;"-3"',
     " @SUM(1)",
     "\x1b[31mred\x07\r\n# heading",
     "größe 行列 7",

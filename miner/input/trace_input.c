@@ -266,7 +266,8 @@ static bool read_rows(Reader *reader, Error *error) {
         if (status == TABLE_END || status == TABLE_ERROR) {
             return status == TABLE_END;
         }
-        if (status == TABLE_CUT || (status == TABLE_LAST_ROW && !is_whole_without_newline(reader->table, cells))) {
+        if (status == TABLE_CUT ||
+            (status == TABLE_LAST_ROW && !is_whole_without_newline(reader->table, cells))) {
             note_cut(reader->table, reader->mining);
             return true;
         }

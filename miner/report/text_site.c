@@ -47,7 +47,8 @@ static void print_figures(Terminal *terminal, const Findings *findings, const Fi
 
 static void print_path(Terminal *terminal, const Stack *stack) {
     terminal_heading(terminal, "Call path, innermost first");
-    for (const Frame *frame = stack->frames; frame < stack->frames + stack->count; frame++) {
+    for (size_t i = 0; i < stack->count; i++) {
+        const Frame *frame = &stack->frames[i];
         Style style = frame == stack_headline_frame(stack) ? STYLE_PLAIN : STYLE_DIM;
         terminal_indent(terminal, INDENT);
         terminal_print(terminal, style, "%s%s", frame->function, frame->function[0] ? "  " : "");

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
+
 from harness import need_command, need_python
 from sample_inputs import (
     DRIFTING_FLOPS,

@@ -16,6 +16,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+
 from harness import environment, mine, program, run, tool, trace_rows
 from sample_inputs import TOTAL_FLOPS, csv_text, record_three_sites
 
@@ -183,7 +184,9 @@ def test_two_columns_of_one_name_are_refused(trace):
 def test_files_that_cannot_be_joined_are_refused(trace):
     text = trace.read_text()
     assert "a header starts inside this row" in refusal(text[:-50] + text)
-    assert "another header starts here and lacks the column kind" in refusal(text + TIDY_HEADER + "\n")
+    assert "another header starts here and lacks the column kind" in refusal(
+        text + TIDY_HEADER + "\n"
+    )
     assert "different encodings" in refusal(text.encode() + text.encode("utf-16"))
 
 
@@ -197,7 +200,9 @@ def test_files_that_cannot_be_joined_are_refused(trace):
 )
 def test_thousands_separators_are_not_read_as_decimals(value, cause):
     start = "0;0;cpu;gauss;4;4;4;16;mm;lhs"
-    message = refusal(f"{TIDY_HEADER.replace(',', ';')}\n{start};mean;0;0,5\n{start};l1;0;{value}\n")
+    message = refusal(
+        f"{TIDY_HEADER.replace(',', ';')}\n{start};mean;0;0,5\n{start};l1;0;{value}\n"
+    )
     assert message.startswith(f'bad.csv:3: value is "{value}"')
     assert cause in message
 
@@ -230,7 +235,9 @@ def test_a_file_at_the_limits_is_read(trace):
     header, first, *rows = csv.reader(io.StringIO(trace.read_text()))
     spare = [""] * (1024 - len(header) - 1)
     table = [[*header, *spare, "big"], [*first, *spare, "x" * (15 << 20)]]
-    Path("wide.csv").write_text("title\n" * 100 + csv_text(table + [[*r, *spare, ""] for r in rows]))
+    Path("wide.csv").write_text(
+        "title\n" * 100 + csv_text(table + [[*r, *spare, ""] for r in rows])
+    )
     assert mine("wide.csv")["flops"] == TOTAL_FLOPS
 
 

@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+
 from harness import mine, need_python, run, tool
 from sample_inputs import TOTAL_FLOPS, csv_text, record_every_layout
 
@@ -48,7 +49,7 @@ def with_blank_rows(rows):
 
 
 def with_extra_columns(rows):
-    return csv_text([["", "remark", *rows[0], ""]] + [[7, "a,\n\"b\"", *r, ""] for r in rows[1:]])
+    return csv_text([["", "remark", *rows[0], ""]] + [[7, 'a,\n"b"', *r, ""] for r in rows[1:]])
 
 
 def excel_unicode_text(rows):
@@ -172,6 +173,8 @@ def test_a_tidy_file_may_be_joined_from_parts(originals, second):
 
 
 def test_joined_utf_16_files_may_span_many_buffers(originals):
-    save((BOM + "行列 😀\n" + originals["trace"].read_text()).encode("utf-16-le") * 40, "joined.csv")
+    save(
+        (BOM + "行列 😀\n" + originals["trace"].read_text()).encode("utf-16-le") * 40, "joined.csv"
+    )
     assert Path("joined.csv").stat().st_size > 500_000
     assert mine("joined.csv")["flops"] == 40 * TOTAL_FLOPS

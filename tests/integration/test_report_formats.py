@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
+
 from harness import need_command, run
 from sample_inputs import (
     DRIFTING_FLOPS,
