@@ -233,6 +233,12 @@ def test_a_thousand_sites_are_drawn_a_part_at_a_time(browser):
     assert browser.texts(".frame").count("sgemm") == 10
 
 
+def test_the_flame_graph_reaches_a_thousand_equal_sites_under_one_caller(browser):
+    write_trace([Site([f"layer{i}", "main"], calls=1) for i in range(1000)])
+    browser.open()
+    assert len(browser.texts(".frame[title^=layer]")) == 1000
+
+
 def test_every_kind_of_input_makes_a_page(browser, tmp_path):
     layouts = record_every_layout(tmp_path)
     counts = record_three_sites("counts.csv", OPSCOPE_DETAIL="counts")

@@ -1,8 +1,9 @@
 // The flame graph: callers above callees, as wide as their FLOPs, coloured by reusable share.
 
 const ROW_PIXELS = 24;
-// Narrower frames appear on zooming in; drawing them would only cost time.
+// Narrower frames appear on zooming in to their caller; drawing them would only cost time.
 const LEAST_WIDTH = 0.002;
+const LEAST_NAMED_WIDTH = 0.02;
 // Of a longer chain of callers that all frames share, only the innermost are drawn at first.
 const MOST_SHARED_ROWS = 3;
 const MOST_CRUMBS = 3;
@@ -60,9 +61,9 @@ function frameButton(node, top, { left, width, depth }) {
     `--reusable:${((100 * node.reusable) / node.flops).toFixed(1)}%`;
   const open = () => (node.site ? choose(node.site) : drawFlame(node));
   const frame = button(
-    { class: "frame", style, title: describeNode(node) },
+    { class: width < LEAST_WIDTH ? "frame narrow" : "frame", style, title: describeNode(node) },
     open,
-    node.flops / top.flops > 0.02 && node.name,
+    width > LEAST_NAMED_WIDTH && node.name,
   );
   frame.site = node.site;
   frame.onmouseenter = frame.onfocus = () => replaceContent(byId("flame-status"), frame.title);
@@ -83,7 +84,7 @@ function drawFlame(top) {
     frames.push(frameButton(node, top, { left, width: node.flops / top.flops, depth }));
     rows = Math.max(rows, depth + 1);
     for (const child of [...node.children.values()].sort((a, b) => b.flops - a.flops)) {
-      if (child.flops / top.flops >= LEAST_WIDTH) {
+      if (child.flops / top.flops >= LEAST_WIDTH || node.flops === top.flops) {
         pending.push({ node: child, left, depth: depth + 1 });
       }
       left += child.flops / top.flops;

@@ -1,7 +1,7 @@
 // The sortable rankings, one to a tab.
 
 // Rows are added a page at a time, so that sorting and filtering stay quick for any number.
-const PAGE_ROWS = 200;
+const PAGE_ROWS = 100;
 
 // A column has a title, a value to sort by, and a way to show a row.
 const numberColumn = (title, value, show) => ({
