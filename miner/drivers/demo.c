@@ -17,6 +17,7 @@ typedef struct {
     Matrix tokens;
     Random random;
     float residual_gain; /* keeps a deep network's values in range */
+    uint64_t checksum;
 } Pass;
 
 static Matrix draw_weights(Pass *pass, int columns, float gain) {
@@ -26,7 +27,7 @@ static Matrix draw_weights(Pass *pass, int columns, float gain) {
 /* Through weights of its own, which one pass needs only once. */
 static Matrix project(Pass *pass, Matrix input, int columns, float gain) {
     Matrix weights = draw_weights(pass, columns, gain);
-    Matrix out = multiply(input, weights);
+    Matrix out = multiply(input, weights, &pass->checksum);
     matrix_free(weights);
     return out;
 }
@@ -67,8 +68,9 @@ static void attend(Pass *pass) {
     Matrix scores = matrix_zeros(TOKENS, TOKENS);
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, TOKENS, TOKENS, WIDTH, 1 / sqrtf(WIDTH),
                 queries.values, WIDTH, keys.values, WIDTH, 0, scores.values, TOKENS);
+    pass->checksum = matrix_checksum(pass->checksum, scores);
     softmax_rows(scores);
-    Matrix mixed = multiply(scores, values);
+    Matrix mixed = multiply(scores, values, &pass->checksum);
     matrix_absorb(pass->tokens, project(pass, mixed, WIDTH, pass->residual_gain));
     matrix_free(queries);
     matrix_free(keys);
@@ -88,7 +90,7 @@ static void transformer_layer(Pass *pass) {
 }
 
 /* Adds the token's best experts to it, in proportion to their gates. Spoils the gates. */
-static void route(Matrix token, float *gates, const Matrix experts[EXPERTS]) {
+static void route(Pass *pass, Matrix token, float *gates, const Matrix experts[EXPERTS]) {
     Matrix sum = matrix_zeros(1, WIDTH);
     float total = 0;
     for (int choice = 0; choice < CHOSEN_EXPERTS; choice++) {
@@ -96,7 +98,7 @@ static void route(Matrix token, float *gates, const Matrix experts[EXPERTS]) {
         for (int expert = 1; expert < EXPERTS; expert++) {
             best = gates[expert] > gates[best] ? expert : best;
         }
-        Matrix answer = multiply(token, experts[best]);
+        Matrix answer = multiply(token, experts[best], &pass->checksum);
         for (int i = 0; i < WIDTH; i++) {
             answer.values[i] *= gates[best];
         }
@@ -119,7 +121,7 @@ static void moe_layer(Pass *pass) {
         experts[expert] = draw_weights(pass, WIDTH, pass->residual_gain);
     }
     for (int row = 0; row < TOKENS; row++) {
-        route((Matrix){1, WIDTH, matrix_row(pass->tokens, row)}, matrix_row(gates, row), experts);
+        route(pass, (Matrix){1, WIDTH, matrix_row(pass->tokens, row)}, matrix_row(gates, row), experts);
     }
     for (int expert = 0; expert < EXPERTS; expert++) {
         matrix_free(experts[expert]);
@@ -130,11 +132,10 @@ static void moe_layer(Pass *pass) {
 static uint64_t forward(void (*layer)(Pass *), uint64_t layers) {
     Pass pass = {.random = {SEED}, .residual_gain = 1 / sqrtf(2 * (float)layers)};
     pass.tokens = matrix_normal(TOKENS, WIDTH, 1, &pass.random);
-    uint64_t checksum = 0;
     for (uint64_t i = 0; i < layers; i++) {
         layer(&pass);
-        checksum = matrix_checksum(checksum, pass.tokens);
     }
+    uint64_t checksum = matrix_checksum(pass.checksum, pass.tokens);
     matrix_free(pass.tokens);
     return checksum;
 }

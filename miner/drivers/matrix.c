@@ -42,10 +42,11 @@ void matrix_free(Matrix matrix) {
     free(matrix.values);
 }
 
-Matrix multiply(Matrix lhs, Matrix rhs) {
+Matrix multiply(Matrix lhs, Matrix rhs, uint64_t *checksum) {
     Matrix out = matrix_zeros(lhs.rows, rhs.columns);
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, out.rows, out.columns, lhs.columns, 1,
                 lhs.values, lhs.columns, rhs.values, rhs.columns, 0, out.values, out.columns);
+    *checksum = matrix_checksum(*checksum, out);
     return out;
 }
 

@@ -32,8 +32,8 @@ Matrix matrix_zeros(int rows, int columns);
 Matrix matrix_normal(int rows, int columns, float deviation, Random *random);
 void matrix_free(Matrix matrix);
 
-/* One cblas_sgemm call, into a new matrix. */
-Matrix multiply(Matrix lhs, Matrix rhs);
+/* One cblas_sgemm call, into a new matrix that is also added to the checksum. */
+Matrix multiply(Matrix lhs, Matrix rhs, uint64_t *checksum);
 
 void matrix_relu(Matrix matrix);
 

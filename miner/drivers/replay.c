@@ -22,8 +22,7 @@ static uint64_t forward(const Matrix weights[LAYERS], Matrix input, uint64_t che
     Matrix activations = input;
     for (int layer = 0; layer < LAYERS; layer++) {
         opscope_label(LABELS[layer]);
-        Matrix next = multiply(activations, weights[layer]);
-        checksum = matrix_checksum(checksum, next);
+        Matrix next = multiply(activations, weights[layer], &checksum);
         matrix_relu(next);
         if (layer > 0) {
             matrix_free(activations);

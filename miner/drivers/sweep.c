@@ -95,11 +95,9 @@ static uint64_t sweep(void) {
             Random random = {mix(kind, run)};
             Matrix lhs = draw(DISTRIBUTIONS[kind].reshape, shape.m, shape.k, &random);
             Matrix rhs = draw(DISTRIBUTIONS[kind].reshape, shape.k, shape.n, &random);
-            Matrix out = multiply(lhs, rhs);
-            checksum = matrix_checksum(checksum, out);
+            matrix_free(multiply(lhs, rhs, &checksum));
             matrix_free(lhs);
             matrix_free(rhs);
-            matrix_free(out);
         }
     }
     return checksum;

@@ -127,6 +127,10 @@ static void print_evidence(Terminal *terminal, const Structure *structure) {
     } else if (structure->exploit == EXPLOIT_LUT) {
         terminal_print(terminal, STYLE_PLAIN, "%s in one of 32 bins",
                        show_share(signals[SIGNAL_HIST_TOP]).text);
+        double zeros = 1 - signals[SIGNAL_DENSITY];
+        if (2 * zeros > signals[SIGNAL_HIST_TOP]) {
+            terminal_print(terminal, STYLE_PLAIN, ", and %s zeros", show_share(zeros).text);
+        }
     } else if (structure->exploit == EXPLOIT_COHERENT_ROWS) {
         terminal_print(terminal, STYLE_PLAIN, "adjacent rows differ by %s",
                        show_share(sqrt(fmax(0, signals[SIGNAL_ADJ_RATIO]))).text);
@@ -192,8 +196,8 @@ static void print_motion(Terminal *terminal, const Finding *finding, Role role) 
     }
 }
 
-/* The factors that are worth packing, or the others. Returns how many there are. */
-static size_t print_motions(Terminal *terminal, SiteList sites, bool prepack, size_t top) {
+/* The factors that are worth packing, or the others; nothing where there are none. */
+static void print_motions(Terminal *terminal, SiteList sites, bool prepack, size_t top) {
     size_t met = 0;
     for (size_t i = 0; i < sites.count; i++) {
         const Finding *finding = sites.items[i];
@@ -201,6 +205,11 @@ static size_t print_motions(Terminal *terminal, SiteList sites, bool prepack, si
             if (finding->operands[role].motion < MOTION_STATIONARY ||
                 operand_wants_prepack(finding, role) != prepack || met++ >= top) {
                 continue;
+            }
+            if (met == 1) {
+                print_section_title(terminal, prepack ? "Stationary operands" : "Drifting operands",
+                                    "by their site's cost share");
+                terminal_newline(terminal);
             }
             terminal_print(terminal, STYLE_PLAIN, "%11s", show_share(finding->cost_share).text);
             terminal_indent(terminal, ENTRY_INDENT);
@@ -211,7 +220,6 @@ static size_t print_motions(Terminal *terminal, SiteList sites, bool prepack, si
         }
     }
     print_omitted(terminal, met, top);
-    return met;
 }
 
 static void print_non_finite(Terminal *terminal, SiteList sites, size_t top) {
@@ -250,18 +258,8 @@ void print_structure(Terminal *terminal, const Findings *findings, const ReportO
         print_remark(terminal, "The input has no sketches. Record with OPSCOPE_SKETCH=auto or all, "
                                "and without OPSCOPE_DETAIL=counts.");
     }
-    if (findings->coverage > 0) {
-        print_section_title(terminal, "Stationary operands", "by their site's cost share");
-        terminal_newline(terminal);
-        if (print_motions(terminal, sites, true, top) == 0) {
-            print_remark(terminal, "No factor stays the same over several calls.");
-        }
-        print_section_title(terminal, "Drifting operands", "by their site's cost share");
-        terminal_newline(terminal);
-        if (print_motions(terminal, sites, false, top) == 0) {
-            print_remark(terminal, "No factor was seen to change.");
-        }
-    }
+    print_motions(terminal, sites, true, top);
+    print_motions(terminal, sites, false, top);
     free(sites.items);
 }
 
@@ -272,6 +270,7 @@ void print_structure_briefly(Terminal *terminal, const Findings *findings,
         print_ranking(terminal, findings, options, top);
     }
     SiteList sites = picked_sites(findings, options);
+    print_motions(terminal, sites, true, top);
     print_non_finite(terminal, sites, top);
     free(sites.items);
 }
