@@ -226,8 +226,7 @@ static void add_notes(Judgement *judgement) {
     const StringSet *unused = &judgement->comparison.unused_patterns;
     Text note = {0};
     if (baseline && current->processes < baseline->mining->processes) {
-        text_format(&note,
-                    "This run has %s of the baseline's %s processes. Is a trace missing?",
+        text_format(&note, "This run has %s of the baseline's %s processes. Is a trace missing?",
                     show_count(current->processes).text,
                     show_count(baseline->mining->processes).text);
         add_sentence(&judgement->notes, &note);

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 /* Lines of one function share a lasting key, as most of a stripped program's sites do. So each
- * round pairs the sites that are left by weaker evidence, and ties go by their order in the code. */
+ * round pairs the sites that are left by weaker evidence, and ties go by their order in the code.
+ */
 typedef enum {
     SAME_FIGURES,
     SAME_WORK,
@@ -107,7 +108,8 @@ static void pair_equal_keys(Candidates unpaired[SIDE_COUNT], Comparison *compari
     while (next[SIDE_BASELINE] < old->count || next[SIDE_CURRENT] < now->count) {
         int order = (next[SIDE_BASELINE] == old->count) - (next[SIDE_CURRENT] == now->count);
         if (order == 0) {
-            order = order_of(old->items[next[SIDE_BASELINE]].key, now->items[next[SIDE_CURRENT]].key);
+            order =
+                order_of(old->items[next[SIDE_BASELINE]].key, now->items[next[SIDE_CURRENT]].key);
         }
         if (order == 0) {
             comparison->changes[comparison->count++] =

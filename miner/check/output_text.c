@@ -74,11 +74,14 @@ static void print_ruling(Terminal *terminal, const Ruling *ruling, size_t top) {
     terminal_print(terminal, STATUS_STYLES[ruling->status], "  %s", status_name(ruling->status));
     print_phrase(terminal, STYLE_PLAIN, SENTENCE_COLUMN, copy_string(ruling->sentence));
     size_t shown = shown_causes(ruling, top);
-    for (const Cause *cause = ruling->causes; shown > 0 && cause < ruling->causes + shown; cause++) {
-        terminal_print(terminal, STYLE_PLAIN, "%*s", SENTENCE_COLUMN, show_cause(ruling, cause).text);
+    for (const Cause *cause = ruling->causes; shown > 0 && cause < ruling->causes + shown;
+         cause++) {
+        terminal_print(terminal, STYLE_PLAIN, "%*s", SENTENCE_COLUMN,
+                       show_cause(ruling, cause).text);
         print_site(terminal, cause->change, CAUSE_COLUMN);
         if (limit_measure(ruling->limit) == MEASURE_REUSABLE) {
-            print_phrase(terminal, STYLE_PLAIN, CAUSE_COLUMN + INDENT, phrase_advice(cause->change));
+            print_phrase(terminal, STYLE_PLAIN, CAUSE_COLUMN + INDENT,
+                         phrase_advice(cause->change));
         }
     }
     print_more(terminal, ruling->cause_count, shown, CAUSE_COLUMN);

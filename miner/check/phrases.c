@@ -223,7 +223,8 @@ char *phrase_change(const Change *change) {
     add_amounts(change, MEASURE_CALLS, &phrase);
     text_format(&phrase, " call%s, ", plural(latest_finding(change)->site->tally.calls));
     add_amounts(change, MEASURE_FLOPS, &phrase);
-    if (amounts->of[SIDE_BASELINE][MEASURE_REUSABLE] || amounts->of[SIDE_CURRENT][MEASURE_REUSABLE]) {
+    if (amounts->of[SIDE_BASELINE][MEASURE_REUSABLE] ||
+        amounts->of[SIDE_CURRENT][MEASURE_REUSABLE]) {
         text_add(&phrase, ", reusable ");
         add_amounts(change, MEASURE_REUSABLE, &phrase);
     }

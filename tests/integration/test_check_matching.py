@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+
 from check_support import REGRESSION, judge, save
 from harness import need_python, run, run_shimmed
 

@@ -8,6 +8,7 @@ import signal
 from pathlib import Path
 
 import pytest
+
 from check_support import CANNOT_JUDGE, PRODUCT_FLOPS, check, judge, record, save
 from harness import ROOT, mine, program, run, run_shimmed, tool
 
@@ -157,7 +158,9 @@ def test_an_incomplete_trace_is_saved_only_on_request_and_never_passes():
     assert "no end marker" in check("--save=summary.csv", "cut.csv", status=CANNOT_JUDGE).stderr
     assert Path("summary.csv").read_text() == before
 
-    merged = save("merged.csv", "--keep-incomplete", save("part.csv", "--keep-incomplete", "cut.csv"))
+    merged = save(
+        "merged.csv", "--keep-incomplete", save("part.csv", "--keep-incomplete", "cut.csv")
+    )
     assert "cut.csv has no end marker" in check(whole, merged, status=CANNOT_JUDGE).stderr
     assert (mine(merged)["complete"], mine(merged)["calls"]) == (False, 10)
     check("--save=none.csv", "--keep-incomplete", "cut.csv", "absent.csv", status=CANNOT_JUDGE)

@@ -1,0 +1,69 @@
+"""Installs from a clone, from the .deb and from the tarball, with the checkout gone."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from harness import ROOT, VERSION, need_command, run
+from install_support import assert_is_whole, run_main_job
+
+JOBS = str(os.cpu_count())
+
+
+def publish(repository):
+    """Commits the working tree to a new repository, so that edits are tested before a commit."""
+    git = [need_command("git"), "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    run([*git, "init", "--bare", repository])
+    git += ["-c", "commit.gpgsign=false", f"--git-dir={repository}", f"--work-tree={ROOT}"]
+    run([*git, "add", "--all"], cwd=ROOT)
+    run([*git, "commit", "--no-verify", "--message=Working tree"], cwd=ROOT)
+    return repository.as_uri()
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    """A folder with the clone's installation in prefix/ and its packages in packages/."""
+    need_command("dpkg-shlibdeps", "dpkg-dev")
+    folder = tmp_path_factory.mktemp("packages")
+    clone = folder / "a clone"
+    run(["git", "clone", publish(folder / "origin.git"), clone])
+    run(["cmake", "-S", ".", "-B", "build", "-DBUILD_TESTING=OFF"], cwd=clone)
+    run(["cmake", "--build", "build", "--parallel", JOBS], cwd=clone, timeout=900)
+    run(["cmake", "--install", "build", "--prefix", folder / "prefix"], cwd=clone)
+    run(["cpack", "--config", "build/CPackConfig.cmake", "-B", folder / "packages"], cwd=clone)
+    shutil.rmtree(clone)
+    return folder
+
+
+def test_installed_from_a_clone(made):
+    run_main_job(made / "prefix")
+    assert_is_whole(made / "prefix")
+
+
+def test_installed_from_the_tarball(made):
+    [tarball] = made.glob(f"packages/opscope-{VERSION}-linux-*.tar.gz")
+    run(["tar", "-xzf", tarball])
+    prefix = Path(tarball.name.removesuffix(".tar.gz")).resolve()
+    run_main_job(prefix)
+    assert_is_whole(prefix)
+
+
+def test_installed_from_the_deb_and_removed(made):
+    [package] = made.glob(f"packages/opscope_{VERSION}_*.deb")
+    depends = run(["dpkg-deb", "--field", package, "Depends"]).stdout
+    assert {"libc6", "libdw1", "libjansson4"} <= set(re.findall(r"lib[\w.-]+", depends))
+    assert "blas" in depends
+
+    root = Path("root").resolve()
+    (root / "var/lib/dpkg/updates").mkdir(parents=True)
+    (root / "var/lib/dpkg/status").touch()
+    # The dependencies are on the machine, and not in this root.
+    dpkg = ["dpkg", f"--root={root}", "--log=dpkg.log", "--force-depends,not-root,bad-path"]
+    run([*dpkg, "--install", package])
+    run_main_job(root / "usr")
+    assert_is_whole(root / "usr")
+    run([*dpkg, "--purge", "opscope"])
+    assert not (root / "usr").exists()

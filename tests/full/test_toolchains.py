@@ -1,0 +1,132 @@
+"""The product built with clang, and for AArch64, with warnings as errors."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from harness import CACHE, ROOT, need_command, run
+from install_support import WORK, assert_finds_the_repeats, assert_is_whole, run_main_job
+
+TRIPLET = "aarch64-linux-gnu"
+ARM64_PACKAGES = ["libjansson-dev", "libdw1", "libopenblas-serial-dev"]
+
+
+def build_and_install(folder, *settings, env=None):
+    settings = ["-DBUILD_TESTING=OFF", "-DOPSCOPE_WERROR=ON", *settings]
+    run(["cmake", "-S", ROOT, "-B", folder / "build", *settings], env=env)
+    run(["cmake", "--build", folder / "build", "--parallel", os.cpu_count()], timeout=900)
+    run(["cmake", "--install", folder / "build", "--prefix", folder / "prefix"])
+    return folder / "prefix"
+
+
+def test_built_with_clang():
+    prefix = build_and_install(Path.cwd(), f"-DCMAKE_C_COMPILER={need_command('clang')}")
+    run_main_job(prefix)
+    assert_is_whole(prefix)
+
+
+def arm64_sysroot(scratch):
+    """Debian's arm64 libraries, fetched once with a private apt state and unpacked in the cache."""
+    sysroot = CACHE / "arm64"
+    stamp = sysroot / "made-from"
+    if stamp.exists() and stamp.read_text().split() == ARM64_PACKAGES:
+        return sysroot
+    for part in "lists", "archives":
+        (scratch / part / "partial").mkdir(parents=True)
+    (scratch / "status").touch()
+    settings = ["APT::Architecture=arm64", "APT::Architectures::=arm64", "Debug::NoLocking=1"]
+    settings += [f"Dir::State={scratch}", f"Dir::State::status={scratch}/status"]
+    settings += [f"Dir::Cache={scratch}", f"Dir::Cache::archives={scratch}/archives"]
+    apt = [need_command("apt-get"), "--quiet", *(f"-o{setting}" for setting in settings)]
+    run([*apt, "update"])
+    run([*apt, "install", "--yes", "--download-only", "--no-install-recommends", *ARM64_PACKAGES])
+    shutil.rmtree(sysroot, ignore_errors=True)
+    sysroot.mkdir(parents=True)
+    for package in scratch.glob("archives/*.deb"):
+        # The C library must be the one that the cross compiler links against.
+        if not package.name.startswith("libc6"):
+            run(["dpkg-deb", "--extract", package, sysroot])
+    stamp.write_text(" ".join(ARM64_PACKAGES))
+    return sysroot
+
+
+class Arm64:
+    """An installation for AArch64, and a way to build and run programs beside it."""
+
+    def __init__(self, folder):
+        self.compiler = need_command(f"{TRIPLET}-gcc", f"gcc-{TRIPLET}")
+        self.qemu = need_command("qemu-aarch64", "qemu-user")
+        sysroot = arm64_sysroot(folder / "apt")
+        libraries = sysroot / "usr/lib" / TRIPLET
+        folders = [libraries / "openblas-serial", libraries, sysroot / "lib" / TRIPLET]
+        self.library_path = ":".join(map(str, folders))
+        self.pkg_config = {
+            "PKG_CONFIG_LIBDIR": ":".join(f"{path}/pkgconfig" for path in folders),
+            "PKG_CONFIG_SYSROOT_DIR": sysroot,
+        }
+        self.prefix = build_and_install(
+            folder,
+            "-DCMAKE_SYSTEM_NAME=Linux",
+            "-DCMAKE_SYSTEM_PROCESSOR=aarch64",
+            f"-DCMAKE_C_COMPILER={self.compiler}",
+            f"-DCMAKE_EXE_LINKER_FLAGS=-Wl,-rpath-link,{self.library_path}",
+            env=self.pkg_config,
+        )
+
+    def compile(self, source, *flags):
+        blas = run(["pkg-config", "--cflags", "--libs", "openblas"], env=self.pkg_config).stdout
+        flags = [*flags, "-I", self.prefix / "include", f"-Wl,-rpath-link,{self.library_path}"]
+        run([self.compiler, "-g", *flags, source, "-o", "app", *blas.split(), "-lm"])
+
+    def emulate(self, *command, **options):
+        loader = ["-L", f"/usr/{TRIPLET}", "-E", f"LD_LIBRARY_PATH={self.library_path}"]
+        return run([self.qemu, "-cpu", "max,pauth-impdef=on", *loader, *command], **options)
+
+    def record(self, *arguments):
+        # Not opscope-record: an emulated program can start another only through binfmt_misc.
+        shim = self.prefix / "lib/libopscope_shim.so"
+        return self.emulate("-E", f"LD_PRELOAD={shim}", "./app", *arguments)
+
+    def mine(self):
+        return json.loads(self.emulate(self.prefix / "bin/opscope-mine", "--format=json").stdout)
+
+
+@pytest.fixture(scope="module")
+def arm64(tmp_path_factory):
+    return Arm64(tmp_path_factory.mktemp("arm64"))
+
+
+@pytest.mark.parametrize(
+    "flags", ["-O0", "-O2", "-O2 -fomit-frame-pointer", "-O2 -mbranch-protection=standard"]
+)
+def test_the_main_job_on_aarch64(arm64, flags):
+    arm64.compile(ROOT / "tests/programs/check_work.c", *flags.split())
+    arm64.record(*WORK)
+    assert_finds_the_repeats(arm64.mine())
+
+    check = arm64.prefix / "bin/opscope-check"
+    arm64.emulate(check, "--save", "baseline.csv", "trace.csv")
+    arm64.emulate(check, "baseline.csv", "trace.csv")
+
+    # Two callers of one helper, in turns and under one label, are two sites.
+    arm64.record(*["encode:7", "decode:3"] * 20)
+    assert [(s["stack"][1]["function"], s["calls"]) for s in arm64.mine()["sites"]] == [
+        ("encode", 140),
+        ("decode", 60),
+    ]
+    assert arm64.emulate(check, "baseline.csv", "trace.csv", check=False).returncode == 1
+
+
+def test_the_example_is_unharmed_on_aarch64_and_matches_its_baseline(arm64):
+    arm64.compile(ROOT / "scripts/example.c", "-O2", "-fno-optimize-sibling-calls")
+    assert arm64.record().stdout == arm64.emulate("./app").stdout
+    patterns = {site["pattern"] for site in arm64.mine()["sites"]}
+    assert patterns == {"loop-invariant", "growing", "drift", "none"}
+    baseline = ROOT / "tests/check/example-baseline.csv"
+    report = arm64.emulate(
+        arm64.prefix / "bin/opscope-check", "--format=json", baseline, "trace.csv"
+    )
+    assert {site["change"] for site in json.loads(report.stdout)["sites"]} == {"unchanged"}
