@@ -4,9 +4,21 @@
 #include "core/mix.h"
 #include "miner/check/summary.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
+
+typedef enum {
+    KIND_START,
+    KIND_PROGRAM,
+    KIND_GAP,
+    KIND_NOTE,
+    KIND_SITE,
+    KIND_END,
+    KIND_UNKNOWN
+} Kind;
 
 /* A site's source may come later in the file, so links wait for the end row. */
 typedef struct {
@@ -168,41 +180,55 @@ static bool end_summary(Reader *reader, Span detail, Error *error) {
     return true;
 }
 
-/* A later version's kind of row is skipped, but a "Gap" that some tool respelled must not be. */
-static bool is_keyword(Span kind) {
+/* In any case, and with spaces around it. Text that is no word is refused, so that a damaged gap
+ * row is not skipped as a later version's kind. */
+static bool read_kind(Span cell, Kind *kind, Error *error) {
+    static const char *const names[KIND_UNKNOWN] = {"start", "program", "gap",
+                                                    "note",  "site",    "end"};
+    Text word = {0};
+    text_append(&word, cell);
+    const char *start = text_string(&word) + strspn(text_string(&word), " ");
     size_t length = 0;
-    while (length < kind.length && kind.data[length] >= 'a' && kind.data[length] <= 'z') {
+    while (isalpha((unsigned char)start[length])) {
         length++;
     }
-    return length > 0 && length == kind.length;
+    const char *end = start + length + strspn(start + length, " ");
+    for (*kind = 0; *kind < KIND_UNKNOWN; ++*kind) {
+        if (strlen(names[*kind]) == length && strncasecmp(start, names[*kind], length) == 0) {
+            break;
+        }
+    }
+    bool is_word = (length > 0 && end == word.data + word.length) ||
+                   fail(error, "\"%.20s\" is no kind of row", start);
+    text_free(&word);
+    return is_word;
 }
 
 static bool read_row(Reader *reader, const Span *cells, Error *error) {
-    Span kind = cells[SUMMARY_KIND];
     Span detail = cells[SUMMARY_DETAIL];
-    if (span_is(kind, "start")) {
-        return start_summary(reader, detail, error);
+    Kind kind;
+    if (!read_kind(cells[SUMMARY_KIND], &kind, error)) {
+        return false;
     }
-    if (!is_keyword(kind)) {
-        return fail(error, "\"%.*s\" is no kind of row", kind.length < 20 ? (int)kind.length : 20,
-                    kind.data);
+    if (kind == KIND_START) {
+        return start_summary(reader, detail, error);
     }
     if (!reader->open) {
         return fail(error, "no start row comes before this one; were rows removed or sorted?");
     }
-    if (span_is(kind, "site")) {
+    if (kind == KIND_SITE) {
         return read_site(reader, cells, error);
     }
-    if (span_is(kind, "end")) {
+    if (kind == KIND_END) {
         return end_summary(reader, detail, error);
     }
     detail_find(detail, "text", &reader->value);
     const char *text = text_string(&reader->value);
-    if (span_is(kind, "gap")) {
+    if (kind == KIND_GAP) {
         string_set_add(&reader->mining->gaps, text[0] ? text : "A summary's input was incomplete.");
-    } else if (span_is(kind, "note") && text[0]) {
+    } else if (kind == KIND_NOTE && text[0]) {
         string_set_add(&reader->mining->notes, text);
-    } else if (span_is(kind, "program") && text[0]) {
+    } else if (kind == KIND_PROGRAM && text[0]) {
         string_set_add(&reader->mining->programs, text);
     }
     return true;
@@ -212,7 +238,8 @@ static bool read_row(Reader *reader, const Span *cells, Error *error) {
 static bool is_whole_without_newline(Reader *reader, const Span *cells) {
     Error ignored;
     uint64_t stated;
-    return span_is(cells[SUMMARY_KIND], "end") &&
+    Kind kind;
+    return read_kind(cells[SUMMARY_KIND], &kind, &ignored) && kind == KIND_END &&
            find_number(reader, cells[SUMMARY_DETAIL], "sites", &stated, &ignored) &&
            reader->value.length > 0 && stated == reader->site_rows;
 }

@@ -122,7 +122,7 @@ def test_a_later_minor_version_may_add_keys_and_rows():
         ("format=1.0", "format=2.0", ":2: the summary has format version 2.0"),
         ("format=1.0 ", "", ":2: the start row names no format version"),
         ("start,", "note,", ":2: no start row"),
-        ("note,", "Gap,", ':4: "Gap" is no kind of row'),
+        ("note,", "gap.,", ':4: "gap." is no kind of row'),
         ("sites=4", "sites=5", ":9: the end row counts 5 sites"),
         (",10,4000,3000,", ",10,4000,0,", ":5: reusable_flops is not the sum"),
         (",10,4000,3000,", ",10,400,3000,", ":5: a figure is larger"),
@@ -217,7 +217,8 @@ def test_a_baseline_that_went_through_other_tools_reads_the_same():
     writer = csv.writer(text, delimiter=";", quoting=csv.QUOTE_ALL)
     writer.writerows([["Our baseline"], [], ["", *(name.upper() for name in rows(FIXTURE)[0])]])
     for index, row in enumerate(rows(FIXTURE)):
-        writer.writerow([index, *(row | {"calls": row["calls"] + ",0"}).values()])
+        row |= {"calls": row["calls"] + ",0", "summary": f" {row['summary'].title()} "}
+        writer.writerow([index, *row.values()])
     Path("sheet.csv").write_bytes(text.getvalue().encode("utf-16"))
     assert {site["change"] for site in judge("sheet.csv", FIXTURE)["sites"]} == {"unchanged"}
 
