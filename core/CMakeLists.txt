@@ -13,6 +13,8 @@ set_target_properties(opscope_core PROPERTIES C_VISIBILITY_PRESET hidden)
 # `omp simd` lets sums be vectorised and needs no library. Traps are off while the shim sketches.
 set_source_files_properties(sketch_grid.c sketch_rank.c sketch_take.c PROPERTIES
     COMPILE_OPTIONS "-O3;-fopenmp-simd;-fno-trapping-math")
+# clang warns of each such loop that it leaves scalar, which costs only speed.
+target_compile_options(opscope_core PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
 function(add_vector_path name)
     add_library(opscope_${name} OBJECT vector_kernels.c)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import CACHE, ROOT, need_command, run
+from check_support import judge, save
+from harness import CACHE, ROOT, need_command, run, tool
 from install_support import WORK, assert_finds_the_repeats, assert_is_whole, run_main_job
 
 TRIPLET = "aarch64-linux-gnu"
@@ -85,10 +86,10 @@ class Arm64:
         loader = ["-L", f"/usr/{TRIPLET}", "-E", f"LD_LIBRARY_PATH={self.library_path}"]
         return run([self.qemu, "-cpu", "max,pauth-impdef=on", *loader, *command], **options)
 
-    def record(self, *arguments):
+    def record(self, *command):
         # Not opscope-record: an emulated program can start another only through binfmt_misc.
         shim = self.prefix / "lib/libopscope_shim.so"
-        return self.emulate("-E", f"LD_PRELOAD={shim}", "./app", *arguments)
+        return self.emulate("-E", f"LD_PRELOAD={shim}", *command)
 
     def mine(self):
         return json.loads(self.emulate(self.prefix / "bin/opscope-mine", "--format=json").stdout)
@@ -104,7 +105,7 @@ def arm64(tmp_path_factory):
 )
 def test_the_main_job_on_aarch64(arm64, flags):
     arm64.compile(ROOT / "tests/programs/check_work.c", *flags.split())
-    arm64.record(*WORK)
+    arm64.record("./app", *WORK)
     assert_finds_the_repeats(arm64.mine())
 
     check = arm64.prefix / "bin/opscope-check"
@@ -112,7 +113,7 @@ def test_the_main_job_on_aarch64(arm64, flags):
     arm64.emulate(check, "baseline.csv", "trace.csv")
 
     # Two callers of one helper, in turns and under one label, are two sites.
-    arm64.record(*["encode:7", "decode:3"] * 20)
+    arm64.record("./app", *["encode:7", "decode:3"] * 20)
     assert [(s["stack"][1]["function"], s["calls"]) for s in arm64.mine()["sites"]] == [
         ("encode", 140),
         ("decode", 60),
@@ -120,13 +121,14 @@ def test_the_main_job_on_aarch64(arm64, flags):
     assert arm64.emulate(check, "baseline.csv", "trace.csv", check=False).returncode == 1
 
 
-def test_the_example_is_unharmed_on_aarch64_and_matches_its_baseline(arm64):
-    arm64.compile(ROOT / "scripts/example.c", "-O2", "-fno-optimize-sibling-calls")
-    assert arm64.record().stdout == arm64.emulate("./app").stdout
-    patterns = {site["pattern"] for site in arm64.mine()["sites"]}
-    assert patterns == {"loop-invariant", "growing", "drift", "none"}
-    baseline = ROOT / "tests/check/example-baseline.csv"
-    report = arm64.emulate(
-        arm64.prefix / "bin/opscope-check", "--format=json", baseline, "trace.csv"
-    )
-    assert {site["change"] for site in json.loads(report.stdout)["sites"]} == {"unchanged"}
+def test_results_are_unharmed_on_aarch64_and_match_a_baseline_from_this_machine(arm64):
+    replay = arm64.prefix / "bin/opscope-replay"
+    assert arm64.record(replay, "--workload").stdout == arm64.emulate(replay, "--workload").stdout
+    report = arm64.mine()
+    # 20 steps through four layers, from a pool of four inputs.
+    assert [(site["calls"], site["repeats"]) for site in report["sites"]] == [(20, 16)] * 4
+    assert {site["operands"]["rhs"]["density"] for site in report["sites"]} == {1}
+
+    run([tool("opscope-replay"), "20", "4", "native.csv"])
+    sites = judge(save("baseline.csv", "native.csv"), "trace.csv")["sites"]
+    assert [site["change"] for site in sites] == ["unchanged"] * 4
