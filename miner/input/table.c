@@ -302,7 +302,7 @@ TableStatus table_next(Table *table, const Span **cells, Error *error) {
 bool table_real(Table *table, Span cell, const char *column, double *value, Error *error) {
     cell = trimmed(cell);
     if (cell.length == 0) {
-        return fail(error, "%s is empty", column);
+        return fail(error, "%s is empty; if it stands for NaN, write nan there", column);
     }
     char digits[MOST_NUMBER_BYTES];
     size_t length = cell.length < sizeof digits ? cell.length : 0;

@@ -264,3 +264,10 @@ def test_slow_reading_shows_progress_on_a_terminal_only_and_erases_it(trace):
     _, *lines, eraser, rest = drawn.decode().split("\r")
     assert re.match(r"Reading standard input: [\d.]+ KiB", lines[0])
     assert (eraser, rest) == (" " * max(map(len, lines)), "")
+
+
+def test_an_empty_value_is_not_taken_for_zero_or_nan():
+    row = "0,0,cpu,gauss,4,4,4,16,mm,lhs,mean,0,"
+    assert refusal(f"{TIDY_HEADER}\n{row}\n").startswith("bad.csv:2: value is empty")
+    Path("nan.csv").write_text(f"{TIDY_HEADER}\n{row}nan\n")
+    assert mine("nan.csv")["calls"] == 1
