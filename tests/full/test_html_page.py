@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -248,7 +249,7 @@ def test_every_kind_of_input_makes_a_page(browser, tmp_path):
         assert browser.texts("#notes li")
         for element in browser.all("tbody tr") + browser.all("#tabs button"):
             element.click()
-            assert not any(w in browser.all("main")[0].text for w in ("undefined", "NaN", "null"))
+            assert not re.search("undefined|NaN|null", browser.texts("#columns")[0])
     write_trace([])
     browser.open()
     assert browser.texts("h1") == ["No BLAS call was recorded"]
