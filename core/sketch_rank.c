@@ -38,10 +38,18 @@ static void add_turned_rows(double *rows, size_t scalars) {
     }
 }
 
-static double dot(const double *a, const double *b, size_t count) {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < count; i++) {
+/* Four sums, which do not wait for each other. */
+static inline double dot(const double *a, const double *b, size_t count) {
+    typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
+    Pair low = {0};
+    Pair high = {0};
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        low += (Pair){a[i], a[i + 1]} * (Pair){b[i], b[i + 1]};
+        high += (Pair){a[i + 2], a[i + 3]} * (Pair){b[i + 2], b[i + 3]};
+    }
+    double sum = (low + high)[0] + (low + high)[1];
+    for (; i < count; i++) {
         sum += a[i] * b[i];
     }
     return sum;
