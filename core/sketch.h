@@ -48,6 +48,7 @@ typedef struct {
 typedef struct {
     double stats[STAT_COUNT]; /* NaN where unknown */
     Series series[SERIES_COUNT];
+    bool continues; /* it holds only the next values of the long series of an earlier part */
 } Sketch;
 
 extern const char *const stat_names[STAT_COUNT];
@@ -64,8 +65,11 @@ bool sketch_take(const Operand *operand, bool whole, Sketch *sketch);
 /* Sets outlier, pos_cv and adj_ratio from the long series. */
 void sketch_derive(Sketch *sketch);
 
-/* As pairs in a `detail` cell. Decoding fills an empty sketch, to be freed even on failure. */
-void sketch_encode(const Sketch *sketch, Role role, Text *detail);
+/* As pairs in `detail` cells. Part 0 has all but the ends of long series, which go on in later
+ * parts, since CSV readers limit the length of a line. Returns whether another part follows. */
+bool sketch_encode(const Sketch *sketch, Role role, size_t part, Text *detail);
+
+/* Fills an empty sketch, to be freed even on failure. */
 bool sketch_decode(Span detail, Role *role, Sketch *sketch, Error *error);
 
 #endif

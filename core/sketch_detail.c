@@ -7,6 +7,9 @@
 
 enum { DIGITS = 9, LONGEST_NUMBER = 40 };
 
+/* Three such lists stay within the 128 KiB that Python's csv module allows a field. */
+enum { VALUES_PER_PART = 2048 };
+
 static const char SEPARATOR[] = "|";
 
 /* Counts keep every digit, and are too many to go through printf. */
@@ -23,24 +26,32 @@ static void add_value(Text *detail, double value) {
     text_append(detail, (Span){digits + start, sizeof digits - start});
 }
 
-void sketch_encode(const Sketch *sketch, Role role, Text *detail) {
+bool sketch_encode(const Sketch *sketch, Role role, size_t part, Text *detail) {
     detail_add(detail, "role", role_name(role));
-    for (Stat stat = 0; stat < STAT_COUNT; stat++) {
+    if (part > 0) {
+        detail_add_number(detail, "part", part);
+    }
+    for (Stat stat = 0; stat < STAT_COUNT && part == 0; stat++) {
         if (isfinite(sketch->stats[stat])) {
             detail_add(detail, stat_names[stat], "");
             add_value(detail, sketch->stats[stat]);
         }
     }
+    size_t first = part * VALUES_PER_PART;
+    bool more = false;
     for (SeriesKind kind = 0; kind < SERIES_COUNT; kind++) {
-        for (size_t i = 0; i < sketch->series[kind].count; i++) {
-            if (i == 0) {
+        Series series = sketch->series[kind];
+        for (size_t i = first; i < series.count && i < first + VALUES_PER_PART; i++) {
+            if (i == first) {
                 detail_add(detail, series_names[kind], "");
             } else {
                 text_add(detail, SEPARATOR);
             }
-            add_value(detail, sketch->series[kind].values[i]);
+            add_value(detail, series.values[i]);
         }
+        more |= series.count > first + VALUES_PER_PART;
     }
+    return more;
 }
 
 static bool parse_value(Span text, const char *key, double *value, Error *error) {
@@ -97,6 +108,7 @@ bool sketch_decode(Span detail, Role *role, Sketch *sketch, Error *error) {
         for (Role named = 0; span_is(key, "role") && named < ROLE_COUNT; named++) {
             *role = span_is(value, role_name(named)) ? named : *role;
         }
+        sketch->continues |= span_is(key, "part");
         if (!decode_pair(key, value, sketch, error)) {
             return false;
         }

@@ -5,25 +5,34 @@
 #include "shim/settings.h"
 #include "shim/shelter.h"
 
+static void add_row(Thread *thread, const ThreadSite *site, Shape shape, Role role, Span detail) {
+    if (recorder_lock(&thread->recorder)) {
+        recorder_add_row(&thread->recorder, site,
+                         &(TraceRow){.kind = ROW_SKETCH,
+                                     .sequence = thread->sequence + (role != ROLE_OUT),
+                                     .m = shape.m,
+                                     .k = shape.k,
+                                     .n = shape.n,
+                                     .detail = detail});
+        recorder_unlock(&thread->recorder);
+    }
+}
+
 static void write_sketch(Thread *thread, const ThreadSite *site, const Call *call, Role role) {
     FloatState host = float_state_hold();
     Sketch sketch = sketch_empty();
     Text detail = {0};
     bool taken = sketch_take(&call->operands[role], settings.sketch == SKETCH_ALL, &sketch);
-    if (taken) {
-        sketch_encode(&sketch, role, &detail);
+    bool more = taken;
+    for (size_t part = 0; more && !detail.failed; part++) {
+        text_truncate(&detail, 0);
+        more = sketch_encode(&sketch, role, part, &detail);
+        if (!detail.failed) {
+            add_row(thread, site, call->shape, role, text_span(&detail));
+        }
     }
     if (!taken || detail.failed) {
         process_note("Some operands were not sketched, for lack of memory.");
-    } else if (recorder_lock(&thread->recorder)) {
-        recorder_add_row(&thread->recorder, site,
-                         &(TraceRow){.kind = ROW_SKETCH,
-                                     .sequence = thread->sequence + (role != ROLE_OUT),
-                                     .m = call->shape.m,
-                                     .k = call->shape.k,
-                                     .n = call->shape.n,
-                                     .detail = text_span(&detail)});
-        recorder_unlock(&thread->recorder);
     }
     text_free(&detail);
     sketch_free(&sketch);

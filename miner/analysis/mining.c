@@ -59,9 +59,39 @@ void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call) {
     }
 }
 
+/* Other threads' rows may lie between the parts of a sketch. */
+static Sketch *kept_start_of(const Mining *mining, const SketchRecord *part) {
+    for (size_t i = mining->sketch_count; i-- > 0;) {
+        SketchRecord *kept = &mining->sketches[i].record;
+        if (kept->process == part->process && kept->thread == part->thread) {
+            return kept->sequence == part->sequence && kept->role == part->role ? &kept->sketch
+                                                                                : NULL;
+        }
+    }
+    return NULL;
+}
+
+static void extend_long_series(Sketch *sketch, const Sketch *part) {
+    for (SeriesKind kind = SERIES_CHAN_MAXABS; kind < SERIES_COUNT; kind++) {
+        Series *series = &sketch->series[kind];
+        Series more = part->series[kind];
+        if (more.count > 0) {
+            series->values =
+                checked(reallocarray(series->values, series->count + more.count, sizeof(double)));
+            memcpy(series->values + series->count, more.values, more.count * sizeof(double));
+            series->count += more.count;
+        }
+    }
+}
+
 void mining_add_sketch(Mining *mining, Site *site, SketchRecord *record) {
-    structure_add(&site->structure[record->role], record);
-    if (!mining->options.keep_sketches) {
+    Sketch *start = record->sketch.continues ? kept_start_of(mining, record) : NULL;
+    if (start) {
+        extend_long_series(start, &record->sketch);
+    } else if (!record->sketch.continues) {
+        structure_add(&site->structure[record->role], record);
+    }
+    if (!mining->options.keep_sketches || record->sketch.continues) {
         sketch_free(&record->sketch);
         return;
     }

@@ -73,7 +73,8 @@ static size_t probe(Search *search, size_t at, size_t period) {
 }
 
 Stretches find_stretches(const uint64_t *tokens, size_t count) {
-    Search search = {tokens, count, .longest = allocate(count, sizeof(uint32_t))};
+    Search search = {
+        tokens, count, {allocate(1, sizeof(Stretch)), 0}, allocate(count, sizeof(uint32_t))};
     for (size_t period = 1; period <= LONGEST_PERIOD && 2 * period <= count; period++) {
         for (size_t at = period - 1; at + period < count;) {
             const Stretch *known = longest_at(&search, at);

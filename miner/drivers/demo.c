@@ -121,7 +121,8 @@ static void moe_layer(Pass *pass) {
         experts[expert] = draw_weights(pass, WIDTH, pass->residual_gain);
     }
     for (int row = 0; row < TOKENS; row++) {
-        route(pass, (Matrix){1, WIDTH, matrix_row(pass->tokens, row)}, matrix_row(gates, row), experts);
+        route(pass, (Matrix){1, WIDTH, matrix_row(pass->tokens, row)}, matrix_row(gates, row),
+              experts);
     }
     for (int expert = 0; expert < EXPERTS; expert++) {
         matrix_free(experts[expert]);

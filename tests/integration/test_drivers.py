@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+
 from harness import BUILD, VERSION, mine, need_command, only_site, run, run_shimmed, tool
 
 DRIVERS = ["opscope-replay", "opscope-sweep", "opscope-demo"]

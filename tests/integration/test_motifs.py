@@ -1,6 +1,7 @@
 """Sequences that repeat and neighbours that share an operand, in programs built to have them."""
 
 import pytest
+
 from structure_cases import record, text_report
 
 PRODUCT = """

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+
 from harness import mine, only_site, trace_rows
 from structure_cases import operands, record, text_report
 
@@ -186,7 +187,9 @@ def test_nan_and_inf_are_counted_and_poison_nothing():
     assert (lhs["nan"], lhs["inf"], lhs["exploit"]) == (3, 2, "sparse")
     assert lhs["density"] == np.count_nonzero(matrix) / matrix.size
     assert lhs["max_abs"] == pytest.approx(abs(finite).max())
-    assert lhs["kurtosis"] == pytest.approx(np.mean((finite - finite.mean()) ** 4) / finite.var() ** 2)
+    assert lhs["kurtosis"] == pytest.approx(
+        np.mean((finite - finite.mean()) ** 4) / finite.var() ** 2
+    )
     assert None not in (lhs["outlier"], lhs["pos_cv"], lhs["adj_ratio"], lhs["rank"])
     assert sum(lhs["hist"]) == pytest.approx(1)
     json.dumps(report, allow_nan=False)
@@ -233,7 +236,9 @@ def test_versions_tell_stationary_cycling_and_drifting_operands_apart():
         normal(2, 6) @ layers[0]
     """)
     found = {
-        site["label"]: [site["operands"]["rhs"][key] for key in ("versions", "stationary", "prepack")]
+        site["label"]: [
+            site["operands"]["rhs"][key] for key in ("versions", "stationary", "prepack")
+        ]
         for site in report["sites"]
     }
     assert found == {

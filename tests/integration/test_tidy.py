@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import mine, only_site, run, tool
+
+from harness import mine, only_site, run, tool, trace_rows
 from structure_cases import SIGNALS, operands, record, text_report
 
 HEADER = "run_id,step,backend,dist,M,K,N,numel,site,role,stat,idx,value"
@@ -75,13 +76,17 @@ def test_a_pool_and_a_walk_get_approximate_verdicts(shuffled):
 
 def test_without_probes_distances_come_from_the_sums():
     (site,) = mine(write(steps_rows("walk", WALK, stats=sums)))["sites"]
-    assert site["drift"] == pytest.approx(mean_distance([np.array([*sums(x).values()]) for x in WALK]))
+    assert site["drift"] == pytest.approx(
+        mean_distance([np.array([*sums(x).values()]) for x in WALK])
+    )
 
 
 @pytest.mark.parametrize(("wobble", "stationary"), [(5e-5, True), (2e-4, False)])
 def test_stationary_goes_by_the_variation_of_l1(wobble, stationary):
     inputs = [WALK[0] * (1 + sign * wobble) for sign in (1, -1, 1, -1)]
-    assert operands(mine(write(steps_rows("a", inputs))), "serve")["lhs"]["stationary"] == stationary
+    assert (
+        operands(mine(write(steps_rows("a", inputs))), "serve")["lhs"]["stationary"] == stationary
+    )
 
 
 def test_signals_come_from_the_vectors_and_missing_ones_are_null():
@@ -172,6 +177,17 @@ def test_mining_a_full_export_gives_the_same_signals_costs_and_motifs():
     assert (again["motifs"][0]["length"], again["motifs"][0]["count"]) == (3, 7)
     run([tool("opscope-mine"), "--format", "tidy", "-o", "twice.csv", "out.csv"])
     assert Path("twice.csv").read_text() == Path("out.csv").read_text()
+
+
+def test_long_vectors_take_several_short_rows_and_are_exported_whole():
+    record("x = normal(9000, 3); np.save('x.npy', x); x @ normal(3, 2)", sketch="all")
+    assert max(len(row["detail"]) for row in trace_rows()) < 128 * 1024
+    assert operands(mine(), "")["lhs"]["sketches"] == 1
+    export()
+    rows = [row for row in rows_of("out.csv") if (row["role"], row["stat"]) == ("lhs", "pos_sumsq")]
+    assert [int(row["idx"]) for row in rows] == list(range(9000))
+    energies = (np.load("x.npy") ** 2).sum(axis=1)
+    assert [float(row["value"]) for row in rows] == pytest.approx(energies)
 
 
 def test_a_sparing_export_names_what_it_lacks():

@@ -91,7 +91,7 @@ static void encoding_keeps_role_stats_and_series(void **state) {
     (void)state;
     Sketch taken = sketch_of(doubles_by_rows((double[]){0.1, -2, 3, 4e-9, 5, 6}, 2, 3), true);
     Text detail = {0};
-    sketch_encode(&taken, ROLE_RHS, &detail);
+    assert_false(sketch_encode(&taken, ROLE_RHS, 0, &detail));
     Sketch read = sketch_empty();
     Role role;
     Error error;
