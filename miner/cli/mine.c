@@ -86,9 +86,8 @@ static Request parse_request(int argc, char **argv) {
     }
     Topic topic = request.report.topic;
     request.mining.keep_sketches = request.render == render_tidy;
-    request.mining.find_motifs = request.render == render_text
-                                     ? topic == TOPIC_MOTIFS || topic == TOPIC_ALL
-                                     : request.render != render_tidy;
+    request.mining.find_motifs = topic == TOPIC_MOTIFS || topic == TOPIC_ALL ||
+                                 request.render == render_json || request.render == render_html;
     request.inputs = optind < argc ? argv + optind : default_inputs;
     request.input_count = optind < argc ? (size_t)(argc - optind) : 1;
     return request;

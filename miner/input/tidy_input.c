@@ -1,6 +1,7 @@
 /* Gathers the rows of a tidy trace, and of its .sites file, into calls. */
 #include "core/fingerprint.h"
 #include "core/mix.h"
+#include "miner/input/cells.h"
 #include "miner/input/load.h"
 #include "miner/input/tidy.h"
 #include "miner/input/tidy_calls.h"
@@ -26,23 +27,13 @@ typedef struct {
     TidyOperand *latest;
 } Reader;
 
-static Span without_spaces(Span cell) {
-    while (cell.length > 0 && cell.data[0] == ' ') {
-        cell = (Span){cell.data + 1, cell.length - 1};
-    }
-    while (cell.length > 0 && cell.data[cell.length - 1] == ' ') {
-        cell.length--;
-    }
-    return cell;
-}
-
 static bool is_keyword(Span cell, const char *keyword) {
-    cell = without_spaces(cell);
+    cell = trimmed(cell);
     return cell.length == strlen(keyword) && strncasecmp(cell.data, keyword, cell.length) == 0;
 }
 
 static uint64_t key_of(uint64_t key, Span cell) {
-    return fingerprint_bytes(key, without_spaces(cell));
+    return fingerprint_bytes(key, trimmed(cell));
 }
 
 /* FIELD_COUNT for a stat that is not ours. */
@@ -71,14 +62,14 @@ static bool read_role(Span cell, Role *role, Error *error) {
 }
 
 static bool read_whole(Span cell, const char *column, uint64_t *value, Error *error) {
-    return without_spaces(cell).length > 0 ? trace_parse_number(cell, column, value, error)
-                                           : fail(error, "%s is empty", column);
+    return trimmed(cell).length > 0 ? trace_parse_number(cell, column, value, error)
+                                    : fail(error, "%s is empty", column);
 }
 
 /* The layout names no routine. Its writer, rlx-opscope, multiplies 32-bit floats. */
 static Site *site_of(Reader *reader, const Span *cells) {
-    char *name = tidy_cell_string(without_spaces(cells[TIDY_SITE]));
-    char *label = tidy_cell_string(without_spaces(cells[TIDY_DIST]));
+    char *name = tidy_cell_string(trimmed(cells[TIDY_SITE]));
+    char *label = tidy_cell_string(trimmed(cells[TIDY_DIST]));
     Stack stack = {0};
     if (!stack_push(&stack, (FrameSource){.function = name})) {
         exit_without_memory();
