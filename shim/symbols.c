@@ -42,7 +42,11 @@ static void look_up_pending(void) {
         bool is_program = module_is_program(lookup->module);
         const char *name = is_program ? "/proc/self/exe" : lookup->module->l_name;
         Text path = {0};
-        text_format(&path, "%s/%s", name[0] == '/' ? "" : settings.start_folder, name);
+        /* qemu-user knows "/proc/self/exe" only as it is spelled, with one slash in front. */
+        if (name[0] != '/') {
+            text_format(&path, "%s/", settings.start_folder);
+        }
+        text_add(&path, name);
         file->pointer = debug_file_open(lookup->libdw, text_string(&path), is_program);
         text_free(&path);
     }
