@@ -15,6 +15,7 @@ typedef struct {
     Site *site;
     uint32_t number; /* in the process's list */
     uint64_t calls;
+    uint64_t latest_call; /* by the process's count */
     Shape previous_shape;
     uint64_t previous_digests[FACTOR_COUNT];
     Recency recency;
@@ -24,6 +25,7 @@ typedef struct {
 
 struct Process {
     Products products;
+    uint64_t calls; /* with fingerprints */
     Stream **streams;
     size_t stream_count;
     Map streams_by_site;

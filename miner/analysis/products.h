@@ -1,4 +1,4 @@
-/* Has this process computed this product before? About 40 bytes for each distinct one. */
+/* Has this process computed this product before? About 35 bytes for each distinct one. */
 #ifndef OPSCOPE_MINER_ANALYSIS_PRODUCTS_H
 #define OPSCOPE_MINER_ANALYSIS_PRODUCTS_H
 
@@ -8,9 +8,8 @@
 
 typedef struct {
     uint32_t low_bits; /* of the fingerprint; the index holds the high ones */
-    uint32_t origin;   /* the stream that computed it first */
-    uint32_t holder;   /* the stream that computed it last */
-    uint32_t position; /* in the holder's recency list */
+    uint32_t stream;   /* the one that computed it first */
+    uint32_t position; /* in that stream's recency list */
 } Product;
 
 typedef struct {

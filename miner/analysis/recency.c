@@ -70,20 +70,24 @@ void recency_push(Recency *recency, Products *products, uint32_t product, uint64
            (RecencyEntry){product, words < UINT32_MAX ? (uint32_t)words : UINT32_MAX});
 }
 
-CacheSize recency_remove(Recency *recency, uint32_t position) {
+CacheSize recency_distance(const Recency *recency, uint32_t position) {
     CacheSize distance = recency->live;
     uint32_t block = position / BLOCK;
     subtract_size(&distance, sum_entries(recency, block * BLOCK, position));
     for (uint32_t node = block; node > 0; node &= node - 1) {
         subtract_size(&distance, recency->tree[node - 1]);
     }
+    return distance;
+}
+
+void recency_remove(Recency *recency, uint32_t position) {
     CacheSize own = sum_entries(recency, position, position + 1);
-    for (uint32_t node = block + 1; node <= recency->count / BLOCK; node += node & -node) {
+    for (uint32_t node = position / BLOCK + 1; node <= recency->count / BLOCK;
+         node += node & -node) {
         subtract_size(&recency->tree[node - 1], own);
     }
     subtract_size(&recency->live, own);
     recency->entries[position].words = 0;
-    return distance;
 }
 
 void recency_free(Recency *recency) {

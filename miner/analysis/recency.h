@@ -25,8 +25,10 @@ typedef struct {
 /* Makes the product the most recent, and keeps the `position` of every product here true. */
 void recency_push(Recency *recency, Products *products, uint32_t product, uint64_t result_bytes);
 
-/* Removes a product, and returns the size of the smallest LRU cache that still held it. */
-CacheSize recency_remove(Recency *recency, uint32_t position);
+/* The size of the smallest LRU cache that would still hold a product. */
+CacheSize recency_distance(const Recency *recency, uint32_t position);
+
+void recency_remove(Recency *recency, uint32_t position);
 
 void recency_free(Recency *recency);
 

@@ -1,5 +1,7 @@
 #include "miner/analysis/reuse.h"
 
+#include "core/mix.h"
+
 static const double CACHE_HIT_TARGET = 0.95;
 
 static uint64_t bytes_of(const Site *site, uint64_t rows, uint64_t columns) {
@@ -17,36 +19,51 @@ static void vote_for_source(Site *site, const Site *source) {
     }
 }
 
-static void note_repeat(Stream *stream, const Product *product) {
-    Site *site = stream->site;
-    Stream *holder = stream->process->streams[product->holder];
-    const Stream *origin = stream->process->streams[product->origin];
-    CacheSize distance = recency_remove(&holder->recency, product->position);
-    cache_curve_add(&site->cache, distance);
-    site->tally.seen_repeats++;
-    if (holder != stream && origin != stream) {
-        site->tally.foreign_repeats++;
-        vote_for_source(site, origin->site);
-    } else if (holder == stream && distance.results == 1) {
-        site->tally.adjacent_repeats++;
-    }
+static void note_own_repeat(Stream *stream, uint32_t position) {
+    CacheSize distance = recency_distance(&stream->recency, position);
+    recency_remove(&stream->recency, position);
+    cache_curve_add(&stream->site->cache, distance);
+    stream->site->tally.adjacent_repeats += distance.results == 1;
 }
 
-/* A result counts against the cache of the site that used it last. */
+/* The cache that would have answered it is the other site's. */
+static void note_foreign_repeat(Site *site, const Stream *origin, uint32_t position) {
+    cache_curve_add(&site->cache, recency_distance(&origin->recency, position));
+    site->tally.foreign_repeats++;
+    vote_for_source(site, origin->site);
+}
+
+static bool has_just_computed(const Stream *origin, uint32_t position, const Stream *stream) {
+    return position + 1 == origin->recency.count && origin->latest_call > stream->latest_call;
+}
+
+/* Each site has an LRU list of its own. A product that two sites keep returning to has a second
+ * entry for the second site; one that is merely computed twice in a row needs none. */
 static bool find_repeat(Stream *stream, const CallRecord *call) {
-    Products *products = &stream->process->products;
-    bool added;
-    uint32_t number = products_intern(products, call->product, &added);
-    Product *product = &products->items[number];
-    if (added) {
-        product->origin = stream->number;
-    } else {
-        note_repeat(stream, product);
+    Process *process = stream->process;
+    Products *products = &process->products;
+    bool is_new;
+    uint32_t number = products_intern(products, call->product, &is_new);
+    bool is_new_here = is_new;
+    Product first = products->items[number];
+    if (!is_new && first.stream != stream->number) {
+        const Stream *origin = process->streams[first.stream];
+        if (has_just_computed(origin, first.position, stream)) {
+            note_foreign_repeat(stream->site, origin, first.position);
+            return true;
+        }
+        number = products_intern(products, mix(call->product, stream->number), &is_new_here);
+        if (is_new_here) {
+            note_foreign_repeat(stream->site, origin, first.position);
+        }
     }
-    product->holder = stream->number;
+    if (!is_new_here) {
+        note_own_repeat(stream, products->items[number].position);
+    }
+    products->items[number].stream = stream->number;
     recency_push(&stream->recency, products, number,
                  bytes_of(stream->site, call->shape.m, call->shape.n));
-    return !added;
+    return !is_new;
 }
 
 static void note_delta(const Stream *stream, const CallRecord *call) {
@@ -76,6 +93,8 @@ void reuse_add_call(Stream *stream, const CallRecord *call, double tolerance) {
     Tally *tally = &site->tally;
     Outcome outcome = {.repeat = !call->inexact && find_repeat(stream, call)};
     outcome.match = outcome.repeat || near_match_or_add(&stream->near, call->factors, tolerance);
+    tally->seen_repeats += outcome.repeat;
+    stream->latest_call = ++stream->process->calls;
     outcome.match &= stream->calls > 0;
     estimate_call(&site->estimator, call, outcome, tally);
     drift_add(&stream->drift, call, tally->drifts);

@@ -34,6 +34,13 @@ static uint64_t simulate_lru(const Use *uses, uint64_t capacity) {
     return hits;
 }
 
+static void add_use(Mining *mining, Stream *stream, uint64_t product, Shape shape) {
+    Factors factors = {.form = shape.m, .digests = {product, 1}};
+    mining_add_call(
+        mining, stream,
+        &(CallRecord){.shape = shape, .flops = 1, .factors = &factors, .product = product});
+}
+
 static void check_curve(uint64_t products, uint64_t sizes) {
     static Use uses[CALLS];
     Mining mining = {.options = DEFAULT_MINING_OPTIONS};
@@ -44,10 +51,7 @@ static void check_curve(uint64_t products, uint64_t sizes) {
         uint64_t product = scramble(1 + random_below(1 + random_below(products)));
         Shape shape = {1 + product % sizes, 3, 5};
         uses[i] = (Use){product, shape.m * shape.n * sizeof(double)};
-        Factors factors = {.form = shape.m, .digests = {product, 1}};
-        mining_add_call(
-            &mining, process_stream(process, site),
-            &(CallRecord){.shape = shape, .flops = 1, .factors = &factors, .product = product});
+        add_use(&mining, process_stream(process, site), product, shape);
     }
     process_free(process);
     mining_finish(&mining);
@@ -71,6 +75,26 @@ static void the_cache_curve_is_that_of_a_plain_lru_simulation(void **state) {
     check_curve(20, 1);
     check_curve(MOST_PRODUCTS, 1);
     check_curve(MOST_PRODUCTS, 50);
+}
+
+static void sites_that_share_a_pool_each_need_all_of_it(void **state) {
+    (void)state;
+    enum { POOL = 15 };
+    Mining mining = {.options = DEFAULT_MINING_OPTIONS};
+    Process *process = process_new();
+    Routine routine = {FAMILY_GEMM, PRECISION_S};
+    Site *sites[] = {mining_site(&mining, &(Stack){0}, routine, "first"),
+                     mining_site(&mining, &(Stack){0}, routine, "second")};
+    /* They go round it half a turn apart. */
+    for (uint64_t i = 0; i < CALLS; i++) {
+        add_use(&mining, process_stream(process, sites[i % 2]),
+                scramble(1 + (i / 2 + i % 2 * (POOL / 2)) % POOL), (Shape){1, 1, 1});
+    }
+    process_free(process);
+    mining_finish(&mining);
+    assert_int_equal(sites[0]->tally.cache_bytes, POOL * sizeof(float));
+    assert_int_equal(sites[1]->tally.cache_bytes, POOL * sizeof(float));
+    mining_free(&mining);
 }
 
 static Sample moved(const Sample *from, double distance) {
@@ -131,6 +155,7 @@ static void near_repeats_are_those_that_all_pairs_would_give(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SEEDED_TEST(the_cache_curve_is_that_of_a_plain_lru_simulation),
+        SEEDED_TEST(sites_that_share_a_pool_each_need_all_of_it),
         SEEDED_TEST(near_repeats_are_those_that_all_pairs_would_give),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
