@@ -9,6 +9,7 @@ target_include_directories(opscope_core SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 # square root is one instruction.
 target_compile_definitions(opscope_core PUBLIC XXH_INLINE_ALL)
 target_compile_options(opscope_core PUBLIC -fno-math-errno -ffp-contract=off)
+target_compile_options(opscope_core PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 set_target_properties(opscope_core PROPERTIES C_VISIBILITY_PRESET hidden)
 # `omp simd` lets sums be vectorised and needs no library. Traps are off while the shim sketches.
 set_source_files_properties(sketch_grid.c sketch_rank.c sketch_take.c PROPERTIES

@@ -101,13 +101,14 @@ double sample_distance(const Sample *now, const Sample *before) {
         return before->norm == 0 ? NAN : 1;
     }
     double scale = 1 / now->norm;
-    double squares[2] = {0};
-    for (size_t i = 0; i < SAMPLE_VALUES; i += 2) {
-        for (size_t lane = 0; lane < 2; lane++) {
+    enum { LANES = 4 };
+    double squares[LANES] = {0};
+    for (size_t i = 0; i < SAMPLE_VALUES; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
             double difference = (now->values[i + lane] - before->values[i + lane]) * scale;
             squares[lane] += difference * difference;
         }
     }
-    double distance = __builtin_sqrt(squares[0] + squares[1]);
+    double distance = __builtin_sqrt((squares[0] + squares[2]) + (squares[1] + squares[3]));
     return distance > 0 && isfinite(distance) ? distance : NAN;
 }

@@ -179,35 +179,46 @@ static inline bool read_kind(Span cell, const char *column, RowKind *kind, Error
 }
 
 static inline bool read_delta(Span cell, const char *column, DeltaKind *kind, Error *error) {
-    size_t index = cell.length ? find_name(cell, delta_kind_names, DELTA_KIND_COUNT) : 0;
+    size_t index =
+        span_is(cell, "none") ? DELTA_NONE : find_name(cell, delta_kind_names, DELTA_KIND_COUNT);
     *kind = (DeltaKind)index;
     return index < DELTA_KIND_COUNT || refuse(cell, column, "not a known kind of reuse", error);
 }
 
-/* Written without branches or tables, so that the compiler can vectorise it. */
-static inline bool decode_base64(const char *restrict digits, size_t count,
-                                 unsigned char *restrict bytes) {
-    unsigned char sextets[2 * sizeof(Sample)];
-    unsigned char all_valid = 0xff;
-    for (size_t i = 0; i < count; i++) {
-        unsigned char digit = (unsigned char)digits[i];
-        unsigned char upper = (unsigned char)-((unsigned char)(digit - 'A') < 26);
-        unsigned char lower = (unsigned char)-((unsigned char)(digit - 'a') < 26);
-        unsigned char decimal = (unsigned char)-((unsigned char)(digit - '0') < 10);
-        unsigned char dash = (unsigned char)-(digit == '-');
-        unsigned char underscore = (unsigned char)-(digit == '_');
-        sextets[i] =
-            (unsigned char)((upper & (digit - 'A')) | (lower & (digit - 'a' + 26)) |
-                            (decimal & (digit - '0' + 52)) | (dash & 62) | (underscore & 63));
-        all_valid &= upper | lower | decimal | dash | underscore;
+typedef unsigned char Digits __attribute__((vector_size(16)));
+typedef uint32_t Groups __attribute__((vector_size(16)));
+typedef uint64_t Halves __attribute__((vector_size(16)));
+
+/* Turns 16 digits into 12 bytes, and may write 2 more. Clears `valid` where a digit is none. */
+static inline void decode_digits(const char *text, unsigned char *bytes, Digits *valid) {
+    Digits digits;
+    memcpy(&digits, text, sizeof digits);
+    Digits upper = (Digits)(digits - 'A' < 26);
+    Digits lower = (Digits)(digits - 'a' < 26);
+    Digits decimal = (Digits)(digits - '0' < 10);
+    Digits dash = (Digits)(digits == '-');
+    Digits underscore = (Digits)(digits == '_');
+    *valid &= upper | lower | decimal | dash | underscore;
+    Groups six = (Groups)((upper & (digits - 'A')) | (lower & (digits - ('a' - 26))) |
+                          (decimal & (digits + (52 - '0'))) | (dash & 62) | (underscore & 63));
+    /* Four sextets become three bytes, the first in the lowest. */
+    Halves halves = (Halves)((six << 2 & 0xfc) | (six >> 12 & 0x03) | (six << 4 & 0xf000) |
+                             (six >> 10 & 0x0f00) | (six << 6 & 0xc00000) | (six >> 8 & 0x3f0000));
+    halves = (halves & 0xffffff) | (halves >> 32 << 24);
+    uint64_t words[] = {halves[0], halves[1]};
+    memcpy(bytes, &words[0], sizeof *words);
+    memcpy(bytes + 6, &words[1], sizeof *words);
+}
+
+/* `count` is a multiple of 4, and 16 at least. */
+static inline bool decode_base64(const char *text, size_t count, unsigned char *bytes) {
+    Digits valid = ~(Digits){0};
+    size_t last = count - sizeof valid;
+    for (size_t at = 0; at < last; at += sizeof valid) {
+        decode_digits(text + at, bytes + at / 4 * 3, &valid);
     }
-    for (size_t i = 0; i < count; i += 4, bytes += 3) {
-        uint32_t group =
-            __builtin_bswap32((uint32_t)sextets[i] << 26 | (uint32_t)sextets[i + 1] << 20 |
-                              (uint32_t)sextets[i + 2] << 14 | (uint32_t)sextets[i + 3] << 8);
-        memcpy(bytes, &group, sizeof group);
-    }
-    return all_valid != 0;
+    decode_digits(text + last, bytes + last / 4 * 3, &valid);
+    return (((Halves)valid)[0] & ((Halves)valid)[1]) == UINT64_MAX;
 }
 
 static bool read_sample(Span cell, const char *column, SampleCell *out, Error *error) {

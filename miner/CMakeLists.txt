@@ -5,6 +5,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c analysis/*.c check/*.c input/*.c report/
 add_library(opscope_miner STATIC ${sources} cli/command.c)
 target_link_libraries(opscope_miner PUBLIC opscope_core PkgConfig::JANSSON Threads::Threads m)
 
+target_compile_options(opscope_miner PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+
 foreach(command mine record)
     add_executable(opscope-${command} cli/${command}.c)
     target_link_libraries(opscope-${command} PRIVATE opscope_miner)

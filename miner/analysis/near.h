@@ -8,6 +8,11 @@ enum { NEAR_WINDOW = 256, NEAR_CELLS = 512 };
 
 typedef struct {
     double place;
+    double reach; /* no call within the tolerance has its place further away */
+} Location;
+
+typedef struct {
+    double place;
     uint64_t older; /* the previous anchor in the same cell */
 } NearLink;
 
@@ -18,6 +23,9 @@ typedef struct {
     NearLink *links;  /* beside it */
     uint64_t *cells;  /* the newest anchor in each; anchors count from 1 */
     uint64_t count;
+    /* The latest factors, as one of them seldom changes. */
+    uint64_t located[FACTOR_COUNT];
+    Location locations[FACTOR_COUNT];
 } NearIndex;
 
 /* True for a near repeat. Otherwise the call becomes an anchor. */

@@ -3,10 +3,14 @@
 #include "core/fingerprint.h"
 #include "core/mix.h"
 #include "miner/input/load.h"
+#include "miner/input/trace_feed.h"
 #include "miner/units.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+/* A fingerprint's slot is fetched from memory this many rows early. */
+enum { LOOKAHEAD = 4 };
 
 /* A site as one process numbered it. */
 typedef struct {
@@ -33,17 +37,8 @@ typedef struct {
     Map processes; /* process -> ProcessEntry */
     uint64_t started, unfinished;
     Text value;
-    /* Each call waits for the next row to be parsed, while its fingerprint's slot is fetched. */
-    SiteEntry *waiting_site;
-    CallRecord waiting;
+    const Products *products; /* of the latest row's process */
 } Reader;
-
-static void add_waiting_call(Reader *reader) {
-    if (reader->waiting_site) {
-        mining_add_call(reader->mining, reader->waiting_site->stream, &reader->waiting);
-        reader->waiting_site = NULL;
-    }
-}
 
 static void close_process(Reader *reader, ProcessEntry *entry) {
     reader->unfinished += !entry->ended;
@@ -51,30 +46,6 @@ static void close_process(Reader *reader, ProcessEntry *entry) {
     map_free_with_pointers(&entry->sites);
     map_free_with_pointers(&entry->threads);
     free(entry);
-}
-
-static bool check_format(Reader *reader, Span detail, Error *error) {
-    if (!detail_find(detail, "format", &reader->value)) {
-        return fail(error, "the process row names no format version");
-    }
-    const char *version = text_string(&reader->value);
-    uint64_t major = strtoull(version, NULL, 10);
-    if (major == 0) {
-        return fail(error, "\"%.20s\" is not a format version", version);
-    }
-    if (major > TRACE_MAJOR_VERSION) {
-        return fail(error,
-                    "the trace has format version %.20s, and this opscope reads up to version "
-                    "%d: use a newer opscope",
-                    version, TRACE_MAJOR_VERSION);
-    }
-    for (size_t i = 0; i < TRACE_COLUMN_COUNT; i++) {
-        /* The name is for people; the site row has the frames. */
-        if (i != COLUMN_site && !table_has_column(reader->table, trace_column_names[i])) {
-            return fail(error, "the header lacks the column %s", trace_column_names[i]);
-        }
-    }
-    return true;
 }
 
 static void collect(Reader *reader, const TraceRow *row, const char *key, StringSet *set) {
@@ -92,6 +63,7 @@ static void start_process(Reader *reader, const TraceRow *row) {
     ProcessEntry *entry = allocate(1, sizeof *entry);
     entry->process = process_new();
     slot->pointer = entry;
+    reader->products = NULL;
     reader->started++;
     entry->number = reader->mining->processes++;
     collect(reader, row, "program", &reader->mining->programs);
@@ -148,27 +120,26 @@ static bool update_factor(Factors *factors, Role role, uint64_t digest, const Sa
 static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, const TraceRow *row,
                       Error *error) {
     Shape shape = {row->m, row->k, row->n};
-    products_prefetch(&process->process->products, row->product);
     uint64_t flags = fingerprint_bytes(0, row->flags);
     site->latest.form = fingerprint_shape(flags, shape);
     if (!update_factor(&site->latest, ROLE_LHS, row->lhs, &row->lhs_sample, error) ||
         !update_factor(&site->latest, ROLE_RHS, row->rhs, &row->rhs_sample, error)) {
         return false;
     }
-    reader->waiting_site = site;
-    reader->waiting = (CallRecord){.shape = shape,
-                                   .flops = row->flops,
-                                   .ns = row->ns,
-                                   .thread = row->thread,
-                                   .run = run_of(reader, process, row),
-                                   .factors = &site->latest,
-                                   .flags = flags,
-                                   .product = row->product,
-                                   .witnessed = row->witnessed != 0,
-                                   .weight = row->weight,
-                                   .delta = row->delta,
-                                   .reused = row->reused,
-                                   .delta_weight = row->delta_weight};
+    CallRecord call = {.shape = shape,
+                       .flops = row->flops,
+                       .ns = row->ns,
+                       .thread = row->thread,
+                       .run = run_of(reader, process, row),
+                       .factors = &site->latest,
+                       .flags = flags,
+                       .product = row->product,
+                       .witnessed = row->witnessed != 0,
+                       .weight = row->weight,
+                       .delta = row->delta,
+                       .reused = row->reused,
+                       .delta_weight = row->delta_weight};
+    mining_add_call(reader->mining, site->stream, &call);
     return true;
 }
 
@@ -215,6 +186,7 @@ static bool read_in_process(Reader *reader, const TraceRow *row, Error *error) {
                     row->process);
     }
     ProcessEntry *process = found->pointer;
+    reader->products = &process->process->products;
     /* Rows after an end marker, as after a failed exec, need another. */
     process->ended = row->kind == ROW_END;
     switch (row->kind) {
@@ -234,47 +206,33 @@ static bool read_in_process(Reader *reader, const TraceRow *row, Error *error) {
     }
 }
 
-static bool read_row(Reader *reader, const Span *cells, Error *error) {
-    /* A newer format may spell the other cells differently, so its version comes first. */
-    if (span_is(cells[COLUMN_kind], "process") &&
-        !check_format(reader, cells[COLUMN_detail], error)) {
-        return false;
+static bool read_batch(Reader *reader, const RowBatch *batch, Error *error) {
+    for (size_t i = 0; i < batch->count; i++) {
+        const TraceRow *row = &batch->rows[i];
+        if (reader->products && i + LOOKAHEAD < batch->count) {
+            products_prefetch(reader->products, row[LOOKAHEAD].product);
+        }
+        if (row->kind == ROW_PROCESS) {
+            start_process(reader, row);
+        } else if (!read_in_process(reader, row, error)) {
+            return fail_at(error, table_name(reader->table), batch->lines[i]);
+        }
     }
-    TraceRow row;
-    if (!trace_read_row(cells, &row, error)) {
-        return false;
-    }
-    add_waiting_call(reader);
-    if (row.kind == ROW_PROCESS) {
-        start_process(reader, &row);
-        return true;
-    }
-    return row.kind == ROW_UNKNOWN || read_in_process(reader, &row, error);
-}
-
-/* Only these have nothing in their last cell that a cut could shorten. */
-static bool is_whole_without_newline(const Table *table, const Span *cells) {
-    Span kind = cells[COLUMN_kind];
-    bool has_no_detail = span_is(kind, "count") || span_is(kind, "call");
-    return span_is(kind, "end") || (has_no_detail && table_ends_with(table, "detail"));
+    return batch->status != TABLE_ERROR || fail(error, "%s", batch->error.message);
 }
 
 static bool read_rows(Reader *reader, Error *error) {
-    for (;;) {
-        const Span *cells = NULL;
-        TableStatus status = table_next(reader->table, &cells, error);
-        if (status == TABLE_END || status == TABLE_ERROR) {
-            return status == TABLE_END;
-        }
-        if (status == TABLE_CUT ||
-            (status == TABLE_LAST_ROW && !is_whole_without_newline(reader->table, cells))) {
-            note_cut(reader->table, reader->mining);
-            return true;
-        }
-        if (!read_row(reader, cells, error)) {
-            return table_fail(reader->table, error);
-        }
+    TraceFeed *feed = trace_feed_open(reader->table);
+    TableStatus status = TABLE_ROW;
+    while (status == TABLE_ROW) {
+        const RowBatch *batch = trace_feed_next(feed);
+        status = read_batch(reader, batch, error) ? batch->status : TABLE_ERROR;
     }
+    trace_feed_close(feed);
+    if (status == TABLE_CUT) {
+        note_cut(reader->table, reader->mining);
+    }
+    return status != TABLE_ERROR;
 }
 
 static void note_unfinished(const Reader *reader) {
@@ -298,9 +256,7 @@ static void note_unfinished(const Reader *reader) {
 static bool read_trace(Table *table, Mining *mining, Error *error) {
     Reader reader = {.table = table, .mining = mining};
     size_t earlier_gaps = mining->gaps.count;
-    table_select(table, trace_column_names, TRACE_COLUMN_COUNT);
     bool read = read_rows(&reader, error);
-    add_waiting_call(&reader);
     for (MapEntry *entry = NULL; (entry = map_next(&reader.processes, entry));) {
         close_process(&reader, entry->pointer);
     }
