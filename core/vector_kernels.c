@@ -73,15 +73,13 @@ static inline Lanes load_some_lanes(const char *address, size_t count) {
 }
 
 static inline uint32_t add_lanes(Lanes lanes) {
-#if defined(__AVX512F__)
-    return (uint32_t)_mm512_reduce_add_epi32((__m512i)lanes);
-#else
-    uint32_t sum = 0;
-    for (size_t i = 0; i < LANES; i++) {
-        sum += lanes[i];
+    typedef uint32_t Quarter __attribute__((vector_size(4 * sizeof(uint32_t))));
+    Quarter parts[LANES / 4];
+    memcpy(parts, &lanes, sizeof parts);
+    for (size_t i = 1; i < LANES / 4; i++) {
+        parts[0] += parts[i];
     }
-    return sum;
-#endif
+    return (parts[0][0] + parts[0][2]) + (parts[0][1] + parts[0][3]);
 }
 
 /* An element's 1, 2 or 4 words, over and over. */

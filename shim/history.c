@@ -13,7 +13,10 @@ enum {
     WORKSPACE_ARRAYS = SCRATCH_ARRAYS + 2,
     LINE_WORDS = 8,
     FEWEST_SLOTS = 1024,
+    /* The passing memory holds this much, and a few calls of any size. */
     PASSING_KEYS = 12000,
+    PASSING_BYTES = 1 << 20,
+    PASSING_CALLS = 4,
     PREFETCH_AHEAD = 16,
 };
 
@@ -104,15 +107,15 @@ static bool grow_set(KeySet *set, uint64_t extra) {
     return true;
 }
 
-static void forget_pairings(History *history) {
-    for (MapEntry *entry = NULL; (entry = map_next(&history->pairings, entry));) {
+static void forget_pairings(Memory *memory) {
+    for (MapEntry *entry = NULL; (entry = map_next(&memory->pairings, entry));) {
         if (entry->pointer) {
             free(((Pairing *)entry->pointer)->slices);
         }
     }
-    map_free_with_pointers(&history->pairings);
-    used_bytes -= history->pairing_bytes;
-    history->pairing_bytes = 0;
+    map_free_with_pointers(&memory->pairings);
+    used_bytes -= memory->pairing_bytes;
+    memory->pairing_bytes = 0;
 }
 
 static bool make_room(History *history, const Call *call, bool promising) {
@@ -120,15 +123,18 @@ static bool make_room(History *history, const Call *call, bool promising) {
     uint64_t longest = shape.m > shape.n ? shape.m : shape.n;
     longest = longest > shape.k ? longest : shape.k;
     uint64_t lines = shape.m + shape.n + 1;
-    KeySet *set = promising ? &history->lasting : &history->passing;
-    history->seen = set;
-    if (!promising && set->count > PASSING_KEYS && set->count > 4 * lines) {
-        memset(set->keys, 0, set->capacity * sizeof *set->keys);
-        set->count = 0;
+    size_t pairing_bytes = FACTOR_COUNT * (PAIRING_BYTES + shape.k * sizeof(uint64_t));
+    Memory *memory = history->memory = promising ? &history->lasting : &history->passing;
+    KeySet *seen = &memory->seen;
+    if (!promising && seen->keys &&
+        (seen->count > PASSING_KEYS + PASSING_CALLS * lines ||
+         memory->pairing_bytes > PASSING_BYTES + PASSING_CALLS * pairing_bytes)) {
+        memset(seen->keys, 0, seen->capacity * sizeof *seen->keys);
+        seen->count = 0;
+        forget_pairings(memory);
     }
-    size_t pairings = FACTOR_COUNT * (PAIRING_BYTES + shape.k * sizeof(uint64_t));
     return grow_scratch(history, digest_words(longest, call->routine.precision)) &&
-           grow_set(set, lines) && used_bytes + pairings <= CAP_BYTES;
+           grow_set(seen, lines) && used_bytes + pairing_bytes <= CAP_BYTES;
 }
 
 bool history_prepare(History *history, const Call *call, bool promising) {
@@ -143,14 +149,14 @@ bool history_prepare(History *history, const Call *call, bool promising) {
 
 static bool charge_pairings(History *history, size_t bytes) {
     bool charged = reserve(bytes);
-    history->pairing_bytes += charged ? bytes : 0;
+    history->memory->pairing_bytes += charged ? bytes : 0;
     return charged;
 }
 
 Pairing *history_pairing(History *history, uint64_t key) {
-    MapEntry *entry = map_find(&history->pairings, key);
+    MapEntry *entry = map_find(&history->memory->pairings, key);
     if (!entry && charge_pairings(history, PAIRING_BYTES) &&
-        (entry = map_insert(&history->pairings, key))) {
+        (entry = map_insert(&history->memory->pairings, key))) {
         entry->pointer = calloc(1, sizeof(Pairing));
     }
     return entry ? entry->pointer : NULL;
@@ -170,7 +176,7 @@ bool history_keep_slices(History *history, Pairing *pairing, const uint64_t *sli
 }
 
 uint64_t history_count_and_add(History *history, uint64_t *keys, size_t count) {
-    KeySet set = *history->seen;
+    KeySet set = history->memory->seen;
     uint64_t known = 0;
     for (size_t ahead = 0; ahead < count + PREFETCH_AHEAD; ahead++) {
         if (ahead < count) {
@@ -190,14 +196,15 @@ uint64_t history_count_and_add(History *history, uint64_t *keys, size_t count) {
             *slot = keys[i];
         }
     }
-    history->seen->count = set.count;
+    history->memory->seen.count = set.count;
     return known;
 }
 
 void history_free(History *history) {
-    forget_pairings(history);
-    free_set(&history->lasting);
-    free_set(&history->passing);
+    forget_pairings(&history->lasting);
+    forget_pairings(&history->passing);
+    free_set(&history->lasting.seen);
+    free_set(&history->passing.seen);
     free_words(history->workspace, WORKSPACE_ARRAYS * history->longest);
     history->workspace = NULL;
     history->longest = 0;

@@ -20,16 +20,20 @@ typedef struct {
     size_t capacity, count;
 } KeySet;
 
+typedef struct {
+    KeySet seen; /* lines with their fixed factor, and whole products */
+    Map pairings;
+    size_t pairing_bytes;
+} Memory;
+
 enum { SCRATCH_ARRAYS = 4 };
 
 /* A zeroed one is empty. */
 typedef struct {
     uint64_t calls;
-    Map pairings;
-    size_t pairing_bytes;
-    KeySet lasting;
-    KeySet passing;      /* stays small enough for the processor's cache, by starting over */
-    KeySet *seen;        /* the one that the call in hand uses */
+    Memory lasting;
+    Memory passing;      /* stays small enough for the processor's cache, by starting over */
+    Memory *memory;      /* the one that the call in hand uses */
     uint64_t *workspace; /* the scratch arrays, then sums and keys for digest_lines */
     size_t longest;      /* the length of each */
 } History;

@@ -6,6 +6,10 @@
 /* With the coarse clock's lag, still within the 100 ms that a kill may lose. */
 static const uint64_t FLUSH_EVERY_NS = 80 * (uint64_t)NS_PER_MS;
 
+/* A thread's first calls are written at once. Short-lived workers are often killed, as by Python's
+ * multiprocessing.Pool, and would otherwise lose all of them. */
+enum { EAGER_BLOCKS = 64 };
+
 bool recorder_lock(Recorder *recorder) {
     if (lock_take(&recorder->lock)) {
         return true;
@@ -18,7 +22,7 @@ void recorder_unlock(Recorder *recorder) {
     uint64_t now = coarse_clock_ns();
     if (now >= recorder->flush_at) {
         recorder_flush(recorder);
-        recorder->flush_at = now + FLUSH_EVERY_NS;
+        recorder->flush_at = recorder->block > EAGER_BLOCKS ? now + FLUSH_EVERY_NS : 0;
     }
     lock_release(&recorder->lock);
 }

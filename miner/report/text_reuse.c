@@ -127,7 +127,8 @@ static void print_rest(Terminal *terminal, const Findings *findings, size_t firs
         terminal_print(terminal, STYLE_PLAIN, "%11s", show_share(finding->cost_share).text);
         terminal_indent(terminal, ENTRY_INDENT);
         print_site_name(terminal, finding);
-        terminal_print(terminal, STYLE_DIM, "  %s call%s", show_count(calls).text, plural(calls));
+        terminal_print(terminal, STYLE_DIM, "  %s call%s%s", show_count(calls).text, plural(calls),
+                       finding->coverage == 0 && findings->coverage > 0 ? ", only counted" : "");
         terminal_newline(terminal);
     }
     print_hidden(terminal, hidden, hidden_cost);

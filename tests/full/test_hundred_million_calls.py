@@ -19,7 +19,7 @@ def peak_kibibytes(workload, calls):
 @pytest.mark.parametrize(("workload", "recur"), [("pool", 1), ("pool-from-halfway", 0.5)])
 def test_trace_and_memory_stay_small(workload, recur):
     short_run = peak_kibibytes(workload, 1_000_000)
-    assert peak_kibibytes(workload, 100_000_000) < short_run + 16 * 1024
+    assert peak_kibibytes(workload, 100_000_000) < short_run + 2 * 1024
     assert Path("trace.csv").stat().st_size < 100e6
     site = only_site(mine())
     assert (site["calls"], site["flops"]) == (100_000_000, 128 * 100_000_000)

@@ -38,7 +38,7 @@ def test_a_long_run_thins_out_and_keeps_its_figures(workload, recur):
     assert site["coverage"] == approx(fingerprinted / calls)
     assert site["coverage"] < 0.1
     assert site["estimated"]
-    assert any("estimates" in note for note in report["notes"])
+    assert ["estimates" in note for note in report["notes"]] == [True]
 
 
 def test_repeats_between_sites_survive_thinning():
