@@ -84,16 +84,19 @@ bool frame_is_python(const Frame *frame) {
 }
 
 bool frame_is_users(const Frame *frame) {
-    static const char *const installed[] = {
-        "/site-packages/", "/dist-packages/", "/lib/python3.",       "/lib64/python3.",
-        "<frozen ",        "/usr/include/",   "<__array_function__", NULL};
+    static const char *const installed[] = {"/site-packages/",
+                                            "/dist-packages/",
+                                            "/lib/python3.",
+                                            "/lib64/python3.",
+                                            "<frozen ",
+                                            "/usr/include/",
+                                            NULL};
     return frame->line > 0 && !contains_any(frame->file, installed);
 }
 
 /* Python libraries reach BLAS through thin helpers, whose names say nothing of the algorithm. */
 static bool is_plumbing(const Frame *frame) {
-    static const char *const helpers[] = {
-        "/utils/", "/_lib/", "/functional.py", "/numpy/", "<__array_function__", NULL};
+    static const char *const helpers[] = {"/utils/", "/_lib/", "/functional.py", "/numpy/", NULL};
     return !frame_is_python(frame) || contains_any(frame->file, helpers);
 }
 

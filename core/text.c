@@ -75,7 +75,10 @@ size_t printable_length(const char *string) {
     /* Below these lie the C1 controls and the overlong encodings. */
     static const uint32_t smallest[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
     bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
+    /* These break the line, or reorder the text that follows. */
+    bool controls_layout = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return code >= smallest[length] && code <= 0x10ffff && !surrogate && !controls_layout ? length
+                                                                                          : 0;
 }
 
 void text_add_printable(Text *text, const char *string) {

@@ -126,10 +126,11 @@ static bool make_room(History *history, const Call *call, bool promising) {
     size_t pairing_bytes = FACTOR_COUNT * (PAIRING_BYTES + shape.k * sizeof(uint64_t));
     Memory *memory = history->memory = promising ? &history->lasting : &history->passing;
     KeySet *seen = &memory->seen;
-    if (!promising && seen->keys &&
-        (seen->count > PASSING_KEYS + PASSING_CALLS * lines ||
-         memory->pairing_bytes > PASSING_BYTES + PASSING_CALLS * pairing_bytes)) {
-        memset(seen->keys, 0, seen->capacity * sizeof *seen->keys);
+    if (!promising && (seen->count > PASSING_KEYS + PASSING_CALLS * lines ||
+                       memory->pairing_bytes > PASSING_BYTES + PASSING_CALLS * pairing_bytes)) {
+        for (size_t i = 0; i < seen->capacity; i++) {
+            seen->keys[i] = 0;
+        }
         seen->count = 0;
         forget_pairings(memory);
     }

@@ -66,7 +66,9 @@ def test_the_report_starts_with_totals_and_keeps_approximate_savings_apart():
 
 
 @pytest.mark.parametrize("options", [[], ["--site", "pool"]])
-@pytest.mark.parametrize("name", ["w" * 300, "%20word" * 60, "界" * 120, "a%1B[31m%0Ab%FF"])
+@pytest.mark.parametrize(
+    "name", ["w" * 300, "%20word" * 60, "界" * 120, "a%1B[31m%0Ab%FF\u202e\u2028"]
+)
 def test_any_name_fits_100_columns_and_stays_text(name, options):
     edited("function=main", f"function={name}")
     report = text("edited.csv", *options)
@@ -135,7 +137,7 @@ def test_a_foreign_file_is_refused():
         ("row NN,x", "row NN,y", "not a fingerprint"),
         ("\ncall,1,1,2,", "\ncall,7,1,2,", "no earlier row starts process 7"),
         ("\ncall,1,1,2,1,", "\ncall,1,1,2,9,", "no earlier row defines site 9"),
-        ("\ncall,1,1,2,", "\nCall,1,1,2,", "not a row kind"),
+        ("\ncall,1,1,2,", "\nCall,1,1,2,", "not a kind of row"),
         ("routine=sgemm", "routine=qgemm", "unknown routine"),
         (",rows,1,", ",rows,3,", "reuses more"),
     ],
