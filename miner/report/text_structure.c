@@ -196,19 +196,20 @@ static void print_motion(Terminal *terminal, const Finding *finding, Role role) 
     }
 }
 
-/* The factors that are worth packing, or the others; nothing where there are none. */
-static void print_motions(Terminal *terminal, SiteList sites, bool prepack, size_t top) {
+/* Lists the factors that move in one way under a title; nothing where there are none. */
+static void print_motions(Terminal *terminal, SiteList sites, Motion motion, size_t top) {
+    static const char *const titles[] = {[MOTION_STATIONARY] = "Stationary operands",
+                                         [MOTION_CYCLING] = "Operands that cycle through a fixed set",
+                                         [MOTION_DRIFTING] = "Drifting operands"};
     size_t met = 0;
     for (size_t i = 0; i < sites.count; i++) {
         const Finding *finding = sites.items[i];
         for (Role role = 0; role < FACTOR_COUNT; role++) {
-            if (finding->operands[role].motion < MOTION_STATIONARY ||
-                operand_wants_prepack(finding, role) != prepack || met++ >= top) {
+            if (finding->operands[role].motion != motion || met++ >= top) {
                 continue;
             }
             if (met == 1) {
-                print_section_title(terminal, prepack ? "Stationary operands" : "Drifting operands",
-                                    "by their site's cost share");
+                print_section_title(terminal, titles[motion], "by their site's cost share");
                 terminal_newline(terminal);
             }
             terminal_print(terminal, STYLE_PLAIN, "%11s", show_share(finding->cost_share).text);
@@ -258,19 +259,20 @@ void print_structure(Terminal *terminal, const Findings *findings, const ReportO
         print_remark(terminal, "The input has no sketches. Record with OPSCOPE_SKETCH=auto or all, "
                                "and without OPSCOPE_DETAIL=counts.");
     }
-    print_motions(terminal, sites, true, top);
-    print_motions(terminal, sites, false, top);
+    for (Motion motion = MOTION_STATIONARY; motion <= MOTION_DRIFTING; motion++) {
+        print_motions(terminal, sites, motion, top);
+    }
     free(sites.items);
 }
 
 void print_structure_briefly(Terminal *terminal, const Findings *findings,
                              const ReportOptions *options) {
-    size_t top = options->top && options->top < BRIEF_TOP ? options->top : BRIEF_TOP;
+    size_t top = options->top ? options->top : BRIEF_TOP;
     if (findings->target_count > 0) {
         print_ranking(terminal, findings, options, top);
     }
     SiteList sites = picked_sites(findings, options);
-    print_motions(terminal, sites, true, top);
+    print_motions(terminal, sites, MOTION_STATIONARY, top);
     print_non_finite(terminal, sites, top);
     free(sites.items);
 }
