@@ -199,7 +199,8 @@ static void print_motion(Terminal *terminal, const Finding *finding, Role role) 
 /* Lists the factors that move in one way under a title; nothing where there are none. */
 static void print_motions(Terminal *terminal, SiteList sites, Motion motion, size_t top) {
     static const char *const titles[] = {[MOTION_STATIONARY] = "Stationary operands",
-                                         [MOTION_CYCLING] = "Operands that cycle through a fixed set",
+                                         [MOTION_CYCLING] =
+                                             "Operands that cycle through a fixed set",
                                          [MOTION_DRIFTING] = "Drifting operands"};
     size_t met = 0;
     for (size_t i = 0; i < sites.count; i++) {
