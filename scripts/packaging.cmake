@@ -28,7 +28,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_PACKAGE_FILE_NAME opscope-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
     set(CPACK_PACKAGE_CONTACT "opscope")
     set(CPACK_PACKAGE_VENDOR "opscope")
-    set(CPACK_STRIP_FILES ON)
+    set(CPACK_STRIP_FILES OFF) # the drivers' reports name their own lines
     set(CPACK_VERBATIM_VARIABLES ON)
     set(CPACK_SOURCE_GENERATOR TGZ)
     set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "^${PROJECT_SOURCE_DIR}/build[^/]*/")

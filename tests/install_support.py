@@ -1,6 +1,7 @@
 """The main job, run from an installed opscope."""
 
 import json
+import re
 import shutil
 
 from harness import ROOT, SANITIZER_RUNTIME, run
@@ -46,4 +47,6 @@ def assert_is_whole(prefix):
         assert run([prefix / "bin" / command, "--version"]).stdout.startswith(command)
         assert (prefix / "share/man/man1" / f"{command}.1").is_file()
     assert (prefix / "share/man/man7/opscope.7").is_file()
-    assert "memoize" in run([prefix / "bin/opscope-replay"], env=RECORDING).stdout
+    ranking = run([prefix / "bin/opscope-replay"], env=RECORDING).stdout
+    assert "memoize" in ranking
+    assert re.search(r"\.c:\d+", ranking), "the driver has lost its debug information"
