@@ -14,13 +14,14 @@ typedef struct {
     uint32_t *longest; /* per position: the longest stretch over it, plus 1 */
 } Search;
 
-static size_t length_of(const Stretch *stretch) {
-    return stretch->end - stretch->start;
+static size_t length_of(Stretch stretch) {
+    return stretch.end - stretch.start;
 }
 
-static const Stretch *longest_at(const Search *search, size_t position) {
+/* An empty one, of period 0, where there is none. */
+static Stretch longest_at(const Search *search, size_t position) {
     uint32_t number = search->longest[position];
-    return number ? &search->found.items[number - 1] : NULL;
+    return number ? search->found.items[number - 1] : (Stretch){0};
 }
 
 static bool is_primitive(const uint64_t *pattern, size_t period) {
@@ -38,8 +39,7 @@ static void add_stretch(Search *search, Stretch stretch) {
     found->items = with_room(found->items, found->count, sizeof stretch);
     found->items[found->count++] = stretch;
     for (size_t i = stretch.start; i < stretch.end; i++) {
-        const Stretch *known = longest_at(search, i);
-        if (!known || length_of(known) < length_of(&stretch)) {
+        if (length_of(longest_at(search, i)) < length_of(stretch)) {
             search->longest[i] = (uint32_t)found->count;
         }
     }
@@ -48,13 +48,13 @@ static void add_stretch(Search *search, Stretch stretch) {
 /* Returns the next position worth probing. */
 static size_t probe(Search *search, size_t at, size_t period) {
     /* Inside a stretch of a shorter period, only its multiples can match for long. */
-    const Stretch *known = longest_at(search, at);
-    if (known && known->period < period) {
-        if (at >= known->start + period && at + 3 * period < known->end) {
-            return known->end - 2 * period;
+    Stretch known = longest_at(search, at);
+    if (known.period > 0 && known.period < period) {
+        if (at >= known.start + period && at + 3 * period < known.end) {
+            return known.end - 2 * period;
         }
-        if (at + period < known->end && period % known->period == 0) {
-            return known->end - period > at + period ? known->end - period : at + period;
+        if (at + period < known.end && period % known.period == 0) {
+            return known.end - period > at + period ? known.end - period : at + period;
         }
     }
     const uint64_t *tokens = search->tokens;
@@ -77,15 +77,14 @@ Stretches find_stretches(const uint64_t *tokens, size_t count) {
         tokens, count, {allocate(1, sizeof(Stretch)), 0}, allocate(count, sizeof(uint32_t))};
     for (size_t period = 1; period <= LONGEST_PERIOD && 2 * period <= count; period++) {
         for (size_t at = period - 1; at + period < count;) {
-            const Stretch *known = longest_at(&search, at);
-            bool may_leap = known && at + 3 * period < known->end;
+            bool may_leap = at + 3 * period < longest_at(&search, at).end;
             at = may_leap || tokens[at] == tokens[at + period] ? probe(&search, at, period)
                                                                : at + period;
         }
     }
     for (size_t i = 0; i < search.found.count; i++) {
         Stretch *stretch = &search.found.items[i];
-        stretch->nested = longest_at(&search, (stretch->start + stretch->end) / 2) != stretch;
+        stretch->nested = search.longest[(stretch->start + stretch->end) / 2] != i + 1;
     }
     free(search.longest);
     return search.found;
