@@ -1,16 +1,17 @@
 """Measures what recording and mining cost. scripts/bench builds, then runs this.
 
-Each figure comes from pairs of runs, with and without opscope, in alternating order. It is the
-median over the pairs, with the quartiles as its spread.
+Each figure comes from pairs of runs, with and without opscope, that take turns (see turns.py). It
+is the median over the pairs, with the quartiles as its spread.
 """
 
 import argparse
 import os
 import statistics
-import subprocess
 import tempfile
 import time
 from pathlib import Path
+
+from turns import Run, race
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent.parent / "build"
@@ -22,31 +23,8 @@ CUBES = {1024: 1.03, 256: 1.06, 64: 1.15}
 DECODING = (1, 4096, 4096)
 
 
-def execute(command, env=None):
-    """Returns standard output, wall-clock seconds and peak KiB."""
-    inherited = {key: value for key, value in os.environ.items() if "OPSCOPE_" not in key}
-    threads = {"OPENBLAS_NUM_THREADS": 1, "MKL_NUM_THREADS": 1, "OMP_NUM_THREADS": 1}
-    settings = {key: str(value) for key, value in (inherited | threads | (env or {})).items()}
-    # Or the shim would be timed as it frees the blocks of an earlier trace.
-    for old in Path().glob("trace.csv*"):
-        old.unlink()
-    start = time.perf_counter()
-    with subprocess.Popen(map(str, command), env=settings, stdout=subprocess.PIPE) as process:
-        output = process.stdout.read().decode()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise SystemExit(f"{command} exited with {process.returncode}")
-    return output, time.perf_counter() - start, usage.ru_maxrss
-
-
-def interleave(rounds, *runs):
-    """A list of results for each round, in which the runs take turns to go first."""
-    results = []
-    for number in range(rounds):
-        order = list(enumerate(runs))[:: -1 if number % 2 else 1]
-        results.append([result for _, result in sorted((i, run()) for i, run in order)])
-    return results
+def races(pairs, *runs):
+    return [race(*runs) for _ in range(pairs)]
 
 
 def show(work, values, target="", digits=3, unit=""):
@@ -60,16 +38,21 @@ class Loop:
 
     def __init__(self, shape, *options, env=None):
         self.shape, self.options, self.env, self.calls = shape, options, env or {}, 4
-        while (seconds := self.seconds()) < LEAST_SECONDS:
-            self.calls = int(self.calls * min(20, 1.15 * LEAST_SECONDS / seconds)) + 1
+        while (seconds := race(self.run())[0]) < LEAST_SECONDS:
+            self.calls = int(self.calls * min(20, 1.2 * LEAST_SECONDS / max(seconds, 1e-3))) + 1
 
-    def seconds(self, env=None, prefix=(), options=()):
-        command = [*prefix, GEMM, *self.shape, self.calls, *self.options, *options]
-        return float(execute(command, self.env | (env or {}))[0].split()[-1])
+    def run(self, env=None, prefix=(), threads=1):
+        options = [*self.options, *["two-threads"] * (threads - 1)]
+        command = [*prefix, GEMM, *self.shape, self.calls, *options]
+        return Run(command, self.env | (env or {}), threads)
 
     def ratios(self, pairs, env=SHIM):
-        results = interleave(pairs, self.seconds, lambda: self.seconds(env))
-        return [recorded / plain for plain, recorded in results]
+        return [recorded / plain for plain, recorded in races(pairs, self.run(), self.run(env))]
+
+    def added_ns(self, results):
+        """For each run but the first, which is the plain one, a list over the races."""
+        rows = [[(run - plain) / self.calls * 1e9 for run in runs] for plain, *runs in results]
+        return list(zip(*rows, strict=True))
 
 
 def name_of(shape):
@@ -86,80 +69,80 @@ def products(pairs):
 def tiny(pairs):
     loop = Loop((4, 4, 4))
     sizes = "cblas_sgemm@arg4/i32,arg5/i32,arg6/i32"
-    uftrace = ["uftrace", "record", "--force", "-A", sizes]
-    results = interleave(
-        pairs, loop.seconds, lambda: loop.seconds(SHIM), lambda: loop.seconds(prefix=uftrace)
-    )
-    added = [[(run - plain) / loop.calls * 1e9 for run in runs] for plain, *runs in results]
-    show("sgemm 4^3, added to a call", [ours for ours, _ in added], digits=0, unit=" ns")
-    show("  uftrace adds", [theirs for _, theirs in added], digits=0, unit=" ns")
-    show("  ours over uftrace's", [ours / theirs for ours, theirs in added], 0.5, digits=2)
+    uftrace = loop.run(prefix=["uftrace", "record", "--force", "-A", sizes])
+    uftrace.threads = 2  # its writer may have the other core
+    ours, theirs = loop.added_ns(races(pairs, loop.run(), loop.run(SHIM), uftrace))
+    show("sgemm 4^3, added to a call", ours, digits=0, unit=" ns")
+    show("  uftrace adds", theirs, digits=0, unit=" ns")
+    show("  ours over uftrace's", [a / b for a, b in zip(ours, theirs, strict=True)], 0.5, 2)
 
 
 def threads(pairs):
-    # OpenBLAS's threads queue for its buffer lock, so netlib, which has none, shows our share best.
-    for library, env in (("OpenBLAS", {}), ("netlib", {"OPSCOPE_BLAS": netlib()})):
-        plain = {"LD_PRELOAD": env["OPSCOPE_BLAS"]} if env else {}
-        loop = Loop((4, 4, 4), env=plain)
-        results = interleave(
-            pairs,
-            *(
-                lambda e=settings, o=options, loop=loop: loop.seconds(e, options=o)
-                for options in ((), ("two-threads",))
-                for settings in (None, SHIM | env)
-            ),
-        )
-        for title, first in (("one thread", 0), ("two threads", 2)):
-            added = [(runs[first + 1] - runs[first]) / loop.calls * 1e9 for runs in results]
-            target = "as with one" if first else ""
-            show(f"{library} 4^3, {title}, added to a call", added, target, 0, " ns")
-
-
-def netlib():
-    return next(Path("/usr/lib").glob("*/blas/libblas.so.3"))
+    # OpenBLAS's threads queue for its buffer lock, which would drown the shim's share.
+    netlib = next(Path("/usr/lib").glob("*/blas/libblas.so.3"))
+    loop = Loop((4, 4, 4), env={"LD_PRELOAD": netlib})
+    recorded = SHIM | {"LD_PRELOAD": f"{SHIM['LD_PRELOAD']}:{netlib}"}
+    runs = [loop.run(env, threads=count) for count in (1, 2) for env in (None, recorded)]
+    results = races(pairs, *runs)
+    (one,) = loop.added_ns(result[:2] for result in results)
+    (two,) = loop.added_ns(result[2:] for result in results)
+    show("netlib's sgemm 4^3, added to a call on one thread", one, digits=0, unit=" ns")
+    show("  on two threads, over that", [b / a for a, b in zip(one, two, strict=True)], 1, 2)
+    plain = [result[2] / result[0] for result in results]
+    show("  the plain call itself, on two threads over one", plain, digits=2)
 
 
 def programs(pairs):
-    for work, script in (("scikit-learn grid search", "grid_search"), ("torch decoder", "decoder")):
-        command = ["/usr/bin/python3", HERE / f"{script}.py"]
-        results = interleave(
-            pairs, lambda c=command: execute(c)[1], lambda c=command: execute(c, SHIM)[1]
-        )
+    scripts = {
+        "scikit-learn grid search": ["grid_search.py"],
+        "torch decoder of width 64": ["decoder.py", 64, 40],
+        "torch decoder of width 256": ["decoder.py", 256, 8],
+    }
+    for work, (script, *arguments) in scripts.items():
+        command = ["/usr/bin/python3", HERE / script, *arguments]
+        results = races(pairs, Run(command), Run(command, SHIM))
         seconds = statistics.median(plain for plain, _ in results)
         ratios = [recorded / plain for plain, recorded in results]
         show(f"{work}, whole process of {seconds:.1f} s", ratios, 1.05)
 
 
 def start(pairs):
-    results = interleave(
-        30 * pairs, lambda: execute(["/bin/true"])[1], lambda: execute(["/bin/true"], SHIM)[1]
-    )
-    added = [(recorded - plain) * 1e3 for plain, recorded in results]
+    def milliseconds(env):
+        began = time.perf_counter()
+        os.waitpid(os.posix_spawn("/bin/true", ["true"], env), 0)
+        return (time.perf_counter() - began) * 1e3
+
+    preload = {"LD_PRELOAD": str(SHIM["LD_PRELOAD"])}
+    added = [milliseconds(preload) - milliseconds({}) for _ in range(30 * pairs)]
     show("a process without BLAS, added to its start", added, "1 ms", 2, " ms")
 
 
 def mining(pairs):
-    def record(calls):
+    def miner_of(calls):
         settings = {"OPSCOPE_DETAIL": "full", "OPSCOPE_TRACE": f"{calls}.csv"}
-        execute([GEMM, 8, 8, 8, calls, "many-sites"], SHIM | settings)
+        race(Run([GEMM, 8, 8, 8, calls, "many-sites"], SHIM | settings))
         os.sync()
-        return lambda: execute([BUILD / "bin" / "opscope-mine", f"{calls}.csv"])[1:]
+        race(Run(["wc", "-l", f"{calls}.csv"]))  # into the page cache
+        return Run([BUILD / "bin" / "opscope-mine", f"{calls}.csv"], threads=2)
 
-    def group_by():
-        command = [CACHE / "full" / "bin" / "python", HERE / "group_by.py", "3000000.csv"]
-        return tuple(map(float, execute(command)[0].split()))
-
-    small = record(3_000_000)
-    results = interleave(pairs, small, group_by)
-    show("mining 3 million calls", [ours[0] for ours, _ in results], digits=2, unit=" s")
-    for index, what in enumerate(("time", "memory")):
-        ratios = [ours[index] / theirs[index] for ours, theirs in results]
-        show(f"  {what} over DuckDB's group-by", ratios, 1, digits=2)
-    results = interleave(min(pairs, 3), small, record(30_000_000))
-    show("mining 30 million calls, time over 3 million", [b[0] / a[0] for a, b in results], 12, 1)
+    small = miner_of(3_000_000)
+    python = CACHE / "full" / "bin" / "python"
+    duckdb = Run([python, HERE / "group_by.py", "3000000.csv"], threads=2)
+    results, memory = [], []
+    for _ in range(pairs):
+        results.append(race(small, duckdb))
+        memory.append(small.peak_bytes / int(duckdb.output.split()[-1]))
+    show("mining 3 million calls", [ours for ours, _ in results], digits=2, unit=" s")
+    show("  time over DuckDB's group-by", [ours / theirs for ours, theirs in results], 1, 2)
+    show("  memory over DuckDB's", memory, 1, 2)
+    large = miner_of(30_000_000)
+    # Ten small runs take turns with one large, so that both meet the same noise.
+    ten_small = Run(["sh", "-c", 'for i in $(seq 10); do "$@"; done', "sh", *small.command], {}, 2)
+    ratios = [10 * b / a for a, b in races(min(pairs, 3), ten_small, large)]
+    show("mining 30 million calls, time over 3 million", ratios, 12, 1)
     # Half of the calls are distinct products.
-    growth = [(b[1] - a[1]) * 1024 / (27_000_000 / 2) for a, b in results]
-    show("  memory for each further distinct product", growth, "64 bytes", 0, " bytes")
+    growth = (large.peak_bytes - small.peak_bytes) / (27_000_000 / 2)
+    show("  memory for each further distinct product", [growth] * 2, "64 bytes", 0, " bytes")
 
 
 def variations(pairs):

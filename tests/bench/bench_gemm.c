@@ -1,5 +1,5 @@
-/* Times a loop of sgemm calls with a fixed rhs and an lhs that never repeats, and prints the
- * seconds that it took, with the first call and so with the shim's set-up.
+/* Runs a loop of sgemm calls with a fixed rhs and an lhs that never repeats, between the lines
+ * "start" and "end". That takes in the first call, and so the shim's set-up.
  *
  * bench_gemm M K N CALLS [sparse-edits] [beta] [transposed] [two-threads] [many-sites] */
 #include <cblas.h>
@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { POOL = 1000 };
 
@@ -20,7 +19,6 @@ static struct {
 
 typedef struct {
     float *lhs, *rhs, *out;
-    double seconds;
 } Loop;
 
 static float *random_matrix(int rows, int columns) {
@@ -58,15 +56,13 @@ __attribute__((noinline)) static void multiply(const Loop *loop, long input) {
                 work.beta ? 1 : 0, loop->out, work.n);
 }
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+static void mark(const char *moment) {
+    puts(moment);
+    (void)fflush(stdout);
 }
 
 static void *run_loop(void *state) {
     Loop *loop = state;
-    double start = now();
     for (long call = 0; call < work.calls; call++) {
         multiply(loop, call);
         /* For the miner: half of the calls are new, and half come from a pool. */
@@ -77,7 +73,6 @@ static void *run_loop(void *state) {
             call += 2;
         }
     }
-    loop->seconds = now() - start;
     return NULL;
 }
 
@@ -100,8 +95,9 @@ int main(int argc, char **argv) {
     int count = work.two_threads ? 2 : 1;
     for (int i = 0; i < count; i++) {
         loops[i] = (Loop){random_matrix(work.m, work.k), random_matrix(work.k, work.n),
-                          random_matrix(work.m, work.n), 0};
+                          random_matrix(work.m, work.n)};
     }
+    mark("start");
     pthread_t second;
     if (count == 2 && pthread_create(&second, NULL, run_loop, &loops[1]) != 0) {
         return EXIT_FAILURE;
@@ -110,6 +106,6 @@ int main(int argc, char **argv) {
     if (count == 2) {
         pthread_join(second, NULL);
     }
-    printf("%.9f\n", (loops[0].seconds + loops[1].seconds) / count);
+    mark("end");
     return 0;
 }

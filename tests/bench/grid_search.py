@@ -6,5 +6,5 @@ from sklearn.model_selection import GridSearchCV
 
 random = np.random.default_rng(0)
 features, targets = random.normal(size=(3000, 300)), random.normal(size=3000)
-search = GridSearchCV(Ridge(), {"alpha": np.logspace(-2, 2, 60)}, cv=5)
+search = GridSearchCV(Ridge(), {"alpha": np.logspace(-2, 2, 30)}, cv=5)
 print(search.fit(features, targets).best_params_)
