@@ -4,7 +4,9 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "host_checks", "numpy_cases")
+pytest.register_assert_rewrite(
+    "check_support", "install_support", "harness", "host_checks", "numpy_cases"
+)
 
 import harness  # noqa: E402
 

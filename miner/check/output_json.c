@@ -7,14 +7,6 @@ enum { SCHEMA = 1 };
 
 static const char *const SIDE_KEYS[SIDE_COUNT] = {"baseline", "current"};
 
-static json_t *texts_json(const StringSet *texts) {
-    json_t *array = json_array();
-    for (size_t i = 0; i < texts->count; i++) {
-        json_push(array, json_text(texts->items[i]));
-    }
-    return array;
-}
-
 static json_t *measure_json(Measure measure, uint64_t amount) {
     return measure == MEASURE_NS ? json_figure((double)amount / 1e9) : json_count(amount);
 }
@@ -37,7 +29,7 @@ static json_t *input_json(const Judgement *judgement, Side side) {
     }
     json_t *object = amounts_json(input, judgement->comparison.totals.of[side]);
     json_put(object, "estimated", json_boolean(input->estimated));
-    json_put(object, "inputs", texts_json(&input->mining->inputs));
+    json_put(object, "inputs", json_texts(&input->mining->inputs));
     return object;
 }
 
@@ -88,8 +80,8 @@ void write_check_json(const Judgement *judgement, size_t top, FILE *out) {
     json_t *document = json_object();
     json_put(document, "schema", json_count(SCHEMA));
     json_put(document, "verdict", json_text(status_name(judgement->status)));
-    json_put(document, "problems", texts_json(&judgement->problems));
-    json_put(document, "notes", texts_json(&judgement->notes));
+    json_put(document, "problems", json_texts(&judgement->problems));
+    json_put(document, "notes", json_texts(&judgement->notes));
     for (Side side = 0; side < SIDE_COUNT; side++) {
         json_put(document, SIDE_KEYS[side], input_json(judgement, side));
     }

@@ -45,7 +45,7 @@ json_t *json_text_or_null(const char *string) {
     return string[0] ? json_text(string) : json_null();
 }
 
-static json_t *strings_json(const StringSet *strings) {
+json_t *json_texts(const StringSet *strings) {
     json_t *array = json_array();
     for (size_t i = 0; i < strings->count; i++) {
         json_push(array, json_text(strings->items[i]));
@@ -167,9 +167,9 @@ json_t *findings_json(const Findings *findings, const ReportOptions *options) {
     json_put(document, "approximate_savings", json_figure(findings->approximate_savings));
     json_put(document, "seconds_saved", json_figure(findings->seconds_saved));
     json_put(document, "processes", json_count(mining->processes));
-    json_put(document, "programs", strings_json(&mining->programs));
-    json_put(document, "libraries", strings_json(&mining->libraries));
-    json_put(document, "notes", strings_json(&findings->notes));
+    json_put(document, "programs", json_texts(&mining->programs));
+    json_put(document, "libraries", json_texts(&mining->libraries));
+    json_put(document, "notes", json_texts(&findings->notes));
     json_put(document, "sites", sites);
     json_put(document, "structure", structure_json(findings, options));
     json_put(document, "ridge", json_figure(mining->options.ridge));

@@ -16,6 +16,7 @@ json_t *json_text_or_null(const char *string); /* null for an empty one */
 json_t *json_text(const char *string);         /* bytes that are not UTF-8 become escapes */
 json_t *json_figure(double value);             /* null for NaN and infinities */
 json_t *json_count(uint64_t count);
+json_t *json_texts(const StringSet *strings);
 
 /* These take the value's reference over. */
 void json_put(json_t *object, const char *key, json_t *value);
