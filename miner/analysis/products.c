@@ -3,10 +3,22 @@
 #include "miner/memory.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 /* Taken from the top bits, so that growing walks both tables in order. */
 static size_t home_of(const Products *products, uint32_t high_bits) {
     return ((uint64_t)high_bits * products->capacity) >> 32;
+}
+
+/* Look-ups are random, so with small pages a large index would miss the TLB every time. */
+static void *allocate_index(size_t bytes) {
+    const size_t huge_page = 2 << 20;
+    if (bytes < huge_page) {
+        return allocate(bytes, 1);
+    }
+    void *index = checked(aligned_alloc(huge_page, bytes));
+    madvise(index, bytes, MADV_HUGEPAGE);
+    return memset(index, 0, bytes);
 }
 
 static void grow_index(Products *products) {
@@ -16,10 +28,7 @@ static void grow_index(Products *products) {
     if (products->capacity > (size_t)1 << 32) {
         exit_without_memory();
     }
-    /* Writing it now costs one page fault a page, where calloc's would be read first and cost two.
-     */
-    products->index = checked(reallocarray(NULL, products->capacity, sizeof *old));
-    explicit_bzero(products->index, products->capacity * sizeof *old);
+    products->index = allocate_index(products->capacity * sizeof *old);
     for (size_t i = 0; i < old_capacity; i++) {
         if (old[i].number) {
             size_t slot = home_of(products, old[i].high_bits);

@@ -31,7 +31,10 @@ uint32_t products_intern(Products *products, uint64_t fingerprint, bool *added);
 /* Starts the memory access that interning this fingerprint will wait for. */
 static inline void products_prefetch(const Products *products, uint64_t fingerprint) {
     if (products->capacity > 0) {
-        __builtin_prefetch(&products->index[((fingerprint >> 32) * products->capacity) >> 32]);
+        size_t home = ((fingerprint >> 32) * products->capacity) >> 32;
+        __builtin_prefetch(&products->index[home]);
+        /* A search often runs on into the next cache line. */
+        __builtin_prefetch(&products->index[(home + 6) & (products->capacity - 1)]);
     }
 }
 
