@@ -221,14 +221,8 @@ void call_add_flags(const Call *call, Text *text) {
         text_append(text, (Span){&letters[i], letters[i] != 0});
     }
     bool single = scalar_size(call->routine.precision) == sizeof(float);
-    Operand parts = {.data = (const char *)call->alpha,
-                     .lines = 2,
-                     .length = 1,
-                     .stride = single ? 2 : 1,
-                     .by_rows = true,
-                     .precision = single ? PRECISION_S : PRECISION_D};
-    double real = operand_element(&parts, 0, 0).real;
-    double imaginary = operand_element(&parts, 1, 0).real;
+    double real = load_scalar((const char *)&call->alpha[0], call->routine.precision);
+    double imaginary = load_scalar((const char *)&call->alpha[1], call->routine.precision);
     if (real != 1 || imaginary != 0) {
         text_add(text, " alpha=");
         text_add_real(text, real, single ? 9 : 17);

@@ -23,17 +23,6 @@ void operand_stored_bytes(const Operand *operand, uint64_t line, Span pieces[2])
     }
 }
 
-static double load_scalar(const char *address, Precision precision) {
-    if (scalar_size(precision) == sizeof(float)) {
-        float value;
-        memcpy(&value, address, sizeof value);
-        return value;
-    }
-    double value;
-    memcpy(&value, address, sizeof value);
-    return value;
-}
-
 static Element load_element(const Operand *operand, uint64_t line, uint64_t offset) {
     Precision precision = operand->precision;
     const char *address = operand_line(operand, line) + offset * element_size(precision);

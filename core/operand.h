@@ -51,6 +51,18 @@ static inline const char *operand_line(const Operand *operand, uint64_t line) {
            (int64_t)line * operand->stride * (int64_t)element_size(operand->precision);
 }
 
+/* A real number, or one half of a complex one. */
+static inline double load_scalar(const char *address, Precision precision) {
+    if (scalar_size(precision) == sizeof(float)) {
+        float value;
+        memcpy(&value, address, sizeof value);
+        return value;
+    }
+    double value;
+    memcpy(&value, address, sizeof value);
+    return value;
+}
+
 /* The stored bytes of a line, in order. Either piece may be empty. */
 void operand_stored_bytes(const Operand *operand, uint64_t line, Span pieces[2]);
 

@@ -6,6 +6,8 @@
 
 enum { RUN = SAMPLE_VALUES, MOST_RUNS = 16, MOST_SCALARS = RUN * MOST_RUNS, SIGN_STEP = 3 };
 
+enum { LANES = 2 };
+
 /* Run r takes its signs from r * SIGN_STEP on. */
 static const double signs[RUN + SIGN_STEP * (MOST_RUNS - 1)] = {
     1,  1,  1, 1,  1,  1,  1, 1,  1,  1, 1,  1,  1,  1,  1,  1, -1, -1, 1,  -1, -1,
@@ -13,41 +15,60 @@ static const double signs[RUN + SIGN_STEP * (MOST_RUNS - 1)] = {
     -1, -1, 1, -1, -1, 1,  1, -1, 1,  1, -1, -1, -1, 1,  -1, 1, -1, -1, -1,
 };
 
-static void widen_run(const char *address, Precision precision, double run[RUN]) {
-    if (scalar_size(precision) == sizeof(double)) {
-        memcpy(run, address, RUN * sizeof *run);
-        return;
-    }
-    float singles[RUN];
-    memcpy(singles, address, sizeof singles);
-    for (size_t i = 0; i < RUN; i++) {
-        run[i] = singles[i];
+static inline void widen(const char *address, Precision precision, size_t count, double *out) {
+    for (size_t i = 0; i < count; i++) {
+        out[i] = load_scalar(address + i * scalar_size(precision), precision);
     }
 }
 
-/* `first` counts scalars line after line, as if the operand were packed and whole. */
-static void read_run(const Operand *operand, uint64_t first, double run[RUN]) {
-    unsigned halves = is_complex(operand->precision);
-    uint64_t line_scalars = operand->length << halves;
-    uint64_t line = first / line_scalars;
-    uint64_t offset = first % line_scalars;
-    uint64_t adjacent_lines = operand_is_packed(operand) ? operand->lines - line : 1;
-    if (operand->part == PART_WHOLE && offset + RUN <= adjacent_lines * line_scalars) {
-        widen_run(operand_line(operand, line) + offset * scalar_size(operand->precision),
-                  operand->precision, run);
+/* A place among an operand's scalars, line after line. */
+typedef struct {
+    uint64_t line, offset;
+} Place;
+
+static void read_across_lines(const Operand *operand, Place at, double run[RUN]) {
+    Precision precision = operand->precision;
+    uint64_t line_scalars = operand->length << is_complex(precision);
+    const char *line = operand_line(operand, at.line);
+    if (at.offset + RUN <= line_scalars) {
+        widen(line + at.offset * scalar_size(precision), precision, RUN, run);
         return;
     }
     for (size_t i = 0; i < RUN; i++) {
+        run[i] = line ? load_scalar(line + at.offset * scalar_size(precision), precision) : 0;
+        if (++at.offset == line_scalars) {
+            at = (Place){at.line + 1, 0};
+            line = at.line < operand->lines ? operand_line(operand, at.line) : NULL;
+        }
+    }
+}
+
+static void read_from_triangle(const Operand *operand, Place at, double run[RUN]) {
+    unsigned halves = is_complex(operand->precision);
+    for (size_t i = 0; i < RUN; i++) {
         run[i] = 0;
-        if (line < operand->lines) {
-            Element element = operand->by_rows ? operand_element(operand, line, offset >> halves)
-                                               : operand_element(operand, offset >> halves, line);
-            run[i] = offset & halves ? element.imaginary : element.real;
+        if (at.line < operand->lines) {
+            uint64_t index = at.offset >> halves;
+            Element element = operand->by_rows ? operand_element(operand, at.line, index)
+                                               : operand_element(operand, index, at.line);
+            run[i] = at.offset & halves ? element.imaginary : element.real;
         }
-        if (++offset == line_scalars) {
-            offset = 0;
-            line++;
+        if (++at.offset == operand->length << halves) {
+            at = (Place){at.line + 1, 0};
         }
+    }
+}
+
+/* `first` counts scalars as if the operand were packed and whole. */
+static void read_run(const Operand *operand, uint64_t first, double run[RUN]) {
+    uint64_t line_scalars = operand->length << is_complex(operand->precision);
+    if (operand_is_packed(operand) && first + RUN <= operand->lines * line_scalars) {
+        widen(operand->data + first * scalar_size(operand->precision), operand->precision, RUN,
+              run);
+    } else if (operand->part == PART_WHOLE) {
+        read_across_lines(operand, (Place){first / line_scalars, first % line_scalars}, run);
+    } else {
+        read_from_triangle(operand, (Place){first / line_scalars, first % line_scalars}, run);
     }
 }
 
@@ -67,27 +88,36 @@ static double rescaled_norm(const double *scalars, size_t count) {
     return largest * __builtin_sqrt(squares);
 }
 
+/* Adds up LANES places of every run, and returns their sum of squares. */
+static double add_runs(const double *scalars, const double *run_signs, size_t runs, double *out) {
+    typedef double Lanes __attribute__((vector_size(LANES * sizeof(double))));
+    Lanes sums = {0};
+    Lanes squares = {0};
+    for (size_t r = 0; r < runs; r++) {
+        Lanes values;
+        Lanes factors;
+        memcpy(&values, scalars + r * RUN, sizeof values);
+        memcpy(&factors, run_signs + r * SIGN_STEP, sizeof factors);
+        sums += factors * values;
+        squares += values * values;
+    }
+    memcpy(out, &sums, sizeof sums);
+    return squares[0] + squares[1];
+}
+
 void sample_take(const Operand *operand, Sample *sample) {
     uint64_t total = (operand->lines * operand->length) << is_complex(operand->precision);
     size_t runs = total < MOST_SCALARS ? (total + RUN - 1) / RUN : MOST_RUNS;
     uint64_t stratum = total < MOST_SCALARS ? RUN : total / MOST_RUNS;
     double scalars[MOST_SCALARS];
-    double sums[RUN] = {0};
-    double squares[RUN] = {0};
     for (size_t r = 0; r < runs; r++) {
         /* Even steps would land on the same columns in every run. */
         uint64_t jitter = ((mix(0, r) >> 48) * (stratum - RUN + 1)) >> 16;
-        double *run = &scalars[r * RUN];
-        read_run(operand, r * stratum + jitter, run);
-        for (size_t i = 0; i < RUN; i++) {
-            sums[i] += signs[r * SIGN_STEP + i] * run[i];
-            squares[i] += run[i] * run[i];
-        }
+        read_run(operand, r * stratum + jitter, &scalars[r * RUN]);
     }
     double energy = 0;
-    for (size_t i = 0; i < RUN; i++) {
-        sample->values[i] = sums[i];
-        energy += squares[i];
+    for (size_t first = 0; first < RUN; first += LANES) {
+        energy += add_runs(scalars + first, signs + first, runs, sample->values + first);
     }
     bool out_of_range = energy < 1e-280 || energy > 1e280;
     sample->norm = out_of_range ? rescaled_norm(scalars, runs * RUN) : __builtin_sqrt(energy);
@@ -101,12 +131,12 @@ double sample_distance(const Sample *now, const Sample *before) {
         return before->norm == 0 ? NAN : 1;
     }
     double scale = 1 / now->norm;
-    enum { LANES = 4 };
-    double squares[LANES] = {0};
-    for (size_t i = 0; i < SAMPLE_VALUES; i += LANES) {
-        for (size_t lane = 0; lane < LANES; lane++) {
-            double difference = (now->values[i + lane] - before->values[i + lane]) * scale;
-            squares[lane] += difference * difference;
+    enum { CHAINS = 4 };
+    double squares[CHAINS] = {0};
+    for (size_t i = 0; i < SAMPLE_VALUES; i += CHAINS) {
+        for (size_t chain = 0; chain < CHAINS; chain++) {
+            double difference = (now->values[i + chain] - before->values[i + chain]) * scale;
+            squares[chain] += difference * difference;
         }
     }
     double distance = __builtin_sqrt((squares[0] + squares[2]) + (squares[1] + squares[3]));

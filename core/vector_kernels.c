@@ -1,6 +1,8 @@
 /* Compiled once per instruction set, with VECTOR_PATH naming the result. */
 #include "core/vector.h"
 
+/* Large operands come from memory, for which xxHash's own 384 bytes are too late. */
+#define XXH_PREFETCH_DIST 3072
 #include <xxhash.h>
 #ifdef __AVX512F__
 #include <immintrin.h>
@@ -100,7 +102,8 @@ static inline Lanes fold(Lanes words, Lanes minus_zero) {
 
 typedef struct {
     const char *start;
-    Lanes keys[2]; /* the line's own, for the sums across */
+    uintptr_t ahead; /* to the next block, which the processor would not foresee */
+    Lanes keys[2];   /* the line's own, for the sums across */
     Lanes sums[2];
 } Line;
 
@@ -113,6 +116,7 @@ static inline __attribute__((always_inline)) void add_words(Line *lines, size_t 
 #pragma GCC unroll 4
     for (size_t i = 0; i < line_count; i++) {
         const char *address = lines[i].start + at * sizeof(uint32_t);
+        __builtin_prefetch((const void *)((uintptr_t)address + lines[i].ahead));
         Lanes words = fold(count == LANES ? load_lanes(address) : load_some_lanes(address, count),
                            minus_zero);
         lines[i].sums[0] += words * load_lanes(keys + at);
@@ -139,6 +143,8 @@ static inline __attribute__((always_inline)) void digest_block(const Operand *op
     for (size_t i = 0; i < line_count; i++) {
         const uint32_t *own_keys = keys + (first + i) * element_words;
         lines[i].start = operand_line(operand, first + i);
+        lines[i].ahead =
+            (uintptr_t)operand->stride * element_words * sizeof(uint32_t) * BLOCK_LINES;
         lines[i].keys[0] = repeat_words(own_keys, element_words);
         lines[i].keys[1] = repeat_words(own_keys + 1, element_words);
         lines[i].sums[0] = lines[i].sums[1] = (Lanes){0};

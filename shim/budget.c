@@ -11,7 +11,7 @@ enum {
     PATIENCE = 256,
     WITNESSED_PATIENCE = 16,
     /* While there are finds it goes on, until the factors add up to a few milliseconds' worth. */
-    EXAMINED_BYTES = 128 << 20,
+    EXAMINED_BYTES = 64 << 20,
 
     /* Hashing costs about 3% at this many FLOPs a byte, and the row is then noise. */
     CHEAP_FLOPS_PER_BYTE = 48,
@@ -24,6 +24,8 @@ enum {
     SHORTEST_CYCLE = 2,
     USUAL_CYCLE = 128,
     LONGEST_CYCLE = 2048,
+    /* A long run need not be examined to its end. */
+    LEAST_WARM_UP = 16,
     /* Periods grow with age, so rows grow with the logarithm of calls. At 1/64 of the age, a
      * change of behaviour moves an estimate by less than a point. */
     PERIODS_PER_AGE = 64,
@@ -32,9 +34,9 @@ enum {
     SHORT_RUN_RATIO = 8,
     USUAL_RATIO = 16,
 
-    /* Reading the clock twice costs as much as a product this small, so one in eight is timed. */
+    /* Reading the clock twice costs as much as a product this small, so one in 32 is timed. */
     TINY_FLOPS = 32 << 10,
-    TIMED_BITS = 3,
+    TIMED_BITS = 5,
 };
 
 static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most) {
@@ -53,6 +55,8 @@ static void start_period(Schedule *schedule, bool after_gap) {
                            may_be_short ? SHORT_RUN_RATIO : EARLY_RATIO, USUAL_RATIO);
     schedule->run =
         2 * clamp(schedule->cycle, may_be_short ? SHORTEST_CYCLE : USUAL_CYCLE, LONGEST_CYCLE);
+    schedule->warm_up =
+        may_be_short ? schedule->run / 2 : clamp(schedule->cycle, LEAST_WARM_UP, LONGEST_CYCLE);
     schedule->ratio = clamp(usual_runs / PERIODS_PER_AGE, least, UINT32_MAX);
     /* A run stands for half of the gap on either side. */
     schedule->weight = (earlier_period / schedule->run + schedule->ratio) / 2;
@@ -112,9 +116,9 @@ static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call 
     if (schedule->position++ < schedule->run) {
         plan->weight = plan->fingerprint ? 0 : schedule->weight;
         plan->fingerprint = true;
-        plan->examine = has_parts;
-        plan->warming_up = schedule->position <= schedule->run / 2;
-        plan->delta_weight = has_parts && !plan->warming_up ? 2 * schedule->weight : 0;
+        plan->examine = has_parts && schedule->position <= 2 * schedule->warm_up;
+        plan->warming_up = schedule->position <= schedule->warm_up;
+        plan->delta_weight = schedule->weight * schedule->run / schedule->warm_up;
     }
 }
 

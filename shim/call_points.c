@@ -189,7 +189,8 @@ __attribute__((noinline)) static CallPoint *relearn(CallPoints *points, const Qu
     return point;
 }
 
-static inline CallPoint *look_up(CallPoints *points, const Query *query) {
+static inline __attribute__((always_inline)) CallPoint *look_up(CallPoints *points,
+                                                                const Query *query) {
     CallPoint *point = follow_trie(points, query);
     return point && is_current(point) ? point : relearn(points, query, point != NULL);
 }

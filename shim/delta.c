@@ -133,8 +133,7 @@ Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path,
     }
     history->calls++;
     hints->calls++;
-    uint64_t product = digests->product;
-    bool is_repeat = history_count_and_add(history, &product, 1) > 0;
+    bool is_repeat = history_count_and_add(history, &digests->product, 1) > 0;
     for (Role role = 0; role < FACTOR_COUNT; role++) {
         Pairing *pairing = sides[role].pairing;
         if (pairing->varying == digests->factors[role]) {

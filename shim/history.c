@@ -13,11 +13,15 @@ enum {
     WORKSPACE_ARRAYS = SCRATCH_ARRAYS + 2,
     LINE_WORDS = 8,
     FEWEST_SLOTS = 1024,
+    ROOMY_SLOTS = 1 << 16,
     /* The passing memory holds this much, and a few calls of any size. */
-    PASSING_KEYS = 12000,
+    PASSING_KEYS = 6000,
     PASSING_BYTES = 1 << 20,
     PASSING_CALLS = 4,
     PREFETCH_AHEAD = 16,
+    /* A key's low bits give way to the number of the call that added it, since equal rows within
+     * one call are no reuse of an earlier one. */
+    STAMP_BITS = 0x3fff,
 };
 
 static atomic_size_t used_bytes;
@@ -72,7 +76,7 @@ static inline size_t home_of(const KeySet *set, uint64_t key) {
 /* Where the key is, or else where it belongs. */
 static inline uint64_t *probe(const KeySet *set, uint64_t key) {
     size_t index = home_of(set, key);
-    while (set->keys[index] != 0 && set->keys[index] != key) {
+    while (set->keys[index] != 0 && (set->keys[index] ^ key) > STAMP_BITS) {
         index = (index + 1) & (set->capacity - 1);
     }
     return &set->keys[index];
@@ -86,7 +90,8 @@ static void free_set(KeySet *set) {
 
 static bool grow_set(KeySet *set, uint64_t extra) {
     KeySet larger = {.capacity = set->capacity ? set->capacity : FEWEST_SLOTS, .count = set->count};
-    while (set->count + extra > larger.capacity / 2) {
+    /* Long probes cost more than memory does, while it is little. */
+    while (set->count + extra > larger.capacity / (larger.capacity < ROOMY_SLOTS ? 4 : 2)) {
         larger.capacity *= 2;
     }
     if (larger.capacity == set->capacity) {
@@ -176,26 +181,26 @@ bool history_keep_slices(History *history, Pairing *pairing, const uint64_t *sli
     return true;
 }
 
-uint64_t history_count_and_add(History *history, uint64_t *keys, size_t count) {
+uint64_t history_count_and_add(History *history, const uint64_t *keys, size_t count) {
     KeySet set = history->memory->seen;
+    uint64_t stamp = history->calls & STAMP_BITS;
     uint64_t known = 0;
-    for (size_t ahead = 0; ahead < count + PREFETCH_AHEAD; ahead++) {
-        if (ahead < count) {
-            __builtin_prefetch(&set.keys[home_of(&set, keys[ahead])]);
-        }
-        uint64_t *key = ahead < PREFETCH_AHEAD ? NULL : &keys[ahead - PREFETCH_AHEAD];
-        if (key && *key && *probe(&set, *key)) {
-            *key = 0;
-            known++;
-        }
+    for (size_t i = 0; i < count && i < PREFETCH_AHEAD; i++) {
+        __builtin_prefetch(&set.keys[home_of(&set, keys[i])]);
     }
-    /* A second pass, since equal rows within one call are no reuse of an earlier one. */
     for (size_t i = 0; i < count; i++) {
-        if (keys[i]) {
-            uint64_t *slot = probe(&set, keys[i]);
-            set.count += *slot == 0;
-            *slot = keys[i];
+        if (i + PREFETCH_AHEAD < count) {
+            __builtin_prefetch(&set.keys[home_of(&set, keys[i + PREFETCH_AHEAD])]);
         }
+        if (keys[i] <= STAMP_BITS) {
+            continue;
+        }
+        uint64_t *slot = probe(&set, keys[i]);
+        if (*slot == 0) {
+            *slot = (keys[i] & ~(uint64_t)STAMP_BITS) | stamp;
+            set.count++;
+        }
+        known += (*slot & STAMP_BITS) != stamp;
     }
     history->memory->seen.count = set.count;
     return known;

@@ -62,7 +62,7 @@ bool history_keep_slices(History *history, Pairing *pairing, const uint64_t *sli
                          uint64_t count);
 
 /* Counts the keys that were there before this call, then adds them all. Skips zeros. */
-uint64_t history_count_and_add(History *history, uint64_t *keys, size_t count);
+uint64_t history_count_and_add(History *history, const uint64_t *keys, size_t count);
 
 void history_free(History *history);
 

@@ -28,7 +28,8 @@ typedef struct {
     ThreadSite *site;
 } Route;
 
-static inline void forward_one(const Route *route, const Spelling *spelling, const Slots *slots) {
+static inline __attribute__((always_inline)) void
+forward_one(const Route *route, const Spelling *spelling, const Slots *slots) {
     if (!route->site) {
         call_with_slots(route->binding.function, slots);
         return;
@@ -54,7 +55,8 @@ static inline void forward_one(const Route *route, const Spelling *spelling, con
     }
 }
 
-static void loop_over_batch(const Route *route, const Spelling *spelling, const Slots *slots) {
+__attribute__((noinline)) static void loop_over_batch(const Route *route, const Spelling *spelling,
+                                                      const Slots *slots) {
     Batch batch = batch_start(spelling, route->binding.dialect, slots);
     for (Slots member; batch_next(&batch, &member);) {
         forward_one(route, spelling->member, &member);
@@ -85,7 +87,8 @@ static void record_batch(const Route *route, const Spelling *spelling, const Slo
     }
 }
 
-static void forward_batch(const Route *route, const Spelling *spelling, const Slots *slots) {
+__attribute__((noinline)) static void forward_batch(const Route *route, const Spelling *spelling,
+                                                    const Slots *slots) {
     uint64_t start = clock_ns();
     call_with_slots(route->binding.function, slots);
     if (route->site) {

@@ -7,7 +7,8 @@
 enum { KILOFLOP_BITS = 10 };
 
 /* Before the call, since trmm and trsm overwrite a factor. */
-static void fingerprint_factors(Thread *thread, const ThreadSite *site, Observation *observation) {
+__attribute__((noinline)) static void fingerprint_factors(Thread *thread, const ThreadSite *site,
+                                                          Observation *observation) {
     const Call *call = &observation->call;
     Digests *digests = &observation->digests;
     digests->witnessed = observation->plan.witnessed;
@@ -67,8 +68,8 @@ static Span flags_of(ThreadSite *site, const Call *call) {
     return text_span(&site->flags);
 }
 
-static void record_in_detail(Thread *thread, ThreadSite *site, Observation *observation,
-                             uint64_t ns) {
+__attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSite *site,
+                                                       Observation *observation, uint64_t ns) {
     const Call *call = &observation->call;
     Digests *digests = &observation->digests;
     if (digests->witnessed == ROLE_OUT) {

@@ -176,6 +176,19 @@ static uint64_t hash_span(Span bytes) {
     return XXH3_64bits(bytes.data, bytes.length);
 }
 
+static bool is_installed(Span path) {
+    const Span folder = span_of("-packages/");
+    const char *end = path.data + path.length;
+    const char *dash = memchr(path.data, '-', path.length);
+    while (dash && (size_t)(end - dash) >= folder.length) {
+        if (memcmp(dash, folder.data, folder.length) == 0) {
+            return true;
+        }
+        dash = memchr(dash + 1, '-', (size_t)(end - dash - 1));
+    }
+    return false;
+}
+
 /* A freed code object's address can be reused, and so can those of its strings. */
 static uint64_t code_identity(const PythonLayout *layout, const char *code) {
     uint32_t version =
@@ -184,10 +197,18 @@ static uint64_t code_identity(const PythonLayout *layout, const char *code) {
         return (uintptr_t)code ^ (uint64_t)version << 32;
     }
     const char *lines = pointer_at(code, layout->code_line_table);
-    return hash_span(characters_of(layout, pointer_at(code, layout->code_file)).bytes) +
-           3 * hash_span(characters_of(layout, pointer_at(code, layout->code_name)).bytes) +
+    const char *file = pointer_at(code, layout->code_file);
+    const char *name = pointer_at(code, layout->code_name);
+    uint64_t first_line = (uint64_t)integer_at(code, layout->code_first_line);
+    Span path = characters_of(layout, file).bytes;
+    /* Packages are not compiled over and over, so four addresses are evidence enough. */
+    if (is_installed(path)) {
+        return mix((uintptr_t)code + 3 * (uintptr_t)file + (first_line << 48),
+                   (uintptr_t)lines + 3 * (uintptr_t)name);
+    }
+    return hash_span(path) + 3 * hash_span(characters_of(layout, name).bytes) +
            5 * hash_span((Span){lines + layout->bytes_data, size_at(lines, layout->bytes_size)}) +
-           (uint64_t)integer_at(code, layout->code_first_line);
+           first_line;
 }
 
 uint64_t python_path_key(const Interpreter *interpreter) {

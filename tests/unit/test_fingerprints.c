@@ -1,6 +1,7 @@
 #include "tests/unit/seeded.h"
 
 #include "core/fingerprint.h"
+#include "core/sample.h"
 
 #include <xxhash.h>
 
@@ -121,6 +122,23 @@ static Matrix restored(const Operand *view) {
                     memory};
 }
 
+static void a_sample_is_that_of_a_packed_copy(void **state) {
+    (void)state;
+    for (int round = 0; round < ROUNDS; round++) {
+        Matrix matrix = random_matrix(false);
+        Matrix turned = restored(&matrix.view);
+        Matrix packed = restored(&turned.view);
+        Sample found;
+        Sample expected;
+        sample_take(&matrix.view, &found);
+        sample_take(&packed.view, &expected);
+        assert_memory_equal(&found, &expected, sizeof found);
+        free(matrix.memory);
+        free(turned.memory);
+        free(packed.memory);
+    }
+}
+
 static void line_digests_agree_between_paths_and_layouts(void **state) {
     (void)state;
     const VectorPath *paths[MOST_VECTOR_PATHS];
@@ -196,6 +214,7 @@ static void rows_of_plus_and_minus_one_do_not_collide(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SEEDED_TEST(every_path_hashes_like_a_packed_copy),
+        SEEDED_TEST(a_sample_is_that_of_a_packed_copy),
         SEEDED_TEST(line_digests_agree_between_paths_and_layouts),
         SEEDED_TEST(one_changed_bit_changes_its_row_and_column_alone),
         SEEDED_TEST(only_zero_lines_digest_to_zero),
