@@ -56,10 +56,11 @@ static void start_period(Schedule *schedule, bool after_gap) {
     schedule->run =
         2 * clamp(schedule->cycle, may_be_short ? SHORTEST_CYCLE : USUAL_CYCLE, LONGEST_CYCLE);
     schedule->warm_up =
-        may_be_short ? schedule->run / 2 : clamp(schedule->cycle, LEAST_WARM_UP, LONGEST_CYCLE);
+        clamp(schedule->cycle, may_be_short ? SHORTEST_CYCLE : LEAST_WARM_UP, LONGEST_CYCLE);
     schedule->ratio = clamp(usual_runs / PERIODS_PER_AGE, least, UINT32_MAX);
     /* A run stands for half of the gap on either side. */
     schedule->weight = (earlier_period / schedule->run + schedule->ratio) / 2;
+    schedule->delta_weight = schedule->weight * schedule->run / schedule->warm_up;
     /* An uneven period cannot fall into step with the program's own. */
     uint64_t jitter = scramble(schedule->age) % schedule->run;
     schedule->period = schedule->ratio * schedule->run - schedule->run / 2 + jitter;
@@ -118,7 +119,7 @@ static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call 
         plan->fingerprint = true;
         plan->examine = has_parts && schedule->position <= 2 * schedule->warm_up;
         plan->warming_up = schedule->position <= schedule->warm_up;
-        plan->delta_weight = schedule->weight * schedule->run / schedule->warm_up;
+        plan->delta_weight = schedule->delta_weight;
     }
 }
 

@@ -13,11 +13,11 @@ typedef struct {
     uint64_t position; /* in the period, which starts with its run */
     uint64_t period;
     uint64_t run;
-    uint64_t warm_up; /* calls examined at its start, before as many that count */
-    uint64_t ratio;   /* of the period to its run */
-    uint64_t weight;
-    uint64_t cycle;     /* the most calls seen between two that shared rows or slices */
-    bool thins_repeats; /* and not only rows and slices */
+    uint64_t warm_up;              /* calls examined at its start, before as many that count */
+    uint64_t ratio;                /* of the period to its run */
+    uint64_t weight, delta_weight; /* for the plans of this run */
+    uint64_t cycle;                /* the most calls seen between two that shared rows or slices */
+    bool thins_repeats;            /* and not only rows and slices */
 } Schedule;
 
 typedef struct {

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t number; /* in the process's list */
     uint64_t calls;
     uint64_t latest_call; /* by the process's count */
+    uint64_t previous_product;
     Shape previous_shape;
     uint64_t previous_digests[FACTOR_COUNT];
     Recency recency;

@@ -48,7 +48,8 @@ static bool find_repeat(Stream *stream, const CallRecord *call) {
     Product first = products->items[number];
     if (!is_new && first.stream != stream->number) {
         const Stream *origin = process->streams[first.stream];
-        if (has_just_computed(origin, first.position, stream)) {
+        if (call->product != stream->previous_product &&
+            has_just_computed(origin, first.position, stream)) {
             note_foreign_repeat(stream->site, origin, first.position);
             return true;
         }
@@ -106,6 +107,7 @@ void reuse_add_call(Stream *stream, const CallRecord *call, double tolerance) {
                  (TimelineStep){(double)call->flops, share * (double)call->flops});
     tally->witnessed_calls += call->witnessed && share > 0;
     tally->lookup_bytes += lookup_bytes(stream, call);
+    stream->previous_product = call->product;
     stream->previous_shape = call->shape;
     memcpy(stream->previous_digests, call->factors->digests, sizeof stream->previous_digests);
 }

@@ -1,8 +1,8 @@
 """Times programs against each other on a noisy machine, by letting them take turns.
 
-Speed here can drift by a fifth from one second to the next. So the programs run side by side, but
+Its speed can drift by a fifth from one second to the next. So the programs run side by side, but
 only one at a time: each gets 20 ms and is then stopped. A program's time is the wall-clock time of
-its own turns, from its line "start" to its line "end" if it prints those, or else of its whole life.
+its own turns, from its line "start" to its line "end" if it prints those, or else to its exit.
 """
 
 import os

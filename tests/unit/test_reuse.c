@@ -97,6 +97,24 @@ static void sites_that_share_a_pool_each_need_all_of_it(void **state) {
     mining_free(&mining);
 }
 
+/* As two threads of one parallel loop do: the advice must be to hoist it, not to ask the other. */
+static void sites_that_take_turns_at_one_product_each_repeat_themselves(void **state) {
+    (void)state;
+    Mining mining = {.options = DEFAULT_MINING_OPTIONS};
+    Process *process = process_new();
+    Routine routine = {FAMILY_GEMM, PRECISION_S};
+    Site *sites[] = {mining_site(&mining, &(Stack){0}, routine, "first"),
+                     mining_site(&mining, &(Stack){0}, routine, "second")};
+    for (size_t i = 0; i < 40; i++) {
+        add_use(&mining, process_stream(process, sites[i % 2]), scramble(1), (Shape){1, 1, 1});
+    }
+    process_free(process);
+    assert_int_equal(sites[0]->tally.adjacent_repeats, 19);
+    assert_int_equal(sites[1]->tally.seen_repeats, 20);
+    assert_in_range(sites[1]->tally.adjacent_repeats, 18, 19);
+    mining_free(&mining);
+}
+
 static Sample moved(const Sample *from, double distance) {
     Sample sample = *from;
     double squares = 0;
@@ -156,6 +174,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SEEDED_TEST(the_cache_curve_is_that_of_a_plain_lru_simulation),
         SEEDED_TEST(sites_that_share_a_pool_each_need_all_of_it),
+        SEEDED_TEST(sites_that_take_turns_at_one_product_each_repeat_themselves),
         SEEDED_TEST(near_repeats_are_those_that_all_pairs_would_give),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
