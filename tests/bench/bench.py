@@ -138,8 +138,15 @@ def mining(pairs):
     large = miner_of(30_000_000)
     # Ten small runs take turns with one large, so that both meet the same noise.
     ten_small = Run(["sh", "-c", 'for i in $(seq 10); do "$@"; done', "sh", *small.command], {}, 2)
-    ratios = [10 * b / a for a, b in races(min(pairs, 3), ten_small, large)]
-    show("mining 30 million calls, time over 3 million", ratios, 12, 1)
+    wall, user, disk = [], [], []
+    for _ in range(min(pairs, 3)):
+        race(ten_small, large)
+        wall.append(10 * large.seconds / ten_small.seconds)
+        user.append(10 * large.user_seconds / ten_small.user_seconds)
+        disk.append(large.disk_bytes / 1e9)
+    show("mining 30 million calls, time over 3 million", wall, 12, 1)
+    show("  the same in user processor time", user, digits=1)
+    show("  read from disk, not from the page cache", disk, digits=1, unit=" GB")
     # Half of the calls are distinct products.
     growth = (large.peak_bytes - small.peak_bytes) / (27_000_000 / 2)
     show("  memory for each further distinct product", [growth] * 2, "64 bytes", 0, " bytes")

@@ -56,7 +56,8 @@ class Run:
         if self.process.returncode:
             raise SystemExit(f"{self.command} exited with {self.process.returncode}")
         self.seconds = self.marks.get(b"end", self.clock) - self.marks.get(b"start", 0)
-        self.peak_bytes = usage.ru_maxrss * 1024
+        self.peak_bytes, self.user_seconds = usage.ru_maxrss * 1024, usage.ru_utime
+        self.disk_bytes = usage.ru_inblock * 512
 
 
 def race(*runs):
