@@ -6,10 +6,8 @@
 enum {
     /* A site's calls that are all fingerprinted. */
     FIRST_CALLS = 10000,
-    /* Rows and slices are digested for this long without a find; less where that means reading
-     * an operand that would otherwise be spared. */
+    /* Rows and slices are digested for this long without a find. */
     PATIENCE = 256,
-    WITNESSED_PATIENCE = 16,
     /* While there are finds it goes on, until the factors add up to a few milliseconds' worth. */
     EXAMINED_BYTES = 64 << 20,
 
@@ -95,8 +93,7 @@ static bool may_examine(SiteBudget *site, const Call *call, Role witnessed) {
     for (Role role = 0; role < FACTOR_COUNT; role++) {
         site->examined_bytes += role == witnessed ? 0 : operand_bytes(&call->operands[role]);
     }
-    return site->calls <=
-               site->last_find + (witnessed == ROLE_OUT ? PATIENCE : WITNESSED_PATIENCE) &&
+    return site->calls <= site->last_find + PATIENCE &&
            (site->calls <= PATIENCE || site->examined_bytes <= EXAMINED_BYTES);
 }
 

@@ -9,6 +9,9 @@ enum {
     LEARNING_BYTES = 512 << 10,
     /* For this long its lines are kept for good, though none has come again. */
     PROMISING_CALLS = 256,
+    /* A witnessed factor would otherwise go unread, so it gets only this many calls out of each
+     * such stretch to show reuse of its own. */
+    TRIAL_CALLS = 16,
     /* Less than this could not make a verdict. */
     MATERIAL_ONE_IN = 20,
 };
@@ -81,8 +84,7 @@ static bool match_slices(Search *search, const Side *side) {
     for (uint64_t i = 0; i < k && pairing->lines == lines; i++) {
         unchanged += (slices[i] != 0) & (slices[i] == pairing->slices[i]);
     }
-    /* No part of the result speaks for a slice, so the fixed factor must have stood still before.
-     */
+    /* No part of the result speaks for a slice, so the fixed factor needs a steady record. */
     if (search->digests->witnessed == other_factor(side->varying) && !search->digests->confirmed) {
         unchanged = 0;
     }
@@ -98,7 +100,8 @@ static bool is_worth_digesting(const Search *search, const DeltaHints *hints,
     bool fixed_is_known = sides[varying].pairing->call > 0;
     bool varying_is_known = sides[other_factor(varying)].pairing->call > 0;
     if (search->digests->witnessed == varying) {
-        return !varying_is_known || hints->fruitful[varying];
+        bool on_trial = (hints->calls - 1) % PROMISING_CALLS < TRIAL_CALLS;
+        return (on_trial && !varying_is_known) || hints->fruitful[varying];
     }
     bool learning = hints->calls <= LEARNING_CALLS &&
                     operand_bytes(&search->call->operands[varying]) <= LEARNING_BYTES;

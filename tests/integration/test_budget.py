@@ -112,6 +112,17 @@ def test_rows_and_slices_against_a_large_operand(axis):
     assert truth - 0.03 <= site_of("large_edited", axis=axis)["reusable"] <= truth + 1e-9
 
 
+def test_one_line_may_serve_many_large_layers():
+    options = {"layers": 60, "calls": 5, "changed": 1, "m": 4, "k": 520, "n": 520}
+    site = site_of("edited", **options)
+    assert (site["reusable"], site["witnessed"]) == (approx(4 / 5 * 3 / 4), True)
+
+
+def test_a_large_factor_may_be_the_one_that_changes():
+    options = {"calls": 30, "m": 6000, "k": 48, "n": 2, "changed": 600}
+    assert site_of("edited", **options)["reusable"] == approx(29 / 30 * 0.9)
+
+
 @pytest.mark.parametrize("axis", [0, 1])
 def test_no_row_or_slice_is_claimed_against_a_large_operand_that_changed(axis):
     assert site_of("large_edited", axis=axis, edit_weights=True)["reusable"] == 0
