@@ -26,8 +26,10 @@ def test_a_moved_installation_does_the_main_job(prefix):
 
 
 def test_nothing_installed_leads_back_to_the_build(prefix):
+    # As a whole path: a checkout in /opscope is not the end of "${folder}/opscope-check".
+    checkout = rf"(?<![\w}}.]){re.escape(str(ROOT))}(?![\w.-])"
     for file in prefix.rglob("*.cmake"):
-        assert not re.search(f"{re.escape(str(ROOT))}|/first/|/usr/local", file.read_text())
+        assert not re.search(f"{checkout}|/first/|/usr/local", file.read_text())
     for file in [*prefix.glob("bin/*"), *prefix.rglob("*.so")]:
         assert str(BUILD) not in run(["readelf", "--dynamic", file]).stdout
 
