@@ -43,7 +43,8 @@ bool detail_next(Span *rest, Span *key, Span *value) {
     return true;
 }
 
-int hex_digit_value(char digit) {
+/* -1 for any other character. */
+static int hex_digit_value(char digit) {
     if (digit >= '0' && digit <= '9') {
         return digit - '0';
     }

@@ -19,7 +19,4 @@ void detail_decode(Span encoded, Text *value);
 /* Decodes the first value of a key. Where there is none, empties `value` and returns false. */
 bool detail_find(Span detail, const char *key, Text *value);
 
-/* The value of a hexadecimal digit, or -1. */
-int hex_digit_value(char digit);
-
 #endif

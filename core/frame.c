@@ -70,6 +70,10 @@ uint64_t stack_key(const Stack *stack) {
     return key;
 }
 
+uint64_t site_key(const Stack *stack, Routine routine, const char *label) {
+    return fingerprint_bytes(mix(stack_key(stack), routine_number(routine)), span_of(label));
+}
+
 static bool contains_any(const char *path, const char *const *parts) {
     for (; *parts; parts++) {
         if (strstr(path, *parts)) {

@@ -3,6 +3,7 @@
 #define OPSCOPE_CORE_FRAME_H
 
 #include "core/error.h"
+#include "core/routine.h"
 #include "core/text.h"
 
 #include <stdint.h>
@@ -38,6 +39,9 @@ void stack_free(Stack *stack);
 
 /* Equal for equal frames, whatever addresses the program was loaded at. */
 uint64_t stack_key(const Stack *stack);
+
+/* A site's identity, for the shim and the miner alike. */
+uint64_t site_key(const Stack *stack, Routine routine, const char *label);
 
 bool frame_is_python(const Frame *frame);
 

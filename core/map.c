@@ -31,6 +31,14 @@ MapEntry *map_insert(Map *map, uint64_t key) {
     return entry;
 }
 
+void *map_block(Map *map, uint64_t key, size_t size) {
+    MapEntry *entry = map_insert(map, key);
+    if (entry && !entry->pointer) {
+        entry->pointer = calloc(1, size);
+    }
+    return entry ? entry->pointer : NULL;
+}
+
 MapEntry *map_next(const Map *map, const MapEntry *previous) {
     for (size_t i = previous ? (size_t)(previous - map->entries) + 1 : 0; i < map->capacity; i++) {
         if (map->entries[i].key) {

@@ -41,6 +41,9 @@ static inline MapEntry *map_find(const Map *map, uint64_t key) {
  * Adding moves the other entries. */
 MapEntry *map_insert(Map *map, uint64_t key);
 
+/* The block that a key points to, allocated and zeroed if absent; NULL when memory runs out. */
+void *map_block(Map *map, uint64_t key, size_t size);
+
 /* The entry after `previous` (NULL for the first) in no useful order, or NULL after the last. */
 MapEntry *map_next(const Map *map, const MapEntry *previous);
 

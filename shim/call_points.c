@@ -57,18 +57,9 @@ static inline CallPoint *follow_trie(const CallPoints *points, const Query *quer
     return node ? node->point : NULL;
 }
 
-/* The zeroed block that a map holds for this key, new if need be; NULL without memory. */
-static void *block_for(Map *map, uint64_t key, size_t size) {
-    MapEntry *entry = map_insert(map, key);
-    if (entry && !entry->pointer) {
-        entry->pointer = calloc(1, size);
-    }
-    return entry ? entry->pointer : NULL;
-}
-
 static void add_to_trie(CallPoints *points, const Query *query, const NativePath *path,
                         CallPoint *point) {
-    Node *node = block_for(&points->nodes, root_key(query), sizeof *node);
+    Node *node = map_block(&points->nodes, root_key(query), sizeof *node);
     for (size_t i = 0; node && i < point->count; i++) {
         node->varies |= !path->slots[i] || (node->slot && node->slot != path->slots[i]);
         node->slot = node->varies ? NULL : path->slots[i];
@@ -76,7 +67,7 @@ static void add_to_trie(CallPoints *points, const Query *query, const NativePath
             return;
         }
         uintptr_t value = read_slot(node->slot);
-        node = block_for(&points->nodes, child_key(node, value), sizeof *node);
+        node = map_block(&points->nodes, child_key(node, value), sizeof *node);
         if (node) {
             node->value = value;
         }
@@ -115,7 +106,7 @@ static Binding binding_for(CallPoints *points, const Query *query) {
     const void *caller = query->caller.return_address;
     uint64_t key =
         mix(mix((uintptr_t)query->spelling, (uintptr_t)module_at(caller)), module_stamp(caller));
-    KnownBinding *known = block_for(&points->bindings, nonzero(key), sizeof *known);
+    KnownBinding *known = map_block(&points->bindings, nonzero(key), sizeof *known);
     if (known && known->binding.function &&
         known->library_stamp == module_stamp(known->binding.address)) {
         return known->binding;
@@ -162,7 +153,7 @@ static CallPoint *learn(CallPoints *points, const Query *query) {
         points->nodes.count > MOST_NODES || points->points.count > MOST_POINTS) {
         forget_paths(points);
     }
-    CallPoint *point = block_for(&points->points, key, sizeof *point + path.count * sizeof(char *));
+    CallPoint *point = map_block(&points->points, key, sizeof *point + path.count * sizeof(char *));
     if (!point) {
         return NULL;
     }

@@ -69,10 +69,6 @@ static Site *define_site(Process *process, const Stack *stack, Routine routine, 
     return site;
 }
 
-static uint64_t site_key(const Stack *stack, Routine routine, const char *label) {
-    return fingerprint_bytes(mix(stack_key(stack), routine_number(routine)), span_of(label));
-}
-
 static const Site *intern_site(Process *process, Stack *stack, Routine routine, const char *label) {
     SiteTable *table = &process->sites;
     if (!lock_take(&table->lock)) {
@@ -107,11 +103,11 @@ static ThreadSite *learn_site(Thread *thread, const CallPoint *point) {
             ? intern_site(thread->process, &stack, point->spelling->routine, thread_label())
             : NULL;
     stack_free(&stack);
-    MapEntry *own = site ? map_insert(&thread->sites.by_id, site->id) : NULL;
-    if (own && !own->pointer && (own->pointer = calloc(1, sizeof(ThreadSite)))) {
-        ((ThreadSite *)own->pointer)->site = site;
+    ThreadSite *own = site ? map_block(&thread->sites.by_id, site->id, sizeof *own) : NULL;
+    if (own) {
+        own->site = site;
     }
-    return own ? own->pointer : NULL;
+    return own;
 }
 
 static ThreadSite *site_at(Thread *thread, const CallPoint *point, uint64_t python_key) {

@@ -2,8 +2,6 @@
 
 #include "core/mix.h"
 
-#include <stdlib.h>
-
 /* An operand that is used once, like weights in training, is never hashed whole. */
 enum { FIRST_CHECK = 2, CHECK_EVERY = 128, MOST_OPERANDS = 4096 };
 
@@ -19,11 +17,7 @@ static Witness *witness_for(Witnesses *witnesses, uint64_t sample_digest) {
     if (witnesses->by_sample.count >= MOST_OPERANDS) {
         map_free_with_pointers(&witnesses->by_sample);
     }
-    MapEntry *entry = map_insert(&witnesses->by_sample, sample_digest);
-    if (entry && !entry->pointer) {
-        entry->pointer = calloc(1, sizeof(Witness));
-    }
-    return entry ? entry->pointer : NULL;
+    return map_block(&witnesses->by_sample, sample_digest, sizeof(Witness));
 }
 
 void witness_call(Witnesses *witnesses, const VectorPath *path, const Call *call,

@@ -1,7 +1,5 @@
 #include "miner/analysis/mining.h"
 
-#include "core/fingerprint.h"
-#include "core/mix.h"
 #include "miner/analysis/reuse.h"
 
 #include <stdlib.h>
@@ -10,8 +8,7 @@ Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *lab
     if (mining->options.depth > 0) {
         stack_truncate(stack, mining->options.depth);
     }
-    uint64_t key =
-        fingerprint_bytes(mix(stack_key(stack), routine_number(routine)), span_of(label));
+    uint64_t key = site_key(stack, routine, label);
     MapEntry *known = map_entry(&mining->sites_by_key, key);
     if (known->pointer) {
         stack_free(stack);

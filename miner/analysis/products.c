@@ -5,11 +5,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-/* Taken from the top bits, so that growing walks both tables in order. */
-static size_t home_of(const Products *products, uint32_t high_bits) {
-    return ((uint64_t)high_bits * products->capacity) >> 32;
-}
-
 /* Look-ups are random, so with small pages a large index would miss the TLB every time. */
 static void *allocate_index(size_t bytes) {
     const size_t huge_page = 2 << 20;
@@ -31,7 +26,7 @@ static void grow_index(Products *products) {
     products->index = allocate_index(products->capacity * sizeof *old);
     for (size_t i = 0; i < old_capacity; i++) {
         if (old[i].number) {
-            size_t slot = home_of(products, old[i].high_bits);
+            size_t slot = products_home(products, old[i].high_bits);
             while (products->index[slot].number) {
                 slot = (slot + 1) & (products->capacity - 1);
             }
@@ -46,7 +41,7 @@ uint32_t products_intern(Products *products, uint64_t fingerprint, bool *added) 
         grow_index(products);
     }
     uint32_t high_bits = (uint32_t)(fingerprint >> 32);
-    size_t slot = home_of(products, high_bits);
+    size_t slot = products_home(products, high_bits);
     for (; products->index[slot].number; slot = (slot + 1) & (products->capacity - 1)) {
         uint32_t found = products->index[slot].number - 1;
         if (products->index[slot].high_bits == high_bits &&

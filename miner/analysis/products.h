@@ -28,10 +28,15 @@ typedef struct {
 /* The product's place in `items`. `*added` tells whether it is new, for the caller to fill in. */
 uint32_t products_intern(Products *products, uint64_t fingerprint, bool *added);
 
+/* Where a search starts. Taken from the top bits, so that growing walks both tables in order. */
+static inline size_t products_home(const Products *products, uint32_t high_bits) {
+    return ((uint64_t)high_bits * products->capacity) >> 32;
+}
+
 /* Starts the memory access that interning this fingerprint will wait for. */
 static inline void products_prefetch(const Products *products, uint64_t fingerprint) {
     if (products->capacity > 0) {
-        size_t home = ((fingerprint >> 32) * products->capacity) >> 32;
+        size_t home = products_home(products, (uint32_t)(fingerprint >> 32));
         __builtin_prefetch(&products->index[home]);
         /* A search often runs on into the next cache line. */
         __builtin_prefetch(&products->index[(home + 6) & (products->capacity - 1)]);

@@ -93,11 +93,8 @@ static bool define_site(Reader *reader, ProcessEntry *process, const TraceRow *r
 }
 
 static uint64_t run_of(Reader *reader, ProcessEntry *process, const TraceRow *row) {
-    MapEntry *slot = map_entry(&process->threads, nonzero(row->thread));
-    if (!slot->pointer) {
-        slot->pointer = allocate(1, sizeof(ThreadEntry));
-    }
-    ThreadEntry *thread = slot->pointer;
+    ThreadEntry *thread =
+        checked(map_block(&process->threads, nonzero(row->thread), sizeof *thread));
     if (thread->run == 0 || row->sequence != thread->sequence + 1) {
         thread->run = ++reader->mining->runs;
     }
