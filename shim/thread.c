@@ -5,6 +5,7 @@
 #include "shim/shelter.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -22,6 +23,7 @@ static void detach(void *unused) {
     this_thread.state = NULL;
     this_thread.label = NULL;
     this_thread.label_key = 0;
+    this_thread.detachments++;
     free(label);
     if (thread && !this_thread.busy && recorder_lock(&thread->recorder)) {
         recorder_flush(&thread->recorder);
@@ -36,8 +38,10 @@ void threads_start(void) {
     has_end_of_thread = pthread_key_create(&end_of_thread, detach) == 0;
 }
 
+/* Not into the last round of destructors, where sanitizers take the thread apart. A thread that
+ * still calls BLAS by then keeps its state, whose rows are written when the process ends. */
 static void watch_for_end(void) {
-    if (has_end_of_thread) {
+    if (has_end_of_thread && this_thread.detachments < PTHREAD_DESTRUCTOR_ITERATIONS - 1) {
         pthread_setspecific(end_of_thread, &this_thread);
     }
 }

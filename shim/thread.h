@@ -23,6 +23,7 @@ typedef struct {
     Thread *state;
     char *label;        /* NULL until the thread sets one */
     uint64_t label_key; /* 0 likewise */
+    int detachments;    /* by its key destructor, as the thread ends */
     bool busy;          /* inside the shim's own code */
     bool ending;        /* it has closed the trace, as the process exits */
 } ThisThread;
