@@ -1,9 +1,8 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-add_library(opscope_core STATIC
-    call.c detail.c error.c fingerprint.c frame.c map.c operand.c routine.c sample.c sketch.c
-    sketch_detail.c sketch_grid.c sketch_rank.c sketch_take.c text.c trace_reader.c
-    trace_writer.c vector.c)
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+list(FILTER sources EXCLUDE REGEX "/vector_kernels\\.c$")
+add_library(opscope_core STATIC ${sources})
 target_include_directories(opscope_core SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 # The shim may need neither libxxhash nor libm to load: xxHash is inlined, and without errno a
 # square root is one instruction.
@@ -12,13 +11,13 @@ target_compile_options(opscope_core PUBLIC -fno-math-errno -ffp-contract=off)
 target_compile_options(opscope_core PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 set_target_properties(opscope_core PROPERTIES C_VISIBILITY_PRESET hidden)
 # `omp simd` lets sums be vectorised and needs no library. Traps are off while the shim sketches.
-set_source_files_properties(sketch_grid.c sketch_rank.c sketch_take.c PROPERTIES
-    COMPILE_OPTIONS "-O3;-fopenmp-simd;-fno-trapping-math")
+set_source_files_properties(content/sketch_grid.c content/sketch_rank.c content/sketch_take.c
+    PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-fno-trapping-math")
 # clang warns of each such loop that it leaves scalar, which costs only speed.
 target_compile_options(opscope_core PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
 function(add_vector_path name)
-    add_library(opscope_${name} OBJECT vector_kernels.c)
+    add_library(opscope_${name} OBJECT content/vector_kernels.c)
     target_include_directories(opscope_${name} SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
     target_compile_definitions(opscope_${name} PRIVATE
         XXH_INLINE_ALL VECTOR_PATH=vector_${name} VECTOR_PATH_NAME="${name}")

@@ -5,11 +5,12 @@ endif()
 # libdw is opened at run time, so only its headers are needed.
 find_path(LIBDW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(opscope_shim SHARED ${sources})
 target_include_directories(opscope_shim SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})
 target_link_libraries(opscope_shim PRIVATE opscope_core Threads::Threads ${CMAKE_DL_LIBS})
-set_target_properties(opscope_shim PROPERTIES C_VISIBILITY_PRESET hidden PUBLIC_HEADER opscope.h)
+set_target_properties(opscope_shim PROPERTIES C_VISIBILITY_PRESET hidden
+                      PUBLIC_HEADER ${PROJECT_SOURCE_DIR}/core/base/opscope.h)
 
 # A sibling call would rewrite stack slots that a caller with fewer arguments never gave us.
 target_compile_options(opscope_shim PRIVATE -fno-optimize-sibling-calls -fasynchronous-unwind-tables)

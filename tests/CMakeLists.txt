@@ -1,10 +1,10 @@
 # Tests are found by where they are, so adding one needs no edit here:
 #
-#   unit/test_*.c          a cmocka test of core and miner
-#   programs/*.c           a host program on OpenBLAS, built to <build>/tests/programs
-#   integration/test_*.py  a pytest file that drives programs
-#   full/test_*.py         the same, where it needs heavy installs (label "full")
-#   */CMakeLists.txt       anything that needs build rules of its own
+#   unit/test_*.c            a cmocka test of core and miner
+#   integration/*/test_*.py  a pytest file that drives programs: of the shim, miner or check
+#   full/test_*.py           a pytest file that needs heavy installs (label "full")
+#
+# hosts/ has the programs that they drive, and support/ their helpers.
 
 pkg_check_modules(TEST_CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 pkg_check_modules(TEST_OPENBLAS REQUIRED IMPORTED_TARGET openblas)
@@ -44,30 +44,21 @@ endforeach()
 # Tests name the callers that they expect, and a tail call would erase one.
 add_library(test_host INTERFACE)
 target_compile_options(test_host INTERFACE -g -fno-optimize-sibling-calls)
-target_include_directories(test_host INTERFACE ${PROJECT_SOURCE_DIR}/shim)
+target_include_directories(test_host INTERFACE ${PROJECT_SOURCE_DIR}/core/base)
 target_link_libraries(test_host INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
 
-file(GLOB programs CONFIGURE_DEPENDS programs/*.c)
-foreach(source ${programs})
-    cmake_path(GET source STEM name)
-    add_executable(program_${name} ${source})
-    target_link_libraries(program_${name} PRIVATE test_host PkgConfig::TEST_OPENBLAS)
-    set_target_properties(program_${name} PROPERTIES OUTPUT_NAME ${name})
-endforeach()
-
 foreach(group integration full)
-    file(GLOB files CONFIGURE_DEPENDS ${group}/test_*.py)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${group}/test_*.py)
     foreach(file ${files})
-        cmake_path(GET file STEM name)
-        add_test(NAME ${group}/${name} COMMAND ${OPSCOPE_TEST_PYTHON} -B -m pytest ${file})
+        cmake_path(RELATIVE_PATH file OUTPUT_VARIABLE name)
+        cmake_path(REMOVE_EXTENSION name)
+        add_test(NAME ${name} COMMAND ${OPSCOPE_TEST_PYTHON} -B -m pytest ${file})
         # conftest.py exits with 77 where any test of the file was skipped.
-        set_tests_properties(${group}/${name} PROPERTIES LABELS ${group} SKIP_RETURN_CODE 77
+        set_tests_properties(${name} PROPERTIES LABELS ${group} SKIP_RETURN_CODE 77
                              TIMEOUT 1200 ENVIRONMENT OPSCOPE_TEST_BUILD=${PROJECT_BINARY_DIR})
     endforeach()
 endforeach()
 
-file(GLOB own_rules CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(rules ${own_rules})
-    cmake_path(GET rules PARENT_PATH folder)
+foreach(folder hosts integration/check fuzz bench)
     add_subdirectory(${folder})
 endforeach()

@@ -2,8 +2,8 @@
 #ifndef OPSCOPE_MINER_ANALYSIS_RECORD_H
 #define OPSCOPE_MINER_ANALYSIS_RECORD_H
 
-#include "core/sketch.h"
-#include "core/trace.h"
+#include "core/content/sketch.h"
+#include "core/trace/trace.h"
 
 /* What is known of a call's two factors. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_MINER_ANALYSIS_TALLY_H
 #define OPSCOPE_MINER_ANALYSIS_TALLY_H
 
-#include "core/trace.h"
+#include "core/trace/trace.h"
 
 /* Pairs of calls in which one factor moved, or could have, while the other stood still. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "miner/check/comparison.h"
 
 #include "miner/check/matching.h"
-#include "miner/check/summary.h"
+#include "miner/files/summary.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>

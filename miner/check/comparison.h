@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_MINER_CHECK_COMPARISON_H
 #define OPSCOPE_MINER_CHECK_COMPARISON_H
 
-#include "miner/analysis/findings.h"
+#include "miner/findings/findings.h"
 
 typedef enum { SIDE_BASELINE, SIDE_CURRENT, SIDE_COUNT } Side;
 

@@ -1,8 +1,8 @@
 #include "miner/check/judgement.h"
 
+#include "miner/base/units.h"
 #include "miner/check/phrases.h"
-#include "miner/check/summary.h"
-#include "miner/units.h"
+#include "miner/files/summary.h"
 
 #include <math.h>
 #include <stdlib.h>

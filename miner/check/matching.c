@@ -1,8 +1,8 @@
 #include "miner/check/matching.h"
 
-#include "core/fingerprint.h"
-#include "core/mix.h"
-#include "miner/check/summary.h"
+#include "core/base/mix.h"
+#include "core/content/fingerprint.h"
+#include "miner/files/summary.h"
 
 #include <stdlib.h>
 

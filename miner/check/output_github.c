@@ -1,6 +1,6 @@
 /* GitHub Actions' workflow commands, which become annotations on a pull request. */
-#include "miner/check/checkout.h"
 #include "miner/check/outputs.h"
+#include "miner/files/checkout.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

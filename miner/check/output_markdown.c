@@ -1,6 +1,6 @@
 /* For a pull request's comment or a job's summary. */
+#include "miner/base/escape.h"
 #include "miner/check/outputs.h"
-#include "miner/report/escape.h"
 
 #include <stdlib.h>
 

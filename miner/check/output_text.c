@@ -1,5 +1,5 @@
+#include "miner/base/terminal.h"
 #include "miner/check/outputs.h"
-#include "miner/report/terminal.h"
 #include "miner/report/text_parts.h"
 
 #include <stdlib.h>

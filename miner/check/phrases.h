@@ -3,8 +3,8 @@
 #ifndef OPSCOPE_MINER_CHECK_PHRASES_H
 #define OPSCOPE_MINER_CHECK_PHRASES_H
 
+#include "miner/base/units.h"
 #include "miner/check/judgement.h"
-#include "miner/units.h"
 
 /* "Failed: 2 limits are breached." */
 char *phrase_verdict(const Judgement *judgement);

@@ -1,7 +1,7 @@
 #include "miner/check/outputs.h"
-#include "miner/check/save.h"
-#include "miner/check/summary.h"
 #include "miner/cli/command.h"
+#include "miner/files/save.h"
+#include "miner/files/summary.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "miner/cli/command.h"
 
-#include "miner/memory.h"
+#include "miner/base/memory.h"
 
 #include <errno.h>
 #include <inttypes.h>

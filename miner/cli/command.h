@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_MINER_CLI_COMMAND_H
 #define OPSCOPE_MINER_CLI_COMMAND_H
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #include <getopt.h>
 #include <stdio.h>

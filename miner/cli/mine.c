@@ -1,10 +1,10 @@
+#include "miner/base/terminal.h"
 #include "miner/cli/command.h"
-#include "miner/input/load.h"
-#include "miner/input/tidy.h"
-#include "miner/launch.h"
+#include "miner/files/load.h"
+#include "miner/files/tidy.h"
 #include "miner/report/report.h"
-#include "miner/report/terminal.h"
 #include "miner/report/tidy_export.h"
+#include "miner/run/launch.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

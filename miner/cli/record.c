@@ -1,6 +1,6 @@
+#include "miner/base/memory.h"
 #include "miner/cli/command.h"
-#include "miner/launch.h"
-#include "miner/memory.h"
+#include "miner/run/launch.h"
 
 #include <errno.h>
 #include <glob.h>

@@ -1,9 +1,9 @@
 #include "miner/drivers/driver.h"
 
 #include "miner/cli/command.h"
-#include "miner/input/load.h"
-#include "miner/launch.h"
+#include "miner/files/load.h"
 #include "miner/report/text_parts.h"
+#include "miner/run/launch.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "miner/drivers/matrix.h"
 
-#include "core/fingerprint.h"
-#include "core/mix.h"
-#include "miner/memory.h"
+#include "core/base/mix.h"
+#include "core/content/fingerprint.h"
+#include "miner/base/memory.h"
 
 #include <cblas.h>
 #include <math.h>

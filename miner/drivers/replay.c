@@ -1,8 +1,8 @@
 /* A serving workload: a small MLP, on inputs that come back or that drift. */
+#include "core/base/opscope.h"
 #include "miner/cli/command.h"
 #include "miner/drivers/driver.h"
 #include "miner/drivers/matrix.h"
-#include "shim/opscope.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Products of known structure: shapes times distributions times seeds. */
-#include "core/mix.h"
+#include "core/base/mix.h"
+#include "core/base/opscope.h"
 #include "miner/drivers/driver.h"
 #include "miner/drivers/matrix.h"
-#include "shim/opscope.h"
 
 #include <math.h>
 

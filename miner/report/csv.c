@@ -1,5 +1,5 @@
 /* One topic as a table for spreadsheets and data frames. */
-#include "miner/report/escape.h"
+#include "miner/base/escape.h"
 #include "miner/report/rows.h"
 
 #include <stdlib.h>

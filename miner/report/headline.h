@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_MINER_REPORT_HEADLINE_H
 #define OPSCOPE_MINER_REPORT_HEADLINE_H
 
-#include "miner/analysis/findings.h"
+#include "miner/findings/findings.h"
 
 /* "42% of the FLOPs can be saved exactly", or why there is no such figure. Approximate headroom
  * has no part in it. */

@@ -1,7 +1,7 @@
 /* One self-contained page: page/page.html with its {{slots}} filled. Its script draws the rest
  * from the JSON report. */
+#include "miner/base/escape.h"
 #include "miner/report/assets.h"
-#include "miner/report/escape.h"
 #include "miner/report/headline.h"
 #include "miner/report/json.h"
 

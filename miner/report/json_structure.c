@@ -1,6 +1,6 @@
 /* The parts of the JSON document on operands, shapes and motifs. */
-#include "miner/analysis/hot_shapes.h"
-#include "miner/analysis/rankings.h"
+#include "miner/findings/hot_shapes.h"
+#include "miner/findings/rankings.h"
 #include "miner/report/json.h"
 
 #include <math.h>

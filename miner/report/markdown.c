@@ -1,9 +1,9 @@
 /* The report as GitHub's Markdown, for a pull request, an issue or a job summary. */
-#include "miner/report/escape.h"
+#include "miner/base/escape.h"
+#include "miner/base/units.h"
 #include "miner/report/headline.h"
 #include "miner/report/rows.h"
 #include "miner/report/text_parts.h"
-#include "miner/units.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_MINER_REPORT_REPORT_H
 #define OPSCOPE_MINER_REPORT_REPORT_H
 
-#include "miner/analysis/findings.h"
+#include "miner/findings/findings.h"
 
 #include <stdio.h>
 

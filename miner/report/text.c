@@ -1,7 +1,7 @@
 /* The text report: totals, notes, then the sections that were asked for. */
-#include "miner/launch.h"
+#include "miner/base/units.h"
 #include "miner/report/text_parts.h"
-#include "miner/units.h"
+#include "miner/run/launch.h"
 
 enum { MOST_LISTED = 3 };
 

@@ -2,8 +2,8 @@
 #ifndef OPSCOPE_MINER_REPORT_TEXT_PARTS_H
 #define OPSCOPE_MINER_REPORT_TEXT_PARTS_H
 
+#include "miner/base/terminal.h"
 #include "miner/report/report.h"
-#include "miner/report/terminal.h"
 
 enum { DEFAULT_TOP = 10 };
 

@@ -1,6 +1,6 @@
 /* The ranking of what to memoize or delta-compute. */
+#include "miner/base/units.h"
 #include "miner/report/text_parts.h"
-#include "miner/units.h"
 
 enum { ENTRY_INDENT = 13, COSTLIEST_SHOWN = 3 };
 

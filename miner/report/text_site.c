@@ -1,6 +1,6 @@
 /* One site in depth: figures, pattern, call path, shapes and cache curve. */
+#include "miner/base/units.h"
 #include "miner/report/text_parts.h"
-#include "miner/units.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 #include "miner/report/tidy_export.h"
 
-#include "core/fingerprint.h"
-#include "core/mix.h"
-#include "miner/input/tidy.h"
-#include "miner/units.h"
+#include "core/base/mix.h"
+#include "core/content/fingerprint.h"
+#include "miner/base/units.h"
+#include "miner/files/tidy.h"
 
 #include <inttypes.h>
 #include <math.h>

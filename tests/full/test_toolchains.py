@@ -104,7 +104,7 @@ def arm64(tmp_path_factory):
     "flags", ["-O0", "-O2", "-O2 -fomit-frame-pointer", "-O2 -mbranch-protection=standard"]
 )
 def test_the_main_job_on_aarch64(arm64, flags):
-    arm64.compile(ROOT / "tests/programs/check_work.c", *flags.split())
+    arm64.compile(ROOT / "tests/hosts/check_work.c", *flags.split())
     arm64.record("./app", *WORK)
     assert_finds_the_repeats(arm64.mine())
 

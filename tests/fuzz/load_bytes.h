@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_TESTS_FUZZ_LOAD_BYTES_H
 #define OPSCOPE_TESTS_FUZZ_LOAD_BYTES_H
 
-#include "miner/input/load.h"
+#include "miner/files/load.h"
 
 /* As load_input, for a file with this content. */
 bool load_bytes(Span content, Mining *mining, Error *error);

@@ -1,4 +1,10 @@
-# Programs that stand in for other people's. Like those, they are built without sanitizers: the
+# These have known answers, and are built as the product is.
+foreach(name check_work known_answers three_sites)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE test_host PkgConfig::TEST_OPENBLAS)
+endforeach()
+
+# The rest stand in for other people's. Like those, they are built without sanitizers: the
 # harness preloads the runtime that a sanitized shim needs.
 add_compile_options(-fno-sanitize=all)
 add_link_options(-fno-sanitize=all)

@@ -1,7 +1,7 @@
 #include "tests/unit/seeded.h"
 
-#include "core/fingerprint.h"
-#include "core/sample.h"
+#include "core/content/fingerprint.h"
+#include "core/content/sample.h"
 
 #include <xxhash.h>
 

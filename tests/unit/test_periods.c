@@ -1,6 +1,6 @@
 /* The search for repetitions, against one that tries every start and period. */
-#include "core/mix.h"
-#include "miner/analysis/periods.h"
+#include "core/base/mix.h"
+#include "miner/analysis/structure/periods.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 /* The miner's indexes against the plain methods that they replace. */
 #include "tests/unit/seeded.h"
 
-#include "core/mix.h"
-#include "miner/analysis/mining.h"
+#include "core/base/mix.h"
+#include "miner/analysis/pass/mining.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Sketches of operands whose statistics are known by construction. */
-#include "core/mix.h"
-#include "core/sketch.h"
+#include "core/base/mix.h"
+#include "core/content/sketch.h"
 
 #include <math.h>
 #include <setjmp.h>

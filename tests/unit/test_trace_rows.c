@@ -1,9 +1,9 @@
 #include "tests/unit/seeded.h"
 
-#include "core/detail.h"
-#include "core/frame.h"
-#include "core/trace.h"
-#include "miner/input/table.h"
+#include "core/trace/detail.h"
+#include "core/trace/frame.h"
+#include "core/trace/trace.h"
+#include "miner/csv/table.h"
 
 #include <stdio.h>
 

@@ -1,0 +1,62 @@
+/* Borrowed and growing strings. Nothing here depends on the locale. */
+#ifndef OPSCOPE_CORE_BASE_TEXT_H
+#define OPSCOPE_CORE_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+/* Borrowed bytes, with no terminator. */
+typedef struct {
+    const char *data;
+    size_t length;
+} Span;
+
+static inline Span span_of(const char *string) {
+    return (Span){string, strlen(string)};
+}
+
+static inline bool span_is(Span span, const char *string) {
+    return span.length == strlen(string) &&
+           (span.length == 0 || memcmp(span.data, string, span.length) == 0);
+}
+
+/* A zeroed Text is empty. When memory runs out `failed` is set and appends do nothing, so a
+ * caller checks once, at the end. */
+typedef struct {
+    char *data;
+    size_t length;
+    size_t capacity;
+    bool failed;
+} Text;
+
+/* Always terminated, never NULL, valid until the next change. */
+static inline const char *text_string(const Text *text) {
+    return text->data ? text->data : "";
+}
+
+static inline Span text_span(const Text *text) {
+    return (Span){text_string(text), text->length};
+}
+
+void text_append(Text *text, Span span);
+void text_add(Text *text, const char *string);
+void text_format(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* With a decimal point, whatever locale the host has set. */
+void text_add_real(Text *text, double value, int significant_digits);
+
+/* Control characters and bytes that are not UTF-8 become escapes such as \x1b. */
+void text_add_printable(Text *text, const char *string);
+
+void text_truncate(Text *text, size_t length);
+void text_free(Text *text);
+
+/* The length of the printable UTF-8 character at the start of a terminated string; 0 for a
+ * control character or an invalid sequence. */
+size_t printable_length(const char *string);
+
+/* What follows the last slash. */
+const char *base_name(const char *path);
+
+#endif

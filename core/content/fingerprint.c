@@ -1,0 +1,24 @@
+#include "core/content/fingerprint.h"
+
+#include "core/base/mix.h"
+
+#include <xxhash.h>
+
+uint64_t fingerprint_operand(const VectorPath *path, const Operand *operand) {
+    return nonzero(path->hash(operand));
+}
+
+uint64_t fingerprint_product(const Call *call, const uint64_t factors[FACTOR_COUNT]) {
+    const uint64_t parts[] = {call_variant(call), call->shape.m,     call->shape.k,
+                              call->shape.n,      factors[ROLE_LHS], factors[ROLE_RHS]};
+    return nonzero(XXH3_64bits(parts, sizeof parts));
+}
+
+uint64_t fingerprint_bytes(uint64_t key, Span bytes) {
+    return nonzero(mix(key, XXH3_64bits(bytes.data, bytes.length)));
+}
+
+uint64_t fingerprint_shape(uint64_t key, Shape shape) {
+    const uint64_t parts[] = {key, shape.m, shape.k, shape.n};
+    return nonzero(XXH3_64bits(parts, sizeof parts));
+}

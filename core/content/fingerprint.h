@@ -1,0 +1,18 @@
+/* Telling products apart. No digest here is ever 0. */
+#ifndef OPSCOPE_CORE_CONTENT_FINGERPRINT_H
+#define OPSCOPE_CORE_CONTENT_FINGERPRINT_H
+
+#include "core/call/call.h"
+#include "core/content/vector.h"
+
+uint64_t fingerprint_operand(const VectorPath *path, const Operand *operand);
+
+/* Equal for two calls just when routine, shape, flags, alpha and both factors' digests are. */
+uint64_t fingerprint_product(const Call *call, const uint64_t factors[FACTOR_COUNT]);
+
+/* Adds bytes, such as a name, to a key. */
+uint64_t fingerprint_bytes(uint64_t key, Span bytes);
+
+uint64_t fingerprint_shape(uint64_t key, Shape shape);
+
+#endif

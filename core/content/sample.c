@@ -1,0 +1,144 @@
+#include "core/content/sample.h"
+
+#include "core/base/mix.h"
+
+#include <math.h>
+
+enum { RUN = SAMPLE_VALUES, MOST_RUNS = 16, MOST_SCALARS = RUN * MOST_RUNS, SIGN_STEP = 3 };
+
+enum { LANES = 2 };
+
+/* Run r takes its signs from r * SIGN_STEP on. */
+static const double signs[RUN + SIGN_STEP * (MOST_RUNS - 1)] = {
+    1,  1,  1, 1,  1,  1,  1, 1,  1,  1, 1,  1,  1,  1,  1,  1, -1, -1, 1,  -1, -1,
+    -1, 1,  1, -1, 1,  -1, 1, -1, -1, 1, 1,  -1, -1, -1, -1, 1, -1, 1,  1,  1,  -1,
+    -1, -1, 1, -1, -1, 1,  1, -1, 1,  1, -1, -1, -1, 1,  -1, 1, -1, -1, -1,
+};
+
+static inline void widen(const char *address, Precision precision, size_t count, double *out) {
+    for (size_t i = 0; i < count; i++) {
+        out[i] = load_scalar(address + i * scalar_size(precision), precision);
+    }
+}
+
+/* A place among an operand's scalars, line after line. */
+typedef struct {
+    uint64_t line, offset;
+} Place;
+
+static void read_across_lines(const Operand *operand, Place at, double run[RUN]) {
+    Precision precision = operand->precision;
+    uint64_t line_scalars = operand->length << is_complex(precision);
+    const char *line = operand_line(operand, at.line);
+    if (at.offset + RUN <= line_scalars) {
+        widen(line + at.offset * scalar_size(precision), precision, RUN, run);
+        return;
+    }
+    for (size_t i = 0; i < RUN; i++) {
+        run[i] = line ? load_scalar(line + at.offset * scalar_size(precision), precision) : 0;
+        if (++at.offset == line_scalars) {
+            at = (Place){at.line + 1, 0};
+            line = at.line < operand->lines ? operand_line(operand, at.line) : NULL;
+        }
+    }
+}
+
+static void read_from_triangle(const Operand *operand, Place at, double run[RUN]) {
+    unsigned halves = is_complex(operand->precision);
+    for (size_t i = 0; i < RUN; i++) {
+        run[i] = 0;
+        if (at.line < operand->lines) {
+            uint64_t index = at.offset >> halves;
+            Element element = operand->by_rows ? operand_element(operand, at.line, index)
+                                               : operand_element(operand, index, at.line);
+            run[i] = at.offset & halves ? element.imaginary : element.real;
+        }
+        if (++at.offset == operand->length << halves) {
+            at = (Place){at.line + 1, 0};
+        }
+    }
+}
+
+/* `first` counts scalars as if the operand were packed and whole. */
+static void read_run(const Operand *operand, uint64_t first, double run[RUN]) {
+    uint64_t line_scalars = operand->length << is_complex(operand->precision);
+    if (operand_is_packed(operand) && first + RUN <= operand->lines * line_scalars) {
+        widen(operand->data + first * scalar_size(operand->precision), operand->precision, RUN,
+              run);
+    } else if (operand->part == PART_WHOLE) {
+        read_across_lines(operand, (Place){first / line_scalars, first % line_scalars}, run);
+    } else {
+        read_from_triangle(operand, (Place){first / line_scalars, first % line_scalars}, run);
+    }
+}
+
+/* For doubles whose squares overflow or vanish. */
+static double rescaled_norm(const double *scalars, size_t count) {
+    double largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        largest = fabs(scalars[i]) > largest ? fabs(scalars[i]) : largest;
+    }
+    if (largest == 0) {
+        return 0;
+    }
+    double squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        squares += (scalars[i] / largest) * (scalars[i] / largest);
+    }
+    return largest * __builtin_sqrt(squares);
+}
+
+/* Adds up LANES places of every run, and returns their sum of squares. */
+static double add_runs(const double *scalars, const double *run_signs, size_t runs, double *out) {
+    typedef double Lanes __attribute__((vector_size(LANES * sizeof(double))));
+    Lanes sums = {0};
+    Lanes squares = {0};
+    for (size_t r = 0; r < runs; r++) {
+        Lanes values;
+        Lanes factors;
+        memcpy(&values, scalars + r * RUN, sizeof values);
+        memcpy(&factors, run_signs + r * SIGN_STEP, sizeof factors);
+        sums += factors * values;
+        squares += values * values;
+    }
+    memcpy(out, &sums, sizeof sums);
+    return squares[0] + squares[1];
+}
+
+void sample_take(const Operand *operand, Sample *sample) {
+    uint64_t total = (operand->lines * operand->length) << is_complex(operand->precision);
+    size_t runs = total < MOST_SCALARS ? (total + RUN - 1) / RUN : MOST_RUNS;
+    uint64_t stratum = total < MOST_SCALARS ? RUN : total / MOST_RUNS;
+    double scalars[MOST_SCALARS];
+    for (size_t r = 0; r < runs; r++) {
+        /* Even steps would land on the same columns in every run. */
+        uint64_t jitter = ((mix(0, r) >> 48) * (stratum - RUN + 1)) >> 16;
+        read_run(operand, r * stratum + jitter, &scalars[r * RUN]);
+    }
+    double energy = 0;
+    for (size_t first = 0; first < RUN; first += LANES) {
+        energy += add_runs(scalars + first, signs + first, runs, sample->values + first);
+    }
+    bool out_of_range = energy < 1e-280 || energy > 1e280;
+    sample->norm = out_of_range ? rescaled_norm(scalars, runs * RUN) : __builtin_sqrt(energy);
+}
+
+double sample_distance(const Sample *now, const Sample *before) {
+    if (!isfinite(now->norm) || !isfinite(before->norm)) {
+        return NAN;
+    }
+    if (now->norm == 0) {
+        return before->norm == 0 ? NAN : 1;
+    }
+    double scale = 1 / now->norm;
+    enum { CHAINS = 4 };
+    double squares[CHAINS] = {0};
+    for (size_t i = 0; i < SAMPLE_VALUES; i += CHAINS) {
+        for (size_t chain = 0; chain < CHAINS; chain++) {
+            double difference = (now->values[i + chain] - before->values[i + chain]) * scale;
+            squares[chain] += difference * difference;
+        }
+    }
+    double distance = __builtin_sqrt((squares[0] + squares[2]) + (squares[1] + squares[3]));
+    return distance > 0 && isfinite(distance) ? distance : NAN;
+}

@@ -1,0 +1,82 @@
+#include "core/trace/detail.h"
+
+#include <inttypes.h>
+
+static void add_key(Text *detail, const char *key) {
+    text_add(detail, detail->length > 0 ? " " : "");
+    text_add(detail, key);
+    text_add(detail, "=");
+}
+
+void detail_add(Text *detail, const char *key, const char *value) {
+    add_key(detail, key);
+    while (*value) {
+        size_t length = strchr(" ,;\"%", *value) ? 0 : printable_length(value);
+        if (length > 0) {
+            text_append(detail, (Span){value, length});
+            value += length;
+        } else {
+            text_format(detail, "%%%02X", (unsigned char)*value++);
+        }
+    }
+}
+
+void detail_add_number(Text *detail, const char *key, uint64_t value) {
+    add_key(detail, key);
+    text_format(detail, "%" PRIu64, value);
+}
+
+/* Returns what lies before the separator and leaves what follows it. */
+static Span take_until(Span *rest, char separator) {
+    const char *found = rest->length > 0 ? memchr(rest->data, separator, rest->length) : NULL;
+    Span taken = {rest->data, found ? (size_t)(found - rest->data) : rest->length};
+    *rest = found ? (Span){found + 1, rest->length - taken.length - 1} : (Span){"", 0};
+    return taken;
+}
+
+bool detail_next(Span *rest, Span *key, Span *value) {
+    if (rest->length == 0) {
+        return false;
+    }
+    *value = take_until(rest, ' ');
+    *key = take_until(value, '=');
+    return true;
+}
+
+/* -1 for any other character. */
+static int hex_digit_value(char digit) {
+    if (digit >= '0' && digit <= '9') {
+        return digit - '0';
+    }
+    int lower = digit | 0x20;
+    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
+void detail_decode(Span encoded, Text *value) {
+    text_truncate(value, 0);
+    for (size_t i = 0; i < encoded.length; i++) {
+        char byte = encoded.data[i];
+        if (byte == '%' && i + 2 < encoded.length) {
+            int high = hex_digit_value(encoded.data[i + 1]);
+            int low = hex_digit_value(encoded.data[i + 2]);
+            if (high >= 0 && low >= 0 && high + low > 0) {
+                byte = (char)(high * 16 + low);
+                i += 2;
+            }
+        }
+        text_append(value, (Span){&byte, 1});
+    }
+}
+
+bool detail_find(Span detail, const char *key, Text *value) {
+    Span found;
+    Span encoded;
+    while (detail_next(&detail, &found, &encoded)) {
+        if (span_is(found, key)) {
+            detail_decode(encoded, value);
+            return true;
+        }
+    }
+    text_truncate(value, 0);
+    return false;
+}

@@ -1,0 +1,22 @@
+/* The trace's `detail` column: `key=value` pairs with spaces between. In a value, spaces, commas,
+ * semicolons, quotes, percent signs, control characters and stray bytes are written %XX. */
+#ifndef OPSCOPE_CORE_TRACE_DETAIL_H
+#define OPSCOPE_CORE_TRACE_DETAIL_H
+
+#include "core/base/text.h"
+
+#include <stdint.h>
+
+void detail_add(Text *detail, const char *key, const char *value);
+void detail_add_number(Text *detail, const char *key, uint64_t value);
+
+/* Takes the next pair off the front of `rest`, the value still encoded. False at the end. */
+bool detail_next(Span *rest, Span *key, Span *value);
+
+/* Replaces the contents of `value` with the decoded text. */
+void detail_decode(Span encoded, Text *value);
+
+/* Decodes the first value of a key. Where there is none, empties `value` and returns false. */
+bool detail_find(Span detail, const char *key, Text *value);
+
+#endif

@@ -1,0 +1,70 @@
+/* Call paths by name: how they are compared, shown and stored. */
+#ifndef OPSCOPE_CORE_TRACE_FRAME_H
+#define OPSCOPE_CORE_TRACE_FRAME_H
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/call/routine.h"
+
+#include <stdint.h>
+
+/* Strings are never NULL, and empty where unknown. */
+typedef struct {
+    char *function;
+    char *file;
+    char *module; /* the program's or library's file name, or PYTHON_MODULE */
+    uint64_t line;
+    uint64_t offset; /* of the call within the module, kept only where there is no line */
+} Frame;
+
+#define PYTHON_MODULE "python"
+
+/* Innermost frame first. A zeroed Stack is empty; it owns its frames and their strings. */
+typedef struct {
+    Frame *frames;
+    size_t count;
+} Stack;
+
+/* A frame to copy; its strings may be NULL. */
+typedef struct {
+    const char *function, *file, *module;
+    uint64_t line, offset;
+} FrameSource;
+
+/* Adds an outer frame. False when memory runs out. */
+bool stack_push(Stack *stack, FrameSource source);
+bool stack_extend(Stack *stack, const Stack *outer);
+void stack_truncate(Stack *stack, size_t count);
+void stack_free(Stack *stack);
+
+/* Equal for equal frames, whatever addresses the program was loaded at. */
+uint64_t stack_key(const Stack *stack);
+
+/* A site's identity, for the shim and the miner alike. */
+uint64_t site_key(const Stack *stack, Routine routine, const char *label);
+
+bool frame_is_python(const Frame *frame);
+
+/* Whether the user can edit it: it has a source line, outside system headers and installed
+ * Python packages. */
+bool frame_is_users(const Frame *frame);
+
+/* "forward model.c:42", "forward app+0x11a9" or "dgesdd_", printable. */
+void frame_add_name(const Frame *frame, Text *name);
+
+/* The same, but "tune.py:31" for a Python frame, whose file says enough. */
+void frame_add_short_name(const Frame *frame, Text *name);
+
+/* The innermost frame that is the user's, or else the innermost. NULL for an empty stack. */
+const Frame *stack_headline_frame(const Stack *stack);
+
+/* Names a path by that frame, the library frame that does its work, and up to `callers` of the
+ * user's outer frames: "matmul la.c:11 < encode model.c:42", "tune.py:31 via _ridge.py:212".
+ * Returns whether the name shows every frame. */
+bool stack_add_name(const Stack *stack, size_t callers, Text *name);
+
+/* As pairs in a `detail` cell, where each frame starts with the key `function`. */
+void stack_encode(const Stack *stack, Text *detail);
+bool stack_decode(Span detail, Stack *stack, Error *error);
+
+#endif

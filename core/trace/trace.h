@@ -1,0 +1,110 @@
+/* The trace format: one column table, and the writer and reader made from it.
+ * docs/trace-format.md is the specification. */
+#ifndef OPSCOPE_CORE_TRACE_TRACE_H
+#define OPSCOPE_CORE_TRACE_TRACE_H
+
+#include "core/base/error.h"
+#include "core/content/sample.h"
+
+enum { TRACE_MAJOR_VERSION = 1, TRACE_MINOR_VERSION = 0 };
+
+typedef enum {
+    ROW_UNKNOWN,
+    ROW_CALL,
+    ROW_COUNT,
+    ROW_SITE,
+    ROW_SKETCH,
+    ROW_PROCESS,
+    ROW_LIBRARY,
+    ROW_NOTE,
+    ROW_END,
+    ROW_KIND_COUNT
+} RowKind;
+
+/* The part of a product that earlier calls had computed. */
+typedef enum {
+    DELTA_UNEXAMINED,
+    DELTA_NONE,
+    DELTA_ROWS,       /* of lhs, out of m */
+    DELTA_COLUMNS,    /* of rhs, out of n */
+    DELTA_LHS_SLICES, /* columns of lhs, out of k */
+    DELTA_RHS_SLICES, /* rows of rhs, out of k */
+    DELTA_KIND_COUNT
+} DeltaKind;
+
+/* How many rows, columns or slices the product has. */
+static inline uint64_t delta_extent(DeltaKind kind, Shape shape) {
+    if (kind == DELTA_ROWS) {
+        return shape.m;
+    }
+    return kind == DELTA_COLUMNS ? shape.n : shape.k;
+}
+
+typedef struct {
+    bool present;
+    bool single; /* written as floats, not doubles */
+    Sample sample;
+} SampleCell;
+
+/* COLUMN(name, cell type, C type). A `total` is always written. A `number` or `digest` of 0 is an
+ * empty cell. */
+#define TRACE_COLUMNS(COLUMN)                                                                      \
+    COLUMN(kind, kind, RowKind)                                                                    \
+    COLUMN(process, total, uint64_t)                                                               \
+    COLUMN(thread, number, uint64_t)                                                               \
+    COLUMN(sequence, number, uint64_t)                                                             \
+    COLUMN(id, number, uint64_t)                                                                   \
+    COLUMN(site, text, Span)                                                                       \
+    COLUMN(calls, total, uint64_t)                                                                 \
+    COLUMN(flops, total, uint64_t)                                                                 \
+    COLUMN(ns, total, uint64_t)                                                                    \
+    COLUMN(m, number, uint64_t)                                                                    \
+    COLUMN(k, number, uint64_t)                                                                    \
+    COLUMN(n, number, uint64_t)                                                                    \
+    COLUMN(flags, text, Span)                                                                      \
+    COLUMN(product, digest, uint64_t)                                                              \
+    COLUMN(lhs, digest, uint64_t)                                                                  \
+    COLUMN(rhs, digest, uint64_t)                                                                  \
+    COLUMN(witnessed, number, uint64_t)                                                            \
+    COLUMN(weight, number, uint64_t)                                                               \
+    COLUMN(delta, delta, DeltaKind)                                                                \
+    COLUMN(reused, number, uint64_t)                                                               \
+    COLUMN(delta_weight, number, uint64_t)                                                         \
+    COLUMN(lhs_sample, sample, SampleCell)                                                         \
+    COLUMN(rhs_sample, sample, SampleCell)                                                         \
+    COLUMN(detail, quoted, Span)
+
+/* Spans are borrowed: from the writer's caller, or from the cells given to the reader. */
+typedef struct {
+#define COLUMN_MEMBER(name, cell, type) type name;
+    TRACE_COLUMNS(COLUMN_MEMBER)
+#undef COLUMN_MEMBER
+} TraceRow;
+
+#define COLUMN_INDEX(name, cell, type) COLUMN_##name,
+enum { TRACE_COLUMNS(COLUMN_INDEX) TRACE_COLUMN_COUNT };
+#undef COLUMN_INDEX
+
+extern const char *const trace_column_names[TRACE_COLUMN_COUNT];
+extern const char *const row_kind_names[ROW_KIND_COUNT];
+extern const char *const delta_kind_names[DELTA_KIND_COUNT];
+
+/* The first line of a trace, with its newline. */
+const char *trace_header(void);
+
+/* No fewer bytes than trace_write_row needs. */
+size_t trace_row_bound(const TraceRow *row);
+
+/* Writes one line and returns its end. Allocates nothing, so a signal handler may call it; only
+ * samples touch floating-point state. */
+char *trace_write_row(const TraceRow *row, char *out);
+
+/* Reads one row from its unquoted cells, in the order of the column table. A row of an unknown
+ * kind yields just that kind. Errors name the column; the caller adds file and line. */
+bool trace_read_row(const Span cells[TRACE_COLUMN_COUNT], TraceRow *row, Error *error);
+
+/* A whole number, or 0 for an empty cell. Takes the "12.0" and "1.2e1" of data tools, and refuses
+ * an exponent form that has lost digits. */
+bool trace_parse_number(Span cell, const char *column, uint64_t *value, Error *error);
+
+#endif

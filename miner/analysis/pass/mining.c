@@ -1,0 +1,136 @@
+#include "miner/analysis/pass/mining.h"
+
+#include "miner/analysis/pass/reuse.h"
+
+#include <stdlib.h>
+
+Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label) {
+    if (mining->options.depth > 0) {
+        stack_truncate(stack, mining->options.depth);
+    }
+    uint64_t key = site_key(stack, routine, label);
+    MapEntry *known = map_entry(&mining->sites_by_key, key);
+    if (known->pointer) {
+        stack_free(stack);
+        return known->pointer;
+    }
+    Site *site = allocate(1, sizeof *site);
+    site->stack = *stack;
+    site->routine = routine;
+    site->label = copy_string(label);
+    site->key = key;
+    *stack = (Stack){0};
+    mining->sites = with_room(mining->sites, mining->site_count, sizeof(Site *));
+    mining->sites[mining->site_count++] = site;
+    known->pointer = site;
+    return site;
+}
+
+static void add_to_totals(Stream *stream, const CountRecord *calls) {
+    Site *site = stream->site;
+    site->tally.first_calls += stream->calls == 0 && calls->calls > 0;
+    site->tally.calls += calls->calls;
+    site->tally.flops += calls->flops;
+    site->tally.ns += calls->ns;
+    stream->calls += calls->calls;
+    if (calls->flops > 0) {
+        shape_counts_add(&site->shapes, calls);
+    }
+}
+
+void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call) {
+    reuse_add_call(stream, call, mining->options.tolerance);
+    add_to_totals(stream, &(CountRecord){call->shape, 1, call->flops, call->ns});
+    stream->site->tally.fingerprinted_calls++;
+    stream->site->tally.fingerprinted_flops += call->flops;
+    mining->inexact |= call->inexact;
+    /* Without hashes, an operand's versions come from its sketches. */
+    if (!call->inexact) {
+        Versions *versions = stream->site->versions;
+        versions_add(&versions[ROLE_LHS], call->factors->digests[ROLE_LHS]);
+        versions_add(&versions[ROLE_RHS], call->factors->digests[ROLE_RHS]);
+        versions_add(&versions[ROLE_OUT], call->product);
+    }
+    if (mining->options.find_motifs) {
+        trails_add(&stream->process->trails, &mining->motifs, stream->site, call);
+    }
+}
+
+/* Other threads' rows may lie between the parts of a sketch. */
+static Sketch *kept_start_of(const Mining *mining, const SketchRecord *part) {
+    for (size_t i = mining->sketch_count; i-- > 0;) {
+        SketchRecord *kept = &mining->sketches[i].record;
+        if (kept->process == part->process && kept->thread == part->thread) {
+            return kept->sequence == part->sequence && kept->role == part->role ? &kept->sketch
+                                                                                : NULL;
+        }
+    }
+    return NULL;
+}
+
+static void extend_long_series(Sketch *sketch, const Sketch *part) {
+    for (SeriesKind kind = SERIES_CHAN_MAXABS; kind < SERIES_COUNT; kind++) {
+        Series *series = &sketch->series[kind];
+        Series more = part->series[kind];
+        if (more.count > 0) {
+            series->values =
+                checked(reallocarray(series->values, series->count + more.count, sizeof(double)));
+            memcpy(series->values + series->count, more.values, more.count * sizeof(double));
+            series->count += more.count;
+        }
+    }
+}
+
+void mining_add_sketch(Mining *mining, Site *site, SketchRecord *record) {
+    Sketch *start = record->sketch.continues ? kept_start_of(mining, record) : NULL;
+    if (start) {
+        extend_long_series(start, &record->sketch);
+    } else if (!record->sketch.continues) {
+        structure_add(&site->structure[record->role], record);
+    }
+    if (!mining->options.keep_sketches || record->sketch.continues) {
+        sketch_free(&record->sketch);
+        return;
+    }
+    mining->sketches = with_room(mining->sketches, mining->sketch_count, sizeof(KeptSketch));
+    mining->sketches[mining->sketch_count++] = (KeptSketch){site, *record};
+    record->sketch = sketch_empty();
+}
+
+void mining_add_count(Stream *stream, const CountRecord *calls) {
+    estimate_count(&stream->site->estimator, calls);
+    add_to_totals(stream, calls);
+}
+
+void mining_finish(Mining *mining) {
+    for (size_t i = 0; i < mining->site_count; i++) {
+        reuse_finish(mining->sites[i]);
+        shape_counts_sort(&mining->sites[i]->shapes);
+    }
+}
+
+void mining_free(Mining *mining) {
+    for (size_t i = 0; i < mining->site_count; i++) {
+        Site *site = mining->sites[i];
+        stack_free(&site->stack);
+        free(site->label);
+        cache_curve_free(&site->cache);
+        shape_counts_free(&site->shapes);
+        for (Role role = 0; role < ROLE_COUNT; role++) {
+            versions_free(&site->versions[role]);
+        }
+    }
+    for (size_t i = 0; i < mining->sketch_count; i++) {
+        sketch_free(&mining->sketches[i].record.sketch);
+    }
+    free(mining->sketches);
+    motifs_free(&mining->motifs);
+    map_free_with_pointers(&mining->sites_by_key);
+    free(mining->sites);
+    string_set_free(&mining->inputs);
+    string_set_free(&mining->programs);
+    string_set_free(&mining->libraries);
+    string_set_free(&mining->notes);
+    string_set_free(&mining->gaps);
+    *mining = (Mining){0};
+}

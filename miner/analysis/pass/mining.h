@@ -1,0 +1,59 @@
+/* The one pass: readers hand their records to this, and it hands them to each analysis. */
+#ifndef OPSCOPE_MINER_ANALYSIS_PASS_MINING_H
+#define OPSCOPE_MINER_ANALYSIS_PASS_MINING_H
+
+#include "miner/analysis/pass/process.h"
+#include "miner/base/memory.h"
+
+typedef enum { COST_FLOPS, COST_TIME } Cost;
+
+typedef struct {
+    double tolerance;
+    size_t depth; /* the innermost frames that tell sites apart; 0 for all */
+    Cost cost;
+    double ridge;     /* the FLOPs per byte below which a shape is memory-bound */
+    bool find_motifs; /* these two cost time and memory, so they are done on request */
+    bool keep_sketches;
+} MiningOptions;
+
+static const MiningOptions DEFAULT_MINING_OPTIONS = {.tolerance = 1e-3, .ridge = 10};
+
+typedef struct {
+    const Site *site;
+    SketchRecord record;
+} KeptSketch;
+
+/* Start from `(Mining){.options = ...}`. */
+typedef struct {
+    MiningOptions options;
+    Site **sites;
+    size_t site_count;
+    Map sites_by_key;
+    uint64_t runs; /* readers take new run numbers from here */
+    uint64_t processes;
+    Motifs motifs;
+    KeptSketch *sketches; /* in order of arrival */
+    size_t sketch_count;
+    StringSet inputs;
+    StringSet programs;
+    StringSet libraries;
+    StringSet notes; /* sentences for every report */
+    StringSet gaps;  /* the same, each a reason why calls may be missing */
+    bool inexact;    /* some input had samples and no hashes */
+} Mining;
+
+/* The site with this identity, new if need be. Takes the stack over and leaves it empty. */
+Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label);
+
+void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call);
+void mining_add_count(Stream *stream, const CountRecord *calls);
+
+/* Takes the record's sketch over. */
+void mining_add_sketch(Mining *mining, Site *site, SketchRecord *record);
+
+/* After the last record, and before findings are drawn. */
+void mining_finish(Mining *mining);
+
+void mining_free(Mining *mining);
+
+#endif

@@ -1,0 +1,42 @@
+#include "miner/analysis/pass/process.h"
+
+#include "miner/base/memory.h"
+
+#include <stdlib.h>
+
+Process *process_new(void) {
+    return allocate(1, sizeof(Process));
+}
+
+Stream *process_stream(Process *process, Site *site) {
+    MapEntry *known = map_entry(&process->streams_by_site, site->key);
+    if (!known->pointer) {
+        Stream *stream = allocate(1, sizeof *stream);
+        stream->process = process;
+        stream->site = site;
+        stream->number = (uint32_t)process->stream_count;
+        process->streams = with_room(process->streams, process->stream_count, sizeof(Stream *));
+        process->streams[process->stream_count++] = stream;
+        known->pointer = stream;
+    }
+    return known->pointer;
+}
+
+void process_rest(Process *process) {
+    trails_finish(&process->trails);
+    for (size_t i = 0; i < process->stream_count; i++) {
+        near_free(&process->streams[i]->near);
+        drift_free(&process->streams[i]->drift);
+    }
+}
+
+void process_free(Process *process) {
+    process_rest(process);
+    for (size_t i = 0; i < process->stream_count; i++) {
+        recency_free(&process->streams[i]->recency);
+    }
+    map_free_with_pointers(&process->streams_by_site);
+    products_free(&process->products);
+    free(process->streams);
+    free(process);
+}

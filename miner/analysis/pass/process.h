@@ -1,0 +1,47 @@
+/* What is remembered of one recorded process while its rows are read. */
+#ifndef OPSCOPE_MINER_ANALYSIS_PASS_PROCESS_H
+#define OPSCOPE_MINER_ANALYSIS_PASS_PROCESS_H
+
+#include "miner/analysis/pass/site.h"
+#include "miner/analysis/reuse/drift.h"
+#include "miner/analysis/reuse/near.h"
+#include "miner/analysis/structure/motifs.h"
+
+typedef struct Process Process;
+
+/* The calls of one process at one site. */
+typedef struct {
+    Process *process;
+    Site *site;
+    uint32_t number; /* in the process's list */
+    uint64_t calls;
+    uint64_t latest_call; /* by the process's count */
+    uint64_t previous_product;
+    Shape previous_shape;
+    uint64_t previous_digests[FACTOR_COUNT];
+    Recency recency;
+    NearIndex near;
+    DriftHistory drift;
+} Stream;
+
+struct Process {
+    Products products;
+    uint64_t calls; /* with fingerprints */
+    Stream **streams;
+    size_t stream_count;
+    Map streams_by_site;
+    Trails trails;
+};
+
+/* The caller frees it once the process's last row has been added. */
+Process *process_new(void);
+
+/* Made on first use, and owned by the process. */
+Stream *process_stream(Process *process, Site *site);
+
+/* Frees the windows of recent calls, for a process that is unlikely to go on. */
+void process_rest(Process *process);
+
+void process_free(Process *process);
+
+#endif

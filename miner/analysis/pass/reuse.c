@@ -1,0 +1,123 @@
+#include "miner/analysis/pass/reuse.h"
+
+#include "core/base/mix.h"
+
+static const double CACHE_HIT_TARGET = 0.95;
+
+static uint64_t bytes_of(const Site *site, uint64_t rows, uint64_t columns) {
+    return rows * columns * element_size(site->routine.precision);
+}
+
+static void vote_for_source(Site *site, const Site *source) {
+    if (site->source_lead == 0) {
+        site->source = source;
+    }
+    if (site->source == source) {
+        site->source_lead++;
+    } else {
+        site->source_lead--;
+    }
+}
+
+static void note_own_repeat(Stream *stream, uint32_t position) {
+    CacheSize distance = recency_distance(&stream->recency, position);
+    recency_remove(&stream->recency, position);
+    cache_curve_add(&stream->site->cache, distance);
+    stream->site->tally.adjacent_repeats += distance.results == 1;
+}
+
+/* The cache that would have answered it is the other site's. */
+static void note_foreign_repeat(Site *site, const Stream *origin, uint32_t position) {
+    cache_curve_add(&site->cache, recency_distance(&origin->recency, position));
+    site->tally.foreign_repeats++;
+    vote_for_source(site, origin->site);
+}
+
+static bool has_just_computed(const Stream *origin, uint32_t position, const Stream *stream) {
+    return position + 1 == origin->recency.count && origin->latest_call > stream->latest_call;
+}
+
+/* Each site has an LRU list of its own. A product that two sites keep returning to has a second
+ * entry for the second site; one that is merely computed twice in a row needs none. */
+static bool find_repeat(Stream *stream, const CallRecord *call) {
+    Process *process = stream->process;
+    Products *products = &process->products;
+    bool is_new;
+    uint32_t number = products_intern(products, call->product, &is_new);
+    bool is_new_here = is_new;
+    Product first = products->items[number];
+    if (!is_new && first.stream != stream->number) {
+        const Stream *origin = process->streams[first.stream];
+        if (call->product != stream->previous_product &&
+            has_just_computed(origin, first.position, stream)) {
+            note_foreign_repeat(stream->site, origin, first.position);
+            return true;
+        }
+        number = products_intern(products, mix(call->product, stream->number), &is_new_here);
+        if (is_new_here) {
+            note_foreign_repeat(stream->site, origin, first.position);
+        }
+    }
+    if (!is_new_here) {
+        note_own_repeat(stream, products->items[number].position);
+    }
+    products->items[number].stream = stream->number;
+    recency_push(&stream->recency, products, number,
+                 bytes_of(stream->site, call->shape.m, call->shape.n));
+    return !is_new;
+}
+
+static void note_delta(const Stream *stream, const CallRecord *call) {
+    DeltaTally *delta = &stream->site->tally.deltas[call->delta];
+    uint64_t extent = delta_extent(call->delta, call->shape);
+    uint64_t previous = delta_extent(call->delta, stream->previous_shape);
+    delta->calls++;
+    delta->reused += call->reused;
+    delta->extent += extent;
+    delta->grew += extent > previous;
+    delta->shrank += extent < previous;
+}
+
+/* A cache has to hash the factors that vary, and copy the result. */
+static uint64_t lookup_bytes(const Stream *stream, const CallRecord *call) {
+    const uint64_t *digests = call->factors->digests;
+    Shape shape = call->shape;
+    bool lhs_varies = digests[ROLE_LHS] != stream->previous_digests[ROLE_LHS];
+    bool rhs_varies = digests[ROLE_RHS] != stream->previous_digests[ROLE_RHS] &&
+                      digests[ROLE_RHS] != digests[ROLE_LHS];
+    return bytes_of(stream->site, shape.m, shape.n + (lhs_varies ? shape.k : 0)) +
+           (rhs_varies ? bytes_of(stream->site, shape.k, shape.n) : 0);
+}
+
+void reuse_add_call(Stream *stream, const CallRecord *call, double tolerance) {
+    Site *site = stream->site;
+    Tally *tally = &site->tally;
+    Outcome outcome = {.repeat = !call->inexact && find_repeat(stream, call)};
+    outcome.match = outcome.repeat || near_match_or_add(&stream->near, call->factors, tolerance);
+    tally->seen_repeats += outcome.repeat;
+    stream->latest_call = ++stream->process->calls;
+    outcome.match &= stream->calls > 0;
+    estimate_call(&site->estimator, call, outcome, tally);
+    drift_add(&stream->drift, call, tally->drifts);
+    if (!outcome.repeat && call->reused > 0) {
+        note_delta(stream, call);
+    }
+    double share = outcome.repeat ? 1 : delta_share(call);
+    timeline_add(&site->timeline, call->weight ? call->weight : 1,
+                 (TimelineStep){(double)call->flops, share * (double)call->flops});
+    tally->witnessed_calls += call->witnessed && share > 0;
+    tally->lookup_bytes += lookup_bytes(stream, call);
+    stream->previous_product = call->product;
+    stream->previous_shape = call->shape;
+    memcpy(stream->previous_digests, call->factors->digests, sizeof stream->previous_digests);
+}
+
+void reuse_finish(Site *site) {
+    estimate_finish(&site->estimator, &site->tally);
+    cache_curve_finish(&site->cache);
+    const CachePoint *enough = cache_curve_reaching(&site->cache, CACHE_HIT_TARGET);
+    if (enough && enough->size.bytes > site->tally.cache_bytes) {
+        site->tally.cache_bytes = enough->size.bytes;
+        site->tally.cache_results = enough->size.results;
+    }
+}

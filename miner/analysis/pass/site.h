@@ -1,0 +1,33 @@
+/* A call path, a routine and a label, with what all processes did there. */
+#ifndef OPSCOPE_MINER_ANALYSIS_PASS_SITE_H
+#define OPSCOPE_MINER_ANALYSIS_PASS_SITE_H
+
+#include "core/trace/frame.h"
+#include "miner/analysis/reuse/cache_curve.h"
+#include "miner/analysis/reuse/estimate.h"
+#include "miner/analysis/reuse/timeline.h"
+#include "miner/analysis/structure/shapes.h"
+#include "miner/analysis/structure/structure.h"
+#include "miner/analysis/structure/versions.h"
+#include "miner/analysis/tally.h"
+
+typedef struct Site {
+    Stack stack;
+    Routine routine;
+    char *label;
+    uint64_t key; /* a digest of those three */
+
+    Tally tally; /* whole once mining has finished */
+    Estimator estimator;
+    CacheCurve cache;
+    ShapeCounts shapes;
+    Timeline timeline;
+    StructureTally structure[ROLE_COUNT];
+    Versions versions[ROLE_COUNT];
+
+    /* The site that computed most of this one's foreign repeats first, by majority vote. */
+    const struct Site *source;
+    uint64_t source_lead;
+} Site;
+
+#endif

@@ -1,0 +1,48 @@
+/* How much of a site's work is reusable, where only some of its calls were looked at?
+ *
+ * Calls that the shim looked at for certain count as they are. The others form a population of
+ * which runs of consecutive calls were sampled; it gets the weighted rates of those runs. */
+#ifndef OPSCOPE_MINER_ANALYSIS_REUSE_ESTIMATE_H
+#define OPSCOPE_MINER_ANALYSIS_REUSE_ESTIMATE_H
+
+#include "miner/analysis/record.h"
+#include "miner/analysis/tally.h"
+
+typedef struct {
+    uint64_t count;
+    uint64_t latest;
+} RunCount;
+
+/* A zeroed one is empty. */
+typedef struct {
+    CountRecord thinned; /* sampled for fingerprints, or only counted */
+    struct {
+        double calls, flops, repeats, repeat_flops, matches;
+        double unweighted_flops;
+        RunCount runs;
+    } sampled;
+    /* Rows and slices, in calls that are no repeats. */
+    uint64_t examined_flops;
+    struct {
+        double flops;
+        double reused_flops[DELTA_KIND_COUNT];
+        RunCount runs;
+    } delta_sampled;
+} Estimator;
+
+typedef struct {
+    bool repeat;
+    bool match;
+} Outcome;
+
+/* The share of a call that rows, columns or slices would save. */
+static inline double delta_share(const CallRecord *call) {
+    return call->reused ? (double)call->reused / (double)delta_extent(call->delta, call->shape) : 0;
+}
+
+/* Certain calls go straight into the tally; the rest follow in estimate_finish. */
+void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome, Tally *tally);
+void estimate_count(Estimator *estimator, const CountRecord *calls);
+void estimate_finish(const Estimator *estimator, Tally *tally);
+
+#endif

@@ -1,0 +1,47 @@
+#include "miner/analysis/structure/shapes.h"
+
+#include "core/content/fingerprint.h"
+#include "miner/base/memory.h"
+
+#include <stdlib.h>
+
+void shape_counts_add(ShapeCounts *shapes, const CountRecord *calls) {
+    if (shapes->count == 0 || !same_shape(shapes->items[shapes->latest].shape, calls->shape)) {
+        MapEntry *position = map_entry(&shapes->positions, fingerprint_shape(0, calls->shape));
+        if (position->number == 0) {
+            shapes->items = with_room(shapes->items, shapes->count, sizeof *shapes->items);
+            shapes->items[shapes->count++] = (CountRecord){.shape = calls->shape};
+            position->number = shapes->count;
+        }
+        shapes->latest = position->number - 1;
+    }
+    count_record_add(&shapes->items[shapes->latest], calls);
+}
+
+int shape_order(const void *left, const void *right) {
+    const CountRecord *a = left;
+    const CountRecord *b = right;
+    const uint64_t ranks[][2] = {{b->flops, a->flops},
+                                 {a->shape.m, b->shape.m},
+                                 {a->shape.k, b->shape.k},
+                                 {a->shape.n, b->shape.n}};
+    for (size_t i = 0; i < sizeof ranks / sizeof *ranks; i++) {
+        if (ranks[i][0] != ranks[i][1]) {
+            return ranks[i][0] < ranks[i][1] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+void shape_counts_sort(ShapeCounts *shapes) {
+    if (shapes->count > 1) {
+        qsort(shapes->items, shapes->count, sizeof *shapes->items, shape_order);
+    }
+    map_free(&shapes->positions);
+}
+
+void shape_counts_free(ShapeCounts *shapes) {
+    free(shapes->items);
+    map_free(&shapes->positions);
+    *shapes = (ShapeCounts){0};
+}

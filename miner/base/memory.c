@@ -1,0 +1,49 @@
+#include "miner/base/memory.h"
+
+#include "core/content/fingerprint.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void exit_without_memory(void) {
+    (void)fputs("opscope: out of memory\n", stderr);
+    exit(2);
+}
+
+void *allocate(size_t count, size_t size) {
+    return checked(calloc(count ? count : 1, size));
+}
+
+void *with_room(void *array, size_t count, size_t size) {
+    bool full = (count & (count - 1)) == 0;
+    return full ? checked(reallocarray(array, count ? 2 * count : 1, size)) : array;
+}
+
+char *copy_string(const char *string) {
+    return checked(strdup(string));
+}
+
+char *text_release(Text *text) {
+    if (text->failed) {
+        exit_without_memory();
+    }
+    char *string = copy_string(text_string(text));
+    text_free(text);
+    return string;
+}
+
+void string_set_add(StringSet *set, const char *string) {
+    if (map_entry(&set->seen, fingerprint_bytes(0, span_of(string)))->number++ == 0) {
+        set->items = with_room(set->items, set->count, sizeof *set->items);
+        set->items[set->count++] = copy_string(string);
+    }
+}
+
+void string_set_free(StringSet *set) {
+    for (size_t i = 0; i < set->count; i++) {
+        free(set->items[i]);
+    }
+    free(set->items);
+    map_free(&set->seen);
+    *set = (StringSet){0};
+}

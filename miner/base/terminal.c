@@ -1,0 +1,107 @@
+#include "miner/base/terminal.h"
+
+#include "miner/base/memory.h"
+
+#include <locale.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <wchar.h>
+
+bool wants_colour(FILE *out) {
+    const char *refused = getenv("NO_COLOR");
+    const char *kind = getenv("TERM");
+    return isatty(fileno(out)) && !(refused && *refused) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
+/* Of one printable UTF-8 character. */
+static size_t columns_of(const char *character, size_t length) {
+    static locale_t utf8;
+    if (length == 1) {
+        return 1;
+    }
+    if (!utf8 && !(utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL))) {
+        return 2;
+    }
+    locale_t previous = uselocale(utf8);
+    wchar_t wide = 0;
+    mbstate_t state = {0};
+    int width = mbrtowc(&wide, character, length, &state) == length ? wcwidth(wide) : -1;
+    uselocale(previous);
+    return width < 0 ? 2 : (size_t)width;
+}
+
+static size_t word_columns(const char *word) {
+    size_t columns = 0;
+    for (size_t length; *word != ' ' && (length = printable_length(word)); word += length) {
+        columns += columns_of(word, length);
+    }
+    return columns;
+}
+
+static void wrap(Terminal *terminal) {
+    (void)fprintf(terminal->out, "\n%*s", (int)terminal->indent, "");
+    terminal->column = terminal->indent;
+}
+
+static void write_wrapped(Terminal *terminal, const char *text) {
+    for (size_t length; (length = printable_length(text)); text += length) {
+        if (*text == ' ') {
+            size_t spaces = strspn(text, " ");
+            size_t word = word_columns(text + spaces);
+            if (terminal->column + spaces + word > TERMINAL_COLUMNS &&
+                terminal->indent + word <= TERMINAL_COLUMNS) {
+                wrap(terminal);
+                length = spaces;
+                continue;
+            }
+        }
+        size_t columns = columns_of(text, length);
+        if (terminal->column + columns > TERMINAL_COLUMNS) {
+            wrap(terminal);
+        }
+        (void)fwrite(text, 1, length, terminal->out);
+        terminal->column += columns;
+    }
+}
+
+void terminal_print(Terminal *terminal, Style style, const char *format, ...) {
+    static const char *const codes[] = {"", "1", "2", "1;32", "33", "1;31"};
+    char *raw = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&raw, format, arguments);
+    va_end(arguments);
+    if (length < 0) {
+        exit_without_memory();
+    }
+    Text text = {0};
+    text_add_printable(&text, raw);
+    bool styled = terminal->colour && style != STYLE_PLAIN;
+    if (styled) {
+        (void)fprintf(terminal->out, "\033[%sm", codes[style]);
+    }
+    write_wrapped(terminal, text_string(&text));
+    (void)fputs(styled ? "\033[0m" : "", terminal->out);
+    text_free(&text);
+    free(raw);
+}
+
+void terminal_indent(Terminal *terminal, size_t column) {
+    for (; terminal->column < column; terminal->column++) {
+        (void)fputc(' ', terminal->out);
+    }
+    terminal->indent = column;
+}
+
+void terminal_newline(Terminal *terminal) {
+    (void)fputc('\n', terminal->out);
+    terminal->column = 0;
+    terminal->indent = 0;
+}
+
+void terminal_heading(Terminal *terminal, const char *title) {
+    terminal_newline(terminal);
+    terminal_print(terminal, STYLE_BOLD, "%s", title);
+    terminal_newline(terminal);
+}

@@ -1,0 +1,36 @@
+/* Text for a terminal: wrapped to 100 columns, and coloured where that is wanted. */
+#ifndef OPSCOPE_MINER_BASE_TERMINAL_H
+#define OPSCOPE_MINER_BASE_TERMINAL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+enum { TERMINAL_COLUMNS = 100 };
+
+typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_GOOD, STYLE_WARNING, STYLE_BAD } Style;
+
+/* Start from `(Terminal){.out = ..., .colour = ...}`. */
+typedef struct {
+    FILE *out;
+    bool colour;
+    size_t column;
+    size_t indent; /* of the lines that the current one wraps onto */
+} Terminal;
+
+/* True for a terminal, unless NO_COLOR is set or TERM is dumb. */
+bool wants_colour(FILE *out);
+
+/* Continues the line. Control characters in the arguments are shown as escapes. */
+void terminal_print(Terminal *terminal, Style style, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Pads the line up to a column, where its later lines will start too. */
+void terminal_indent(Terminal *terminal, size_t column);
+
+void terminal_newline(Terminal *terminal);
+
+/* A blank line, then a title on a line of its own. */
+void terminal_heading(Terminal *terminal, const char *title);
+
+#endif

@@ -1,0 +1,22 @@
+/* Quantities as people read them. Each comes back by value, for use as a printf argument. */
+#ifndef OPSCOPE_MINER_BASE_UNITS_H
+#define OPSCOPE_MINER_BASE_UNITS_H
+
+#include <stdint.h>
+
+typedef struct {
+    char text[40];
+} Quantity;
+
+Quantity show_count(uint64_t count);   /* 12,345 */
+Quantity show_flops(double flops);     /* 105 MFLOP */
+Quantity show_bytes(double bytes);     /* 256 KiB */
+Quantity show_seconds(double seconds); /* 1.52 ms */
+
+/* 32% or 0.4%, and never 0% or 100% for a share that only rounds to it. */
+Quantity show_share(double share);
+
+/* "s" unless the count is 1. */
+const char *plural(uint64_t count);
+
+#endif

@@ -1,0 +1,193 @@
+#include "miner/files/summary.h"
+
+#include "core/trace/detail.h"
+
+#include <math.h>
+
+const char *const summary_column_names[SUMMARY_COLUMN_COUNT] = {
+    "summary", "site", "calls", "flops", "reusable_flops", "path", "detail"};
+
+const char SUMMARY_NOTE[] = "A summary keeps each site's cost and reuse. Shapes, operands, motifs "
+                            "and curves come only from traces.";
+const char SUMMARY_UNTIMED_NOTE[] = "A summary that was saved without --times adds no time.";
+
+typedef enum {
+    FIGURE_COUNT,
+    FIGURE_PEAK,       /* a count that does not add up */
+    FIGURE_ESTIMATE,   /* a double, stored as a whole number */
+    FIGURE_MILLIONTHS, /* a double, stored in millionths */
+} FigureType;
+
+typedef struct {
+    const char *key;
+    size_t offset;
+    FigureType type;
+    bool timed; /* of use only with times */
+} Figure;
+
+#define FIGURE(key, member, type) {key, offsetof(Tally, member), FIGURE_##type, false},
+#define TIMED_FIGURE(key, member, type) {key, offsetof(Tally, member), FIGURE_##type, true},
+#define DELTA_FIGURES(name, kind)                                                                  \
+    FIGURE(name "_flops", deltas[kind].flops, ESTIMATE)                                            \
+    FIGURE(name "_calls", deltas[kind].calls, COUNT)                                               \
+    FIGURE(name "_reused", deltas[kind].reused, COUNT)                                             \
+    FIGURE(name "_extent", deltas[kind].extent, COUNT)                                             \
+    FIGURE(name "_grew", deltas[kind].grew, COUNT)                                                 \
+    FIGURE(name "_shrank", deltas[kind].shrank, COUNT)
+#define DRIFT_FIGURES(name, role)                                                                  \
+    FIGURE(name "_pairs", drifts[role].pairs, COUNT)                                               \
+    FIGURE(name "_changes", drifts[role].changed_pairs, COUNT)                                     \
+    FIGURE(name "_distance", drifts[role].distance, MILLIONTHS)
+
+/* clang-format off */
+static const Figure FIGURES[] = {
+    FIGURE("processes", first_calls, COUNT)
+    FIGURE("seen_calls", fingerprinted_calls, COUNT)
+    FIGURE("seen_flops", fingerprinted_flops, COUNT)
+    FIGURE("repeats", repeats, ESTIMATE)
+    FIGURE("repeat_flops", repeat_flops, ESTIMATE)
+    FIGURE("matches", matches, ESTIMATE)
+    FIGURE("error_below", error_below, ESTIMATE)
+    FIGURE("error_above", error_above, ESTIMATE)
+    FIGURE("seen_repeats", seen_repeats, COUNT)
+    FIGURE("adjacent_repeats", adjacent_repeats, COUNT)
+    FIGURE("foreign_repeats", foreign_repeats, COUNT)
+    FIGURE("witnessed_calls", witnessed_calls, COUNT)
+    FIGURE("cache_bytes", cache_bytes, PEAK)
+    FIGURE("cache_results", cache_results, PEAK)
+    DELTA_FIGURES("rows", DELTA_ROWS)
+    DELTA_FIGURES("columns", DELTA_COLUMNS)
+    DELTA_FIGURES("lhs_slices", DELTA_LHS_SLICES)
+    DELTA_FIGURES("rhs_slices", DELTA_RHS_SLICES)
+    DRIFT_FIGURES("lhs", ROLE_LHS)
+    DRIFT_FIGURES("rhs", ROLE_RHS)
+    TIMED_FIGURE("ns", ns, COUNT)
+    TIMED_FIGURE("reusable_ns", reusable_ns, ESTIMATE)
+    TIMED_FIGURE("lookup_bytes", lookup_bytes, COUNT)
+};
+/* clang-format on */
+
+static const Figure *const FIGURES_END = FIGURES + sizeof FIGURES / sizeof *FIGURES;
+
+static bool is_real(const Figure *figure) {
+    return figure->type == FIGURE_ESTIMATE || figure->type == FIGURE_MILLIONTHS;
+}
+
+static double scale_of(const Figure *figure) {
+    return figure->type == FIGURE_MILLIONTHS ? 1e6 : 1;
+}
+
+static uint64_t *count_in(Tally *tally, const Figure *figure) {
+    return (uint64_t *)((char *)tally + figure->offset);
+}
+
+static double *real_in(Tally *tally, const Figure *figure) {
+    return (double *)((char *)tally + figure->offset);
+}
+
+/* Never 0 for a figure above 0, since a small error still marks an estimate. */
+static uint64_t whole(double value) {
+    if (value >= 0x1p64) {
+        return UINT64_MAX;
+    }
+    return value > 0 ? (uint64_t)fmax(1, round(value)) : 0;
+}
+
+bool is_summary_note(const char *note) {
+    return strcmp(note, SUMMARY_NOTE) == 0 || strcmp(note, SUMMARY_UNTIMED_NOTE) == 0;
+}
+
+bool mining_has_times(const Mining *mining) {
+    for (size_t i = 0; i < mining->notes.count; i++) {
+        if (strcmp(mining->notes.items[i], SUMMARY_UNTIMED_NOTE) == 0) {
+            return false;
+        }
+    }
+    return !mining->inexact; /* as a tidy trace is, which has none */
+}
+
+void tally_encode(const Tally *tally, bool with_times, Text *detail) {
+    Tally copy = *tally;
+    for (const Figure *figure = FIGURES; figure < FIGURES_END; figure++) {
+        uint64_t value = is_real(figure) ? whole(*real_in(&copy, figure) * scale_of(figure))
+                                         : *count_in(&copy, figure);
+        if (value > 0 && (with_times || !figure->timed)) {
+            detail_add_number(detail, figure->key, value);
+        }
+    }
+}
+
+static bool is_consistent(const Tally *tally) {
+    bool consistent = tally->fingerprinted_flops <= tally->flops &&
+                      tally->fingerprinted_calls <= tally->calls &&
+                      tally->first_calls <= tally->calls;
+    for (DeltaKind kind = DELTA_ROWS; kind < DELTA_KIND_COUNT; kind++) {
+        consistent &= tally->deltas[kind].reused <= tally->deltas[kind].extent &&
+                      tally->deltas[kind].extent <= UINT32_MAX * (double)tally->deltas[kind].calls;
+    }
+    return consistent;
+}
+
+bool tally_decode(Span detail, Tally *tally, Error *error) {
+    Span key;
+    Span cell;
+    while (detail_next(&detail, &key, &cell)) {
+        const Figure *figure = FIGURES;
+        while (figure < FIGURES_END && !span_is(key, figure->key)) {
+            figure++;
+        }
+        if (figure == FIGURES_END) {
+            continue;
+        }
+        uint64_t value;
+        if (!trace_parse_number(cell, figure->key, &value, error)) {
+            return false;
+        }
+        if (is_real(figure)) {
+            *real_in(tally, figure) = (double)value / scale_of(figure);
+        } else {
+            *count_in(tally, figure) = value;
+        }
+    }
+    return is_consistent(tally) ||
+           fail(error, "a figure is larger than the total that it is part of; was the row edited?");
+}
+
+uint64_t tally_whole_reusable(const Tally *tally) {
+    double flops = (double)whole(tally->repeat_flops);
+    for (DeltaKind kind = DELTA_ROWS; kind < DELTA_KIND_COUNT; kind++) {
+        flops += (double)whole(tally->deltas[kind].flops);
+    }
+    return whole(flops);
+}
+
+bool tally_add(Tally *sum, const Tally *part, Error *error) {
+    Tally added = *part;
+    bool overflow = __builtin_add_overflow(sum->calls, added.calls, &sum->calls) ||
+                    __builtin_add_overflow(sum->flops, added.flops, &sum->flops);
+    for (const Figure *figure = FIGURES; figure < FIGURES_END; figure++) {
+        if (is_real(figure)) {
+            *real_in(sum, figure) += *real_in(&added, figure);
+            continue;
+        }
+        uint64_t *count = count_in(sum, figure);
+        uint64_t more = *count_in(&added, figure);
+        if (figure->type == FIGURE_COUNT) {
+            overflow |= __builtin_add_overflow(*count, more, count);
+        } else if (more > *count) {
+            *count = more;
+        }
+    }
+    return !overflow || fail(error, "a site's figures add up to more than 64 bits hold");
+}
+
+void site_add_source(Site *site, const Site *source, uint64_t lead) {
+    if (site->source == source) {
+        site->source_lead += lead;
+    } else if (lead >= site->source_lead) {
+        site->source = source;
+        site->source_lead = lead - site->source_lead;
+    } else {
+        site->source_lead -= lead;
+    }
+}

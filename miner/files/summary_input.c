@@ -1,0 +1,284 @@
+/* Adds the rows of a summary to the sites' tallies. */
+#include "core/base/mix.h"
+#include "core/content/fingerprint.h"
+#include "core/trace/detail.h"
+#include "miner/files/summary.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+typedef enum {
+    KIND_START,
+    KIND_PROGRAM,
+    KIND_GAP,
+    KIND_NOTE,
+    KIND_SITE,
+    KIND_END,
+    KIND_UNKNOWN
+} Kind;
+
+/* A site's source may come later in the file, so links wait for the end row. */
+typedef struct {
+    Site *site;
+    uint64_t source_id;
+    uint64_t lead;
+} Link;
+
+typedef struct {
+    Table *table;
+    Mining *mining;
+    bool started, open, unfinished;
+    uint64_t site_rows; /* this and the rest belong to the open summary */
+    Map sites_by_id;
+    Link *links;
+    size_t link_count;
+    Text value;
+} Reader;
+
+static bool find_number(Reader *reader, Span detail, const char *key, uint64_t *number,
+                        Error *error) {
+    detail_find(detail, key, &reader->value);
+    return trace_parse_number(text_span(&reader->value), key, number, error);
+}
+
+/* 0 where the key is absent. */
+static uint64_t find_id(Reader *reader, Span detail, const char *key) {
+    bool found = detail_find(detail, key, &reader->value);
+    return found ? nonzero(fingerprint_bytes(0, text_span(&reader->value))) : 0;
+}
+
+static void close_summary(Reader *reader) {
+    for (size_t i = 0; i < reader->link_count; i++) {
+        const Link *link = &reader->links[i];
+        const MapEntry *source = map_find(&reader->sites_by_id, link->source_id);
+        if (source) {
+            site_add_source(link->site, source->pointer, link->lead);
+        }
+    }
+    free(reader->links);
+    map_free(&reader->sites_by_id);
+    reader->links = NULL;
+    reader->link_count = 0;
+    reader->site_rows = 0;
+    reader->unfinished |= reader->open;
+    reader->open = false;
+}
+
+static bool check_version(Reader *reader, Span detail, Error *error) {
+    detail_find(detail, "format", &reader->value);
+    const char *version = text_string(&reader->value);
+    uint64_t major = strtoull(version, NULL, 10);
+    if (major > SUMMARY_MAJOR_VERSION) {
+        return fail(error,
+                    "the summary has format version %.20s, and this opscope reads up to version "
+                    "%d: use a newer opscope",
+                    version, SUMMARY_MAJOR_VERSION);
+    }
+    for (SummaryColumn column = SUMMARY_CALLS; column < SUMMARY_COLUMN_COUNT; column++) {
+        if (!table_has_column(reader->table, summary_column_names[column])) {
+            return fail(error, "the header lacks the column %s", summary_column_names[column]);
+        }
+    }
+    return major > 0 || fail(error, "the start row names no format version");
+}
+
+static bool start_summary(Reader *reader, Span detail, Error *error) {
+    Mining *mining = reader->mining;
+    uint64_t processes;
+    uint64_t times;
+    uint64_t inexact;
+    close_summary(reader);
+    if (!check_version(reader, detail, error) ||
+        !find_number(reader, detail, "processes", &processes, error) ||
+        !find_number(reader, detail, "times", &times, error) ||
+        !find_number(reader, detail, "inexact", &inexact, error)) {
+        return false;
+    }
+    reader->started = reader->open = true;
+    mining->processes += processes;
+    mining->inexact |= inexact != 0;
+    string_set_add(&mining->notes, SUMMARY_NOTE);
+    if (!times) {
+        string_set_add(&mining->notes, SUMMARY_UNTIMED_NOTE);
+    }
+    return true;
+}
+
+static bool read_tally(const Span *cells, Tally *tally, Error *error) {
+    uint64_t reusable;
+    if (!trace_parse_number(cells[SUMMARY_CALLS], "calls", &tally->calls, error) ||
+        !trace_parse_number(cells[SUMMARY_FLOPS], "flops", &tally->flops, error) ||
+        !trace_parse_number(cells[SUMMARY_REUSABLE], "reusable_flops", &reusable, error) ||
+        !tally_decode(cells[SUMMARY_DETAIL], tally, error)) {
+        return false;
+    }
+    if (tally->calls == 0 || cells[SUMMARY_FLOPS].length == 0) {
+        return fail(error, "the site row lacks its calls or flops");
+    }
+    /* A spreadsheet keeps 15 digits. */
+    double parts = (double)tally_whole_reusable(tally);
+    return fabs((double)reusable - parts) <= 1e-14 * parts ||
+           fail(error, "reusable_flops is not the sum of its parts in detail; was the row edited?");
+}
+
+static Site *find_site(Reader *reader, Span path, Error *error) {
+    Routine routine;
+    detail_find(path, "routine", &reader->value);
+    if (!routine_parse(text_string(&reader->value), &routine)) {
+        fail(error, "the path names the unknown routine \"%.40s\"", text_string(&reader->value));
+        return NULL;
+    }
+    Stack stack = {0};
+    if (!stack_decode(path, &stack, error)) {
+        stack_free(&stack);
+        return NULL;
+    }
+    detail_find(path, "label", &reader->value);
+    return mining_site(reader->mining, &stack, routine, text_string(&reader->value));
+}
+
+static bool read_site(Reader *reader, const Span *cells, Error *error) {
+    Span detail = cells[SUMMARY_DETAIL];
+    Tally tally = {0};
+    Link link = {.source_id = find_id(reader, detail, "source")};
+    if (!read_tally(cells, &tally, error) ||
+        !find_number(reader, detail, "source_lead", &link.lead, error)) {
+        return false;
+    }
+    link.site = find_site(reader, cells[SUMMARY_PATH], error);
+    if (!link.site) {
+        return false;
+    }
+    uint64_t id = find_id(reader, detail, "id");
+    if (id) {
+        map_entry(&reader->sites_by_id, id)->pointer = link.site;
+    }
+    if (link.source_id) {
+        reader->links = with_room(reader->links, reader->link_count, sizeof link);
+        reader->links[reader->link_count++] = link;
+    }
+    reader->site_rows++;
+    return tally_add(&link.site->tally, &tally, error);
+}
+
+static bool end_summary(Reader *reader, Span detail, Error *error) {
+    uint64_t stated;
+    if (!find_number(reader, detail, "sites", &stated, error)) {
+        return false;
+    }
+    if (stated != reader->site_rows) {
+        return fail(error,
+                    "the end row counts %" PRIu64 " sites and the summary has %" PRIu64
+                    "; were rows added or removed? Save it again",
+                    stated, reader->site_rows);
+    }
+    reader->open = false;
+    close_summary(reader);
+    return true;
+}
+
+/* In any case, and with spaces around it. Text that is no word is refused, so that a damaged gap
+ * row is not skipped as a later version's kind. */
+static bool read_kind(Span cell, Kind *kind, Error *error) {
+    static const char *const names[KIND_UNKNOWN] = {"start", "program", "gap",
+                                                    "note",  "site",    "end"};
+    Text word = {0};
+    text_append(&word, cell);
+    const char *start = text_string(&word) + strspn(text_string(&word), " ");
+    size_t length = 0;
+    while (isalpha((unsigned char)start[length])) {
+        length++;
+    }
+    const char *end = start + length + strspn(start + length, " ");
+    for (*kind = 0; *kind < KIND_UNKNOWN; ++*kind) {
+        if (strlen(names[*kind]) == length && strncasecmp(start, names[*kind], length) == 0) {
+            break;
+        }
+    }
+    bool is_word = (length > 0 && end == word.data + word.length) ||
+                   fail(error, "\"%.20s\" is no kind of row", start);
+    text_free(&word);
+    return is_word;
+}
+
+static bool read_row(Reader *reader, const Span *cells, Error *error) {
+    Span detail = cells[SUMMARY_DETAIL];
+    Kind kind;
+    if (!read_kind(cells[SUMMARY_KIND], &kind, error)) {
+        return false;
+    }
+    if (kind == KIND_START) {
+        return start_summary(reader, detail, error);
+    }
+    if (!reader->open) {
+        return fail(error, "no start row comes before this one; were rows removed or sorted?");
+    }
+    if (kind == KIND_SITE) {
+        return read_site(reader, cells, error);
+    }
+    if (kind == KIND_END) {
+        return end_summary(reader, detail, error);
+    }
+    detail_find(detail, "text", &reader->value);
+    const char *text = text_string(&reader->value);
+    if (kind == KIND_GAP) {
+        string_set_add(&reader->mining->gaps, text[0] ? text : "A summary's input was incomplete.");
+    } else if (kind == KIND_NOTE && text[0]) {
+        string_set_add(&reader->mining->notes, text);
+    } else if (kind == KIND_PROGRAM && text[0]) {
+        string_set_add(&reader->mining->programs, text);
+    }
+    return true;
+}
+
+/* Only an end row shows that its last cell was not cut short. */
+static bool is_whole_without_newline(Reader *reader, const Span *cells) {
+    Error ignored;
+    uint64_t stated;
+    Kind kind;
+    return read_kind(cells[SUMMARY_KIND], &kind, &ignored) && kind == KIND_END &&
+           find_number(reader, cells[SUMMARY_DETAIL], "sites", &stated, &ignored) &&
+           reader->value.length > 0 && stated == reader->site_rows;
+}
+
+static TableStatus read_rows(Reader *reader, Error *error) {
+    const Span *cells = NULL;
+    TableStatus status;
+    while ((status = table_next(reader->table, &cells, error)) == TABLE_ROW ||
+           status == TABLE_LAST_ROW) {
+        if (status == TABLE_LAST_ROW && !is_whole_without_newline(reader, cells)) {
+            return TABLE_CUT;
+        }
+        if (!read_row(reader, cells, error)) {
+            table_fail(reader->table, error);
+            return TABLE_ERROR;
+        }
+    }
+    return status;
+}
+
+static bool read_summary(Table *table, Mining *mining, Error *error) {
+    Reader reader = {.table = table, .mining = mining};
+    table_select(table, summary_column_names, SUMMARY_COLUMN_COUNT);
+    TableStatus status = read_rows(&reader, error);
+    close_summary(&reader);
+    if (status == TABLE_CUT) {
+        note_cut(table, mining);
+    } else if (reader.unfinished || !reader.started) {
+        Text gap = {0};
+        text_format(&gap, "%s has a summary with no end row: it was cut off.", table_name(table));
+        string_set_add(&mining->gaps, text_string(&gap));
+        text_free(&gap);
+    }
+    text_free(&reader.value);
+    return status != TABLE_ERROR;
+}
+
+static bool is_summary(const Table *table) {
+    return table_has_column(table, "summary") && table_has_column(table, "detail");
+}
+
+const Layout summary_layout = {is_summary, read_summary};

@@ -1,0 +1,277 @@
+/* Turns the rows of a trace into records. */
+#include "core/base/mix.h"
+#include "core/content/fingerprint.h"
+#include "core/trace/detail.h"
+#include "miner/base/units.h"
+#include "miner/files/load.h"
+#include "miner/files/trace_feed.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* A fingerprint's slot is fetched from memory this many rows early, and its row twice as many. */
+enum { LOOKAHEAD = 4, CACHE_LINE = 64 };
+
+/* A site as one process numbered it. */
+typedef struct {
+    Stream *stream;
+    Factors latest; /* a row leaves out a sample that is the same as before */
+} SiteEntry;
+
+typedef struct {
+    uint64_t sequence;
+    uint64_t run;
+} ThreadEntry;
+
+typedef struct {
+    Process *process;
+    Map sites;       /* id -> SiteEntry */
+    Map threads;     /* thread -> ThreadEntry */
+    uint64_t number; /* across all inputs */
+    bool ended;
+} ProcessEntry;
+
+typedef struct {
+    Table *table;
+    Mining *mining;
+    Map processes; /* process -> ProcessEntry */
+    uint64_t started, unfinished;
+    Text value;
+    const Products *products; /* of the latest row's process */
+} Reader;
+
+static void close_process(Reader *reader, ProcessEntry *entry) {
+    reader->unfinished += !entry->ended;
+    process_free(entry->process);
+    map_free_with_pointers(&entry->sites);
+    map_free_with_pointers(&entry->threads);
+    free(entry);
+}
+
+static void collect(Reader *reader, const TraceRow *row, const char *key, StringSet *set) {
+    if (detail_find(row->detail, key, &reader->value) && reader->value.length > 0) {
+        string_set_add(set, text_string(&reader->value));
+    }
+}
+
+/* A number that is used again, as in traces joined with cat, starts a new process. */
+static void start_process(Reader *reader, const TraceRow *row) {
+    MapEntry *slot = map_entry(&reader->processes, nonzero(row->process + 1));
+    if (slot->pointer) {
+        close_process(reader, slot->pointer);
+    }
+    ProcessEntry *entry = allocate(1, sizeof *entry);
+    entry->process = process_new();
+    slot->pointer = entry;
+    reader->products = NULL;
+    reader->started++;
+    entry->number = reader->mining->processes++;
+    collect(reader, row, "program", &reader->mining->programs);
+}
+
+static bool define_site(Reader *reader, ProcessEntry *process, const TraceRow *row, Error *error) {
+    Routine routine;
+    detail_find(row->detail, "routine", &reader->value);
+    if (!routine_parse(text_string(&reader->value), &routine)) {
+        return fail(error, "the site row names the unknown routine \"%.40s\"",
+                    text_string(&reader->value));
+    }
+    if (row->id == 0 || map_find(&process->sites, row->id)) {
+        return fail(error, "the site row needs an id that its process has not used");
+    }
+    Stack stack = {0};
+    if (!stack_decode(row->detail, &stack, error)) {
+        stack_free(&stack);
+        return false;
+    }
+    detail_find(row->detail, "label", &reader->value);
+    Site *site = mining_site(reader->mining, &stack, routine, text_string(&reader->value));
+    SiteEntry *entry = allocate(1, sizeof *entry);
+    entry->stream = process_stream(process->process, site);
+    map_entry(&process->sites, row->id)->pointer = entry;
+    return true;
+}
+
+static uint64_t run_of(Reader *reader, ProcessEntry *process, const TraceRow *row) {
+    ThreadEntry *thread =
+        checked(map_block(&process->threads, nonzero(row->thread), sizeof *thread));
+    if (thread->run == 0 || row->sequence != thread->sequence + 1) {
+        thread->run = ++reader->mining->runs;
+    }
+    thread->sequence = row->sequence;
+    return thread->run;
+}
+
+static bool update_factor(Factors *factors, Role role, uint64_t digest, const SampleCell *cell,
+                          Error *error) {
+    if (cell->present) {
+        factors->samples[role] = cell->sample;
+    } else if (digest != factors->digests[role]) {
+        return fail(error, "%s has changed but %s_sample is empty; were rows removed or sorted?",
+                    role_name(role), role_name(role));
+    }
+    factors->digests[role] = digest;
+    return true;
+}
+
+static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, const TraceRow *row,
+                      Error *error) {
+    Shape shape = {row->m, row->k, row->n};
+    uint64_t flags = fingerprint_bytes(0, row->flags);
+    site->latest.form = fingerprint_shape(flags, shape);
+    if (!update_factor(&site->latest, ROLE_LHS, row->lhs, &row->lhs_sample, error) ||
+        !update_factor(&site->latest, ROLE_RHS, row->rhs, &row->rhs_sample, error)) {
+        return false;
+    }
+    CallRecord call = {.shape = shape,
+                       .flops = row->flops,
+                       .ns = row->ns,
+                       .thread = row->thread,
+                       .run = run_of(reader, process, row),
+                       .factors = &site->latest,
+                       .flags = flags,
+                       .product = row->product,
+                       .witnessed = row->witnessed != 0,
+                       .weight = row->weight,
+                       .delta = row->delta,
+                       .reused = row->reused,
+                       .delta_weight = row->delta_weight};
+    mining_add_call(reader->mining, site->stream, &call);
+    return true;
+}
+
+static bool read_sketch(Reader *reader, const ProcessEntry *process, Site *site,
+                        const TraceRow *row, Error *error) {
+    SketchRecord record = {.shape = {row->m, row->k, row->n},
+                           .process = process->number,
+                           .thread = row->thread,
+                           .sequence = row->sequence,
+                           .sketch = sketch_empty()};
+    if (!sketch_decode(row->detail, &record.role, &record.sketch, error)) {
+        sketch_free(&record.sketch);
+        return false;
+    }
+    mining_add_sketch(reader->mining, site, &record);
+    return true;
+}
+
+static bool read_at_site(Reader *reader, ProcessEntry *process, const TraceRow *row, Error *error) {
+    const MapEntry *found = row->id ? map_find(&process->sites, row->id) : NULL;
+    if (!found) {
+        return fail(error, "no earlier row defines site %" PRIu64 "; were rows removed or sorted?",
+                    row->id);
+    }
+    SiteEntry *site = found->pointer;
+    if (row->kind == ROW_CALL) {
+        return read_call(reader, process, site, row, error);
+    }
+    if (row->kind == ROW_SKETCH) {
+        return read_sketch(reader, process, site->stream->site, row, error);
+    }
+    if (row->kind == ROW_COUNT) {
+        mining_add_count(site->stream,
+                         &(CountRecord){{row->m, row->k, row->n}, row->calls, row->flops, row->ns});
+    }
+    return true;
+}
+
+static bool read_in_process(Reader *reader, const TraceRow *row, Error *error) {
+    const MapEntry *found = map_find(&reader->processes, nonzero(row->process + 1));
+    if (!found) {
+        return fail(error,
+                    "no earlier row starts process %" PRIu64 "; were rows removed or sorted?",
+                    row->process);
+    }
+    ProcessEntry *process = found->pointer;
+    reader->products = &process->process->products;
+    /* Rows after an end marker, as after a failed exec, need another. */
+    process->ended = row->kind == ROW_END;
+    switch (row->kind) {
+    case ROW_SITE:
+        return define_site(reader, process, row, error);
+    case ROW_LIBRARY:
+        collect(reader, row, "blas", &reader->mining->libraries);
+        return true;
+    case ROW_NOTE:
+        collect(reader, row, "text", &reader->mining->notes);
+        return true;
+    case ROW_END:
+        process_rest(process->process);
+        return true;
+    default:
+        return read_at_site(reader, process, row, error);
+    }
+}
+
+static bool read_batch(Reader *reader, const RowBatch *batch, Error *error) {
+    for (size_t i = 0; i < batch->count; i++) {
+        const TraceRow *row = &batch->rows[i];
+        for (size_t at = 0; i + 2 * (size_t)LOOKAHEAD < batch->count && at < sizeof *row;
+             at += CACHE_LINE) {
+            __builtin_prefetch((const char *)(row + 2 * (size_t)LOOKAHEAD) + at);
+        }
+        if (reader->products && i + LOOKAHEAD < batch->count) {
+            products_prefetch(reader->products, row[LOOKAHEAD].product);
+        }
+        if (row->kind == ROW_PROCESS) {
+            start_process(reader, row);
+        } else if (!read_in_process(reader, row, error)) {
+            return fail_at(error, table_name(reader->table), batch->lines[i]);
+        }
+    }
+    return batch->status != TABLE_ERROR || fail(error, "%s", batch->error.message);
+}
+
+static bool read_rows(Reader *reader, Error *error) {
+    TraceFeed *feed = trace_feed_open(reader->table);
+    TableStatus status = TABLE_ROW;
+    while (status == TABLE_ROW) {
+        const RowBatch *batch = trace_feed_next(feed);
+        status = read_batch(reader, batch, error) ? batch->status : TABLE_ERROR;
+    }
+    trace_feed_close(feed);
+    if (status == TABLE_CUT) {
+        note_cut(reader->table, reader->mining);
+    }
+    return status != TABLE_ERROR;
+}
+
+static void note_unfinished(const Reader *reader) {
+    const char *name = table_name(reader->table);
+    Text gap = {0};
+    if (reader->started == 0) {
+        text_format(&gap, "%s has a header and no process.", name);
+    } else if (reader->started == 1) {
+        text_format(&gap, "%s has no end marker: the program", name);
+    } else {
+        text_format(&gap, "%s has no end marker for %s of its %s processes: each", name,
+                    show_count(reader->unfinished).text, show_count(reader->started).text);
+    }
+    if (reader->started > 0) {
+        text_add(&gap, " was killed, is still running or could not write, or the file was cut.");
+    }
+    string_set_add(&reader->mining->gaps, text_string(&gap));
+    text_free(&gap);
+}
+
+static bool read_trace(Table *table, Mining *mining, Error *error) {
+    Reader reader = {.table = table, .mining = mining};
+    size_t earlier_gaps = mining->gaps.count;
+    bool read = read_rows(&reader, error);
+    for (MapEntry *entry = NULL; (entry = map_next(&reader.processes, entry));) {
+        close_process(&reader, entry->pointer);
+    }
+    if ((reader.unfinished > 0 || reader.started == 0) && mining->gaps.count == earlier_gaps) {
+        note_unfinished(&reader);
+    }
+    map_free(&reader.processes);
+    text_free(&reader.value);
+    return read;
+}
+
+static bool is_trace(const Table *table) {
+    return table_has_column(table, "kind") && table_has_column(table, "process") &&
+           table_has_column(table, "detail");
+}
+
+const Layout trace_layout = {is_trace, read_trace};

@@ -1,0 +1,107 @@
+/* The findings model, which feeds every report and the check. Shares are fractions of 1. */
+#ifndef OPSCOPE_MINER_FINDINGS_FINDINGS_H
+#define OPSCOPE_MINER_FINDINGS_FINDINGS_H
+
+#include "miner/analysis/pass/mining.h"
+
+typedef enum { VERDICT_NONE, VERDICT_MEMOIZE, VERDICT_DELTA } Verdict;
+
+typedef enum {
+    PATTERN_NONE,
+    PATTERN_INVARIANT, /* the same product again and again */
+    PATTERN_RECURRING, /* a set of products that return */
+    PATTERN_DUPLICATE, /* another site has computed it */
+    PATTERN_GROWING,   /* old rows or columns, and ever more of them */
+    PATTERN_OVERLAP,   /* old rows or columns */
+    PATTERN_SLICES,    /* few changes along K */
+    PATTERN_NEAR,
+    PATTERN_DRIFT,
+} Pattern;
+
+typedef struct {
+    Structure structure;
+    Motion motion;
+    uint64_t versions;
+} OperandFinding;
+
+typedef struct Finding {
+    const Site *site;
+    char *name; /* printable, and the shortest that tells its call path from the others */
+    double seconds;
+    double cost_share;
+    double coverage;
+    uint64_t repeats;
+    double recur;
+    double drift; /* NaN where there is no pair of calls to compare */
+    double reusable;
+    Verdict verdict;
+    bool exact;
+    double savings;
+    double seconds_saved; /* 0 unless exact */
+    bool estimated;       /* reuse figures come from a sample of the calls */
+    bool witnessed;
+    Pattern pattern;
+    const struct Finding *source; /* for PATTERN_DUPLICATE, where it is known */
+    /* Printable; empty where there is nothing to say. */
+    char *evidence; /* a clause: what was seen */
+    char *advice;   /* a sentence: what to do */
+    char *warning;  /* a sentence: why it may not pay */
+    OperandFinding operands[ROLE_COUNT];
+} Finding;
+
+/* An operand that a specialised kernel could exploit. */
+typedef struct {
+    const Finding *finding;
+    Role role;
+    double score; /* cost share times strength */
+} StructureTarget;
+
+typedef struct {
+    const Motif *motif;
+    uint64_t count;
+    uint64_t flops;
+    double seconds;
+    double cost_share;
+    char *description; /* printable */
+    const Finding *sites[MOST_MOTIF_SITES];
+} MotifFinding;
+
+typedef struct {
+    const Mining *mining;
+    bool complete;
+    uint64_t calls;
+    uint64_t flops;
+    double seconds;
+    double coverage;
+    bool estimated;
+    double exact_savings;
+    double approximate_savings;
+    double seconds_saved;
+    Finding *sites; /* ranked: exact savings, approximate ones, then the rest by cost */
+    size_t site_count;
+    Map by_site;
+    bool sketched;            /* the input has sketches */
+    StructureTarget *targets; /* ranked */
+    size_t target_count;
+    MotifFinding *motifs; /* costliest first */
+    size_t motif_count;
+    StringSet notes; /* printable sentences that every report shows */
+} Findings;
+
+/* The mining must be finished, and outlive the findings. */
+void findings_draw(const Mining *mining, Findings *findings);
+void findings_free(Findings *findings);
+
+/* NULL for a site without calls. */
+const Finding *finding_of(const Findings *findings, const Site *site);
+
+/* The share of all FLOPs or of all BLAS time, whichever the options weigh by. */
+double findings_cost_share(const Findings *findings, double flops, double seconds);
+
+/* Whether `--site TEXT` picks it: the text occurs in its name, label, routine or a frame. */
+bool finding_matches(const Finding *finding, const char *text);
+
+const char *verdict_name(Verdict verdict);
+const char *pattern_name(Pattern pattern);
+
+#endif

@@ -1,0 +1,20 @@
+/* The rankings beside that of reuse: operands by their structure, and motifs by their cost. */
+#ifndef OPSCOPE_MINER_FINDINGS_RANKINGS_H
+#define OPSCOPE_MINER_FINDINGS_RANKINGS_H
+
+#include "miner/findings/findings.h"
+
+/* Both fill their part of findings whose sites are in their final places. */
+void rank_structure(Findings *findings);
+void rank_motifs(Findings *findings);
+
+/* A sentence that says which kernel suits an exploit. */
+const char *exploit_advice(Exploit exploit);
+
+/* Whether packing it once would pay: a factor that stays as it is, or cycles through a few. */
+bool operand_wants_prepack(const Finding *finding, Role role);
+
+/* Whether finding_matches picks one of its sites with `site`; true for NULL. */
+bool motif_matches(const MotifFinding *motif, const char *site);
+
+#endif

@@ -1,0 +1,61 @@
+#include "miner/run/launch.h"
+
+#include "miner/base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+const char NOTHING_RECORDED_CAUSES[] =
+    "A program leaves no trace when the shim sees no BLAS call. Likely causes:\n"
+    "  - it multiplies no matrices through BLAS (np.einsum by default and torch convolutions\n"
+    "    use their own loops, and work on a GPU is not seen)\n"
+    "  - its BLAS is linked statically, or bound by handle (Julia, ctypes, RTLD_DEEPBIND)\n"
+    "  - LD_PRELOAD did not reach it (a wrong path, sudo, a setuid program, a container)\n"
+    "  - the trace went elsewhere: see OPSCOPE_TRACE and the shim's line on standard error\n";
+
+static bool find_shim(char found[PATH_MAX], Error *error) {
+    static const char *const folders[] = {INSTALLED_LIBRARY_FOLDER, "../lib"};
+    char self[PATH_MAX];
+    if (!realpath("/proc/self/exe", self)) {
+        return fail(error, "cannot find this command's folder: %s", strerror(errno));
+    }
+    self[base_name(self) - self] = '\0';
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+        Text path = {0};
+        text_format(&path, "%s%s/libopscope_shim.so", self, folders[i]);
+        bool exists = realpath(text_string(&path), found) != NULL;
+        text_free(&path);
+        if (exists) {
+            return true;
+        }
+    }
+    return fail(error, "libopscope_shim.so is not in %s%s", self, folders[0]);
+}
+
+bool preload_shim(Error *error) {
+    char shim[PATH_MAX];
+    if (!find_shim(shim, error)) {
+        return false;
+    }
+    /* The others go first: a sanitizer's runtime insists on it. */
+    const char *others = getenv("LD_PRELOAD");
+    Text preload = {0};
+    text_format(&preload, "%s%s", others ? others : "", others && *others ? ":" : "");
+    if (strpbrk(shim, " :")) {
+        /* LD_PRELOAD cannot quote these. The descriptor stays open for as long as we run. */
+        int descriptor = open(shim, O_RDONLY | O_CLOEXEC);
+        if (descriptor < 0) {
+            text_free(&preload);
+            return fail(error, "cannot open %s: %s", shim, strerror(errno));
+        }
+        text_format(&preload, "/proc/%ld/fd/%d", (long)getpid(), descriptor);
+    } else {
+        text_add(&preload, shim);
+    }
+    bool set = !preload.failed && setenv("LD_PRELOAD", text_string(&preload), 1) == 0;
+    text_free(&preload);
+    return set || fail(error, "out of memory");
+}

@@ -1,0 +1,14 @@
+/* Starting a program under the shim. */
+#ifndef OPSCOPE_MINER_RUN_LAUNCH_H
+#define OPSCOPE_MINER_RUN_LAUNCH_H
+
+#include "core/base/error.h"
+
+/* Adds the shim that belongs to this command, built or installed, to this process's LD_PRELOAD,
+ * for the programs that it starts. */
+bool preload_shim(Error *error);
+
+/* Why a program may leave no trace: several lines, each with its newline. */
+extern const char NOTHING_RECORDED_CAUSES[];
+
+#endif

@@ -1,0 +1,195 @@
+#include "shim/callers/call_points.h"
+
+#include "core/base/mix.h"
+#include "shim/host/modules.h"
+#include "shim/host/shelter.h"
+
+#include <stdlib.h>
+
+/* Recursion and alloca can make paths without end; past these, a thread starts afresh. */
+enum { MOST_NODES = 16384, MOST_POINTS = 2048 };
+
+typedef struct Node {
+    uintptr_t value;       /* what the parent's slot held */
+    const uintptr_t *slot; /* the next to read; NULL where the path ends or cannot be followed */
+    struct Node *latest;   /* the child that was taken last */
+    CallPoint *point;
+    bool varies; /* the next slot is not always the same, as behind alloca */
+} Node;
+
+typedef struct {
+    const Spelling *spelling;
+    Caller caller;
+    bool past_python;
+} Query;
+
+typedef struct {
+    Binding binding;
+    uint64_t library_stamp;
+} KnownBinding;
+
+static uint64_t root_key(const Query *query) {
+    return nonzero(((uintptr_t)query->spelling + query->past_python) * 0x9e3779b97f4a7c15U +
+                   (uintptr_t)query->caller.frame);
+}
+
+static uint64_t child_key(const Node *parent, uintptr_t value) {
+    return nonzero(mix((uintptr_t)parent, value));
+}
+
+/* The slots lie in the host's live frames, which sanitizers take for foreign memory. */
+__attribute__((no_sanitize("address", "thread"))) static uintptr_t
+read_slot(const uintptr_t *slot) {
+    return *slot;
+}
+
+static inline CallPoint *follow_trie(const CallPoints *points, const Query *query) {
+    const MapEntry *root = map_find(&points->nodes, root_key(query));
+    Node *node = root ? root->pointer : NULL;
+    while (node && node->slot) {
+        uintptr_t value = read_slot(node->slot);
+        if (!node->latest || node->latest->value != value) {
+            const MapEntry *child = map_find(&points->nodes, child_key(node, value));
+            node->latest = child ? child->pointer : NULL;
+        }
+        node = node->latest;
+    }
+    return node ? node->point : NULL;
+}
+
+static void add_to_trie(CallPoints *points, const Query *query, const NativePath *path,
+                        CallPoint *point) {
+    Node *node = map_block(&points->nodes, root_key(query), sizeof *node);
+    for (size_t i = 0; node && i < point->count; i++) {
+        node->varies |= !path->slots[i] || (node->slot && node->slot != path->slots[i]);
+        node->slot = node->varies ? NULL : path->slots[i];
+        if (node->varies) {
+            return;
+        }
+        uintptr_t value = read_slot(node->slot);
+        node = map_block(&points->nodes, child_key(node, value), sizeof *node);
+        if (node) {
+            node->value = value;
+        }
+    }
+    if (node) {
+        node->point = point;
+    }
+}
+
+static inline bool is_current(const CallPoint *point) {
+    for (size_t i = 0; i < point->guard_count; i++) {
+        if (module_stamp(point->guards[i].address) != point->guards[i].stamp) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The first guards decide which function runs; any beyond the limit would only affect names. */
+static void guard(CallPoint *point, const void *address) {
+    const Module *module = module_at(address);
+    if (!module || module_is_permanent(module) || point->guard_count == MOST_GUARDS) {
+        return;
+    }
+    uint64_t stamp = module_stamp(address);
+    for (size_t i = 0; i < point->guard_count; i++) {
+        if (point->guards[i].stamp == stamp) {
+            return;
+        }
+    }
+    point->guards[point->guard_count++] = (Guard){address, stamp};
+    point->key = nonzero(mix(point->key, stamp));
+}
+
+static Binding binding_for(CallPoints *points, const Query *query) {
+    const void *caller = query->caller.return_address;
+    uint64_t key =
+        mix(mix((uintptr_t)query->spelling, (uintptr_t)module_at(caller)), module_stamp(caller));
+    KnownBinding *known = map_block(&points->bindings, nonzero(key), sizeof *known);
+    if (known && known->binding.function &&
+        known->library_stamp == module_stamp(known->binding.address)) {
+        return known->binding;
+    }
+    Binding binding = resolve(query->spelling, caller);
+    if (known) {
+        *known = (KnownBinding){binding, module_stamp(binding.address)};
+    }
+    return binding;
+}
+
+/* A path ends early at the shim's own frames, or where Python frames take over. */
+static void take_frames(CallPoint *point, const Query *query, const NativePath *path) {
+    const Module *previous = NULL;
+    while (point->count < path->count && !point->nested && !point->interpreter.layout) {
+        const char *address = path->addresses[point->count];
+        point->addresses[point->count++] = address;
+        const Module *module = module_at(address - 1);
+        if (module && module != previous) {
+            point->nested = module == shim_module();
+            if (!query->past_python) {
+                python_find_interpreter(module, &point->interpreter);
+            }
+            guard(point, address - 1);
+        }
+        previous = module;
+    }
+}
+
+static void forget_paths(CallPoints *points) {
+    map_free_with_pointers(&points->nodes);
+    map_free_with_pointers(&points->points);
+}
+
+static CallPoint *learn(CallPoints *points, const Query *query) {
+    NativePath path;
+    unwind(query->caller, &path);
+    uint64_t key = (uintptr_t)query->spelling + query->past_python;
+    for (size_t i = 0; i < path.count; i++) {
+        key = nonzero(mix(key, (uintptr_t)path.addresses[i]));
+    }
+    const MapEntry *known = map_find(&points->points, key);
+    if ((known && known->pointer && !is_current(known->pointer)) ||
+        points->nodes.count > MOST_NODES || points->points.count > MOST_POINTS) {
+        forget_paths(points);
+    }
+    CallPoint *point = map_block(&points->points, key, sizeof *point + path.count * sizeof(char *));
+    if (!point) {
+        return NULL;
+    }
+    if (!point->spelling) {
+        point->spelling = query->spelling;
+        point->key = key;
+        point->binding = binding_for(points, query);
+        guard(point, point->binding.address);
+        take_frames(point, query, &path);
+    }
+    add_to_trie(points, query, &path, point);
+    return point;
+}
+
+/* Apart, so that the usual path does not pay for this one's large frame. */
+__attribute__((noinline)) static CallPoint *relearn(CallPoints *points, const Query *query,
+                                                    bool stale) {
+    Shelter shelter = shelter_enter();
+    if (stale) {
+        forget_paths(points);
+    }
+    CallPoint *point = learn(points, query);
+    shelter_leave(shelter);
+    return point;
+}
+
+static inline __attribute__((always_inline)) CallPoint *look_up(CallPoints *points,
+                                                                const Query *query) {
+    CallPoint *point = follow_trie(points, query);
+    return point && is_current(point) ? point : relearn(points, query, point != NULL);
+}
+
+CallPoint *call_point(CallPoints *points, const Spelling *spelling, Caller caller) {
+    return look_up(points, &(Query){spelling, caller, false});
+}
+
+CallPoint *call_point_past_python(CallPoints *points, const Spelling *spelling, Caller caller) {
+    return look_up(points, &(Query){spelling, caller, true});
+}

@@ -1,0 +1,48 @@
+/* What a thread knows about each native path into a wrapper, found again without unwinding.
+ *
+ * A stack pointer and a return address fix where the next return address lies. So known paths form
+ * a trie whose nodes each name one stack slot to read, and a look-up costs a load per frame. */
+#ifndef OPSCOPE_SHIM_CALLERS_CALL_POINTS_H
+#define OPSCOPE_SHIM_CALLERS_CALL_POINTS_H
+
+#include "core/base/map.h"
+#include "shim/blas/resolve.h"
+#include "shim/callers/python.h"
+#include "shim/callers/unwind.h"
+
+/* Notices when the module at an address has been unloaded. */
+typedef struct {
+    const void *address;
+    uint64_t stamp;
+} Guard;
+
+enum { MOST_GUARDS = 4 };
+
+typedef struct {
+    const Spelling *spelling;
+    Binding binding;
+    bool nested; /* made by a BLAS function that is itself being recorded */
+    Guard guards[MOST_GUARDS];
+    size_t guard_count;
+    uint64_t key; /* differs between paths, and between the modules that they run through */
+    Interpreter interpreter; /* has a layout where the path ends at CPython's first frame */
+    uint64_t label_key;
+    struct ThreadSite *site; /* under that label; NULL until known */
+    size_t count;
+    const char *addresses[];
+} CallPoint;
+
+/* A zeroed one is empty. */
+typedef struct {
+    Map nodes;    /* (parent, return address) -> node */
+    Map points;   /* (spelling, addresses) -> CallPoint */
+    Map bindings; /* (spelling, calling module) -> the real function */
+} CallPoints;
+
+/* NULL when memory runs out. Valid until the thread's next look-up. */
+CallPoint *call_point(CallPoints *points, const Spelling *spelling, Caller caller);
+
+/* The same, for a path that goes on through CPython's native frames. */
+CallPoint *call_point_past_python(CallPoints *points, const Spelling *spelling, Caller caller);
+
+#endif

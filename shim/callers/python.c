@@ -1,0 +1,268 @@
+#include "shim/callers/python.h"
+
+#include "core/base/mix.h"
+#include "shim/record/process.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <xxhash.h>
+
+enum { MOST_PYTHON_FRAMES = 128, ABSENT = -1 };
+
+/* Byte offsets, or ABSENT where a version has no such member. */
+typedef struct PythonLayout {
+    int minor;
+    int thread_frame; /* the current frame, or the C frame that points to it */
+    int c_frame_current;
+    int frame_previous, frame_code, frame_instruction, frame_owner;
+    int first_internal_owner; /* such frames are the interpreter's own */
+    int code_instructions;    /* ABSENT where a frame holds an index and no pointer */
+    int code_file, code_name, code_first_line, code_line_table, code_version;
+    int object_type, bytes_size, bytes_data;
+    int string_length, string_state, ascii_data, compact_data;
+    unsigned kind_unit, compact_bit, ascii_bit; /* within the state */
+} PythonLayout;
+
+static const PythonLayout layouts[] = {
+#include "shim/callers/python_layouts.inc"
+};
+
+static const char *pointer_at(const char *object, int offset) {
+    const char *pointer;
+    memcpy(&pointer, object + offset, sizeof pointer);
+    return pointer;
+}
+
+static int32_t integer_at(const char *object, int offset) {
+    int32_t integer;
+    memcpy(&integer, object + offset, sizeof integer);
+    return integer;
+}
+
+static size_t size_at(const char *object, int offset) {
+    return (size_t)pointer_at(object, offset);
+}
+
+static bool find_function(const Module *module, const char *name, void *function) {
+    void *symbol = module_own_symbol(module, name);
+    memcpy(function, &symbol, sizeof symbol);
+    return symbol != NULL;
+}
+
+static bool is_free_threaded(const Module *module) {
+    return module_own_symbol(module, "_Py_DecRefShared") != NULL;
+}
+
+/* Older versions rewrite one static buffer at each call, so two threads must not ask at once. */
+static void read_version(const char *(*get_version)(void), char *version, size_t size) {
+    static Lock lock;
+    if (lock_take(&lock)) {
+        const char *text = get_version();
+        (void)snprintf(version, size, "%.*s", (int)strcspn(text, " "), text);
+        lock_release(&lock);
+    }
+}
+
+static const PythonLayout *layout_for(const Module *module, const char *version) {
+    long minor = strncmp(version, "3.", 2) == 0 ? strtol(version + 2, NULL, 10) : 0;
+    /* Objects have a larger header in free-threaded builds, and until 3.13 in those that trace
+     * references. From 3.14 on, every build has the second symbol. */
+    if (is_free_threaded(module) ||
+        (minor < 13 && module_own_symbol(module, "_Py_ForgetReference"))) {
+        return NULL;
+    }
+    size_t digits = strspn(version, "0123456789.");
+    bool settled = version[digits] != 'a' && version[digits] != 'b';
+    for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
+        if (settled && minor == layouts[i].minor) {
+            return &layouts[i];
+        }
+    }
+    return NULL;
+}
+
+void python_find_interpreter(const Module *module, Interpreter *interpreter) {
+    const char *(*get_version)(void);
+    if (!find_function(module, "Py_GetVersion", &get_version)) {
+        return;
+    }
+    char version[32] = "";
+    read_version(get_version, version, sizeof version);
+    Interpreter found = {.layout = layout_for(module, version),
+                         .code_type = module_own_symbol(module, "PyCode_Type")};
+    if (found.layout && found.code_type &&
+        find_function(module, "PyGILState_GetThisThreadState", &found.thread_state) &&
+        find_function(module, "PyCode_Addr2Line", &found.line_at) &&
+        (find_function(module, "Py_IsFinalizing", &found.is_finalizing) ||
+         find_function(module, "_Py_IsFinalizing", &found.is_finalizing))) {
+        *interpreter = found;
+        return;
+    }
+    Text note = {0};
+    text_format(&note,
+                "Sites are native frames, not Python lines: the layout of this Python (%s%s) is "
+                "not known.",
+                version, is_free_threaded(module) ? ", free-threaded" : "");
+    process_note(text_string(&note));
+    text_free(&note);
+}
+
+typedef struct {
+    const Interpreter *interpreter;
+    const char *next;
+    size_t visited;
+    const char *code; /* of the frame that walk_next reached */
+    int offset;       /* in its bytecode */
+} FrameWalk;
+
+static FrameWalk walk_start(const Interpreter *interpreter) {
+    const PythonLayout *layout = interpreter->layout;
+    /* At shutdown, a daemon thread's state is freed under it, though its frames are not. Shutdown
+     * is announced first, so a second look tells whether the pointer that we read was sound. */
+    const char *state = interpreter->is_finalizing() ? NULL : interpreter->thread_state();
+    const char *frame = state ? pointer_at(state, layout->thread_frame) : NULL;
+    if (interpreter->is_finalizing()) {
+        frame = NULL;
+    }
+    if (frame && layout->c_frame_current != ABSENT) {
+        frame = pointer_at(frame, layout->c_frame_current);
+    }
+    return (FrameWalk){.interpreter = interpreter, .next = frame};
+}
+
+static bool walk_next(FrameWalk *walk) {
+    const uintptr_t tag_bits = 3; /* of a stack reference, from 3.14 on */
+    const int instruction_size = 2;
+    const PythonLayout *layout = walk->interpreter->layout;
+    while (walk->next && walk->visited++ < MOST_PYTHON_FRAMES) {
+        const char *frame = walk->next;
+        walk->next = pointer_at(frame, layout->frame_previous);
+        if (layout->frame_owner != ABSENT &&
+            frame[layout->frame_owner] >= layout->first_internal_owner) {
+            continue;
+        }
+        const char *code = pointer_at(frame, layout->frame_code);
+        code = code ? code - ((uintptr_t)code & tag_bits) : NULL;
+        if (code && pointer_at(code, layout->object_type) == walk->interpreter->code_type) {
+            walk->code = code;
+            walk->offset = layout->code_instructions == ABSENT
+                               ? integer_at(frame, layout->frame_instruction) * instruction_size
+                               : (int)(pointer_at(frame, layout->frame_instruction) - code -
+                                       layout->code_instructions);
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct {
+    Span bytes;
+    size_t width; /* of a character */
+} Characters;
+
+static Characters characters_of(const PythonLayout *layout, const char *string) {
+    unsigned state = (unsigned)integer_at(string, layout->string_state);
+    /* Only a subclass of str keeps its characters elsewhere. */
+    if (!(state & layout->compact_bit)) {
+        return (Characters){span_of("?"), 1};
+    }
+    size_t width = state & layout->ascii_bit ? 1 : state / layout->kind_unit % 8;
+    const char *data =
+        string + (state & layout->ascii_bit ? layout->ascii_data : layout->compact_data);
+    return (Characters){{data, size_at(string, layout->string_length) * width}, width};
+}
+
+static uint64_t hash_span(Span bytes) {
+    return XXH3_64bits(bytes.data, bytes.length);
+}
+
+static bool is_installed(Span path) {
+    const Span folder = span_of("-packages/");
+    const char *end = path.data + path.length;
+    const char *dash = memchr(path.data, '-', path.length);
+    while (dash && (size_t)(end - dash) >= folder.length) {
+        if (memcmp(dash, folder.data, folder.length) == 0) {
+            return true;
+        }
+        dash = memchr(dash + 1, '-', (size_t)(end - dash - 1));
+    }
+    return false;
+}
+
+/* A freed code object's address can be reused, and so can those of its strings. */
+static uint64_t code_identity(const PythonLayout *layout, const char *code) {
+    uint32_t version =
+        layout->code_version == ABSENT ? 0 : (uint32_t)integer_at(code, layout->code_version);
+    if (version != 0) {
+        return (uintptr_t)code ^ (uint64_t)version << 32;
+    }
+    const char *lines = pointer_at(code, layout->code_line_table);
+    const char *file = pointer_at(code, layout->code_file);
+    const char *name = pointer_at(code, layout->code_name);
+    uint64_t first_line = (uint64_t)integer_at(code, layout->code_first_line);
+    Span path = characters_of(layout, file).bytes;
+    /* Packages are not compiled over and over, so four addresses are evidence enough. */
+    if (is_installed(path)) {
+        return mix((uintptr_t)code + 3 * (uintptr_t)file + (first_line << 48),
+                   (uintptr_t)lines + 3 * (uintptr_t)name);
+    }
+    return hash_span(path) + 3 * hash_span(characters_of(layout, name).bytes) +
+           5 * hash_span((Span){lines + layout->bytes_data, size_at(lines, layout->bytes_size)}) +
+           first_line;
+}
+
+uint64_t python_path_key(const Interpreter *interpreter) {
+    uint64_t key = 0;
+    for (FrameWalk walk = walk_start(interpreter); walk_next(&walk);) {
+        key = nonzero(
+            mix(key + (uint64_t)walk.offset, code_identity(interpreter->layout, walk.code)));
+    }
+    return key;
+}
+
+static void add_utf8(Text *text, uint32_t point) {
+    /* Python holds the stray bytes of a file name as lone surrogates. */
+    bool is_byte = point < 0x80 || (point >= 0xdc80 && point <= 0xdcff);
+    size_t trailing = is_byte ? 0 : 1 + (size_t)(point >= 0x800) + (size_t)(point >= 0x10000);
+    char bytes[4];
+    for (size_t i = trailing; i > 0; i--, point >>= 6) {
+        bytes[i] = (char)(0x80 | (point & 0x3f));
+    }
+    bytes[0] = (char)(is_byte ? point : 0xff80U >> trailing | point);
+    text_append(text, (Span){bytes, trailing + 1});
+}
+
+static const char *decode(const PythonLayout *layout, const char *string, Text *text) {
+    Characters characters = characters_of(layout, string);
+    text_truncate(text, 0);
+    for (size_t at = 0; at < characters.bytes.length; at += characters.width) {
+        uint32_t point = 0;
+        memcpy(&point, characters.bytes.data + at, characters.width);
+        add_utf8(text, point);
+    }
+    return text_string(text);
+}
+
+bool python_add_frames(const Interpreter *interpreter, Stack *stack) {
+    const PythonLayout *layout = interpreter->layout;
+    Text function = {0};
+    Text file = {0};
+    bool added = true;
+    for (FrameWalk walk = walk_start(interpreter); added && walk_next(&walk);) {
+        int line = interpreter->line_at(walk.code, walk.offset);
+        const char *path = decode(layout, pointer_at(walk.code, layout->code_file), &file);
+        /* numpy before 1.25 wraps its functions in generated code that has no source to show. */
+        if (line > 0 && strcmp(path, "<__array_function__ internals>") != 0) {
+            added = stack_push(
+                stack,
+                (FrameSource){
+                    .function = decode(layout, pointer_at(walk.code, layout->code_name), &function),
+                    .file = path,
+                    .module = PYTHON_MODULE,
+                    .line = (uint64_t)line});
+        }
+    }
+    text_free(&function);
+    text_free(&file);
+    return added;
+}

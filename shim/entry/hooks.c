@@ -1,0 +1,140 @@
+#include "shim/entry/hooks.h"
+
+#include "shim/record/process.h"
+
+#include <alloca.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+typedef int Exec(const char *, char *const[], char *const[]);
+
+static struct {
+    void (*exit)(int);
+    Exec *execve, *execvpe;
+    int (*fexecve)(int, char *const[], char *const[]);
+    int (*execveat)(int, const char *, char *const[], char *const[], int);
+} real;
+
+static void find_next(const char *name, void *function) {
+    void *symbol = dlsym(RTLD_NEXT, name);
+    memcpy(function, &symbol, sizeof symbol);
+}
+
+void hooks_start(void) {
+    find_next("_exit", &real.exit);
+    find_next("execve", &real.execve);
+    find_next("execvpe", &real.execvpe);
+    find_next("fexecve", &real.fexecve);
+    find_next("execveat", &real.execveat);
+    (void)dlerror();
+}
+
+EXPORTED void _exit(int status) {
+    process_finish();
+    if (real.exit) {
+        real.exit(status);
+    }
+    for (;;) {
+        syscall(SYS_exit_group, status);
+    }
+}
+
+EXPORTED void _Exit(int status) {
+    _exit(status);
+}
+
+static void before_exec(void) {
+    process_load();
+    process_finish();
+}
+
+static int after_failed_exec(int result) {
+    process_resume();
+    return result;
+}
+
+EXPORTED int execve(const char *path, char *const argv[], char *const envp[]) {
+    before_exec();
+    return after_failed_exec(real.execve(path, argv, envp));
+}
+
+EXPORTED int execvpe(const char *file, char *const argv[], char *const envp[]) {
+    before_exec();
+    return after_failed_exec(real.execvpe(file, argv, envp));
+}
+
+EXPORTED int fexecve(int fd, char *const argv[], char *const envp[]) {
+    before_exec();
+    return after_failed_exec(real.fexecve(fd, argv, envp));
+}
+
+#if __GLIBC_PREREQ(2, 34)
+EXPORTED int execveat(int fd, const char *path, char *const argv[], char *const envp[], int flags) {
+    before_exec();
+    return after_failed_exec(real.execveat(fd, path, argv, envp, flags));
+}
+#endif
+
+/* Loading may extend the environment, so it comes before `environ` is read. */
+EXPORTED int execv(const char *path, char *const argv[]) {
+    process_load();
+    return execve(path, argv, environ);
+}
+
+EXPORTED int execvp(const char *file, char *const argv[]) {
+    process_load();
+    return execvpe(file, argv, environ);
+}
+
+typedef struct {
+    Exec *exec;
+    const char *program;
+    const char *first;
+    bool has_environment; /* after the NULL that ends the arguments */
+} ListedExec;
+
+/* On the stack, as malloc is not safe after vfork. */
+static int exec_listed(ListedExec call, va_list rest) {
+    va_list counting;
+    va_copy(counting, rest);
+    size_t count = 1;
+    for (const char *next = call.first; next; next = va_arg(counting, const char *)) {
+        count++;
+    }
+    va_end(counting);
+    char **argv = alloca(count * sizeof *argv);
+    argv[0] = (char *)call.first;
+    for (size_t i = 1; i < count; i++) {
+        argv[i] = va_arg(rest, char *);
+    }
+    process_load();
+    return call.exec(call.program, argv, call.has_environment ? va_arg(rest, char **) : environ);
+}
+
+EXPORTED int execl(const char *path, const char *arg, ...) {
+    va_list rest;
+    va_start(rest, arg);
+    int result = exec_listed((ListedExec){execve, path, arg, false}, rest);
+    va_end(rest);
+    return result;
+}
+
+EXPORTED int execle(const char *path, const char *arg, ...) {
+    va_list rest;
+    va_start(rest, arg);
+    int result = exec_listed((ListedExec){execve, path, arg, true}, rest);
+    va_end(rest);
+    return result;
+}
+
+EXPORTED int execlp(const char *file, const char *arg, ...) {
+    va_list rest;
+    va_start(rest, arg);
+    int result = exec_listed((ListedExec){execvpe, file, arg, false}, rest);
+    va_end(rest);
+    return result;
+}

@@ -1,0 +1,58 @@
+#include "shim/host/message.h"
+
+#include "shim/host/shelter.h"
+
+#include <stdarg.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static struct stat first_stderr;
+
+void message_start(void) {
+    fstat(STDERR_FILENO, &first_stderr);
+}
+
+static bool stderr_is_unchanged(void) {
+    struct stat now;
+    return fstat(STDERR_FILENO, &now) == 0 && now.st_dev == first_stderr.st_dev &&
+           now.st_ino == first_stderr.st_ino;
+}
+
+void message(const char *first, ...) {
+    char line[2048] = "opscope: ";
+    size_t length = strlen(line);
+    va_list parts;
+    va_start(parts, first);
+    for (const char *part = first; part; part = va_arg(parts, const char *)) {
+        for (; *part && length < sizeof line - 1; part++) {
+            line[length++] = (char)((unsigned char)*part < ' ' ? '?' : *part);
+        }
+    }
+    va_end(parts);
+    line[length++] = '\n';
+    if (stderr_is_unchanged()) {
+        write_harmlessly(STDERR_FILENO, line, length);
+    }
+}
+
+Digits digits_of(uint64_t number) {
+    Digits digits = {{0}};
+    size_t length = 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10) {
+        length++;
+    }
+    for (; length > 0; number /= 10) {
+        digits.text[--length] = (char)('0' + number % 10);
+    }
+    return digits;
+}
+
+const char *cause_of(int error_number) {
+#if __GLIBC_PREREQ(2, 32)
+    const char *cause = strerrordesc_np(error_number);
+    return cause ? cause : "unknown error";
+#else
+    return strerror(error_number);
+#endif
+}

@@ -1,0 +1,24 @@
+/* The shim's lines on standard error. */
+#ifndef OPSCOPE_SHIM_HOST_MESSAGE_H
+#define OPSCOPE_SHIM_HOST_MESSAGE_H
+
+#include <stdint.h>
+
+/* Remembers which file standard error is. Later lines go there or nowhere: by then descriptor 2
+ * may be one of the host's own files. */
+void message_start(void);
+
+/* Writes "opscope: " and the strings up to NULL as one line. Safe in a signal handler. */
+void message(const char *first, ...) __attribute__((sentinel));
+
+typedef struct {
+    char text[24];
+} Digits;
+
+/* printf is not safe in a signal handler. */
+Digits digits_of(uint64_t number);
+
+/* strerror without translation, which is not either. */
+const char *cause_of(int error_number);
+
+#endif

@@ -1,0 +1,132 @@
+#include "shim/host/settings.h"
+
+#include "core/base/mix.h"
+#include "core/content/fingerprint.h"
+#include "shim/host/clock.h"
+#include "shim/host/message.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+Settings settings;
+
+/* The first of each is the default. */
+static const char *const DETAIL_NAMES[] = {"auto", "counts", "full", NULL};
+static const char *const SKETCH_NAMES[] = {"auto", "off", "all", NULL};
+
+static const char *bad_detail, *bad_sketch;
+static char **extended_environment;
+
+/* Not getenv and setenv: bash has its own, which do not work before its main. */
+static const char *variable(const char *name) {
+    size_t length = strlen(name);
+    for (char **entry = environ; entry && *entry; entry++) {
+        if (strncmp(*entry, name, length) == 0 && (*entry)[length] == '=') {
+            return *entry + length + 1;
+        }
+    }
+    return "";
+}
+
+/* Takes over a "NAME=value" string, in place of any variable of that name. */
+static void export_variable(char *assignment) {
+    size_t count = 0;
+    while (environ && environ[count]) {
+        count++;
+    }
+    extended_environment = calloc(count + 2, sizeof *extended_environment);
+    if (!extended_environment) {
+        return;
+    }
+    char **next = extended_environment;
+    for (size_t i = 0; i < count; i++) {
+        if (strncmp(environ[i], assignment, strcspn(assignment, "=") + 1) != 0) {
+            *next++ = environ[i];
+        }
+    }
+    *next = assignment;
+    environ = extended_environment;
+}
+
+/* A host may overwrite its environment, as setproctitle does. */
+static const char *keep(const char *value) {
+    const char *copy = value[0] ? strdup(value) : NULL;
+    return copy ? copy : "";
+}
+
+static unsigned choose(const char *name, const char *const *choices, const char **bad) {
+    const char *value = variable(name);
+    for (unsigned i = 0; choices[i]; i++) {
+        if (strcmp(value, choices[i]) == 0) {
+            return i;
+        }
+    }
+    *bad = value[0] ? keep(value) : NULL;
+    return 0;
+}
+
+static const char *launcher_rank(void) {
+    static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"};
+    /* A batch script has SLURM_PROCID too, but only srun's tasks have a step. */
+    const char *rank = variable("SLURM_STEP_ID")[0] ? variable("SLURM_PROCID") : "";
+    for (size_t i = sizeof names / sizeof *names; i-- > 0;) {
+        rank = variable(names[i])[0] ? variable(names[i]) : rank;
+    }
+    return rank[strspn(rank, "0123456789")] ? "" : rank;
+}
+
+/* Our own value is "opscope-ID@FOLDER", so descendants find the trace wherever they start. */
+static void join_run(void) {
+    if (!variable("OPSCOPE_RUN")[0]) {
+        static Text assignment;
+        text_format(&assignment, "OPSCOPE_RUN=opscope-%016" PRIx64 "@%s",
+                    mix(read_clock(CLOCK_REALTIME), (uint64_t)getpid()), settings.start_folder);
+        if (!assignment.failed) {
+            export_variable(assignment.data);
+        }
+    }
+    const char *run = variable("OPSCOPE_RUN");
+    const char *folder =
+        strncmp(run, "opscope-", strlen("opscope-")) == 0 ? strstr(run, "@/") : NULL;
+    settings.run = fingerprint_bytes(0, span_of(run));
+    settings.run_folder = folder ? keep(folder + 1) : settings.start_folder;
+}
+
+void settings_load(void) {
+    const char *folder = getcwd(NULL, 0);
+    const char *quiet = variable("OPSCOPE_QUIET");
+    settings = (Settings){
+        .trace = keep(variable("OPSCOPE_TRACE")),
+        .label = keep(variable("OPSCOPE_LABEL")),
+        .blas = keep(variable("OPSCOPE_BLAS")),
+        .rank = keep(launcher_rank()),
+        .start_folder = folder ? folder : "",
+        .detail = (Detail)choose("OPSCOPE_DETAIL", DETAIL_NAMES, &bad_detail),
+        .sketch = (SketchMode)choose("OPSCOPE_SKETCH", SKETCH_NAMES, &bad_sketch),
+        .quiet = quiet[0] && strcmp(quiet, "0") != 0,
+    };
+    join_run();
+}
+
+void settings_warn(void) {
+    static atomic_bool warned;
+    if (atomic_exchange(&warned, true)) {
+        return;
+    }
+    if (bad_detail) {
+        message("OPSCOPE_DETAIL=", bad_detail, " is not counts, auto or full; using auto", NULL);
+    }
+    if (bad_sketch) {
+        message("OPSCOPE_SKETCH=", bad_sketch, " is not off, auto or all; using auto", NULL);
+    }
+}
+
+const char *detail_name(Detail detail) {
+    return DETAIL_NAMES[detail];
+}
+
+const char *sketch_mode_name(SketchMode mode) {
+    return SKETCH_NAMES[mode];
+}

@@ -1,0 +1,37 @@
+/* The environment as it was when the shim was loaded. */
+#ifndef OPSCOPE_SHIM_HOST_SETTINGS_H
+#define OPSCOPE_SHIM_HOST_SETTINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { DETAIL_AUTO, DETAIL_COUNTS, DETAIL_FULL } Detail;
+typedef enum { SKETCH_AUTO, SKETCH_OFF, SKETCH_ALL } SketchMode;
+
+/* Strings are never NULL, and empty where unset. */
+typedef struct {
+    const char *trace;
+    const char *label;
+    const char *blas;
+    const char *rank;         /* given by an MPI launcher */
+    const char *run_folder;   /* where the run's first process started */
+    const char *start_folder; /* where this one did */
+    uint64_t run;
+    Detail detail;
+    SketchMode sketch;
+    bool quiet;
+} Settings;
+
+extern Settings settings;
+
+/* Fills `settings`, and sets OPSCOPE_RUN where it is absent. */
+void settings_load(void);
+
+/* Warns of bad values, once. It waits for the first BLAS call, since other processes stay silent.
+ */
+void settings_warn(void);
+
+const char *detail_name(Detail detail);
+const char *sketch_mode_name(SketchMode mode);
+
+#endif

@@ -1,0 +1,142 @@
+#include "shim/record/observe.h"
+
+#include "shim/host/shelter.h"
+#include "shim/record/process.h"
+#include "shim/record/sketching.h"
+
+enum { KILOFLOP_BITS = 10 };
+
+/* Before the call, since trmm and trsm overwrite a factor. */
+__attribute__((noinline)) static void fingerprint_factors(Thread *thread, const ThreadSite *site,
+                                                          Observation *observation) {
+    const Call *call = &observation->call;
+    Digests *digests = &observation->digests;
+    digests->witnessed = observation->plan.witnessed;
+    for (Role role = 0; role < FACTOR_COUNT; role++) {
+        const Operand *operand = &call->operands[role];
+        if (role == digests->witnessed) {
+            digests->factors[role] = 0;
+        } else if (role == ROLE_RHS && call_has_one_factor(call)) {
+            digests->factors[role] = digests->factors[ROLE_LHS];
+        } else {
+            digests->factors[role] = fingerprint_operand(thread->vectors, operand);
+        }
+        /* A factor that stays as it is keeps its sample. */
+        SampleCell *cell = &observation->samples[role];
+        cell->single = scalar_size(operand->precision) == sizeof(float);
+        if (digests->factors[role] != 0 && digests->factors[role] == site->latest[role].digest &&
+            same_shape(call->shape, site->latest_shape)) {
+            cell->sample = site->latest[role].sample;
+        } else {
+            sample_take(operand, &cell->sample);
+        }
+    }
+}
+
+void observe_before(Thread *thread, ThreadSite *site, Observation *observation) {
+    budget_plan(&thread->schedule, &site->budget, &observation->call, &observation->plan);
+    if (observation->plan.fingerprint) {
+        FloatState host = float_state_hold();
+        fingerprint_factors(thread, site, observation);
+        float_state_release(host);
+    }
+    observation->sketched =
+        site->budget.calls >= site->next_sketched_call && sketch_factors(thread, site, observation);
+}
+
+static void examine_parts(Thread *thread, ThreadSite *site, const Observation *observation,
+                          TraceRow *row) {
+    Delta delta = delta_examine(&thread->history, &site->hints, thread->vectors, &observation->call,
+                                &observation->digests);
+    if (delta.material) {
+        budget_note_find(&thread->schedule, &site->budget, delta.distance);
+    }
+    if (!observation->plan.warming_up) {
+        row->delta = delta.kind;
+        row->reused = delta.reused;
+        row->delta_weight = observation->plan.delta_weight;
+    }
+}
+
+static Span flags_of(ThreadSite *site, const Call *call) {
+    uint64_t variant = call_variant(call);
+    if (variant != site->variant) {
+        site->variant = variant;
+        text_truncate(&site->flags, 0);
+        call_add_flags(call, &site->flags);
+    }
+    return text_span(&site->flags);
+}
+
+__attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSite *site,
+                                                       Observation *observation, uint64_t ns) {
+    const Call *call = &observation->call;
+    Digests *digests = &observation->digests;
+    if (digests->witnessed == ROLE_OUT) {
+        digests->product = fingerprint_product(call, digests->factors);
+    } else {
+        witness_call(&thread->witnesses, thread->vectors, call,
+                     &observation->samples[digests->witnessed].sample, digests);
+    }
+    TraceRow row = {.kind = ROW_CALL,
+                    .sequence = thread->sequence,
+                    .calls = 1,
+                    .flops = call->flops,
+                    .ns = ns,
+                    .m = call->shape.m,
+                    .k = call->shape.k,
+                    .n = call->shape.n,
+                    .flags = flags_of(site, call),
+                    .product = digests->product,
+                    .lhs = digests->factors[ROLE_LHS],
+                    .rhs = digests->factors[ROLE_RHS],
+                    .witnessed = digests->witnessed != ROLE_OUT,
+                    .weight = observation->plan.weight,
+                    .lhs_sample = observation->samples[ROLE_LHS],
+                    .rhs_sample = observation->samples[ROLE_RHS]};
+    if (observation->plan.examine) {
+        examine_parts(thread, site, observation, &row);
+    }
+    if (!recorder_lock(&thread->recorder)) {
+        return;
+    }
+    recorder_make_room(&thread->recorder, site, &row);
+    bool same_block =
+        site->latest_block == thread->recorder.block && same_shape(call->shape, site->latest_shape);
+    row.lhs_sample.present = !same_block || row.lhs != site->latest[ROLE_LHS].digest;
+    row.rhs_sample.present = !same_block || row.rhs != site->latest[ROLE_RHS].digest;
+    site->latest_block = thread->recorder.block;
+    recorder_add_row(&thread->recorder, site, &row);
+    recorder_unlock(&thread->recorder);
+    site->latest_shape = call->shape;
+    for (Role role = 0; role < FACTOR_COUNT; role++) {
+        site->latest[role] =
+            (LatestFactor){digests->factors[role], observation->samples[role].sample};
+    }
+}
+
+void observe_after(Thread *thread, ThreadSite *site, Observation *observation, uint64_t ns) {
+    const Call *call = &observation->call;
+    thread->sequence++;
+    if (observation->plan.timed) {
+        site->ns_per_kiloflop = (ns << KILOFLOP_BITS) / call->flops;
+    } else {
+        ns = site->ns_per_kiloflop * call->flops >> KILOFLOP_BITS;
+    }
+    if (observation->plan.fingerprint) {
+        FloatState host = float_state_hold();
+        record_in_detail(thread, site, observation, ns);
+        float_state_release(host);
+    } else {
+        recorder_count(&thread->recorder, site, &call->shape, call->flops, ns);
+    }
+    if (observation->sketched) {
+        sketch_result(thread, site, call);
+    }
+    process_after_call();
+}
+
+void observe_idle(Thread *thread, ThreadSite *site) {
+    recorder_count(&thread->recorder, site, &(Shape){0}, 0, 0);
+    process_after_call();
+}

@@ -1,0 +1,25 @@
+/* Looking at one call, before and after the real function runs. */
+#ifndef OPSCOPE_SHIM_RECORD_OBSERVE_H
+#define OPSCOPE_SHIM_RECORD_OBSERVE_H
+
+#include "shim/record/thread.h"
+
+/* Lives in the wrapper's frame, so a call that never returns leaves nothing behind. */
+typedef struct {
+    Call call;
+    Plan plan;
+    bool sketched;
+    Digests digests;
+    SampleCell samples[FACTOR_COUNT];
+} Observation;
+
+/* For a call that does work, with `call` filled in. */
+void observe_before(Thread *thread, ThreadSite *site, Observation *observation);
+
+/* `ns` is read only if the plan has the call timed. */
+void observe_after(Thread *thread, ThreadSite *site, Observation *observation, uint64_t ns);
+
+/* Counts a call that is invalid, empty or scaled by zero. */
+void observe_idle(Thread *thread, ThreadSite *site);
+
+#endif

@@ -1,0 +1,139 @@
+#include "shim/reuse/budget.h"
+
+#include "core/base/mix.h"
+#include "shim/host/settings.h"
+
+enum {
+    /* A site's calls that are all fingerprinted. */
+    FIRST_CALLS = 10000,
+    /* Rows and slices are digested for this long without a find. */
+    PATIENCE = 256,
+    /* While there are finds it goes on, until the factors add up to a few milliseconds' worth. */
+    EXAMINED_BYTES = 64 << 20,
+
+    /* Hashing costs about 3% at this many FLOPs a byte, and the row is then noise. */
+    CHEAP_FLOPS_PER_BYTE = 48,
+    CHEAP_FLOPS = 4 << 20,
+
+    WITNESSED_BYTES = 1 << 20,
+    WITNESSED_RATIO = 4,
+
+    /* A run is at least two cycles long: one to warm up, and one to measure. */
+    SHORTEST_CYCLE = 2,
+    USUAL_CYCLE = 128,
+    LONGEST_CYCLE = 2048,
+    /* A long run need not be examined to its end. */
+    LEAST_WARM_UP = 16,
+    /* Periods grow with age, so rows grow with the logarithm of calls. At 1/64 of the age, a
+     * change of behaviour moves an estimate by less than a point. */
+    PERIODS_PER_AGE = 64,
+    EARLY_PERIODS_PER_AGE = 32,
+    EARLY_RATIO = 4,
+    SHORT_RUN_RATIO = 8,
+    USUAL_RATIO = 16,
+
+    /* Reading the clock twice costs as much as a product this small, so one in 32 is timed. */
+    TINY_FLOPS = 32 << 10,
+    TIMED_BITS = 5,
+};
+
+static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most) {
+    if (value < least) {
+        return least;
+    }
+    return value > most ? most : value;
+}
+
+static void start_period(Schedule *schedule, bool after_gap) {
+    uint64_t earlier_period = after_gap ? schedule->ratio * schedule->run : 0;
+    uint64_t usual_runs = schedule->age / (2 * (uint64_t)USUAL_CYCLE);
+    /* Where the cycle is known, short runs follow a change more closely for less work. */
+    bool may_be_short = !schedule->thins_repeats && schedule->cycle > 0;
+    uint64_t least = clamp(usual_runs / EARLY_PERIODS_PER_AGE,
+                           may_be_short ? SHORT_RUN_RATIO : EARLY_RATIO, USUAL_RATIO);
+    schedule->run =
+        2 * clamp(schedule->cycle, may_be_short ? SHORTEST_CYCLE : USUAL_CYCLE, LONGEST_CYCLE);
+    schedule->warm_up =
+        clamp(schedule->cycle, may_be_short ? SHORTEST_CYCLE : LEAST_WARM_UP, LONGEST_CYCLE);
+    schedule->ratio = clamp(usual_runs / PERIODS_PER_AGE, least, UINT32_MAX);
+    /* A run stands for half of the gap on either side. */
+    schedule->weight = (earlier_period / schedule->run + schedule->ratio) / 2;
+    schedule->delta_weight = schedule->weight * schedule->run / schedule->warm_up;
+    /* An uneven period cannot fall into step with the program's own. */
+    uint64_t jitter = scramble(schedule->age) % schedule->run;
+    schedule->period = schedule->ratio * schedule->run - schedule->run / 2 + jitter;
+    schedule->position = 0;
+}
+
+static Role witnessed_factor(const Call *call, const uint64_t bytes[ROLE_COUNT]) {
+    Role large = bytes[ROLE_RHS] > bytes[ROLE_LHS] ? ROLE_RHS : ROLE_LHS;
+    bool qualifies =
+        bytes[large] > WITNESSED_BYTES &&
+        bytes[large] >= WITNESSED_RATIO * (bytes[other_factor(large)] + bytes[ROLE_OUT]) &&
+        call->overwrites_out && is_general_product(call->routine);
+    return qualifies ? large : ROLE_OUT;
+}
+
+/* Sets the witnessed factor, and tells whether a fingerprint costs little beside the product. */
+static bool is_cheap(const Call *call, Plan *plan) {
+    if (call->flops < TINY_FLOPS) {
+        return false;
+    }
+    uint64_t bytes[ROLE_COUNT];
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        bytes[role] = operand_bytes(&call->operands[role]);
+    }
+    plan->witnessed = witnessed_factor(call, bytes);
+    return plan->witnessed != ROLE_OUT ||
+           (call->flops >= CHEAP_FLOPS &&
+            call->flops >= CHEAP_FLOPS_PER_BYTE * (bytes[ROLE_LHS] + bytes[ROLE_RHS]));
+}
+
+static bool may_examine(SiteBudget *site, const Call *call, Role witnessed) {
+    for (Role role = 0; role < FACTOR_COUNT; role++) {
+        site->examined_bytes += role == witnessed ? 0 : operand_bytes(&call->operands[role]);
+    }
+    return site->calls <= site->last_find + PATIENCE &&
+           (site->calls <= PATIENCE || site->examined_bytes <= EXAMINED_BYTES);
+}
+
+static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan) {
+    bool young = site->calls <= FIRST_CALLS;
+    bool has_parts = is_general_product(call->routine);
+    plan->fingerprint = is_cheap(call, plan) || young;
+    plan->examine = has_parts && young && may_examine(site, call, plan->witnessed);
+    if (plan->fingerprint && plan->examine == has_parts) {
+        return;
+    }
+    schedule->thins_repeats |= !plan->fingerprint;
+    /* A site that has just gone over budget must not end without a sample. */
+    if (schedule->position == schedule->period || site->calls == FIRST_CALLS + 1) {
+        start_period(schedule, site->calls != FIRST_CALLS + 1);
+    }
+    schedule->age++;
+    if (schedule->position++ < schedule->run) {
+        plan->weight = plan->fingerprint ? 0 : schedule->weight;
+        plan->fingerprint = true;
+        plan->examine = has_parts && schedule->position <= 2 * schedule->warm_up;
+        plan->warming_up = schedule->position <= schedule->warm_up;
+        plan->delta_weight = schedule->delta_weight;
+    }
+}
+
+void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan) {
+    *plan = (Plan){.witnessed = ROLE_OUT};
+    site->calls++;
+    if (settings.detail == DETAIL_AUTO) {
+        plan_within_budget(schedule, site, call, plan);
+    } else if (settings.detail == DETAIL_FULL) {
+        plan->fingerprint = true;
+        plan->examine = is_general_product(call->routine);
+    }
+    plan->timed = plan->fingerprint || call->flops >= TINY_FLOPS || site->calls <= PATIENCE ||
+                  (site->calls * 0x9e3779b97f4a7c15U) >> (64 - TIMED_BITS) == 0;
+}
+
+void budget_note_find(Schedule *schedule, SiteBudget *site, uint64_t distance) {
+    site->last_find = site->calls;
+    schedule->cycle = distance > schedule->cycle ? distance : schedule->cycle;
+}

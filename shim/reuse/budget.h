@@ -1,0 +1,44 @@
+/* How closely to look at each call. It goes by counts and shapes and never by the clock, so two
+ * runs agree. */
+#ifndef OPSCOPE_SHIM_REUSE_BUDGET_H
+#define OPSCOPE_SHIM_REUSE_BUDGET_H
+
+#include "core/call/call.h"
+
+/* Calls that are over budget are sampled in runs, because a repeat shows only when both of its
+ * calls are kept. All of a thread's sites share the runs, so repeats between sites show too. A
+ * zeroed schedule is at its start. */
+typedef struct {
+    uint64_t age;      /* calls that were over budget */
+    uint64_t position; /* in the period, which starts with its run */
+    uint64_t period;
+    uint64_t run;
+    uint64_t warm_up;              /* calls examined at its start, before as many that count */
+    uint64_t ratio;                /* of the period to its run */
+    uint64_t weight, delta_weight; /* for the plans of this run */
+    uint64_t cycle;                /* the most calls seen between two that shared rows or slices */
+    bool thins_repeats;            /* and not only rows and slices */
+} Schedule;
+
+typedef struct {
+    uint64_t calls;
+    uint64_t examined_bytes;
+    uint64_t last_find; /* the latest that reused rows or slices */
+} SiteBudget;
+
+typedef struct {
+    bool timed;
+    bool fingerprint;
+    bool examine;    /* digest rows and slices */
+    bool warming_up; /* but only for later calls to compare with */
+    Role witnessed;  /* the factor that the result stands in for, or ROLE_OUT for none */
+    uint64_t weight; /* 0 for certain, or how many calls this one is sampled from */
+    uint64_t delta_weight;
+} Plan;
+
+void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan);
+
+/* Tells it that the latest call reused parts of one made `distance` examined calls earlier. */
+void budget_note_find(Schedule *schedule, SiteBudget *site, uint64_t distance);
+
+#endif

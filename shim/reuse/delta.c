@@ -1,0 +1,159 @@
+#include "shim/reuse/delta.h"
+
+#include "core/base/mix.h"
+#include "shim/host/settings.h"
+
+enum {
+    /* For this long a site has both factors digested, if small, to learn which one varies. */
+    LEARNING_CALLS = 8,
+    LEARNING_BYTES = 512 << 10,
+    /* For this long its lines are kept for good, though none has come again. */
+    PROMISING_CALLS = 256,
+    /* A witnessed factor would otherwise go unread, so it gets only this many calls out of each
+     * such stretch to show reuse of its own. */
+    TRIAL_CALLS = 16,
+    /* Less than this could not make a verdict. */
+    MATERIAL_ONE_IN = 20,
+};
+
+typedef struct {
+    History *history;
+    const VectorPath *path;
+    const Call *call;
+    const Digests *digests;
+    Delta best;
+} Search;
+
+/* One way to see a call: this factor varies, and the other is fixed. */
+typedef struct {
+    Role varying;
+    uint64_t key; /* of the fixed factor, with all else that must agree */
+    Pairing *pairing;
+} Side;
+
+static uint64_t lines_of(const Call *call, Role role) {
+    return role == ROLE_LHS ? call->shape.m : call->shape.n;
+}
+
+/* Keeps the best. True if this much is worth looking for again. */
+static bool offer(Search *search, const Side *side, DeltaKind kind, uint64_t reused) {
+    Shape shape = search->call->shape;
+    Delta *best = &search->best;
+    bool material = reused * MATERIAL_ONE_IN >= delta_extent(kind, shape);
+    if ((__uint128_t)reused * delta_extent(best->kind, shape) >
+        (__uint128_t)best->reused * delta_extent(kind, shape)) {
+        *best = (Delta){kind, reused, search->history->calls - side->pairing->call, material};
+    }
+    return material;
+}
+
+/* Puts the digests of its lines in one scratch array, and of its slices in the next. */
+static void digest(const Search *search, Role operand, Role seen_as, size_t first_scratch) {
+    uint64_t *lines = history_scratch(search->history, first_scratch);
+    uint64_t *slices = history_scratch(search->history, first_scratch + 1);
+    search->path->digest_lines(&search->call->operands[operand],
+                               &(LineDigests){.keys = history_keys(search->history),
+                                              .sums = history_sums(search->history),
+                                              .rows = seen_as == ROLE_LHS ? lines : slices,
+                                              .columns = seen_as == ROLE_LHS ? slices : lines});
+}
+
+static bool match_lines(Search *search, const Side *side) {
+    uint64_t *lines = history_scratch(search->history, 0);
+    uint64_t count = lines_of(search->call, side->varying);
+    /* A sample does not prove the fixed factor unchanged, but each line's result does. */
+    bool needs_results = search->digests->witnessed == other_factor(side->varying);
+    const uint64_t *results = history_scratch(search->history, 2);
+    if (needs_results) {
+        digest(search, ROLE_OUT, side->varying, 2);
+    }
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t key = needs_results ? mix(side->key, results[i]) : side->key;
+        lines[i] = lines[i] ? mix(key, lines[i]) : 0;
+    }
+    uint64_t reused = history_count_and_add(search->history, lines, count);
+    return offer(search, side, side->varying == ROLE_LHS ? DELTA_ROWS : DELTA_COLUMNS, reused);
+}
+
+static bool match_slices(Search *search, const Side *side) {
+    Pairing *pairing = side->pairing;
+    const uint64_t *slices = history_scratch(search->history, 1);
+    uint64_t k = search->call->shape.k;
+    uint64_t lines = lines_of(search->call, side->varying);
+    uint64_t unchanged = 0;
+    for (uint64_t i = 0; i < k && pairing->lines == lines; i++) {
+        unchanged += (slices[i] != 0) & (slices[i] == pairing->slices[i]);
+    }
+    /* No part of the result speaks for a slice, so the fixed factor needs a steady record. */
+    if (search->digests->witnessed == other_factor(side->varying) && !search->digests->confirmed) {
+        unchanged = 0;
+    }
+    pairing->lines = history_keep_slices(search->history, pairing, slices, k) ? lines : 0;
+    return offer(search, side, side->varying == ROLE_LHS ? DELTA_LHS_SLICES : DELTA_RHS_SLICES,
+                 unchanged);
+}
+
+/* Digests pay only if the fixed factor comes again. Where the varying one is an old acquaintance
+ * and the fixed one is not, as with weights and a fresh input, the roles are likely reversed. */
+static bool is_worth_digesting(const Search *search, const DeltaHints *hints,
+                               const Side sides[FACTOR_COUNT], Role varying) {
+    bool fixed_is_known = sides[varying].pairing->call > 0;
+    bool varying_is_known = sides[other_factor(varying)].pairing->call > 0;
+    if (search->digests->witnessed == varying) {
+        bool on_trial = (hints->calls - 1) % PROMISING_CALLS < TRIAL_CALLS;
+        return (on_trial && !varying_is_known) || hints->fruitful[varying];
+    }
+    bool learning = hints->calls <= LEARNING_CALLS &&
+                    operand_bytes(&search->call->operands[varying]) <= LEARNING_BYTES;
+    return fixed_is_known || !varying_is_known || hints->fruitful[varying] || learning ||
+           settings.detail == DETAIL_FULL;
+}
+
+static bool prepare(Search *search, const DeltaHints *hints, Side sides[FACTOR_COUNT]) {
+    const Call *call = search->call;
+    Shape shape = call->shape;
+    bool promising = hints->calls < PROMISING_CALLS || hints->fruitful[ROLE_LHS] ||
+                     hints->fruitful[ROLE_RHS] || settings.detail == DETAIL_FULL;
+    if (!history_prepare(search->history, call, promising)) {
+        return false;
+    }
+    uint64_t variant = call_variant(call);
+    for (Role role = 0; role < FACTOR_COUNT; role++) {
+        Role fixed = other_factor(role);
+        uint64_t key = fingerprint_shape(mix(variant + role, search->digests->factors[fixed]),
+                                         (Shape){0, shape.k, lines_of(call, fixed)});
+        sides[role] = (Side){role, key, history_pairing(search->history, key)};
+    }
+    return sides[ROLE_LHS].pairing && sides[ROLE_RHS].pairing;
+}
+
+Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path, const Call *call,
+                    const Digests *digests) {
+    Search search = {history, path, call, digests, {.kind = DELTA_NONE}};
+    Side sides[FACTOR_COUNT];
+    if (!prepare(&search, hints, sides)) {
+        return search.best;
+    }
+    history->calls++;
+    hints->calls++;
+    bool is_repeat = history_count_and_add(history, &digests->product, 1) > 0;
+    for (Role role = 0; role < FACTOR_COUNT; role++) {
+        Pairing *pairing = sides[role].pairing;
+        if (pairing->varying == digests->factors[role]) {
+            continue;
+        }
+        if (is_worth_digesting(&search, hints, sides, role)) {
+            digest(&search, role, role, 0);
+            bool found = match_lines(&search, &sides[role]);
+            found |= match_slices(&search, &sides[role]);
+            hints->fruitful[role] |= found && !is_repeat;
+        } else {
+            pairing->lines = 0;
+        }
+    }
+    for (Role role = 0; role < FACTOR_COUNT; role++) {
+        sides[role].pairing->call = history->calls;
+        sides[role].pairing->varying = digests->factors[role];
+    }
+    return is_repeat ? (Delta){.kind = DELTA_NONE} : search.best;
+}

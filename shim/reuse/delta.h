@@ -1,0 +1,26 @@
+/* Which rows, columns or slices of a gemm or gemv had this thread multiplied before? */
+#ifndef OPSCOPE_SHIM_REUSE_DELTA_H
+#define OPSCOPE_SHIM_REUSE_DELTA_H
+
+#include "core/trace/trace.h"
+#include "shim/reuse/history.h"
+#include "shim/reuse/witness.h"
+
+typedef struct {
+    DeltaKind kind; /* the best; DELTA_NONE at least */
+    uint64_t reused;
+    uint64_t distance; /* in examined calls, back to the last with the same fixed factor */
+    bool material;     /* enough to go on looking */
+} Delta;
+
+/* What experience at a site says about digesting each factor. Starts zeroed. */
+typedef struct {
+    uint64_t calls;
+    bool fruitful[FACTOR_COUNT];
+} DeltaHints;
+
+/* After the call. A product that the thread has examined before yields nothing: it is a repeat. */
+Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path, const Call *call,
+                    const Digests *digests);
+
+#endif

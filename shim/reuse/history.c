@@ -1,0 +1,221 @@
+#include "shim/reuse/history.h"
+
+#include "core/content/vector.h"
+#include "shim/record/process.h"
+
+#include <stdlib.h>
+
+/* The rest of 64 MiB is left for sites, call paths and buffers. */
+static const size_t CAP_BYTES = (size_t)48 << 20;
+
+enum {
+    PAIRING_BYTES = sizeof(Pairing) + 128, /* with its share of the map, and malloc's headers */
+    WORKSPACE_ARRAYS = SCRATCH_ARRAYS + 2,
+    LINE_WORDS = 8,
+    FEWEST_SLOTS = 1024,
+    ROOMY_SLOTS = 1 << 16,
+    /* The passing memory holds this much, and a few calls of any size. */
+    PASSING_KEYS = 6000,
+    PASSING_BYTES = 1 << 20,
+    PASSING_CALLS = 4,
+    PREFETCH_AHEAD = 16,
+    /* A key's low bits give way to the number of the call that added it, since equal rows within
+     * one call are no reuse of an earlier one. */
+    STAMP_BITS = 0x3fff,
+};
+
+static atomic_size_t used_bytes;
+
+static bool reserve(size_t bytes) {
+    if (bytes > CAP_BYTES) {
+        return false;
+    }
+    if (atomic_fetch_add(&used_bytes, bytes) + bytes > CAP_BYTES) {
+        used_bytes -= bytes;
+        return false;
+    }
+    return true;
+}
+
+/* `count` is a multiple of LINE_WORDS: vectors that straddle cache lines run at half speed. */
+static uint64_t *allocate_words(size_t count) {
+    if (!reserve(count * sizeof(uint64_t))) {
+        return NULL;
+    }
+    uint64_t *words = aligned_alloc(LINE_WORDS * sizeof *words, count * sizeof *words);
+    if (!words) {
+        used_bytes -= count * sizeof *words;
+    }
+    return words;
+}
+
+static void free_words(uint64_t *words, size_t count) {
+    used_bytes -= count * sizeof *words;
+    free(words);
+}
+
+static bool grow_scratch(History *history, uint64_t longest) {
+    if (longest <= history->longest) {
+        return true;
+    }
+    free_words(history->workspace, WORKSPACE_ARRAYS * history->longest);
+    longest = (longest + longest / 8 + LINE_WORDS) / LINE_WORDS * LINE_WORDS;
+    history->workspace = allocate_words(WORKSPACE_ARRAYS * longest);
+    history->longest = history->workspace ? longest : 0;
+    for (size_t i = 0; i < history->longest; i++) {
+        history_keys(history)[i] = line_key(i);
+    }
+    return history->workspace != NULL;
+}
+
+/* Keys are scrambled already. Their top bits choose, so growing walks both tables in order. */
+static inline size_t home_of(const KeySet *set, uint64_t key) {
+    return ((key >> 32) * set->capacity) >> 32;
+}
+
+/* Where the key is, or else where it belongs. */
+static inline uint64_t *probe(const KeySet *set, uint64_t key) {
+    size_t index = home_of(set, key);
+    while (set->keys[index] != 0 && (set->keys[index] ^ key) > STAMP_BITS) {
+        index = (index + 1) & (set->capacity - 1);
+    }
+    return &set->keys[index];
+}
+
+static void free_set(KeySet *set) {
+    free_words(set->keys, set->capacity);
+    set->keys = NULL;
+    set->capacity = set->count = 0;
+}
+
+static bool grow_set(KeySet *set, uint64_t extra) {
+    KeySet larger = {.capacity = set->capacity ? set->capacity : FEWEST_SLOTS, .count = set->count};
+    /* Long probes cost more than memory does, while it is little. */
+    while (set->count + extra > larger.capacity / (larger.capacity < ROOMY_SLOTS ? 4 : 2)) {
+        larger.capacity *= 2;
+    }
+    if (larger.capacity == set->capacity) {
+        return true;
+    }
+    larger.keys = allocate_words(larger.capacity);
+    if (!larger.keys) {
+        return false;
+    }
+    memset(larger.keys, 0, larger.capacity * sizeof *larger.keys);
+    for (size_t i = 0; i < set->capacity; i++) {
+        if (set->keys[i]) {
+            *probe(&larger, set->keys[i]) = set->keys[i];
+        }
+    }
+    free_words(set->keys, set->capacity);
+    *set = larger;
+    return true;
+}
+
+static void forget_pairings(Memory *memory) {
+    for (MapEntry *entry = NULL; (entry = map_next(&memory->pairings, entry));) {
+        if (entry->pointer) {
+            free(((Pairing *)entry->pointer)->slices);
+        }
+    }
+    map_free_with_pointers(&memory->pairings);
+    used_bytes -= memory->pairing_bytes;
+    memory->pairing_bytes = 0;
+}
+
+static bool make_room(History *history, const Call *call, bool promising) {
+    Shape shape = call->shape;
+    uint64_t longest = shape.m > shape.n ? shape.m : shape.n;
+    longest = longest > shape.k ? longest : shape.k;
+    uint64_t lines = shape.m + shape.n + 1;
+    size_t pairing_bytes = FACTOR_COUNT * (PAIRING_BYTES + shape.k * sizeof(uint64_t));
+    Memory *memory = history->memory = promising ? &history->lasting : &history->passing;
+    KeySet *seen = &memory->seen;
+    if (!promising && (seen->count > PASSING_KEYS + PASSING_CALLS * lines ||
+                       memory->pairing_bytes > PASSING_BYTES + PASSING_CALLS * pairing_bytes)) {
+        for (size_t i = 0; i < seen->capacity; i++) {
+            seen->keys[i] = 0;
+        }
+        seen->count = 0;
+        forget_pairings(memory);
+    }
+    return grow_scratch(history, digest_words(longest, call->routine.precision)) &&
+           grow_set(seen, lines) && used_bytes + pairing_bytes <= CAP_BYTES;
+}
+
+bool history_prepare(History *history, const Call *call, bool promising) {
+    if (make_room(history, call, promising)) {
+        return true;
+    }
+    process_note("The shim's memory of rows and slices reached its cap, so delta savings may be "
+                 "understated.");
+    history_free(history);
+    return make_room(history, call, promising);
+}
+
+static bool charge_pairings(History *history, size_t bytes) {
+    bool charged = reserve(bytes);
+    history->memory->pairing_bytes += charged ? bytes : 0;
+    return charged;
+}
+
+Pairing *history_pairing(History *history, uint64_t key) {
+    MapEntry *entry = map_find(&history->memory->pairings, key);
+    if (!entry && charge_pairings(history, PAIRING_BYTES) &&
+        (entry = map_insert(&history->memory->pairings, key))) {
+        entry->pointer = calloc(1, sizeof(Pairing));
+    }
+    return entry ? entry->pointer : NULL;
+}
+
+bool history_keep_slices(History *history, Pairing *pairing, const uint64_t *slices,
+                         uint64_t count) {
+    if (!pairing->slices && charge_pairings(history, count * sizeof *slices)) {
+        pairing->slices = malloc(count * sizeof *slices);
+        pairing->slice_count = pairing->slices ? count : 0;
+    }
+    if (!pairing->slices || pairing->slice_count != count) {
+        return false;
+    }
+    memcpy(pairing->slices, slices, count * sizeof *slices);
+    return true;
+}
+
+uint64_t history_count_and_add(History *history, const uint64_t *keys, size_t count) {
+    KeySet set = history->memory->seen;
+    uint64_t stamp = history->calls & STAMP_BITS;
+    uint64_t known = 0;
+    for (size_t i = 0; i < count && i < PREFETCH_AHEAD; i++) {
+        __builtin_prefetch(&set.keys[home_of(&set, keys[i])]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (i + PREFETCH_AHEAD < count) {
+            __builtin_prefetch(&set.keys[home_of(&set, keys[i + PREFETCH_AHEAD])]);
+        }
+        if (keys[i] <= STAMP_BITS) {
+            continue;
+        }
+        uint64_t *slot = probe(&set, keys[i]);
+        if (*slot == 0) {
+            *slot = (keys[i] & ~(uint64_t)STAMP_BITS) | stamp;
+            set.count++;
+        }
+        known += (*slot & STAMP_BITS) != stamp;
+    }
+    history->memory->seen.count = set.count;
+    return known;
+}
+
+void history_free(History *history) {
+    forget_pairings(&history->lasting);
+    forget_pairings(&history->passing);
+    free_set(&history->lasting.seen);
+    free_set(&history->passing.seen);
+    free_words(history->workspace, WORKSPACE_ARRAYS * history->longest);
+    history->workspace = NULL;
+    history->longest = 0;
+}
+
+void history_after_fork(void) {
+    used_bytes = 0;
+}

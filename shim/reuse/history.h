@@ -1,0 +1,72 @@
+/* A thread's memory of the rows and slices that it has multiplied, within a cap that all threads
+ * share. Reaching the cap makes it forget, which can only lower a claim. */
+#ifndef OPSCOPE_SHIM_REUSE_HISTORY_H
+#define OPSCOPE_SHIM_REUSE_HISTORY_H
+
+#include "core/base/map.h"
+#include "core/call/call.h"
+
+/* The latest call with one fixed factor. */
+typedef struct {
+    uint64_t call;    /* its number among the examined ones */
+    uint64_t varying; /* the digest of its other factor */
+    uint64_t lines;   /* the other factor's rows or columns; 0 where it was not digested */
+    uint64_t slice_count;
+    uint64_t *slices;
+} Pairing;
+
+typedef struct {
+    uint64_t *keys; /* open addressing; 0 marks a free slot */
+    size_t capacity, count;
+} KeySet;
+
+typedef struct {
+    KeySet seen; /* lines with their fixed factor, and whole products */
+    Map pairings;
+    size_t pairing_bytes;
+} Memory;
+
+enum { SCRATCH_ARRAYS = 4 };
+
+/* A zeroed one is empty. */
+typedef struct {
+    uint64_t calls;
+    Memory lasting;
+    Memory passing;      /* stays small enough for the processor's cache, by starting over */
+    Memory *memory;      /* the one that the call in hand uses */
+    uint64_t *workspace; /* the scratch arrays, then sums and keys for digest_lines */
+    size_t longest;      /* the length of each */
+} History;
+
+/* Makes room for a call. Unless it is `promising`, its lines are remembered only
+ * briefly. False where even forgetting does not help. The functions below need it first. */
+bool history_prepare(History *history, const Call *call, bool promising);
+
+static inline uint64_t *history_scratch(const History *history, size_t index) {
+    return history->workspace + index * history->longest;
+}
+
+static inline uint32_t *history_sums(const History *history) {
+    return (uint32_t *)history_scratch(history, SCRATCH_ARRAYS);
+}
+
+static inline uint32_t *history_keys(const History *history) {
+    return (uint32_t *)history_scratch(history, SCRATCH_ARRAYS + 1);
+}
+
+/* Zeroed where new; NULL when memory runs out. */
+Pairing *history_pairing(History *history, uint64_t key);
+
+/* Keeps the digests of these slices with a pairing. */
+bool history_keep_slices(History *history, Pairing *pairing, const uint64_t *slices,
+                         uint64_t count);
+
+/* Counts the keys that were there before this call, then adds them all. Skips zeros. */
+uint64_t history_count_and_add(History *history, const uint64_t *keys, size_t count);
+
+void history_free(History *history);
+
+/* In a forked child, whose threads start with nothing. */
+void history_after_fork(void);
+
+#endif

@@ -1,0 +1,48 @@
+/* A process's end of the trace file, which the processes of a run append to together. */
+#ifndef OPSCOPE_SHIM_TRACE_OUTPUT_H
+#define OPSCOPE_SHIM_TRACE_OUTPUT_H
+
+#include "core/trace/trace.h"
+#include "shim/host/lock.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    Lock lock;
+    int descriptor;
+    dev_t device; /* with the inode, tells our descriptor from one that the host has reused */
+    ino_t inode;
+    pid_t owner;
+    uint64_t process; /* its number in the trace */
+    char *path;
+    const char *shown_path;
+    const char *remark; /* for the closing line: what became of the file that was there */
+    atomic_bool failed;
+    bool closed;  /* the end marker is written, and other threads' rows must not follow it */
+    bool dropped; /* some tried to */
+} Output;
+
+/* Chooses the file and writes the process row. On failure, warns; later writes do nothing. */
+void output_open(Output *output);
+
+static inline bool output_has_failed(const Output *output) {
+    return atomic_load_explicit(&output->failed, memory_order_relaxed);
+}
+
+/* Appends whole rows in one piece. The first failure gives one warning and ends the recording. */
+void output_write(Output *output, Span rows);
+
+/* These fill in the process. The first allocates; all else here is safe in a signal handler. */
+void output_write_row(Output *output, const TraceRow *row);
+void output_write_marker(Output *output, RowKind kind);
+
+/* Stops taking rows, after an end marker if the recording is complete. */
+void output_close(Output *output, bool complete);
+
+/* Takes rows again. False if any were dropped meanwhile. */
+bool output_reopen(Output *output);
+
+/* In a forked child, for its copy of the parent's. */
+void output_abandon(Output *output);
+
+#endif

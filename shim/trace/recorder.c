@@ -1,0 +1,150 @@
+#include "shim/trace/recorder.h"
+
+#include "shim/host/clock.h"
+#include "shim/record/process.h"
+
+/* With the coarse clock's lag, still within the 100 ms that a kill may lose. */
+static const uint64_t FLUSH_EVERY_NS = 80 * (uint64_t)NS_PER_MS;
+
+/* A thread's first calls are written at once. Short-lived workers are often killed, as by Python's
+ * multiprocessing.Pool, and would otherwise lose all of them. */
+enum { EAGER_BLOCKS = 64 };
+
+bool recorder_lock(Recorder *recorder) {
+    if (lock_take(&recorder->lock)) {
+        return true;
+    }
+    process_lose_calls("a thread's rows stayed locked");
+    return false;
+}
+
+void recorder_unlock(Recorder *recorder) {
+    uint64_t now = coarse_clock_ns();
+    if (now >= recorder->flush_at) {
+        recorder_flush(recorder);
+        recorder->flush_at = recorder->block > EAGER_BLOCKS ? now + FLUSH_EVERY_NS : 0;
+    }
+    lock_release(&recorder->lock);
+}
+
+static void write_block(Recorder *recorder) {
+    if (recorder->length > 0) {
+        output_write(recorder->output, (Span){recorder->bytes, recorder->length});
+        recorder->length = 0;
+        recorder->block++;
+    }
+}
+
+static void place_row(Recorder *recorder, const Site *site, TraceRow *row) {
+    row->process = recorder->output->process;
+    row->thread = recorder->thread;
+    row->id = site->id;
+    row->site = (Span){site->name, site->name_length};
+    if (recorder->length + trace_row_bound(row) > BLOCK_BYTES) {
+        write_block(recorder);
+    }
+}
+
+static void append_row(Recorder *recorder, const Site *site, TraceRow *row) {
+    place_row(recorder, site, row);
+    recorder->calls += row->calls;
+    if (trace_row_bound(row) > BLOCK_BYTES) {
+        output_write_row(recorder->output, row);
+    } else {
+        recorder->length =
+            (size_t)(trace_write_row(row, recorder->bytes + recorder->length) - recorder->bytes);
+    }
+}
+
+void recorder_make_room(Recorder *recorder, const ThreadSite *site, TraceRow *row) {
+    place_row(recorder, site->site, row);
+}
+
+void recorder_add_row(Recorder *recorder, const ThreadSite *site, TraceRow *row) {
+    append_row(recorder, site->site, row);
+}
+
+static void append_counter(Recorder *recorder, Counter *counter) {
+    uint64_t calls = counter->calls - counter->written_calls;
+    uint64_t ns = counter->ns - counter->written_ns;
+    if (calls > 0) {
+        append_row(recorder, counter->site,
+                   &(TraceRow){.kind = ROW_COUNT,
+                               .calls = calls,
+                               .flops = calls * counter->flops,
+                               .ns = ns,
+                               .m = counter->shape.m,
+                               .k = counter->shape.k,
+                               .n = counter->shape.n});
+        counter->written_calls += calls;
+        counter->written_ns += ns;
+    }
+}
+
+void recorder_flush(Recorder *recorder) {
+    for (size_t i = 0; i < recorder->counter_count; i++) {
+        append_counter(recorder, &recorder->counters[recorder->used_counters[i]]);
+    }
+    write_block(recorder);
+}
+
+static bool counts(const Counter *counter, const Site *site, const Shape *shape) {
+    return counter->site == site && same_shape(counter->shape, *shape);
+}
+
+/* Where the counter is, or else where it belongs. */
+static Counter *probe(Recorder *recorder, const Site *site, const Shape *shape) {
+    size_t slot = fingerprint_shape(site->id, *shape) % COUNTER_SLOTS;
+    while (recorder->counters[slot].site && !counts(&recorder->counters[slot], site, shape)) {
+        slot = (slot + 1) % COUNTER_SLOTS;
+    }
+    return &recorder->counters[slot];
+}
+
+static void retire_counters(Recorder *recorder) {
+    for (; recorder->counter_count > 0; recorder->counter_count--) {
+        Counter *counter =
+            &recorder->counters[recorder->used_counters[recorder->counter_count - 1]];
+        append_counter(recorder, counter);
+        counter->site = NULL;
+    }
+}
+
+__attribute__((noinline)) static Counter *find_counter(Recorder *recorder, const Site *site,
+                                                       const Shape *shape, uint64_t flops) {
+    Counter *counter = probe(recorder, site, shape);
+    if (counter->site) {
+        return counter;
+    }
+    if (!recorder_lock(recorder)) {
+        return NULL;
+    }
+    if (recorder->counter_count == MOST_COUNTERS) {
+        retire_counters(recorder);
+        counter = probe(recorder, site, shape);
+    }
+    recorder->used_counters[recorder->counter_count++] = (uint16_t)(counter - recorder->counters);
+    *counter = (Counter){.site = site, .shape = *shape, .flops = flops};
+    lock_release(&recorder->lock);
+    return counter;
+}
+
+/* There is one writer, so no atomic addition is needed. */
+static void add_to(_Atomic(uint64_t) *sum, uint64_t amount) {
+    atomic_store_explicit(sum, atomic_load_explicit(sum, memory_order_relaxed) + amount,
+                          memory_order_relaxed);
+}
+
+void recorder_count(Recorder *recorder, ThreadSite *site, const Shape *shape, uint64_t flops,
+                    uint64_t ns) {
+    if (!site->counter || !counts(site->counter, site->site, shape)) {
+        site->counter = find_counter(recorder, site->site, shape, flops);
+    }
+    if (site->counter) {
+        add_to(&site->counter->ns, ns);
+        add_to(&site->counter->calls, 1);
+    }
+    if (coarse_clock_ns() >= recorder->flush_at && recorder_lock(recorder)) {
+        recorder_unlock(recorder);
+    }
+}
