@@ -4,7 +4,8 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 file(GLOB sources CONFIGURE_DEPENDS
      base/*.c csv/*.c run/*.c analysis/*/*.c findings/*.c files/*.c report/*.c check/*.c)
 add_library(opscope_miner STATIC ${sources} cli/command.c)
-target_link_libraries(opscope_miner PUBLIC opscope_core PkgConfig::JANSSON Threads::Threads m)
+target_link_libraries(opscope_miner PUBLIC opscope_core PkgConfig::JANSSON Threads::Threads m
+                      ${CMAKE_DL_LIBS})
 
 target_compile_options(opscope_miner PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 

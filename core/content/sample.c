@@ -4,12 +4,12 @@
 
 #include <math.h>
 
-enum { RUN = SAMPLE_VALUES, MOST_RUNS = 16, MOST_SCALARS = RUN * MOST_RUNS, SIGN_STEP = 3 };
+enum { STRIP = SAMPLE_VALUES, MOST_STRIPS = 16, MOST_SCALARS = STRIP * MOST_STRIPS, SIGN_STEP = 3 };
 
 enum { LANES = 2 };
 
-/* Run r takes its signs from r * SIGN_STEP on. */
-static const double signs[RUN + SIGN_STEP * (MOST_RUNS - 1)] = {
+/* Strip r takes its signs from r * SIGN_STEP on. */
+static const double signs[STRIP + SIGN_STEP * (MOST_STRIPS - 1)] = {
     1,  1,  1, 1,  1,  1,  1, 1,  1,  1, 1,  1,  1,  1,  1,  1, -1, -1, 1,  -1, -1,
     -1, 1,  1, -1, 1,  -1, 1, -1, -1, 1, 1,  -1, -1, -1, -1, 1, -1, 1,  1,  1,  -1,
     -1, -1, 1, -1, -1, 1,  1, -1, 1,  1, -1, -1, -1, 1,  -1, 1, -1, -1, -1,
@@ -26,16 +26,16 @@ typedef struct {
     uint64_t line, offset;
 } Place;
 
-static void read_across_lines(const Operand *operand, Place at, double run[RUN]) {
+static void read_across_lines(const Operand *operand, Place at, double strip[STRIP]) {
     Precision precision = operand->precision;
     uint64_t line_scalars = operand->length << is_complex(precision);
     const char *line = operand_line(operand, at.line);
-    if (at.offset + RUN <= line_scalars) {
-        widen(line + at.offset * scalar_size(precision), precision, RUN, run);
+    if (at.offset + STRIP <= line_scalars) {
+        widen(line + at.offset * scalar_size(precision), precision, STRIP, strip);
         return;
     }
-    for (size_t i = 0; i < RUN; i++) {
-        run[i] = line ? load_scalar(line + at.offset * scalar_size(precision), precision) : 0;
+    for (size_t i = 0; i < STRIP; i++) {
+        strip[i] = line ? load_scalar(line + at.offset * scalar_size(precision), precision) : 0;
         if (++at.offset == line_scalars) {
             at = (Place){at.line + 1, 0};
             line = at.line < operand->lines ? operand_line(operand, at.line) : NULL;
@@ -43,15 +43,15 @@ static void read_across_lines(const Operand *operand, Place at, double run[RUN])
     }
 }
 
-static void read_from_triangle(const Operand *operand, Place at, double run[RUN]) {
+static void read_from_triangle(const Operand *operand, Place at, double strip[STRIP]) {
     unsigned halves = is_complex(operand->precision);
-    for (size_t i = 0; i < RUN; i++) {
-        run[i] = 0;
+    for (size_t i = 0; i < STRIP; i++) {
+        strip[i] = 0;
         if (at.line < operand->lines) {
             uint64_t index = at.offset >> halves;
             Element element = operand->by_rows ? operand_element(operand, at.line, index)
                                                : operand_element(operand, index, at.line);
-            run[i] = at.offset & halves ? element.imaginary : element.real;
+            strip[i] = at.offset & halves ? element.imaginary : element.real;
         }
         if (++at.offset == operand->length << halves) {
             at = (Place){at.line + 1, 0};
@@ -60,15 +60,15 @@ static void read_from_triangle(const Operand *operand, Place at, double run[RUN]
 }
 
 /* `first` counts scalars as if the operand were packed and whole. */
-static void read_run(const Operand *operand, uint64_t first, double run[RUN]) {
+static void read_strip(const Operand *operand, uint64_t first, double strip[STRIP]) {
     uint64_t line_scalars = operand->length << is_complex(operand->precision);
-    if (operand_is_packed(operand) && first + RUN <= operand->lines * line_scalars) {
-        widen(operand->data + first * scalar_size(operand->precision), operand->precision, RUN,
-              run);
+    if (operand_is_packed(operand) && first + STRIP <= operand->lines * line_scalars) {
+        widen(operand->data + first * scalar_size(operand->precision), operand->precision, STRIP,
+              strip);
     } else if (operand->part == PART_WHOLE) {
-        read_across_lines(operand, (Place){first / line_scalars, first % line_scalars}, run);
+        read_across_lines(operand, (Place){first / line_scalars, first % line_scalars}, strip);
     } else {
-        read_from_triangle(operand, (Place){first / line_scalars, first % line_scalars}, run);
+        read_from_triangle(operand, (Place){first / line_scalars, first % line_scalars}, strip);
     }
 }
 
@@ -88,16 +88,17 @@ static double rescaled_norm(const double *scalars, size_t count) {
     return largest * __builtin_sqrt(squares);
 }
 
-/* Adds up LANES places of every run, and returns their sum of squares. */
-static double add_runs(const double *scalars, const double *run_signs, size_t runs, double *out) {
+/* Adds up LANES places of every strip, and returns their sum of squares. */
+static double add_strips(const double *scalars, const double *strip_signs, size_t strips,
+                         double *out) {
     typedef double Lanes __attribute__((vector_size(LANES * sizeof(double))));
     Lanes sums = {0};
     Lanes squares = {0};
-    for (size_t r = 0; r < runs; r++) {
+    for (size_t r = 0; r < strips; r++) {
         Lanes values;
         Lanes factors;
-        memcpy(&values, scalars + r * RUN, sizeof values);
-        memcpy(&factors, run_signs + r * SIGN_STEP, sizeof factors);
+        memcpy(&values, scalars + r * STRIP, sizeof values);
+        memcpy(&factors, strip_signs + r * SIGN_STEP, sizeof factors);
         sums += factors * values;
         squares += values * values;
     }
@@ -107,20 +108,20 @@ static double add_runs(const double *scalars, const double *run_signs, size_t ru
 
 void sample_take(const Operand *operand, Sample *sample) {
     uint64_t total = (operand->lines * operand->length) << is_complex(operand->precision);
-    size_t runs = total < MOST_SCALARS ? (total + RUN - 1) / RUN : MOST_RUNS;
-    uint64_t stratum = total < MOST_SCALARS ? RUN : total / MOST_RUNS;
+    size_t strips = total < MOST_SCALARS ? (total + STRIP - 1) / STRIP : MOST_STRIPS;
+    uint64_t stratum = total < MOST_SCALARS ? STRIP : total / MOST_STRIPS;
     double scalars[MOST_SCALARS];
-    for (size_t r = 0; r < runs; r++) {
-        /* Even steps would land on the same columns in every run. */
-        uint64_t jitter = ((mix(0, r) >> 48) * (stratum - RUN + 1)) >> 16;
-        read_run(operand, r * stratum + jitter, &scalars[r * RUN]);
+    for (size_t r = 0; r < strips; r++) {
+        /* Even steps would land on the same columns in every strip. */
+        uint64_t jitter = ((mix(0, r) >> 48) * (stratum - STRIP + 1)) >> 16;
+        read_strip(operand, r * stratum + jitter, &scalars[r * STRIP]);
     }
     double energy = 0;
-    for (size_t first = 0; first < RUN; first += LANES) {
-        energy += add_runs(scalars + first, signs + first, runs, sample->values + first);
+    for (size_t first = 0; first < STRIP; first += LANES) {
+        energy += add_strips(scalars + first, signs + first, strips, sample->values + first);
     }
     bool out_of_range = energy < 1e-280 || energy > 1e280;
-    sample->norm = out_of_range ? rescaled_norm(scalars, runs * RUN) : __builtin_sqrt(energy);
+    sample->norm = out_of_range ? rescaled_norm(scalars, strips * STRIP) : __builtin_sqrt(energy);
 }
 
 double sample_distance(const Sample *now, const Sample *before) {

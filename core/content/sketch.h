@@ -2,7 +2,6 @@
 #ifndef OPSCOPE_CORE_CONTENT_SKETCH_H
 #define OPSCOPE_CORE_CONTENT_SKETCH_H
 
-#include "core/base/error.h"
 #include "core/call/operand.h"
 
 enum { SKETCH_BINS = 32, SKETCH_PROBES = 16, MOST_DISTINCT = 1024 };
@@ -64,12 +63,5 @@ bool sketch_take(const Operand *operand, bool whole, Sketch *sketch);
 
 /* Sets outlier, pos_cv and adj_ratio from the long series. */
 void sketch_derive(Sketch *sketch);
-
-/* As pairs in `detail` cells. Part 0 has all but the ends of long series, which go on in later
- * parts, since CSV readers limit the length of a line. Returns whether another part follows. */
-bool sketch_encode(const Sketch *sketch, Role role, size_t part, Text *detail);
-
-/* Fills an empty sketch, to be freed even on failure. */
-bool sketch_decode(Span detail, Role *role, Sketch *sketch, Error *error);
 
 #endif

@@ -2,21 +2,21 @@
 
 #include "core/base/mix.h"
 
-Axis axis_spread(uint64_t *places, uint64_t total, size_t wanted, size_t run) {
+Axis axis_spread(uint64_t *places, uint64_t total, size_t wanted, size_t strip) {
     if (wanted >= total) {
         for (uint64_t i = 0; i < total; i++) {
             places[i] = i;
         }
         return (Axis){places, total};
     }
-    run = run < wanted ? run : wanted;
-    size_t runs = wanted / run;
+    strip = strip < wanted ? strip : wanted;
+    size_t strips = wanted / strip;
     size_t count = 0;
-    for (uint64_t r = 0, start = 0; r < runs; r++) {
-        uint64_t end = (r + 1) * total / runs;
+    for (uint64_t r = 0, start = 0; r < strips; r++) {
+        uint64_t end = (r + 1) * total / strips;
         /* Even steps would fall into step with heads, blocks and interleaved channels. */
-        uint64_t first = start + (((mix(0, r) >> 48) * (end - start - run + 1)) >> 16);
-        for (size_t i = 0; i < run; i++) {
+        uint64_t first = start + (((mix(0, r) >> 48) * (end - start - strip + 1)) >> 16);
+        for (size_t i = 0; i < strip; i++) {
             places[count++] = first + i;
         }
         start = end;

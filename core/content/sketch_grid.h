@@ -10,9 +10,9 @@ typedef struct {
     size_t count;
 } Axis;
 
-/* Spreads `wanted` of `total` places in runs of `run` neighbours, or takes all if there are no
+/* Spreads `wanted` of `total` places in strips of `strip` neighbours, or takes all if there are no
  * more. The choice depends on the arguments alone. `places` needs room for the smaller number. */
-Axis axis_spread(uint64_t *places, uint64_t total, size_t wanted, size_t run);
+Axis axis_spread(uint64_t *places, uint64_t total, size_t wanted, size_t strip);
 
 static inline Axis axis_part(Axis axis, size_t first, size_t count) {
     return (Axis){axis.places + first, count};

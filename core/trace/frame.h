@@ -52,7 +52,7 @@ bool frame_is_users(const Frame *frame);
 /* "forward model.c:42", "forward app+0x11a9" or "dgesdd_", printable. */
 void frame_add_name(const Frame *frame, Text *name);
 
-/* The same, but "tune.py:31" for a Python frame, whose file says enough. */
+/* As frame_add_name, but "tune.py:31" for a Python frame, whose file says enough. */
 void frame_add_short_name(const Frame *frame, Text *name);
 
 /* The innermost frame that is the user's, or else the innermost. NULL for an empty stack. */

@@ -1,5 +1,5 @@
-/* A sketch in the trace's `detail` column. */
-#include "core/content/sketch.h"
+#include "core/trace/sketch_detail.h"
+
 #include "core/trace/detail.h"
 
 #include <math.h>

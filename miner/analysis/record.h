@@ -19,7 +19,7 @@ typedef struct {
     uint64_t ns;
     uint64_t thread;
     /* Shared by consecutive calls of a thread, and new after calls that were only counted. */
-    uint64_t run;
+    uint64_t burst;
     const Factors *factors;
     uint64_t flags; /* equal for equal flags and alpha */
     uint64_t product;
@@ -29,7 +29,7 @@ typedef struct {
     uint64_t weight; /* 0, or about how many calls this one was sampled from */
     DeltaKind delta;
     uint64_t reused;
-    uint64_t delta_weight; /* the same for the look at rows and slices */
+    uint64_t delta_weight; /* as `weight`, for the look at rows and slices */
 } CallRecord;
 
 /* Calls of one shape that were only counted. */

@@ -1,5 +1,6 @@
 #include "miner/base/escape.h"
 
+#include "core/base/spreadsheet.h"
 #include "miner/base/memory.h"
 
 #include <stdlib.h>
@@ -90,17 +91,12 @@ void add_markdown_cell_code(Text *text, const char *string) {
     add_code_span(text, string, "\\|");
 }
 
-static bool starts_formula(const char *cell) {
-    char first = cell[strspn(cell, " \"")];
-    return first && strchr("=+-@", first);
-}
-
 void add_csv_text(Text *text, const char *string) {
     char *printable = printable_copy(string);
     const char *quote = strpbrk(printable, ",;\"") ? "\"" : "";
     text_add(text, quote);
     for (const char *at = printable; *at; at++) {
-        text_add(text, (at == printable || at[-1] == ';') && starts_formula(at) ? "'" : "");
+        text_add(text, needs_apostrophe(printable, at, GUARD_FORMULAS) ? "'" : "");
         text_append(text, *at == '"' ? span_of("\"\"") : (Span){at, 1});
     }
     text_add(text, quote);

@@ -17,7 +17,7 @@ void add_markdown_code(Text *text, const char *string);
 void add_markdown_cell_code(Text *text, const char *string);
 
 /* One RFC 4180 cell. An apostrophe goes before anything that a spreadsheet would take for a
- * formula, also after a semicolon, where some locales split cells. */
+ * formula. */
 void add_csv_text(Text *text, const char *string);
 
 #endif

@@ -2,19 +2,12 @@
 
 #include "miner/check/matching.h"
 #include "miner/files/summary.h"
+#include "miner/findings/names.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-
-void add_site_title(const Finding *finding, Text *title) {
-    const Site *site = finding->site;
-    text_format(title, "%s [%s%s", finding->name, routine_name(site->routine),
-                site->label[0] ? " " : "");
-    text_add_printable(title, site->label);
-    text_add(title, "]");
-}
 
 /* A name such as "operator[]" stands for itself too. */
 static bool fits(const char *pattern, const char *text) {
@@ -95,7 +88,7 @@ static ChangeKind kind_of(const Change *change) {
     if (!before || !after) {
         return before ? CHANGE_VANISHED : CHANGE_NEW;
     }
-    if (lasting_key(before->site) != lasting_key(after->site)) {
+    if (lineless_key(before->site) != lineless_key(after->site)) {
         return CHANGE_MOVED;
     }
     /* A side that was only counted has no reuse to compare. */
@@ -112,10 +105,10 @@ static ChangeKind kind_of(const Change *change) {
 }
 
 static void net_rises_by_path(Comparison *comparison) {
-    Map paths = {0}; /* lasting key -> Amounts */
+    Map paths = {0}; /* lineless key -> Amounts */
     Change *end = comparison->changes + comparison->count;
     for (const Change *change = comparison->changes; change < end; change++) {
-        MapEntry *path = map_entry(&paths, lasting_key(latest_finding(change)->site));
+        MapEntry *path = map_entry(&paths, lineless_key(latest_finding(change)->site));
         path->pointer = path->pointer ? path->pointer : allocate(1, sizeof(Amounts));
         Amounts *sum = path->pointer;
         for (Side side = 0; side < SIDE_COUNT && change->kind != CHANGE_IGNORED; side++) {
@@ -123,7 +116,7 @@ static void net_rises_by_path(Comparison *comparison) {
         }
     }
     for (Change *change = comparison->changes; change < end; change++) {
-        const Amounts *sum = map_entry(&paths, lasting_key(latest_finding(change)->site))->pointer;
+        const Amounts *sum = map_entry(&paths, lineless_key(latest_finding(change)->site))->pointer;
         change->net_flops_rise =
             fmin(rise_of(&change->amounts, MEASURE_FLOPS), rise_of(sum, MEASURE_FLOPS));
     }
@@ -161,8 +154,8 @@ static void add_to_totals(const Change *change, Amounts *totals) {
 
 void compare(const Findings *const sides[SIDE_COUNT], const StringSet *ignored_patterns,
              Comparison *comparison) {
-    *comparison = (Comparison){0};
-    match_sites(sides, comparison);
+    Changes matched = match_sites(sides);
+    *comparison = (Comparison){.changes = matched.items, .count = matched.count};
     for (size_t i = 0; i < comparison->count; i++) {
         Change *change = &comparison->changes[i];
         measure(change);

@@ -1,4 +1,4 @@
-/* Does a run keep to its limits? The model that feeds every output of opscope-check. */
+/* Limits and the rulings on them: the model that feeds every output of opscope-check. */
 #ifndef OPSCOPE_MINER_CHECK_JUDGEMENT_H
 #define OPSCOPE_MINER_CHECK_JUDGEMENT_H
 
@@ -17,14 +17,10 @@ typedef enum {
 /* "max-flops-rise", without its dashes. */
 const char *limit_option(Limit limit);
 Measure limit_measure(Limit limit);
+Measure limit_whole(Limit limit); /* what it is a percentage of */
 
 /* The values are the exit statuses. */
 typedef enum { STATUS_PASSED, STATUS_FAILED, STATUS_UNDECIDED } Status;
-
-typedef struct {
-    double percent[LIMIT_COUNT]; /* NaN where a limit is off */
-    StringSet ignored_patterns;
-} Rules;
 
 typedef struct {
     const Change *change;
@@ -53,14 +49,6 @@ typedef struct {
     Ruling rulings[LIMIT_COUNT];
     size_t ruling_count;
 } Judgement;
-
-void judgement_add_problem(Judgement *judgement, const char *sentence);
-
-/* Adds the problems of an input that is incomplete or has no calls. */
-void judgement_vet(Judgement *judgement, const Findings *findings);
-
-/* Fills in the rest from `sides` and `problems`. A breach outweighs a limit that is undecided. */
-void judge_run(Judgement *judgement, const Rules *rules);
 
 void judgement_free(Judgement *judgement);
 

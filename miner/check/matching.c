@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* Lines of one function share a lasting key, as most of a stripped program's sites do. So each
+/* Lines of one function share a lineless key, as most of a stripped program's sites do. So each
  * round pairs the sites that are left by weaker evidence, and ties go by their order in the code.
  */
 typedef enum {
@@ -21,7 +21,7 @@ typedef enum {
 
 typedef struct {
     const Finding *finding;
-    uint64_t lasting_key;
+    uint64_t lineless_key;
     uint64_t key; /* in this round */
 } Candidate;
 
@@ -30,7 +30,7 @@ typedef struct {
     size_t count;
 } Candidates;
 
-static Span lasting_function(const Frame *frame) {
+static Span plain_function_name(const Frame *frame) {
     if (!frame->function[0]) {
         return span_of(frame->module);
     }
@@ -38,11 +38,11 @@ static Span lasting_function(const Frame *frame) {
     return (Span){frame->function, strcspn(frame->function, frame->line > 0 ? "" : ".")};
 }
 
-uint64_t lasting_key(const Site *site) {
+uint64_t lineless_key(const Site *site) {
     uint64_t key = fingerprint_bytes(routine_number(site->routine), span_of(site->label));
     for (size_t i = 0; i < site->stack.count; i++) {
         const Frame *frame = &site->stack.frames[i];
-        key = fingerprint_bytes(key, lasting_function(frame));
+        key = fingerprint_bytes(key, plain_function_name(frame));
         key = fingerprint_bytes(key, span_of(base_name(frame->file)));
     }
     return key;
@@ -51,7 +51,7 @@ uint64_t lasting_key(const Site *site) {
 static uint64_t key_in(Round round, const Candidate *candidate) {
     const Site *site = candidate->finding->site;
     const Tally *tally = &site->tally;
-    uint64_t place = round > SAME_PATH ? routine_number(site->routine) : candidate->lasting_key;
+    uint64_t place = round > SAME_PATH ? routine_number(site->routine) : candidate->lineless_key;
     uint64_t work = mix(mix(place, tally->calls), tally->flops);
     switch (round) {
     case SAME_FIGURES:
@@ -87,7 +87,7 @@ static Candidates candidates_of(const Findings *findings) {
     Candidates candidates = {allocate(count, sizeof(Candidate)), count};
     for (size_t i = 0; i < count; i++) {
         candidates.items[i].finding = &findings->sites[i];
-        candidates.items[i].lasting_key = lasting_key(findings->sites[i].site);
+        candidates.items[i].lineless_key = lineless_key(findings->sites[i].site);
     }
     return candidates;
 }
@@ -100,7 +100,7 @@ static void sort_for(Round round, Candidates *candidates) {
 }
 
 /* Leaves the candidates that found no partner. */
-static void pair_equal_keys(Candidates unpaired[SIDE_COUNT], Comparison *comparison) {
+static void pair_equal_keys(Candidates unpaired[SIDE_COUNT], Changes *changes) {
     size_t next[SIDE_COUNT] = {0};
     size_t kept[SIDE_COUNT] = {0};
     const Candidates *old = &unpaired[SIDE_BASELINE];
@@ -112,7 +112,7 @@ static void pair_equal_keys(Candidates unpaired[SIDE_COUNT], Comparison *compari
                 order_of(old->items[next[SIDE_BASELINE]].key, now->items[next[SIDE_CURRENT]].key);
         }
         if (order == 0) {
-            comparison->changes[comparison->count++] =
+            changes->items[changes->count++] =
                 (Change){.sides = {old->items[next[SIDE_BASELINE]++].finding,
                                    now->items[next[SIDE_CURRENT]++].finding}};
         } else {
@@ -124,20 +124,21 @@ static void pair_equal_keys(Candidates unpaired[SIDE_COUNT], Comparison *compari
     unpaired[SIDE_CURRENT].count = kept[SIDE_CURRENT];
 }
 
-void match_sites(const Findings *const sides[SIDE_COUNT], Comparison *comparison) {
+Changes match_sites(const Findings *const sides[SIDE_COUNT]) {
     Candidates unpaired[SIDE_COUNT] = {candidates_of(sides[SIDE_BASELINE]),
                                        candidates_of(sides[SIDE_CURRENT])};
-    comparison->changes =
-        allocate(unpaired[SIDE_BASELINE].count + unpaired[SIDE_CURRENT].count, sizeof(Change));
+    size_t most = unpaired[SIDE_BASELINE].count + unpaired[SIDE_CURRENT].count;
+    Changes changes = {allocate(most, sizeof(Change)), 0};
     for (Round round = 0; round < ROUND_COUNT; round++) {
         sort_for(round, &unpaired[SIDE_BASELINE]);
         sort_for(round, &unpaired[SIDE_CURRENT]);
-        pair_equal_keys(unpaired, comparison);
+        pair_equal_keys(unpaired, &changes);
     }
     for (Side side = 0; side < SIDE_COUNT; side++) {
         for (size_t i = 0; i < unpaired[side].count; i++) {
-            comparison->changes[comparison->count++].sides[side] = unpaired[side].items[i].finding;
+            changes.items[changes.count++].sides[side] = unpaired[side].items[i].finding;
         }
         free(unpaired[side].items);
     }
+    return changes;
 }

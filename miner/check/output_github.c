@@ -1,6 +1,7 @@
 /* GitHub Actions' workflow commands, which become annotations on a pull request. */
 #include "miner/check/outputs.h"
 #include "miner/files/checkout.h"
+#include "miner/findings/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
+#include "miner/base/json_values.h"
 #include "miner/check/outputs.h"
-#include "miner/report/json.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,7 @@
 /* For a pull request's comment or a job's summary. */
 #include "miner/base/escape.h"
 #include "miner/check/outputs.h"
+#include "miner/findings/names.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,7 @@
 #include "miner/check/phrases.h"
 
+#include "miner/findings/names.h"
+
 #include <math.h>
 #include <stdio.h>
 

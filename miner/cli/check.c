@@ -1,7 +1,10 @@
+#include "miner/check/judge.h"
 #include "miner/check/outputs.h"
 #include "miner/cli/command.h"
+#include "miner/files/load.h"
 #include "miner/files/save.h"
 #include "miner/files/summary.h"
+#include "miner/findings/draw.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,6 +2,8 @@
 #include "miner/cli/command.h"
 #include "miner/files/load.h"
 #include "miner/files/tidy.h"
+#include "miner/findings/draw.h"
+#include "miner/report/formats.h"
 #include "miner/report/report.h"
 #include "miner/report/tidy_export.h"
 #include "miner/run/launch.h"

@@ -1,20 +1,12 @@
 #include "miner/files/load.h"
 
-#include <inttypes.h>
+#include "miner/files/layout.h"
 
 static const Layout *const layouts[] = {
     &trace_layout,
     &summary_layout,
     &tidy_layout,
 };
-
-void note_cut(const Table *table, Mining *mining) {
-    Text gap = {0};
-    text_format(&gap, "%s is cut off in line %" PRIu64 "; the rows before it are counted.",
-                table_name(table), table_line(table));
-    string_set_add(&mining->gaps, text_string(&gap));
-    text_free(&gap);
-}
 
 static bool read_table(Table *table, Mining *mining, Error *error) {
     if (table_is_cut_within(table, trace_header())) {

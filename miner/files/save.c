@@ -1,7 +1,8 @@
 #include "miner/files/save.h"
 
-#include "miner/cli/command.h"
-#include "miner/files/load.h"
+#include "miner/base/output.h"
+#include "miner/files/layout.h"
+#include "miner/files/summary_writer.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -7,10 +7,6 @@
 const char *const summary_column_names[SUMMARY_COLUMN_COUNT] = {
     "summary", "site", "calls", "flops", "reusable_flops", "path", "detail"};
 
-const char SUMMARY_NOTE[] = "A summary keeps each site's cost and reuse. Shapes, operands, motifs "
-                            "and curves come only from traces.";
-const char SUMMARY_UNTIMED_NOTE[] = "A summary that was saved without --times adds no time.";
-
 typedef enum {
     FIGURE_COUNT,
     FIGURE_PEAK,       /* a count that does not add up */
@@ -91,19 +87,6 @@ static uint64_t whole(double value) {
         return UINT64_MAX;
     }
     return value > 0 ? (uint64_t)fmax(1, round(value)) : 0;
-}
-
-bool is_summary_note(const char *note) {
-    return strcmp(note, SUMMARY_NOTE) == 0 || strcmp(note, SUMMARY_UNTIMED_NOTE) == 0;
-}
-
-bool mining_has_times(const Mining *mining) {
-    for (size_t i = 0; i < mining->notes.count; i++) {
-        if (strcmp(mining->notes.items[i], SUMMARY_UNTIMED_NOTE) == 0) {
-            return false;
-        }
-    }
-    return !mining->inexact; /* as a tidy trace is, which has none */
 }
 
 void tally_encode(const Tally *tally, bool with_times, Text *detail) {

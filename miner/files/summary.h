@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_MINER_FILES_SUMMARY_H
 #define OPSCOPE_MINER_FILES_SUMMARY_H
 
-#include "miner/files/load.h"
+#include "miner/analysis/pass/mining.h"
 
 enum { SUMMARY_MAJOR_VERSION = 1, SUMMARY_MINOR_VERSION = 0 };
 
@@ -18,15 +18,6 @@ typedef enum {
 } SummaryColumn;
 
 extern const char *const summary_column_names[SUMMARY_COLUMN_COUNT];
-
-/* The notes that reading a summary adds to a mining; the second where it has no times. */
-extern const char SUMMARY_NOTE[];
-extern const char SUMMARY_UNTIMED_NOTE[];
-
-bool is_summary_note(const char *note);
-
-/* Whether every input had call times. */
-bool mining_has_times(const Mining *mining);
 
 /* Adds the figures that have no column, as `detail` pairs. Those that are 0 are left out. */
 void tally_encode(const Tally *tally, bool with_times, Text *detail);

@@ -2,6 +2,7 @@
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
+#include "miner/files/layout.h"
 #include "miner/files/summary.h"
 
 #include <ctype.h>
@@ -100,10 +101,8 @@ static bool start_summary(Reader *reader, Span detail, Error *error) {
     reader->started = reader->open = true;
     mining->processes += processes;
     mining->inexact |= inexact != 0;
-    string_set_add(&mining->notes, SUMMARY_NOTE);
-    if (!times) {
-        string_set_add(&mining->notes, SUMMARY_UNTIMED_NOTE);
-    }
+    mining->has_summary = true;
+    mining->has_untimed_summary |= !times;
     return true;
 }
 

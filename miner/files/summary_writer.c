@@ -1,10 +1,12 @@
+#include "miner/files/summary_writer.h"
+
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
 #include "miner/base/escape.h"
-#include "miner/check/comparison.h"
 #include "miner/files/checkout.h"
-#include "miner/files/save.h"
 #include "miner/files/summary.h"
+#include "miner/findings/draw.h"
+#include "miner/findings/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -89,11 +91,9 @@ static void write_texts(const char *kind, const StringSet *texts, FILE *out) {
     }
     qsort((void *)sorted, texts->count, sizeof *sorted, by_text);
     for (size_t i = 0; i < texts->count; i++) {
-        if (!is_summary_note(sorted[i])) {
-            Text detail = {0};
-            detail_add(&detail, "text", sorted[i]);
-            write_plain_row(kind, &detail, out);
-        }
+        Text detail = {0};
+        detail_add(&detail, "text", sorted[i]);
+        write_plain_row(kind, &detail, out);
     }
     free((void *)sorted);
 }

@@ -117,7 +117,8 @@ static uint64_t flops_of(const TidyCall *call) {
     return (uint64_t)fmin(round(flops), 0x1p63);
 }
 
-static void mine_call(TidyCall *call, Process *process, Mining *mining, uint64_t *duplicates) {
+static void mine_call(TidyCall *call, ProcessHistory *process, Mining *mining,
+                      uint64_t *duplicates) {
     Factors factors = {.form = fingerprint_shape(0, call->shape)};
     for (Role role = 0; role < ROLE_COUNT; role++) {
         if (call->operands[role].count == 0) {
@@ -144,13 +145,13 @@ static void mine_call(TidyCall *call, Process *process, Mining *mining, uint64_t
     uint64_t flops = flops_of(call);
     if (!factors.digests[ROLE_LHS] || !factors.digests[ROLE_RHS]) {
         mining_add_count(stream, &(CountRecord){call->shape, 1, flops, 0});
-        mining->runs++;
+        mining->bursts++;
         return;
     }
     mining_add_call(mining, stream,
                     &(CallRecord){.shape = call->shape,
                                   .flops = flops,
-                                  .run = mining->runs,
+                                  .burst = mining->bursts,
                                   .factors = &factors,
                                   .inexact = true});
 }
@@ -162,8 +163,8 @@ uint64_t tidy_mine_calls(TidyCall *calls, size_t count, bool steps_rise, Mining 
         qsort(calls, count, sizeof *calls, steps_rise ? by_run_then_line : by_run_then_step);
     }
     for (size_t next = 0; next < count; mining->processes++) {
-        Process *process = process_new();
-        mining->runs++;
+        ProcessHistory *process = process_new();
+        mining->bursts++;
         for (uint64_t run = calls[next].run; next < count && calls[next].run == run; next++) {
             mine_call(&calls[next], process, mining, &duplicates);
         }

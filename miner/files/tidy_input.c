@@ -3,7 +3,7 @@
 #include "core/content/fingerprint.h"
 #include "miner/base/units.h"
 #include "miner/csv/cells.h"
-#include "miner/files/load.h"
+#include "miner/files/layout.h"
 #include "miner/files/tidy.h"
 #include "miner/files/tidy_calls.h"
 

@@ -2,8 +2,9 @@
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
+#include "core/trace/sketch_detail.h"
 #include "miner/base/units.h"
-#include "miner/files/load.h"
+#include "miner/files/layout.h"
 #include "miner/files/trace_feed.h"
 
 #include <inttypes.h>
@@ -20,11 +21,11 @@ typedef struct {
 
 typedef struct {
     uint64_t sequence;
-    uint64_t run;
+    uint64_t burst;
 } ThreadEntry;
 
 typedef struct {
-    Process *process;
+    ProcessHistory *process;
     Map sites;       /* id -> SiteEntry */
     Map threads;     /* thread -> ThreadEntry */
     uint64_t number; /* across all inputs */
@@ -92,14 +93,14 @@ static bool define_site(Reader *reader, ProcessEntry *process, const TraceRow *r
     return true;
 }
 
-static uint64_t run_of(Reader *reader, ProcessEntry *process, const TraceRow *row) {
+static uint64_t burst_of(Reader *reader, ProcessEntry *process, const TraceRow *row) {
     ThreadEntry *thread =
         checked(map_block(&process->threads, nonzero(row->thread), sizeof *thread));
-    if (thread->run == 0 || row->sequence != thread->sequence + 1) {
-        thread->run = ++reader->mining->runs;
+    if (thread->burst == 0 || row->sequence != thread->sequence + 1) {
+        thread->burst = ++reader->mining->bursts;
     }
     thread->sequence = row->sequence;
-    return thread->run;
+    return thread->burst;
 }
 
 static bool update_factor(Factors *factors, Role role, uint64_t digest, const SampleCell *cell,
@@ -127,7 +128,7 @@ static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, co
                        .flops = row->flops,
                        .ns = row->ns,
                        .thread = row->thread,
-                       .run = run_of(reader, process, row),
+                       .burst = burst_of(reader, process, row),
                        .factors = &site->latest,
                        .flags = flags,
                        .product = row->product,

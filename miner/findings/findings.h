@@ -88,8 +88,11 @@ typedef struct {
     StringSet notes; /* printable sentences that every report shows */
 } Findings;
 
-/* The mining must be finished, and outlive the findings. */
-void findings_draw(const Mining *mining, Findings *findings);
+/* 0 where the whole is. */
+static inline double ratio(double part, double whole) {
+    return whole > 0 ? part / whole : 0;
+}
+
 void findings_free(Findings *findings);
 
 /* NULL for a site without calls. */

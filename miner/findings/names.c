@@ -126,3 +126,11 @@ void name_findings(Finding *findings, size_t count) {
         mark_library_differences(findings, count, round < MOST_LIBRARY_FRAMES);
     }
 }
+
+void add_site_title(const Finding *finding, Text *title) {
+    const Site *site = finding->site;
+    text_format(title, "%s [%s%s", finding->name, routine_name(site->routine),
+                site->label[0] ? " " : "");
+    text_add_printable(title, site->label);
+    text_add(title, "]");
+}

@@ -7,4 +7,7 @@
 /* Sets each `name`, and reorders the findings. Sites on one path share a name. */
 void name_findings(Finding *findings, size_t count);
 
+/* "forward model.c:42 [sgemm layer2]", printable. */
+void add_site_title(const Finding *finding, Text *title);
+
 #endif

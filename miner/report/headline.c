@@ -1,7 +1,7 @@
 #include "miner/report/headline.h"
 
 #include "miner/base/units.h"
-#include "miner/report/text_parts.h"
+#include "miner/report/report.h"
 
 void add_headline(Text *text, const Findings *findings) {
     if (findings->calls == 0) {

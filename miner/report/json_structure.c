@@ -1,7 +1,7 @@
-/* The parts of the JSON document on operands, shapes and motifs. */
+#include "miner/report/json_structure.h"
+
 #include "miner/findings/hot_shapes.h"
 #include "miner/findings/rankings.h"
-#include "miner/report/json.h"
 
 #include <math.h>
 #include <stdlib.h>

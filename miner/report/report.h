@@ -1,10 +1,9 @@
-/* The output formats, each a function of the findings. */
+/* What the output formats share. Each is a function of the findings. */
 #ifndef OPSCOPE_MINER_REPORT_REPORT_H
 #define OPSCOPE_MINER_REPORT_REPORT_H
 
+#include "miner/base/output.h"
 #include "miner/findings/findings.h"
-
-#include <stdio.h>
 
 typedef enum { TOPIC_REUSE, TOPIC_STRUCTURE, TOPIC_SHAPES, TOPIC_MOTIFS, TOPIC_ALL } Topic;
 
@@ -20,14 +19,11 @@ typedef void Renderer(const Findings *findings, const ReportOptions *options, FI
 
 Renderer render_text, render_json, render_csv, render_markdown, render_html, render_folded;
 
-/* The renderer for a name given to --format, or NULL. */
-Renderer *find_renderer(const char *format);
-
-/* Writes the text and frees it. */
-void write_text(Text *text, FILE *out);
-
 /* The notes on standard error, for a format that has no place for them. */
 void print_notes_aside(const Findings *findings);
+
+/* What a cost share is a share of: "FLOPs" or "BLAS time". */
+const char *cost_name(const Findings *findings);
 
 static inline bool report_picks(const ReportOptions *options, const Finding *finding) {
     return !options->site || finding_matches(finding, options->site);

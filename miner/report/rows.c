@@ -1,5 +1,7 @@
 #include "miner/report/rows.h"
 
+#include "miner/report/json_structure.h"
+
 const char *row_text(const json_t *row, const char *key) {
     const char *text = json_string_value(json_object_get(row, key));
     return text ? text : "";

@@ -1,6 +1,11 @@
-/* The text report: totals, notes, then the sections that were asked for. */
+#include "miner/report/text.h"
+
 #include "miner/base/units.h"
-#include "miner/report/text_parts.h"
+#include "miner/report/text_motifs.h"
+#include "miner/report/text_reuse.h"
+#include "miner/report/text_shapes.h"
+#include "miner/report/text_site.h"
+#include "miner/report/text_structure.h"
 #include "miner/run/launch.h"
 
 enum { MOST_LISTED = 3 };
@@ -48,26 +53,6 @@ static void print_notes(Terminal *terminal, const Findings *findings) {
 void print_preamble(Terminal *terminal, const Findings *findings) {
     print_totals(terminal, findings);
     print_notes(terminal, findings);
-}
-
-void print_section_title(Terminal *terminal, const char *title, const char *hint) {
-    terminal_newline(terminal);
-    terminal_print(terminal, STYLE_BOLD, "%s", title);
-    terminal_print(terminal, STYLE_DIM, " (%s)", hint);
-    terminal_newline(terminal);
-}
-
-void print_remark(Terminal *terminal, const char *sentence) {
-    terminal_print(terminal, STYLE_PLAIN, "%s", sentence);
-    terminal_newline(terminal);
-}
-
-void print_omitted(Terminal *terminal, size_t count, size_t top) {
-    if (count > top) {
-        terminal_print(terminal, STYLE_DIM, "  and %s more; --top N shows more",
-                       show_count(count - top).text);
-        terminal_newline(terminal);
-    }
 }
 
 void print_topic(Terminal *terminal, const Findings *findings, const ReportOptions *options) {

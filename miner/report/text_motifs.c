@@ -1,7 +1,7 @@
-/* Sequences of calls that repeat, and neighbours that could be one product. */
+#include "miner/report/text_motifs.h"
+
 #include "miner/base/units.h"
 #include "miner/findings/rankings.h"
-#include "miner/report/text_parts.h"
 
 enum { ENTRY_INDENT = 13, SITES_SHOWN = 4 };
 

@@ -1,4 +1,4 @@
-/* The sections of the text report. */
+/* What the sections of the text report share. */
 #ifndef OPSCOPE_MINER_REPORT_TEXT_PARTS_H
 #define OPSCOPE_MINER_REPORT_TEXT_PARTS_H
 
@@ -9,18 +9,6 @@ enum { DEFAULT_TOP = 10 };
 
 typedef void TextSection(Terminal *terminal, const Findings *findings,
                          const ReportOptions *options);
-
-TextSection print_reuse, print_sites_in_depth, print_structure, print_structure_briefly,
-    print_shapes, print_motifs;
-
-/* The sections of the options' topic. */
-TextSection print_topic;
-
-/* The totals and notes that open a report. */
-void print_preamble(Terminal *terminal, const Findings *findings);
-
-/* The signals of one site's operands, and whether they stand still. */
-void print_operands(Terminal *terminal, const Finding *finding);
 
 /* A blank line, then a title with a hint on how to read what follows. */
 void print_section_title(Terminal *terminal, const char *title, const char *hint);
@@ -36,8 +24,5 @@ void print_site_name(Terminal *terminal, const Finding *finding);
 
 /* The lines that say what was seen at a site and what to do. */
 void print_advice(Terminal *terminal, const Finding *finding, size_t indent);
-
-/* What a cost share is a share of: "FLOPs" or "BLAS time". */
-const char *cost_name(const Findings *findings);
 
 #endif

@@ -1,41 +1,8 @@
-/* The ranking of what to memoize or delta-compute. */
+#include "miner/report/text_reuse.h"
+
 #include "miner/base/units.h"
-#include "miner/report/text_parts.h"
 
 enum { ENTRY_INDENT = 13, COSTLIEST_SHOWN = 3 };
-
-const char *cost_name(const Findings *findings) {
-    return findings->mining->options.cost == COST_TIME ? "BLAS time" : "FLOPs";
-}
-
-void print_site_name(Terminal *terminal, const Finding *finding) {
-    const char *label = finding->site->label;
-    terminal_print(terminal, STYLE_BOLD, "%s", finding->name);
-    terminal_print(terminal, STYLE_DIM, "  [%s%s%s]", routine_name(finding->site->routine),
-                   label[0] ? " " : "", label);
-}
-
-static void print_sentence(Terminal *terminal, Style style, const char *sentence, size_t indent) {
-    if (sentence[0]) {
-        terminal_indent(terminal, indent);
-        terminal_print(terminal, style, "%s", sentence);
-        terminal_newline(terminal);
-    }
-}
-
-void print_advice(Terminal *terminal, const Finding *finding, size_t indent) {
-    terminal_indent(terminal, indent);
-    terminal_print(terminal, STYLE_PLAIN, "%s (%s%s%s): %s", verdict_name(finding->verdict),
-                   pattern_name(finding->pattern), finding->estimated ? ", estimated" : "",
-                   finding->witnessed ? ", witnessed" : "", finding->evidence);
-    if (finding->seconds_saved > 0) {
-        terminal_print(terminal, STYLE_PLAIN, "; %s at stake",
-                       show_seconds(finding->seconds_saved).text);
-    }
-    terminal_newline(terminal);
-    print_sentence(terminal, STYLE_PLAIN, finding->advice, indent);
-    print_sentence(terminal, STYLE_WARNING, finding->warning, indent);
-}
 
 static void print_headline(Terminal *terminal, const Findings *findings) {
     terminal_newline(terminal);

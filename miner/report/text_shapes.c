@@ -1,7 +1,7 @@
-/* The hot shapes, and what limits the speed of each. */
+#include "miner/report/text_shapes.h"
+
 #include "miner/base/units.h"
 #include "miner/findings/hot_shapes.h"
-#include "miner/report/text_parts.h"
 
 #include <inttypes.h>
 #include <math.h>

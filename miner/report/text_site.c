@@ -1,6 +1,7 @@
-/* One site in depth: figures, pattern, call path, shapes and cache curve. */
+#include "miner/report/text_site.h"
+
 #include "miner/base/units.h"
-#include "miner/report/text_parts.h"
+#include "miner/report/text_structure.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
-/* Operands: their signals, the kernels that would suit them, and whether they stand still. */
+#include "miner/report/text_structure.h"
+
 #include "miner/base/units.h"
 #include "miner/findings/rankings.h"
-#include "miner/report/text_parts.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -16,11 +15,16 @@ const char NOTHING_RECORDED_CAUSES[] =
     "  - LD_PRELOAD did not reach it (a wrong path, sudo, a setuid program, a container)\n"
     "  - the trace went elsewhere: see OPSCOPE_TRACE and the shim's line on standard error\n";
 
+bool find_own_file(char path[PATH_MAX], Error *error) {
+    return realpath("/proc/self/exe", path) ||
+           fail(error, "cannot find this command's file: %s", strerror(errno));
+}
+
 static bool find_shim(char found[PATH_MAX], Error *error) {
     static const char *const folders[] = {INSTALLED_LIBRARY_FOLDER, "../lib"};
     char self[PATH_MAX];
-    if (!realpath("/proc/self/exe", self)) {
-        return fail(error, "cannot find this command's folder: %s", strerror(errno));
+    if (!find_own_file(self, error)) {
+        return false;
     }
     self[base_name(self) - self] = '\0';
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {

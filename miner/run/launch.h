@@ -4,6 +4,10 @@
 
 #include "core/base/error.h"
 
+#include <limits.h>
+
+bool find_own_file(char path[PATH_MAX], Error *error);
+
 /* Adds the shim that belongs to this command, built or installed, to this process's LD_PRELOAD,
  * for the programs that it starts. */
 bool preload_shim(Error *error);

@@ -1,6 +1,6 @@
 #include "shim/record/sketching.h"
 
-#include "core/content/sketch.h"
+#include "core/trace/sketch_detail.h"
 #include "shim/host/settings.h"
 #include "shim/host/shelter.h"
 #include "shim/record/process.h"

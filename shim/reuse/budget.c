@@ -18,18 +18,18 @@ enum {
     WITNESSED_BYTES = 1 << 20,
     WITNESSED_RATIO = 4,
 
-    /* A run is at least two cycles long: one to warm up, and one to measure. */
+    /* A burst is at least two cycles long: one to warm up, and one to measure. */
     SHORTEST_CYCLE = 2,
     USUAL_CYCLE = 128,
     LONGEST_CYCLE = 2048,
-    /* A long run need not be examined to its end. */
+    /* A long burst need not be examined to its end. */
     LEAST_WARM_UP = 16,
     /* Periods grow with age, so rows grow with the logarithm of calls. At 1/64 of the age, a
      * change of behaviour moves an estimate by less than a point. */
     PERIODS_PER_AGE = 64,
     EARLY_PERIODS_PER_AGE = 32,
     EARLY_RATIO = 4,
-    SHORT_RUN_RATIO = 8,
+    SHORT_BURST_RATIO = 8,
     USUAL_RATIO = 16,
 
     /* Reading the clock twice costs as much as a product this small, so one in 32 is timed. */
@@ -45,23 +45,23 @@ static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most) {
 }
 
 static void start_period(Schedule *schedule, bool after_gap) {
-    uint64_t earlier_period = after_gap ? schedule->ratio * schedule->run : 0;
-    uint64_t usual_runs = schedule->age / (2 * (uint64_t)USUAL_CYCLE);
-    /* Where the cycle is known, short runs follow a change more closely for less work. */
+    uint64_t earlier_period = after_gap ? schedule->ratio * schedule->burst : 0;
+    uint64_t usual_bursts = schedule->age / (2 * (uint64_t)USUAL_CYCLE);
+    /* Where the cycle is known, short bursts follow a change more closely for less work. */
     bool may_be_short = !schedule->thins_repeats && schedule->cycle > 0;
-    uint64_t least = clamp(usual_runs / EARLY_PERIODS_PER_AGE,
-                           may_be_short ? SHORT_RUN_RATIO : EARLY_RATIO, USUAL_RATIO);
-    schedule->run =
+    uint64_t least = clamp(usual_bursts / EARLY_PERIODS_PER_AGE,
+                           may_be_short ? SHORT_BURST_RATIO : EARLY_RATIO, USUAL_RATIO);
+    schedule->burst =
         2 * clamp(schedule->cycle, may_be_short ? SHORTEST_CYCLE : USUAL_CYCLE, LONGEST_CYCLE);
     schedule->warm_up =
         clamp(schedule->cycle, may_be_short ? SHORTEST_CYCLE : LEAST_WARM_UP, LONGEST_CYCLE);
-    schedule->ratio = clamp(usual_runs / PERIODS_PER_AGE, least, UINT32_MAX);
-    /* A run stands for half of the gap on either side. */
-    schedule->weight = (earlier_period / schedule->run + schedule->ratio) / 2;
-    schedule->delta_weight = schedule->weight * schedule->run / schedule->warm_up;
+    schedule->ratio = clamp(usual_bursts / PERIODS_PER_AGE, least, UINT32_MAX);
+    /* A burst stands for half of the gap on either side. */
+    schedule->weight = (earlier_period / schedule->burst + schedule->ratio) / 2;
+    schedule->delta_weight = schedule->weight * schedule->burst / schedule->warm_up;
     /* An uneven period cannot fall into step with the program's own. */
-    uint64_t jitter = scramble(schedule->age) % schedule->run;
-    schedule->period = schedule->ratio * schedule->run - schedule->run / 2 + jitter;
+    uint64_t jitter = scramble(schedule->age) % schedule->burst;
+    schedule->period = schedule->ratio * schedule->burst - schedule->burst / 2 + jitter;
     schedule->position = 0;
 }
 
@@ -111,7 +111,7 @@ static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call 
         start_period(schedule, site->calls != FIRST_CALLS + 1);
     }
     schedule->age++;
-    if (schedule->position++ < schedule->run) {
+    if (schedule->position++ < schedule->burst) {
         plan->weight = plan->fingerprint ? 0 : schedule->weight;
         plan->fingerprint = true;
         plan->examine = has_parts && schedule->position <= 2 * schedule->warm_up;

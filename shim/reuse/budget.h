@@ -5,17 +5,17 @@
 
 #include "core/call/call.h"
 
-/* Calls that are over budget are sampled in runs, because a repeat shows only when both of its
- * calls are kept. All of a thread's sites share the runs, so repeats between sites show too. A
+/* Calls that are over budget are sampled in bursts, because a repeat shows only when both of its
+ * calls are kept. All of a thread's sites share the bursts, so repeats between sites show too. A
  * zeroed schedule is at its start. */
 typedef struct {
     uint64_t age;      /* calls that were over budget */
-    uint64_t position; /* in the period, which starts with its run */
+    uint64_t position; /* in the period, which starts with its burst */
     uint64_t period;
-    uint64_t run;
+    uint64_t burst;
     uint64_t warm_up;              /* calls examined at its start, before as many that count */
-    uint64_t ratio;                /* of the period to its run */
-    uint64_t weight, delta_weight; /* for the plans of this run */
+    uint64_t ratio;                /* of the period to its burst */
+    uint64_t weight, delta_weight; /* for the plans of this burst */
     uint64_t cycle;                /* the most calls seen between two that shared rows or slices */
     bool thins_repeats;            /* and not only rows and slices */
 } Schedule;

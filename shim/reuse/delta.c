@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     Role varying;
     uint64_t key; /* of the fixed factor, with all else that must agree */
-    Pairing *pairing;
+    FixedFactor *fixed;
 } Side;
 
 static uint64_t lines_of(const Call *call, Role role) {
@@ -42,7 +42,7 @@ static bool offer(Search *search, const Side *side, DeltaKind kind, uint64_t reu
     bool material = reused * MATERIAL_ONE_IN >= delta_extent(kind, shape);
     if ((__uint128_t)reused * delta_extent(best->kind, shape) >
         (__uint128_t)best->reused * delta_extent(kind, shape)) {
-        *best = (Delta){kind, reused, search->history->calls - side->pairing->call, material};
+        *best = (Delta){kind, reused, search->history->calls - side->fixed->call, material};
     }
     return material;
 }
@@ -76,19 +76,19 @@ static bool match_lines(Search *search, const Side *side) {
 }
 
 static bool match_slices(Search *search, const Side *side) {
-    Pairing *pairing = side->pairing;
+    FixedFactor *fixed = side->fixed;
     const uint64_t *slices = history_scratch(search->history, 1);
     uint64_t k = search->call->shape.k;
     uint64_t lines = lines_of(search->call, side->varying);
     uint64_t unchanged = 0;
-    for (uint64_t i = 0; i < k && pairing->lines == lines; i++) {
-        unchanged += (slices[i] != 0) & (slices[i] == pairing->slices[i]);
+    for (uint64_t i = 0; i < k && fixed->lines == lines; i++) {
+        unchanged += (slices[i] != 0) & (slices[i] == fixed->slices[i]);
     }
     /* No part of the result speaks for a slice, so the fixed factor needs a steady record. */
     if (search->digests->witnessed == other_factor(side->varying) && !search->digests->confirmed) {
         unchanged = 0;
     }
-    pairing->lines = history_keep_slices(search->history, pairing, slices, k) ? lines : 0;
+    fixed->lines = history_keep_slices(search->history, fixed, slices, k) ? lines : 0;
     return offer(search, side, side->varying == ROLE_LHS ? DELTA_LHS_SLICES : DELTA_RHS_SLICES,
                  unchanged);
 }
@@ -97,34 +97,34 @@ static bool match_slices(Search *search, const Side *side) {
  * and the fixed one is not, as with weights and a fresh input, the roles are likely reversed. */
 static bool is_worth_digesting(const Search *search, const DeltaHints *hints,
                                const Side sides[FACTOR_COUNT], Role varying) {
-    bool fixed_is_known = sides[varying].pairing->call > 0;
-    bool varying_is_known = sides[other_factor(varying)].pairing->call > 0;
+    bool fixed_is_known = sides[varying].fixed->call > 0;
+    bool varying_is_known = sides[other_factor(varying)].fixed->call > 0;
     if (search->digests->witnessed == varying) {
         bool on_trial = (hints->calls - 1) % PROMISING_CALLS < TRIAL_CALLS;
-        return (on_trial && !varying_is_known) || hints->fruitful[varying];
+        return (on_trial && !varying_is_known) || hints->has_shown_reuse[varying];
     }
     bool learning = hints->calls <= LEARNING_CALLS &&
                     operand_bytes(&search->call->operands[varying]) <= LEARNING_BYTES;
-    return fixed_is_known || !varying_is_known || hints->fruitful[varying] || learning ||
+    return fixed_is_known || !varying_is_known || hints->has_shown_reuse[varying] || learning ||
            settings.detail == DETAIL_FULL;
 }
 
 static bool prepare(Search *search, const DeltaHints *hints, Side sides[FACTOR_COUNT]) {
     const Call *call = search->call;
     Shape shape = call->shape;
-    bool promising = hints->calls < PROMISING_CALLS || hints->fruitful[ROLE_LHS] ||
-                     hints->fruitful[ROLE_RHS] || settings.detail == DETAIL_FULL;
+    bool promising = hints->calls < PROMISING_CALLS || hints->has_shown_reuse[ROLE_LHS] ||
+                     hints->has_shown_reuse[ROLE_RHS] || settings.detail == DETAIL_FULL;
     if (!history_prepare(search->history, call, promising)) {
         return false;
     }
     uint64_t variant = call_variant(call);
     for (Role role = 0; role < FACTOR_COUNT; role++) {
-        Role fixed = other_factor(role);
-        uint64_t key = fingerprint_shape(mix(variant + role, search->digests->factors[fixed]),
-                                         (Shape){0, shape.k, lines_of(call, fixed)});
-        sides[role] = (Side){role, key, history_pairing(search->history, key)};
+        Role other = other_factor(role);
+        uint64_t key = fingerprint_shape(mix(variant + role, search->digests->factors[other]),
+                                         (Shape){0, shape.k, lines_of(call, other)});
+        sides[role] = (Side){role, key, history_fixed_factor(search->history, key)};
     }
-    return sides[ROLE_LHS].pairing && sides[ROLE_RHS].pairing;
+    return sides[ROLE_LHS].fixed && sides[ROLE_RHS].fixed;
 }
 
 Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path, const Call *call,
@@ -138,22 +138,22 @@ Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path,
     hints->calls++;
     bool is_repeat = history_count_and_add(history, &digests->product, 1) > 0;
     for (Role role = 0; role < FACTOR_COUNT; role++) {
-        Pairing *pairing = sides[role].pairing;
-        if (pairing->varying == digests->factors[role]) {
+        FixedFactor *fixed = sides[role].fixed;
+        if (fixed->varying == digests->factors[role]) {
             continue;
         }
         if (is_worth_digesting(&search, hints, sides, role)) {
             digest(&search, role, role, 0);
             bool found = match_lines(&search, &sides[role]);
             found |= match_slices(&search, &sides[role]);
-            hints->fruitful[role] |= found && !is_repeat;
+            hints->has_shown_reuse[role] |= found && !is_repeat;
         } else {
-            pairing->lines = 0;
+            fixed->lines = 0;
         }
     }
     for (Role role = 0; role < FACTOR_COUNT; role++) {
-        sides[role].pairing->call = history->calls;
-        sides[role].pairing->varying = digests->factors[role];
+        sides[role].fixed->call = history->calls;
+        sides[role].fixed->varying = digests->factors[role];
     }
     return is_repeat ? (Delta){.kind = DELTA_NONE} : search.best;
 }

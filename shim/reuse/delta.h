@@ -16,7 +16,7 @@ typedef struct {
 /* What experience at a site says about digesting each factor. Starts zeroed. */
 typedef struct {
     uint64_t calls;
-    bool fruitful[FACTOR_COUNT];
+    bool has_shown_reuse[FACTOR_COUNT];
 } DeltaHints;
 
 /* After the call. A product that the thread has examined before yields nothing: it is a repeat. */

@@ -9,15 +9,16 @@
 static const size_t CAP_BYTES = (size_t)48 << 20;
 
 enum {
-    PAIRING_BYTES = sizeof(Pairing) + 128, /* with its share of the map, and malloc's headers */
+    FIXED_FACTOR_BYTES =
+        sizeof(FixedFactor) + 128, /* with its share of the map, and malloc's headers */
     WORKSPACE_ARRAYS = SCRATCH_ARRAYS + 2,
     LINE_WORDS = 8,
     FEWEST_SLOTS = 1024,
     ROOMY_SLOTS = 1 << 16,
-    /* The passing memory holds this much, and a few calls of any size. */
-    PASSING_KEYS = 6000,
-    PASSING_BYTES = 1 << 20,
-    PASSING_CALLS = 4,
+    /* The short-term memory holds this much, and a few calls of any size. */
+    SHORT_TERM_KEYS = 6000,
+    SHORT_TERM_BYTES = 1 << 20,
+    SHORT_TERM_CALLS = 4,
     PREFETCH_AHEAD = 16,
     /* A key's low bits give way to the number of the call that added it, since equal rows within
      * one call are no reuse of an earlier one. */
@@ -112,15 +113,15 @@ static bool grow_set(KeySet *set, uint64_t extra) {
     return true;
 }
 
-static void forget_pairings(Memory *memory) {
-    for (MapEntry *entry = NULL; (entry = map_next(&memory->pairings, entry));) {
+static void forget_fixed_factors(Memory *memory) {
+    for (MapEntry *entry = NULL; (entry = map_next(&memory->fixed_factors, entry));) {
         if (entry->pointer) {
-            free(((Pairing *)entry->pointer)->slices);
+            free(((FixedFactor *)entry->pointer)->slices);
         }
     }
-    map_free_with_pointers(&memory->pairings);
-    used_bytes -= memory->pairing_bytes;
-    memory->pairing_bytes = 0;
+    map_free_with_pointers(&memory->fixed_factors);
+    used_bytes -= memory->fixed_factor_bytes;
+    memory->fixed_factor_bytes = 0;
 }
 
 static bool make_room(History *history, const Call *call, bool promising) {
@@ -128,19 +129,20 @@ static bool make_room(History *history, const Call *call, bool promising) {
     uint64_t longest = shape.m > shape.n ? shape.m : shape.n;
     longest = longest > shape.k ? longest : shape.k;
     uint64_t lines = shape.m + shape.n + 1;
-    size_t pairing_bytes = FACTOR_COUNT * (PAIRING_BYTES + shape.k * sizeof(uint64_t));
-    Memory *memory = history->memory = promising ? &history->lasting : &history->passing;
+    size_t fixed_factor_bytes = FACTOR_COUNT * (FIXED_FACTOR_BYTES + shape.k * sizeof(uint64_t));
+    Memory *memory = history->memory = promising ? &history->long_term : &history->short_term;
     KeySet *seen = &memory->seen;
-    if (!promising && (seen->count > PASSING_KEYS + PASSING_CALLS * lines ||
-                       memory->pairing_bytes > PASSING_BYTES + PASSING_CALLS * pairing_bytes)) {
+    if (!promising &&
+        (seen->count > SHORT_TERM_KEYS + SHORT_TERM_CALLS * lines ||
+         memory->fixed_factor_bytes > SHORT_TERM_BYTES + SHORT_TERM_CALLS * fixed_factor_bytes)) {
         for (size_t i = 0; i < seen->capacity; i++) {
             seen->keys[i] = 0;
         }
         seen->count = 0;
-        forget_pairings(memory);
+        forget_fixed_factors(memory);
     }
     return grow_scratch(history, digest_words(longest, call->routine.precision)) &&
-           grow_set(seen, lines) && used_bytes + pairing_bytes <= CAP_BYTES;
+           grow_set(seen, lines) && used_bytes + fixed_factor_bytes <= CAP_BYTES;
 }
 
 bool history_prepare(History *history, const Call *call, bool promising) {
@@ -153,31 +155,31 @@ bool history_prepare(History *history, const Call *call, bool promising) {
     return make_room(history, call, promising);
 }
 
-static bool charge_pairings(History *history, size_t bytes) {
+static bool charge_for_fixed_factors(History *history, size_t bytes) {
     bool charged = reserve(bytes);
-    history->memory->pairing_bytes += charged ? bytes : 0;
+    history->memory->fixed_factor_bytes += charged ? bytes : 0;
     return charged;
 }
 
-Pairing *history_pairing(History *history, uint64_t key) {
-    MapEntry *entry = map_find(&history->memory->pairings, key);
-    if (!entry && charge_pairings(history, PAIRING_BYTES) &&
-        (entry = map_insert(&history->memory->pairings, key))) {
-        entry->pointer = calloc(1, sizeof(Pairing));
+FixedFactor *history_fixed_factor(History *history, uint64_t key) {
+    MapEntry *entry = map_find(&history->memory->fixed_factors, key);
+    if (!entry && charge_for_fixed_factors(history, FIXED_FACTOR_BYTES) &&
+        (entry = map_insert(&history->memory->fixed_factors, key))) {
+        entry->pointer = calloc(1, sizeof(FixedFactor));
     }
     return entry ? entry->pointer : NULL;
 }
 
-bool history_keep_slices(History *history, Pairing *pairing, const uint64_t *slices,
+bool history_keep_slices(History *history, FixedFactor *fixed, const uint64_t *slices,
                          uint64_t count) {
-    if (!pairing->slices && charge_pairings(history, count * sizeof *slices)) {
-        pairing->slices = malloc(count * sizeof *slices);
-        pairing->slice_count = pairing->slices ? count : 0;
+    if (!fixed->slices && charge_for_fixed_factors(history, count * sizeof *slices)) {
+        fixed->slices = malloc(count * sizeof *slices);
+        fixed->slice_count = fixed->slices ? count : 0;
     }
-    if (!pairing->slices || pairing->slice_count != count) {
+    if (!fixed->slices || fixed->slice_count != count) {
         return false;
     }
-    memcpy(pairing->slices, slices, count * sizeof *slices);
+    memcpy(fixed->slices, slices, count * sizeof *slices);
     return true;
 }
 
@@ -207,10 +209,10 @@ uint64_t history_count_and_add(History *history, const uint64_t *keys, size_t co
 }
 
 void history_free(History *history) {
-    forget_pairings(&history->lasting);
-    forget_pairings(&history->passing);
-    free_set(&history->lasting.seen);
-    free_set(&history->passing.seen);
+    forget_fixed_factors(&history->long_term);
+    forget_fixed_factors(&history->short_term);
+    free_set(&history->long_term.seen);
+    free_set(&history->short_term.seen);
     free_words(history->workspace, WORKSPACE_ARRAYS * history->longest);
     history->workspace = NULL;
     history->longest = 0;

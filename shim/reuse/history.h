@@ -6,14 +6,14 @@
 #include "core/base/map.h"
 #include "core/call/call.h"
 
-/* The latest call with one fixed factor. */
+/* A factor that may stay as it is, and the latest call that had it. */
 typedef struct {
     uint64_t call;    /* its number among the examined ones */
     uint64_t varying; /* the digest of its other factor */
     uint64_t lines;   /* the other factor's rows or columns; 0 where it was not digested */
     uint64_t slice_count;
     uint64_t *slices;
-} Pairing;
+} FixedFactor;
 
 typedef struct {
     uint64_t *keys; /* open addressing; 0 marks a free slot */
@@ -22,8 +22,8 @@ typedef struct {
 
 typedef struct {
     KeySet seen; /* lines with their fixed factor, and whole products */
-    Map pairings;
-    size_t pairing_bytes;
+    Map fixed_factors;
+    size_t fixed_factor_bytes;
 } Memory;
 
 enum { SCRATCH_ARRAYS = 4 };
@@ -31,8 +31,8 @@ enum { SCRATCH_ARRAYS = 4 };
 /* A zeroed one is empty. */
 typedef struct {
     uint64_t calls;
-    Memory lasting;
-    Memory passing;      /* stays small enough for the processor's cache, by starting over */
+    Memory long_term;
+    Memory short_term;   /* stays small enough for the processor's cache, by starting over */
     Memory *memory;      /* the one that the call in hand uses */
     uint64_t *workspace; /* the scratch arrays, then sums and keys for digest_lines */
     size_t longest;      /* the length of each */
@@ -55,10 +55,10 @@ static inline uint32_t *history_keys(const History *history) {
 }
 
 /* Zeroed where new; NULL when memory runs out. */
-Pairing *history_pairing(History *history, uint64_t key);
+FixedFactor *history_fixed_factor(History *history, uint64_t key);
 
-/* Keeps the digests of these slices with a pairing. */
-bool history_keep_slices(History *history, Pairing *pairing, const uint64_t *slices,
+/* Keeps the digests of these slices with a fixed factor. */
+bool history_keep_slices(History *history, FixedFactor *fixed, const uint64_t *slices,
                          uint64_t count);
 
 /* Counts the keys that were there before this call, then adds them all. Skips zeros. */

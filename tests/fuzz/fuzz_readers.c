@@ -1,5 +1,7 @@
 /* The libFuzzer target: any bytes through the readers, then the findings and a renderer. Besides
  * what the sanitizers catch, it aborts where an error is empty or a report is not plain text. */
+#include "miner/findings/draw.h"
+#include "miner/report/formats.h"
 #include "miner/report/report.h"
 #include "tests/fuzz/load_bytes.h"
 

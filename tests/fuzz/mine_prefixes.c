@@ -1,5 +1,6 @@
 /* Mines every prefix of standard input, from the empty one to the whole, and prints a line for
  * each: "CALLS FLOPS complete", "CALLS FLOPS incomplete" or "error: MESSAGE". */
+#include "miner/findings/draw.h"
 #include "miner/findings/findings.h"
 #include "tests/fuzz/load_bytes.h"
 

@@ -44,7 +44,7 @@ static void add_use(Mining *mining, Stream *stream, uint64_t product, Shape shap
 static void check_curve(uint64_t products, uint64_t sizes) {
     static Use uses[CALLS];
     Mining mining = {.options = DEFAULT_MINING_OPTIONS};
-    Process *process = process_new();
+    ProcessHistory *process = process_new();
     Site *site = mining_site(&mining, &(Stack){0}, (Routine){FAMILY_GEMM, PRECISION_D}, "");
     for (size_t i = 0; i < CALLS; i++) {
         /* Skewed, so that distances spread. */
@@ -81,7 +81,7 @@ static void sites_that_share_a_pool_each_need_all_of_it(void **state) {
     (void)state;
     enum { POOL = 15 };
     Mining mining = {.options = DEFAULT_MINING_OPTIONS};
-    Process *process = process_new();
+    ProcessHistory *process = process_new();
     Routine routine = {FAMILY_GEMM, PRECISION_S};
     Site *sites[] = {mining_site(&mining, &(Stack){0}, routine, "first"),
                      mining_site(&mining, &(Stack){0}, routine, "second")};
@@ -101,7 +101,7 @@ static void sites_that_share_a_pool_each_need_all_of_it(void **state) {
 static void sites_that_take_turns_at_one_product_each_repeat_themselves(void **state) {
     (void)state;
     Mining mining = {.options = DEFAULT_MINING_OPTIONS};
-    Process *process = process_new();
+    ProcessHistory *process = process_new();
     Routine routine = {FAMILY_GEMM, PRECISION_S};
     Site *sites[] = {mining_site(&mining, &(Stack){0}, routine, "first"),
                      mining_site(&mining, &(Stack){0}, routine, "second")};

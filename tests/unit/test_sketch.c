@@ -1,6 +1,7 @@
 /* Sketches of operands whose statistics are known by construction. */
 #include "core/base/mix.h"
 #include "core/content/sketch.h"
+#include "core/trace/sketch_detail.h"
 
 #include <math.h>
 #include <setjmp.h>

@@ -52,7 +52,8 @@ void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call) {
         versions_add(&versions[ROLE_OUT], call->product);
     }
     if (mining->options.find_motifs) {
-        trails_add(&stream->process->trails, &mining->motifs, stream->site, call);
+        recent_calls_add(&stream->process->recent, &mining->motifs, stream->site,
+                         stream->site->routine, call);
     }
 }
 

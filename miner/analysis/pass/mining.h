@@ -29,7 +29,7 @@ typedef struct {
     Site **sites;
     size_t site_count;
     Map sites_by_key;
-    uint64_t runs; /* readers take new run numbers from here */
+    uint64_t bursts; /* readers take new burst numbers from here */
     uint64_t processes;
     Motifs motifs;
     KeptSketch *sketches; /* in order of arrival */
@@ -38,9 +38,15 @@ typedef struct {
     StringSet programs;
     StringSet libraries;
     StringSet notes; /* sentences for every report */
-    StringSet gaps;  /* the same, each a reason why calls may be missing */
+    StringSet gaps;  /* sentences too, each a reason why calls may be missing */
     bool inexact;    /* some input had samples and no hashes */
+    bool has_summary, has_untimed_summary; /* among its inputs */
 } Mining;
+
+/* Whether every input had call times. A tidy trace, which is inexact, has none. */
+static inline bool mining_has_times(const Mining *mining) {
+    return !mining->has_untimed_summary && !mining->inexact;
+}
 
 /* The site with this identity, new if need be. Takes the stack over and leaves it empty. */
 Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label);

@@ -4,11 +4,11 @@
 
 #include <stdlib.h>
 
-Process *process_new(void) {
-    return allocate(1, sizeof(Process));
+ProcessHistory *process_new(void) {
+    return allocate(1, sizeof(ProcessHistory));
 }
 
-Stream *process_stream(Process *process, Site *site) {
+Stream *process_stream(ProcessHistory *process, Site *site) {
     MapEntry *known = map_entry(&process->streams_by_site, site->key);
     if (!known->pointer) {
         Stream *stream = allocate(1, sizeof *stream);
@@ -22,15 +22,15 @@ Stream *process_stream(Process *process, Site *site) {
     return known->pointer;
 }
 
-void process_rest(Process *process) {
-    trails_finish(&process->trails);
+void process_rest(ProcessHistory *process) {
+    recent_calls_finish(&process->recent);
     for (size_t i = 0; i < process->stream_count; i++) {
         near_free(&process->streams[i]->near);
         drift_free(&process->streams[i]->drift);
     }
 }
 
-void process_free(Process *process) {
+void process_free(ProcessHistory *process) {
     process_rest(process);
     for (size_t i = 0; i < process->stream_count; i++) {
         recency_free(&process->streams[i]->recency);

@@ -7,11 +7,11 @@
 #include "miner/analysis/reuse/near.h"
 #include "miner/analysis/structure/motifs.h"
 
-typedef struct Process Process;
+typedef struct ProcessHistory ProcessHistory;
 
 /* The calls of one process at one site. */
 typedef struct {
-    Process *process;
+    ProcessHistory *process;
     Site *site;
     uint32_t number; /* in the process's list */
     uint64_t calls;
@@ -24,24 +24,24 @@ typedef struct {
     DriftHistory drift;
 } Stream;
 
-struct Process {
+struct ProcessHistory {
     Products products;
     uint64_t calls; /* with fingerprints */
     Stream **streams;
     size_t stream_count;
     Map streams_by_site;
-    Trails trails;
+    RecentCalls recent;
 };
 
 /* The caller frees it once the process's last row has been added. */
-Process *process_new(void);
+ProcessHistory *process_new(void);
 
 /* Made on first use, and owned by the process. */
-Stream *process_stream(Process *process, Site *site);
+Stream *process_stream(ProcessHistory *process, Site *site);
 
 /* Frees the windows of recent calls, for a process that is unlikely to go on. */
-void process_rest(Process *process);
+void process_rest(ProcessHistory *process);
 
-void process_free(Process *process);
+void process_free(ProcessHistory *process);
 
 #endif

@@ -40,7 +40,7 @@ static bool has_just_computed(const Stream *origin, uint32_t position, const Str
 /* Each site has an LRU list of its own. A product that two sites keep returning to has a second
  * entry for the second site; one that is merely computed twice in a row needs none. */
 static bool find_repeat(Stream *stream, const CallRecord *call) {
-    Process *process = stream->process;
+    ProcessHistory *process = stream->process;
     Products *products = &process->products;
     bool is_new;
     uint32_t number = products_intern(products, call->product, &is_new);

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WINDOW = UINT8_MAX + 1, SLOT_BITS = 11 };
+enum { WINDOW_CALLS = UINT8_MAX + 1, SLOT_BITS = 11 };
 
 static void add_pair(const Factors *now, const Factors *before, Role moving, DriftTally *tally) {
     if (now->digests[moving] == before->digests[moving]) {
@@ -33,7 +33,7 @@ void drift_add(DriftHistory *history, const CallRecord *call, DriftTally tallies
         if (*latest < history->count) {
             const PastCall *before = &history->calls[*latest];
             /* Across calls that were only counted, the distance is that of many steps. */
-            bool successive = call->weight == 0 || call->run == before->run;
+            bool successive = call->weight == 0 || call->burst == before->burst;
             if (before->factors.digests[fixed] == now->digests[fixed] &&
                 before->factors.form == now->form && successive) {
                 Role moving = other_factor(fixed);
@@ -42,11 +42,11 @@ void drift_add(DriftHistory *history, const CallRecord *call, DriftTally tallies
         }
         *latest = place;
     }
-    if (history->count < WINDOW) {
+    if (history->count < WINDOW_CALLS) {
         history->calls = with_room(history->calls, history->count, sizeof *history->calls);
     }
     history->calls[place].factors = *now;
-    history->calls[place].run = call->run;
+    history->calls[place].burst = call->burst;
     history->count++;
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct {
     Factors factors;
-    uint64_t run;
+    uint64_t burst;
 } PastCall;
 
 /* A site's last 256 calls, found by either factor, since one line may serve many layers in turn.

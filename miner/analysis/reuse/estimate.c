@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-static void count_run(RunCount *runs, uint64_t run) {
-    runs->count += runs->count == 0 || runs->latest != run;
-    runs->latest = run;
+static void count_burst(BurstCount *bursts, uint64_t burst) {
+    bursts->count += bursts->count == 0 || bursts->latest != burst;
+    bursts->latest = burst;
 }
 
 void estimate_count(Estimator *estimator, const CountRecord *calls) {
@@ -26,7 +26,7 @@ static void add_sampled(Estimator *estimator, const CallRecord *call, Outcome ou
     estimator->sampled.repeat_flops += outcome.repeat ? flops : 0;
     estimator->sampled.matches += outcome.match ? weight : 0;
     estimator->sampled.unweighted_flops += (double)call->flops;
-    count_run(&estimator->sampled.runs, call->run);
+    count_burst(&estimator->sampled.bursts, call->burst);
 }
 
 static void add_delta(Estimator *estimator, const CallRecord *call, Tally *tally) {
@@ -40,7 +40,7 @@ static void add_delta(Estimator *estimator, const CallRecord *call, Tally *tally
     double flops = (double)call->delta_weight * (double)call->flops;
     estimator->delta_sampled.flops += flops;
     estimator->delta_sampled.reused_flops[call->delta] += share * flops;
-    count_run(&estimator->delta_sampled.runs, call->run);
+    count_burst(&estimator->delta_sampled.bursts, call->burst);
 }
 
 void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome, Tally *tally) {
@@ -59,9 +59,9 @@ void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome
     }
 }
 
-/* Two standard errors, as if all the calls of a run went the same way. */
-static double add_error(Tally *tally, double rate, RunCount runs, double population) {
-    double margin = 2 * sqrt(fmax(0, rate * (1 - rate)) / (double)runs.count);
+/* Two standard errors, as if all the calls of a burst went the same way. */
+static double add_error(Tally *tally, double rate, BurstCount bursts, double population) {
+    double margin = 2 * sqrt(fmax(0, rate * (1 - rate)) / (double)bursts.count);
     tally->error_below += fmin(margin, rate) * population;
     return margin;
 }
@@ -78,7 +78,7 @@ static void extrapolate_repeats(const Estimator *estimator, Tally *tally) {
     tally->matches += calls * estimator->sampled.matches;
     tally->repeat_flops += rate * population;
     tally->reusable_ns += rate * (double)estimator->thinned.ns;
-    double margin = add_error(tally, rate, estimator->sampled.runs, population);
+    double margin = add_error(tally, rate, estimator->sampled.bursts, population);
     /* A repeat shows only if its original was sampled too, so each may stand for unseen ones. */
     double unseen = rate * (population / estimator->sampled.unweighted_flops - 1);
     tally->error_above += fmin(margin + unseen, 1 - rate) * population;
@@ -97,7 +97,7 @@ static void extrapolate_deltas(const Estimator *estimator, Tally *tally) {
         total_rate += rate;
     }
     tally->reusable_ns += total_rate * population / (double)tally->flops * (double)tally->ns;
-    double margin = add_error(tally, total_rate, estimator->delta_sampled.runs, population);
+    double margin = add_error(tally, total_rate, estimator->delta_sampled.bursts, population);
     tally->error_above += fmin(margin, 1 - total_rate) * population;
 }
 

@@ -1,7 +1,7 @@
 /* How much of a site's work is reusable, where only some of its calls were looked at?
  *
  * Calls that the shim looked at for certain count as they are. The others form a population of
- * which runs of consecutive calls were sampled; it gets the weighted rates of those runs. */
+ * which bursts of consecutive calls were sampled; it gets the weighted rates of those bursts. */
 #ifndef OPSCOPE_MINER_ANALYSIS_REUSE_ESTIMATE_H
 #define OPSCOPE_MINER_ANALYSIS_REUSE_ESTIMATE_H
 
@@ -11,7 +11,7 @@
 typedef struct {
     uint64_t count;
     uint64_t latest;
-} RunCount;
+} BurstCount;
 
 /* A zeroed one is empty. */
 typedef struct {
@@ -19,14 +19,14 @@ typedef struct {
     struct {
         double calls, flops, repeats, repeat_flops, matches;
         double unweighted_flops;
-        RunCount runs;
+        BurstCount bursts;
     } sampled;
     /* Rows and slices, in calls that are no repeats. */
     uint64_t examined_flops;
     struct {
         double flops;
         double reused_flops[DELTA_KIND_COUNT];
-        RunCount runs;
+        BurstCount bursts;
     } delta_sampled;
 } Estimator;
 

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum {
-    WINDOW = 8 * LONGEST_PERIOD,
+    WINDOW_CALLS = 8 * LONGEST_PERIOD,
     MOST_MOTIFS = 4096,
     /* Inside a longer repetition, fewer calls than this are its detail and no motif. */
     FEWEST_NESTED_CALLS = 8,
@@ -17,9 +17,10 @@ enum {
 
 typedef struct {
     const Site *site;
+    Routine routine;
     Shape shape;
     uint64_t flops, ns, weight;
-} TrailCall;
+} WindowCall;
 
 /* Neighbours that have shared a factor so far. */
 typedef struct {
@@ -30,14 +31,14 @@ typedef struct {
 
 typedef struct {
     Motifs *motifs;
-    uint64_t run;
+    uint64_t burst;
     uint64_t *tokens; /* a digest of each call's routine and shape */
-    TrailCall *calls;
+    WindowCall *calls;
     size_t count, capacity;
     uint64_t digests[FACTOR_COUNT]; /* this and `flags` are of the latest call */
     uint64_t flags;
     Group group;
-} Trail;
+} Window;
 
 static uint64_t larger(uint64_t a, uint64_t b) {
     return a > b ? a : b;
@@ -54,9 +55,9 @@ static void add_site(Motif *motif, const Site *site) {
     }
 }
 
-static void add_step(Motif *motif, const TrailCall *call) {
+static void add_step(Motif *motif, const WindowCall *call) {
     MotifStep *last = motif->step_count ? &motif->steps[motif->step_count - 1] : NULL;
-    Routine routine = call->site->routine;
+    Routine routine = call->routine;
     motif->length++;
     if (last && same_shape(last->shape, call->shape) &&
         routine_number(last->routine) == routine_number(routine)) {
@@ -130,11 +131,11 @@ static void count_occurrence(Motif *motif, double flops, double ns, uint64_t wei
     motif->estimated |= weight > 0;
 }
 
-static void add_sequence(const Trail *trail, const Stretch *stretch, size_t repeats) {
-    const TrailCall *call = trail->calls + stretch->start;
+static void add_sequence(const Window *window, const Stretch *stretch, size_t repeats) {
+    const WindowCall *call = window->calls + stretch->start;
     Motif motif;
     start_motif(&motif, MOTIF_SEQUENCE);
-    motif.key = cycle_key(trail->tokens + stretch->start, stretch->period);
+    motif.key = cycle_key(window->tokens + stretch->start, stretch->period);
     for (size_t i = 0; i < stretch->period; i++) {
         add_step(&motif, &call[i]);
     }
@@ -152,7 +153,7 @@ static void add_sequence(const Trail *trail, const Stretch *stretch, size_t repe
         }
         count_occurrence(&motif, flops, ns, weight);
     }
-    add_occurrences(trail->motifs, &motif);
+    add_occurrences(window->motifs, &motif);
 }
 
 /* Between two repeats of the longest stretch that reaches the window's end, with two to spare, so
@@ -170,35 +171,35 @@ static size_t place_to_cut(Stretches stretches, size_t count) {
     return cut;
 }
 
-static void search_window(Trail *trail, bool goes_on) {
-    Stretches stretches = find_stretches(trail->tokens, trail->count);
+static void search_window(Window *window, bool goes_on) {
+    Stretches stretches = find_stretches(window->tokens, window->count);
     size_t cut =
-        goes_on && stretches.count > 0 ? place_to_cut(stretches, trail->count) : trail->count;
+        goes_on && stretches.count > 0 ? place_to_cut(stretches, window->count) : window->count;
     for (size_t i = 0; i < stretches.count; i++) {
         const Stretch *stretch = &stretches.items[i];
         size_t end = stretch->end < cut ? stretch->end : cut;
         size_t repeats = end > stretch->start ? (end - stretch->start) / stretch->period : 0;
         if (repeats >= 2 &&
             (!stretch->nested || repeats * stretch->period >= FEWEST_NESTED_CALLS)) {
-            add_sequence(trail, stretch, repeats);
+            add_sequence(window, stretch, repeats);
         }
     }
     free(stretches.items);
-    trail->count -= cut;
-    memmove(trail->tokens, trail->tokens + cut, trail->count * sizeof *trail->tokens);
-    memmove(trail->calls, trail->calls + cut, trail->count * sizeof *trail->calls);
+    window->count -= cut;
+    memmove(window->tokens, window->tokens + cut, window->count * sizeof *window->tokens);
+    memmove(window->calls, window->calls + cut, window->count * sizeof *window->calls);
 }
 
-static void close_group(Trail *trail) {
-    Group *group = &trail->group;
+static void close_group(Window *window) {
+    Group *group = &window->group;
     if (group->motif.length > 0) {
         count_occurrence(&group->motif, group->flops, group->ns, group->weight);
-        add_occurrences(trail->motifs, &group->motif);
+        add_occurrences(window->motifs, &group->motif);
         group->motif.length = 0;
     }
 }
 
-static void join_group(Group *group, const TrailCall *call, uint64_t token) {
+static void join_group(Group *group, const WindowCall *call, uint64_t token) {
     Motif *motif = &group->motif;
     add_step(motif, call);
     motif->key = nonzero(mix(motif->key, token));
@@ -211,15 +212,15 @@ static void join_group(Group *group, const TrailCall *call, uint64_t token) {
 }
 
 /* The one factor that a call has in common with the call before it, or ROLE_OUT. */
-static Role shared_factor(const Trail *trail, const Site *site, const CallRecord *call) {
-    bool same_lhs = call->factors->digests[ROLE_LHS] == trail->digests[ROLE_LHS];
-    bool same_rhs = call->factors->digests[ROLE_RHS] == trail->digests[ROLE_RHS];
-    if (trail->count == 0 || same_lhs == same_rhs) {
+static Role shared_factor(const Window *window, Routine routine, const CallRecord *call) {
+    bool same_lhs = call->factors->digests[ROLE_LHS] == window->digests[ROLE_LHS];
+    bool same_rhs = call->factors->digests[ROLE_RHS] == window->digests[ROLE_RHS];
+    if (window->count == 0 || same_lhs == same_rhs) {
         return ROLE_OUT;
     }
-    const TrailCall *before = &trail->calls[trail->count - 1];
-    bool fits = is_general_product(site->routine) && call->flags == trail->flags &&
-                routine_number(site->routine) == routine_number(before->site->routine) &&
+    const WindowCall *before = &window->calls[window->count - 1];
+    bool fits = is_general_product(routine) && call->flags == window->flags &&
+                routine_number(routine) == routine_number(before->routine) &&
                 call->shape.k == before->shape.k &&
                 (same_lhs ? call->shape.m == before->shape.m : call->shape.n == before->shape.n);
     if (!fits) {
@@ -229,11 +230,11 @@ static Role shared_factor(const Trail *trail, const Site *site, const CallRecord
 }
 
 /* The latest call is the last in the window. A call belongs to one group at most. */
-static void follow_sharing(Trail *trail, Role shared) {
-    Group *group = &trail->group;
-    size_t latest = trail->count - 1;
+static void follow_sharing(Window *window, Role shared) {
+    Group *group = &window->group;
+    size_t latest = window->count - 1;
     if (group->motif.length > 0 && shared != group->motif.shared) {
-        close_group(trail);
+        close_group(window);
         return;
     }
     if (shared == ROLE_OUT) {
@@ -245,59 +246,60 @@ static void follow_sharing(Trail *trail, Role shared) {
         group->motif.key = shared + 1;
         group->flops = group->ns = 0;
         group->weight = 0;
-        join_group(group, &trail->calls[latest - 1], trail->tokens[latest - 1]);
+        join_group(group, &window->calls[latest - 1], window->tokens[latest - 1]);
     }
-    join_group(group, &trail->calls[latest], trail->tokens[latest]);
+    join_group(group, &window->calls[latest], window->tokens[latest]);
 }
 
-static void end_run(Trail *trail) {
-    close_group(trail);
-    if (trail->count > 1) {
-        search_window(trail, false);
+static void end_burst(Window *window) {
+    close_group(window);
+    if (window->count > 1) {
+        search_window(window, false);
     }
-    trail->count = 0;
+    window->count = 0;
 }
 
-static void append(Trail *trail, const Site *site, const CallRecord *call) {
-    if (trail->count == trail->capacity) {
-        trail->capacity = larger(2 * trail->capacity, 16);
-        trail->tokens = checked(reallocarray(trail->tokens, trail->capacity, sizeof(uint64_t)));
-        trail->calls = checked(reallocarray(trail->calls, trail->capacity, sizeof(TrailCall)));
+static void append(Window *window, const Site *site, Routine routine, const CallRecord *call) {
+    if (window->count == window->capacity) {
+        window->capacity = larger(2 * window->capacity, 16);
+        window->tokens = checked(reallocarray(window->tokens, window->capacity, sizeof(uint64_t)));
+        window->calls = checked(reallocarray(window->calls, window->capacity, sizeof(WindowCall)));
     }
-    trail->tokens[trail->count] = fingerprint_shape(routine_number(site->routine), call->shape);
-    trail->calls[trail->count++] =
-        (TrailCall){site, call->shape, call->flops, call->ns, call->weight};
-    memcpy(trail->digests, call->factors->digests, sizeof trail->digests);
-    trail->flags = call->flags;
+    window->tokens[window->count] = fingerprint_shape(routine_number(routine), call->shape);
+    window->calls[window->count++] =
+        (WindowCall){site, routine, call->shape, call->flops, call->ns, call->weight};
+    memcpy(window->digests, call->factors->digests, sizeof window->digests);
+    window->flags = call->flags;
 }
 
-void trails_add(Trails *trails, Motifs *motifs, const Site *site, const CallRecord *call) {
-    MapEntry *entry = map_entry(&trails->by_thread, nonzero(call->thread));
+void recent_calls_add(RecentCalls *recent, Motifs *motifs, const Site *site, Routine routine,
+                      const CallRecord *call) {
+    MapEntry *entry = map_entry(&recent->by_thread, nonzero(call->thread));
     if (!entry->pointer) {
-        entry->pointer = allocate(1, sizeof(Trail));
+        entry->pointer = allocate(1, sizeof(Window));
     }
-    Trail *trail = entry->pointer;
-    trail->motifs = motifs;
-    if (call->run != trail->run) {
-        end_run(trail);
-        trail->run = call->run;
+    Window *window = entry->pointer;
+    window->motifs = motifs;
+    if (call->burst != window->burst) {
+        end_burst(window);
+        window->burst = call->burst;
     }
-    Role shared = shared_factor(trail, site, call);
-    append(trail, site, call);
-    follow_sharing(trail, shared);
-    if (trail->count == WINDOW) {
-        search_window(trail, true);
+    Role shared = shared_factor(window, routine, call);
+    append(window, site, routine, call);
+    follow_sharing(window, shared);
+    if (window->count == WINDOW_CALLS) {
+        search_window(window, true);
     }
 }
 
-void trails_finish(Trails *trails) {
-    for (MapEntry *entry = NULL; (entry = map_next(&trails->by_thread, entry));) {
-        Trail *trail = entry->pointer;
-        end_run(trail);
-        free(trail->tokens);
-        free(trail->calls);
+void recent_calls_finish(RecentCalls *recent) {
+    for (MapEntry *entry = NULL; (entry = map_next(&recent->by_thread, entry));) {
+        Window *window = entry->pointer;
+        end_burst(window);
+        free(window->tokens);
+        free(window->calls);
     }
-    map_free_with_pointers(&trails->by_thread);
+    map_free_with_pointers(&recent->by_thread);
 }
 
 void motifs_free(Motifs *motifs) {

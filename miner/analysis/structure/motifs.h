@@ -2,7 +2,10 @@
 #ifndef OPSCOPE_MINER_ANALYSIS_STRUCTURE_MOTIFS_H
 #define OPSCOPE_MINER_ANALYSIS_STRUCTURE_MOTIFS_H
 
-#include "miner/analysis/pass/site.h"
+#include "core/base/map.h"
+#include "miner/analysis/record.h"
+
+typedef struct Site Site;
 
 enum { MOST_MOTIF_SITES = 16, MOST_MOTIF_STEPS = 16 };
 
@@ -39,12 +42,13 @@ typedef struct {
 /* The latest calls of each thread of a process. A zeroed one is empty. */
 typedef struct {
     Map by_thread;
-} Trails;
+} RecentCalls;
 
-void trails_add(Trails *trails, Motifs *motifs, const Site *site, const CallRecord *call);
+void recent_calls_add(RecentCalls *recent, Motifs *motifs, const Site *site, Routine routine,
+                      const CallRecord *call);
 
-/* Hands what is left to the motifs, and leaves the trails empty. */
-void trails_finish(Trails *trails);
+/* Hands what is left to the motifs, and leaves the recent calls empty. */
+void recent_calls_finish(RecentCalls *recent);
 
 void motifs_free(Motifs *motifs);
 

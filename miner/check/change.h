@@ -1,0 +1,47 @@
+/* One site in two runs. */
+#ifndef OPSCOPE_MINER_CHECK_CHANGE_H
+#define OPSCOPE_MINER_CHECK_CHANGE_H
+
+#include "miner/findings/findings.h"
+
+typedef enum { SIDE_BASELINE, SIDE_CURRENT, SIDE_COUNT } Side;
+
+typedef enum { MEASURE_FLOPS, MEASURE_REUSABLE, MEASURE_CALLS, MEASURE_NS, MEASURE_COUNT } Measure;
+
+typedef struct {
+    uint64_t of[SIDE_COUNT][MEASURE_COUNT];
+} Amounts;
+
+/* Time plays no part in these. */
+typedef enum {
+    CHANGE_NEW,
+    CHANGE_GROWN,
+    CHANGE_IMPROVED,
+    CHANGE_VANISHED,
+    CHANGE_MOVED,
+    CHANGE_IGNORED,
+    CHANGE_NONE,
+    CHANGE_KIND_COUNT
+} ChangeKind;
+
+typedef struct {
+    const Finding *sides[SIDE_COUNT]; /* one is NULL where the site is new or has vanished */
+    ChangeKind kind;
+    Amounts amounts;
+    /* The rise in FLOPs, less what other lines of the same call path gave up. */
+    double net_flops_rise;
+} Change;
+
+/* Negative for a fall. */
+static inline double rise_of(const Amounts *amounts, Measure measure) {
+    uint64_t before = amounts->of[SIDE_BASELINE][measure];
+    uint64_t after = amounts->of[SIDE_CURRENT][measure];
+    return after >= before ? (double)(after - before) : -(double)(before - after);
+}
+
+/* The site as it is now, or as it last was. */
+static inline const Finding *latest_finding(const Change *change) {
+    return change->sides[change->sides[SIDE_CURRENT] ? SIDE_CURRENT : SIDE_BASELINE];
+}
+
+#endif

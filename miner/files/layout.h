@@ -1,0 +1,19 @@
+/* What the readers of traces, summaries and tidy traces have in common. */
+#ifndef OPSCOPE_MINER_FILES_LAYOUT_H
+#define OPSCOPE_MINER_FILES_LAYOUT_H
+
+#include "miner/analysis/pass/mining.h"
+#include "miner/csv/table.h"
+
+/* A file layout, known by its header. */
+typedef struct {
+    bool (*recognises)(const Table *table);
+    bool (*read)(Table *table, Mining *mining, Error *error);
+} Layout;
+
+extern const Layout trace_layout, summary_layout, tidy_layout;
+
+/* Adds the gap for a file that ends inside its latest row. */
+void note_cut(const Table *table, Mining *mining);
+
+#endif

@@ -1,0 +1,172 @@
+#include "miner/findings/draw.h"
+
+#include "miner/base/units.h"
+#include "miner/findings/advice.h"
+#include "miner/findings/names.h"
+#include "miner/findings/rankings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double LEAST_REUSABLE = 0.05;
+static const double LEAST_RECUR = 0.2;
+static const double MOST_DRIFT = 0.3;
+/* A few close pairs among many unrelated calls say nothing about the site. */
+static const double LEAST_DRIFTING_CALLS = 0.2;
+
+static double share(double part, double whole) {
+    return fmin(1, ratio(part, whole));
+}
+
+static void judge(Finding *finding, const DriftTally *drift) {
+    const Tally *tally = &finding->site->tally;
+    double drifting = ratio((double)drift->changed_pairs, (double)tally->fingerprinted_calls);
+    if (finding->reusable >= LEAST_REUSABLE) {
+        bool mostly_repeats = tally->repeat_flops > tally_delta_flops(tally);
+        finding->verdict = mostly_repeats ? VERDICT_MEMOIZE : VERDICT_DELTA;
+        finding->exact = true;
+        finding->savings = finding->cost_share * finding->reusable;
+        finding->seconds_saved = tally->reusable_ns / 1e9;
+    } else if (finding->recur > LEAST_RECUR) {
+        finding->verdict = VERDICT_MEMOIZE;
+        finding->savings = finding->cost_share * finding->recur;
+    } else if (finding->drift < MOST_DRIFT && drifting >= LEAST_DRIFTING_CALLS) {
+        finding->verdict = VERDICT_DELTA;
+        finding->savings = finding->cost_share * (1 - finding->drift);
+    }
+}
+
+static Finding measure(const Site *site, const Findings *totals) {
+    const Tally *tally = &site->tally;
+    const DriftTally *drift = &tally->drifts[drifting_factor(tally->drifts)];
+    double flops = (double)tally->flops;
+    Finding finding = {
+        .site = site,
+        .seconds = (double)tally->ns / 1e9,
+        .coverage = flops > 0 ? share((double)tally->fingerprinted_flops, flops) : 1,
+        .repeats = (uint64_t)fmin(round(tally->repeats), 0x1p63),
+        .recur = share(tally->matches, (double)tally->calls - (double)tally->first_calls),
+        .drift = drift->pairs > 0 ? drift->distance / (double)drift->pairs : NAN,
+        .reusable = share(tally_reusable_flops(tally), flops),
+        .estimated = tally->fingerprinted_flops < tally->flops || tally->error_below > 0,
+        .witnessed = tally->witnessed_calls > 0,
+    };
+    finding.cost_share = findings_cost_share(totals, flops, finding.seconds);
+    judge(&finding, drift);
+    return finding;
+}
+
+static int by_rank(const void *left, const void *right) {
+    const Finding *a = left;
+    const Finding *b = right;
+    const double ranks[][2] = {{a->exact, b->exact},
+                               {a->verdict != VERDICT_NONE, b->verdict != VERDICT_NONE},
+                               {a->savings, b->savings},
+                               {a->cost_share, b->cost_share}};
+    for (size_t i = 0; i < sizeof ranks / sizeof *ranks; i++) {
+        if (ranks[i][0] != ranks[i][1]) {
+            return ranks[i][0] > ranks[i][1] ? -1 : 1;
+        }
+    }
+    int order = strcmp(a->name, b->name);
+    order = order ? order : strcmp(a->site->label, b->site->label);
+    return order ? order : (a->site->key > b->site->key) - (a->site->key < b->site->key);
+}
+
+static void link_sources(Findings *findings) {
+    for (size_t i = 0; i < findings->site_count; i++) {
+        map_entry(&findings->by_site, findings->sites[i].site->key)->pointer = &findings->sites[i];
+    }
+    for (size_t i = 0; i < findings->site_count; i++) {
+        const Site *source = findings->sites[i].site->source;
+        findings->sites[i].source = source ? finding_of(findings, source) : NULL;
+    }
+}
+
+static void add_notes(Findings *findings, const char *prefix, const StringSet *sentences) {
+    for (size_t i = 0; i < sentences->count; i++) {
+        Text note = {0};
+        text_add(&note, prefix);
+        text_add_printable(&note, sentences->items[i]);
+        string_set_add(&findings->notes, text_string(&note));
+        text_free(&note);
+    }
+}
+
+static void add_caveats(Findings *findings, bool witnessed) {
+    Text note = {0};
+    if (findings->coverage == 0) {
+        text_add(&note, "No call was fingerprinted, so reuse is unknown. Record again without "
+                        "OPSCOPE_DETAIL=counts to find it.");
+    } else if (findings->coverage < 1) {
+        text_format(&note,
+                    "Reuse figures are estimates: %s of the FLOPs were fingerprinted. Calls and "
+                    "FLOPs are exact. OPSCOPE_DETAIL=full looks at every call.",
+                    show_share(findings->coverage).text);
+    } else if (findings->estimated) {
+        text_add(&note, "Reuse of rows and slices is estimated from a sample of the calls. "
+                        "OPSCOPE_DETAIL=full looks at every call.");
+    }
+    if (note.length > 0) {
+        string_set_add(&findings->notes, text_string(&note));
+    }
+    text_free(&note);
+    if (witnessed) {
+        string_set_add(&findings->notes,
+                       "Findings marked witnessed have a large operand that was only sampled; "
+                       "the result came out the same. OPSCOPE_DETAIL=full hashes it whole.");
+    }
+    if (findings->mining->inexact) {
+        string_set_add(&findings->notes, "A tidy trace holds samples and no hashes, so none of "
+                                         "its verdicts is exact.");
+    }
+    if (findings->mining->has_summary) {
+        string_set_add(&findings->notes, "A summary keeps each site's cost and reuse. Shapes, "
+                                         "operands, motifs and curves come only from traces.");
+    }
+    if (findings->mining->has_untimed_summary) {
+        string_set_add(&findings->notes, "A summary that was saved without --times adds no time.");
+    }
+}
+
+static void sum_totals(const Mining *mining, Findings *findings) {
+    double unseen_flops = 0;
+    for (size_t i = 0; i < mining->site_count; i++) {
+        const Tally *tally = &mining->sites[i]->tally;
+        findings->calls += tally->calls;
+        findings->flops += tally->flops;
+        findings->seconds += (double)tally->ns / 1e9;
+        unseen_flops += (double)(tally->flops - tally->fingerprinted_flops);
+    }
+    findings->coverage = 1 - share(unseen_flops, (double)findings->flops);
+}
+
+void findings_draw(const Mining *mining, Findings *findings) {
+    *findings = (Findings){.mining = mining, .complete = mining->gaps.count == 0};
+    sum_totals(mining, findings);
+    findings->sites = allocate(mining->site_count, sizeof *findings->sites);
+    for (size_t i = 0; i < mining->site_count; i++) {
+        /* A trace can be cut between a site's name and its first call. */
+        if (mining->sites[i]->tally.calls > 0) {
+            findings->sites[findings->site_count++] = measure(mining->sites[i], findings);
+        }
+    }
+    name_findings(findings->sites, findings->site_count);
+    qsort(findings->sites, findings->site_count, sizeof *findings->sites, by_rank);
+    link_sources(findings);
+    rank_structure(findings);
+    rank_motifs(findings);
+    bool witnessed = false;
+    for (size_t i = 0; i < findings->site_count; i++) {
+        Finding *finding = &findings->sites[i];
+        advise(finding, mining->options.tolerance);
+        findings->exact_savings += finding->exact ? finding->savings : 0;
+        findings->approximate_savings += finding->exact ? 0 : finding->savings;
+        findings->seconds_saved += finding->seconds_saved;
+        findings->estimated |= finding->estimated;
+        witnessed |= finding->witnessed && finding->exact;
+    }
+    add_notes(findings, "Incomplete: ", &mining->gaps);
+    add_caveats(findings, witnessed);
+    add_notes(findings, "", &mining->notes);
+}

@@ -1,0 +1,14 @@
+/* The parts of the JSON document on operands, shapes and motifs. */
+#ifndef OPSCOPE_MINER_REPORT_JSON_STRUCTURE_H
+#define OPSCOPE_MINER_REPORT_JSON_STRUCTURE_H
+
+#include "miner/base/json_values.h"
+#include "miner/report/report.h"
+
+/* All return a new reference, and never NULL. */
+json_t *operands_json(const Finding *finding);
+json_t *structure_json(const Findings *findings, const ReportOptions *options);
+json_t *shapes_json(const Findings *findings, const ReportOptions *options);
+json_t *motifs_json(const Findings *findings, const ReportOptions *options);
+
+#endif
