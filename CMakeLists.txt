@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
-project(opscope VERSION 0.1.0 DESCRIPTION "Finds the BLAS work that a program repeats" LANGUAGES C)
+project(opscope VERSION 0.1.0 DESCRIPTION "Finds the BLAS work that a program repeats"
+        LANGUAGES C ASM)
 
 option(BUILD_TESTING "Build the tests" ON)
 option(OPSCOPE_WERROR "Treat compiler warnings as errors, as CI does" OFF)

@@ -6,14 +6,14 @@ endif()
 find_path(LIBDW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
-add_library(opscope_shim SHARED ${sources})
+add_library(opscope_shim SHARED ${sources} entry/thunks_${CMAKE_SYSTEM_PROCESSOR}.S)
 target_include_directories(opscope_shim SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})
 target_link_libraries(opscope_shim PRIVATE opscope_core Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(opscope_shim PROPERTIES C_VISIBILITY_PRESET hidden
                       PUBLIC_HEADER ${PROJECT_SOURCE_DIR}/core/base/opscope.h)
 
-# A sibling call would rewrite stack slots that a caller with fewer arguments never gave us.
-target_compile_options(opscope_shim PRIVATE -fno-optimize-sibling-calls -fasynchronous-unwind-tables)
+# Exceptions, cancellation and the shim's own unwinder all pass through its frames.
+target_compile_options(opscope_shim PRIVATE -fasynchronous-unwind-tables)
 
 # The unwinder is a private copy of libgcc's, which the host's exceptions never see. Binding at
 # load keeps the loader out of calls made in signal handlers and after vfork.

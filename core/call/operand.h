@@ -16,6 +16,13 @@ typedef enum {
     FILL_HERMITIAN, /* its conjugate; the diagonal's imaginary part is not stored either */
 } Fill;
 
+typedef enum {
+    ACCESS_WORK = 0, /* it holds nothing of use, before the call or after */
+    ACCESS_READ = 1,
+    ACCESS_WRITTEN = 2,
+    ACCESS_UPDATED = ACCESS_READ | ACCESS_WRITTEN,
+} Access;
+
 /* Memory is seen as lines of adjacent elements. A strided vector is lines of one element. */
 typedef struct {
     const char *data; /* the first line, which is the highest when `stride` is negative */
@@ -26,6 +33,7 @@ typedef struct {
     Precision precision;
     Part part;
     Fill fill;
+    Access access;
 } Operand;
 
 static inline uint64_t operand_rows(const Operand *operand) {

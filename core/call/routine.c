@@ -2,27 +2,27 @@
 
 #include <string.h>
 
-static const char *const routine_names[FAMILY_COUNT][PRECISION_COUNT] = {
-    [FAMILY_GEMM] = {"sgemm", "dgemm", "cgemm", "zgemm"},
-    [FAMILY_GEMV] = {"sgemv", "dgemv", "cgemv", "zgemv"},
-    [FAMILY_SYMM] = {"ssymm", "dsymm", "csymm", "zsymm"},
-    [FAMILY_HEMM] = {NULL, NULL, "chemm", "zhemm"},
-    [FAMILY_SYRK] = {"ssyrk", "dsyrk", "csyrk", "zsyrk"},
-    [FAMILY_HERK] = {NULL, NULL, "cherk", "zherk"},
-    [FAMILY_SYR2K] = {"ssyr2k", "dsyr2k", "csyr2k", "zsyr2k"},
-    [FAMILY_HER2K] = {NULL, NULL, "cher2k", "zher2k"},
-    [FAMILY_TRMM] = {"strmm", "dtrmm", "ctrmm", "ztrmm"},
-    [FAMILY_TRSM] = {"strsm", "dtrsm", "ctrsm", "ztrsm"},
+#define SDCZ(stem) ("s" #stem, "d" #stem, "c" #stem, "z" #stem)
+#define CZ(stem) ("", "", "c" #stem, "z" #stem)
+#define IN_BRACES(...)                                                                             \
+    { __VA_ARGS__ }
+
+/* Not pointers, which the loader would have to relocate in every process. */
+static const char NAMES[FAMILY_COUNT][PRECISION_COUNT][LONGEST_ROUTINE_NAME + 1] = {
+#define ROUTINE(family, names, ...) IN_BRACES names,
+#include "core/call/routines.inc"
+#undef ROUTINE
 };
 
 const char *routine_name(Routine routine) {
-    return routine_names[routine.family][routine.precision];
+    const char *name = NAMES[routine.family][routine.precision];
+    return name[0] ? name : NULL;
 }
 
 bool routine_parse(const char *name, Routine *routine) {
     for (Family family = 0; family < FAMILY_COUNT; family++) {
         for (Precision precision = 0; precision < PRECISION_COUNT; precision++) {
-            const char *known = routine_names[family][precision];
+            const char *known = routine_name((Routine){family, precision});
             if (known && strcmp(known, name) == 0) {
                 *routine = (Routine){family, precision};
                 return true;

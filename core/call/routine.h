@@ -8,17 +8,11 @@
 
 typedef enum { PRECISION_S, PRECISION_D, PRECISION_C, PRECISION_Z, PRECISION_COUNT } Precision;
 
+/* A row of the routine table. */
 typedef enum {
-    FAMILY_GEMM,
-    FAMILY_GEMV,
-    FAMILY_SYMM,
-    FAMILY_HEMM,
-    FAMILY_SYRK,
-    FAMILY_HERK,
-    FAMILY_SYR2K,
-    FAMILY_HER2K,
-    FAMILY_TRMM,
-    FAMILY_TRSM,
+#define ROUTINE(family, ...) FAMILY_##family,
+#include "core/call/routines.inc"
+#undef ROUTINE
     FAMILY_COUNT
 } Family;
 
@@ -66,7 +60,9 @@ static inline bool is_general_product(Routine routine) {
     return routine.family == FAMILY_GEMM || routine.family == FAMILY_GEMV;
 }
 
-/* "sgemm", "zher2k": static strings. */
+enum { LONGEST_ROUTINE_NAME = 7 };
+
+/* "sgemm", "zher2k": static strings. NULL where the family lacks that precision. */
 const char *routine_name(Routine routine);
 bool routine_parse(const char *name, Routine *routine);
 

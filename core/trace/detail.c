@@ -16,7 +16,9 @@ void detail_add(Text *detail, const char *key, const char *value) {
             text_append(detail, (Span){value, length});
             value += length;
         } else {
-            text_format(detail, "%%%02X", (unsigned char)*value++);
+            const char *digits = "0123456789ABCDEF";
+            unsigned char byte = (unsigned char)*value++;
+            text_append(detail, (Span){(char[]){'%', digits[byte >> 4], digits[byte & 15]}, 3});
         }
     }
 }

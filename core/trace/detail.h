@@ -7,6 +7,7 @@
 
 #include <stdint.h>
 
+/* Safe in a signal handler where the text has room: at most three bytes for each of the value. */
 void detail_add(Text *detail, const char *key, const char *value);
 void detail_add_number(Text *detail, const char *key, uint64_t value);
 

@@ -6,7 +6,7 @@
 #include "core/base/error.h"
 #include "core/content/sample.h"
 
-enum { TRACE_MAJOR_VERSION = 1, TRACE_MINOR_VERSION = 0 };
+enum { TRACE_MAJOR_VERSION = 1, TRACE_MINOR_VERSION = 1 };
 
 typedef enum {
     ROW_UNKNOWN,
@@ -17,6 +17,7 @@ typedef enum {
     ROW_PROCESS,
     ROW_LIBRARY,
     ROW_NOTE,
+    ROW_GAP,
     ROW_END,
     ROW_KIND_COUNT
 } RowKind;

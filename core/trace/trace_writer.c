@@ -6,7 +6,8 @@ const char *const trace_column_names[TRACE_COLUMN_COUNT] = {TRACE_COLUMNS(COLUMN
 const char *const row_kind_names[ROW_KIND_COUNT] = {
     [ROW_UNKNOWN] = "",        [ROW_CALL] = "call",     [ROW_COUNT] = "count",
     [ROW_SITE] = "site",       [ROW_SKETCH] = "sketch", [ROW_PROCESS] = "process",
-    [ROW_LIBRARY] = "library", [ROW_NOTE] = "note",     [ROW_END] = "end",
+    [ROW_LIBRARY] = "library", [ROW_NOTE] = "note",     [ROW_GAP] = "gap",
+    [ROW_END] = "end",
 };
 
 const char *const delta_kind_names[DELTA_KIND_COUNT] = {

@@ -37,6 +37,7 @@ typedef struct {
     Mining *mining;
     Map processes; /* process -> ProcessEntry */
     uint64_t started, unfinished;
+    bool is_cut;
     Text value;
     const Products *products; /* of the latest row's process */
 } Reader;
@@ -176,6 +177,15 @@ static bool read_at_site(Reader *reader, ProcessEntry *process, const TraceRow *
     return true;
 }
 
+static void note_gap(Reader *reader, const TraceRow *row) {
+    Text gap = {0};
+    detail_find(row->detail, "text", &reader->value);
+    text_format(&gap, "%s lacks calls: %s.", table_name(reader->table),
+                reader->value.length > 0 ? text_string(&reader->value) : "the shim lost some");
+    string_set_add(&reader->mining->gaps, text_string(&gap));
+    text_free(&gap);
+}
+
 static bool read_in_process(Reader *reader, const TraceRow *row, Error *error) {
     const MapEntry *found = map_find(&reader->processes, nonzero(row->process + 1));
     if (!found) {
@@ -186,7 +196,7 @@ static bool read_in_process(Reader *reader, const TraceRow *row, Error *error) {
     ProcessEntry *process = found->pointer;
     reader->products = &process->process->products;
     /* Rows after an end marker, as after a failed exec, need another. */
-    process->ended = row->kind == ROW_END;
+    process->ended = row->kind == ROW_END || row->kind == ROW_GAP;
     switch (row->kind) {
     case ROW_SITE:
         return define_site(reader, process, row, error);
@@ -195,6 +205,9 @@ static bool read_in_process(Reader *reader, const TraceRow *row, Error *error) {
         return true;
     case ROW_NOTE:
         collect(reader, row, "text", &reader->mining->notes);
+        return true;
+    case ROW_GAP:
+        note_gap(reader, row);
         return true;
     case ROW_END:
         process_rest(process->process);
@@ -231,7 +244,8 @@ static bool read_rows(Reader *reader, Error *error) {
         status = read_batch(reader, batch, error) ? batch->status : TABLE_ERROR;
     }
     trace_feed_close(feed);
-    if (status == TABLE_CUT) {
+    reader->is_cut = status == TABLE_CUT;
+    if (reader->is_cut) {
         note_cut(reader->table, reader->mining);
     }
     return status != TABLE_ERROR;
@@ -257,12 +271,11 @@ static void note_unfinished(const Reader *reader) {
 
 static bool read_trace(Table *table, Mining *mining, Error *error) {
     Reader reader = {.table = table, .mining = mining};
-    size_t earlier_gaps = mining->gaps.count;
     bool read = read_rows(&reader, error);
     for (MapEntry *entry = NULL; (entry = map_next(&reader.processes, entry));) {
         close_process(&reader, entry->pointer);
     }
-    if ((reader.unfinished > 0 || reader.started == 0) && mining->gaps.count == earlier_gaps) {
+    if ((reader.unfinished > 0 || reader.started == 0) && !reader.is_cut) {
         note_unfinished(&reader);
     }
     map_free(&reader.processes);

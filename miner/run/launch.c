@@ -11,7 +11,7 @@ const char NOTHING_RECORDED_CAUSES[] =
     "A program leaves no trace when the shim sees no BLAS call. Likely causes:\n"
     "  - it multiplies no matrices through BLAS (np.einsum by default and torch convolutions\n"
     "    use their own loops, and work on a GPU is not seen)\n"
-    "  - its BLAS is linked statically, or bound by handle (Julia, ctypes, RTLD_DEEPBIND)\n"
+    "  - its BLAS is linked statically (OPSCOPE_DEBUG=1 lists the libraries that were wrapped)\n"
     "  - LD_PRELOAD did not reach it (a wrong path, sudo, a setuid program, a container)\n"
     "  - the trace went elsewhere: see OPSCOPE_TRACE and the shim's line on standard error\n";
 
@@ -39,6 +39,17 @@ static bool find_shim(char found[PATH_MAX], Error *error) {
     return fail(error, "libopscope_shim.so is not in %s%s", self, folders[0]);
 }
 
+/* AddressSanitizer ends a program unless its runtime is the first library. The shim asks it not
+ * to, but a program's own __asan_default_options takes the place of the shim's. */
+static bool allow_sanitizer_second(void) {
+    const char *own = getenv("ASAN_OPTIONS");
+    Text options = {0};
+    text_format(&options, "verify_asan_link_order=0%s%s", own ? ":" : "", own ? own : "");
+    bool set = !options.failed && setenv("ASAN_OPTIONS", text_string(&options), 1) == 0;
+    text_free(&options);
+    return set;
+}
+
 bool preload_shim(Error *error) {
     char shim[PATH_MAX];
     if (!find_shim(shim, error)) {
@@ -61,5 +72,5 @@ bool preload_shim(Error *error) {
     }
     bool set = !preload.failed && setenv("LD_PRELOAD", text_string(&preload), 1) == 0;
     text_free(&preload);
-    return set || fail(error, "out of memory");
+    return (set && allow_sanitizer_second()) || fail(error, "out of memory");
 }

@@ -1,60 +1,65 @@
 #include "shim/blas/batch.h"
 
-/* A batch takes gemm's arguments as arrays, then the number and sizes of its groups. Operands have
- * an element for each member, and the other arrays one for each group. */
-enum { GROUP_COUNT_SLOT = 14, GROUP_SIZES_SLOT = 15 };
+#include "shim/blas/reader.h"
 
-static int64_t integer_at(const void *array, int64_t index, size_t size) {
-    return size == sizeof(int32_t) ? ((const int32_t *)array)[index]
-                                   : ((const int64_t *)array)[index];
+/* After the layout, a batch takes gemm's arguments as arrays, then the number and sizes of its
+ * groups. Operands have an element for each member, and the other arrays one for each group. */
+typedef enum { FLAGS, SIZES, SCALARS, OPERANDS } ArrayKind;
+static const uint8_t ARRAYS[] = {FLAGS, FLAGS,    SIZES, SIZES,   SIZES,    SCALARS, OPERANDS,
+                                 SIZES, OPERANDS, SIZES, SCALARS, OPERANDS, SIZES};
+enum { GROUP_COUNT_WORD = 1 + sizeof ARRAYS, GROUP_SIZES_WORD };
+
+static int64_t of_this_group(const Batch *batch, uintptr_t array) {
+    size_t size = batch->dialect.width == WIDTH_64 ? sizeof(int64_t) : sizeof(int32_t);
+    return load_integer((const char *)array + (size_t)batch->group * size, batch->dialect);
 }
 
-Batch batch_start(const Spelling *spelling, Dialect dialect, const Slots *slots) {
-    uintptr_t groups = slots->words[GROUP_COUNT_SLOT];
-    Batch batch = {.spelling = spelling,
-                   .slots = slots,
-                   .integer_size = dialect.wide_integers ? sizeof(int64_t) : sizeof(int32_t),
-                   .groups = dialect.wide_integers ? (int64_t)groups : (int32_t)groups};
-    for (size_t i = 1; i < WORD_SLOTS; i++) {
-        if (slots->words[i] == 0) {
+Batch batch_start(Spelling spelling, Dialect dialect, const Arguments *arguments) {
+    spelling.convention = CONVENTION_CBLAS;
+    Batch batch = {.member_spelling = spelling,
+                   .dialect = dialect,
+                   .arguments = arguments,
+                   .groups = load_integer(&arguments->words[GROUP_COUNT_WORD], dialect)};
+    batch.is_readable = batch.groups <= 1 || dialect.width != WIDTH_UNKNOWN;
+    for (size_t i = 1; i <= GROUP_SIZES_WORD; i++) {
+        if (arguments->words[i] == 0 || !batch.is_readable) {
             batch.groups = 0;
         }
     }
     return batch;
 }
 
-static void fill_member(const Batch *batch, Slots *member) {
-    Precision precision = batch->spelling->routine.precision;
-    const uintptr_t *in = batch->slots->words;
+static void fill_member(const Batch *batch, Arguments *member) {
+    Precision precision = batch->member_spelling.precision;
+    size_t scalar_offset = (size_t)batch->group * element_size(precision);
     uintptr_t *word = member->words;
     double *real = member->reals;
-    *member = (Slots){{0}, {0}};
-    *word++ = *in++;
-    for (const char *letter = batch->spelling->signature; *letter; letter++) {
-        const char *array = slot_pointer(*in++);
-        if (strchr("ab", *letter)) {
-            const char *scalar = array + (size_t)batch->group * element_size(precision);
-            if (is_complex(precision)) {
-                *word++ = (uintptr_t)scalar;
-            } else {
-                memcpy(real++, scalar, element_size(precision));
-            }
-            continue;
+    *word++ = batch->arguments->words[0];
+    for (size_t i = 0; i < sizeof ARRAYS; i++) {
+        uintptr_t array = batch->arguments->words[1 + i];
+        if (ARRAYS[i] == FLAGS) {
+            *word++ = ((const uint32_t *)array)[batch->group];
+        } else if (ARRAYS[i] == SIZES) {
+            *word++ = (uintptr_t)of_this_group(batch, array);
+        } else if (ARRAYS[i] == OPERANDS) {
+            *word++ = ((const uintptr_t *)array)[batch->done];
+        } else if (is_complex(precision)) {
+            *word++ = array + scalar_offset;
+        } else {
+            memcpy(real++, (const char *)array + scalar_offset, element_size(precision));
         }
-        if (strchr("ABC", *letter)) {
-            *word++ = (uintptr_t)((const void *const *)array)[batch->done];
-            array = slot_pointer(*in++);
-        }
-        size_t size = strchr("tT", *letter) ? sizeof(int32_t) : batch->integer_size;
-        *word++ = (uintptr_t)integer_at(array, batch->group, size);
     }
 }
 
-bool batch_next(Batch *batch, Slots *member) {
-    const void *sizes = slot_pointer(batch->slots->words[GROUP_SIZES_SLOT]);
+bool batch_next(Batch *batch, Call *member) {
     for (; batch->group < batch->groups; batch->group++, batch->done_in_group = 0) {
-        if (batch->done_in_group < integer_at(sizes, batch->group, batch->integer_size)) {
-            fill_member(batch, member);
+        if (batch->done_in_group <
+            of_this_group(batch, batch->arguments->words[GROUP_SIZES_WORD])) {
+            Arguments arguments = {{0}, {0}};
+            fill_member(batch, &arguments);
+            if (!describe_call(batch->member_spelling, batch->dialect, &arguments, member)) {
+                member->flops = 0;
+            }
             batch->done_in_group++;
             batch->done++;
             return true;

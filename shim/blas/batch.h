@@ -1,22 +1,23 @@
-/* The members of a cblas_?gemm_batch call, each as the slots of a cblas_?gemm call. */
+/* The members of a cblas_?gemm_batch call. */
 #ifndef OPSCOPE_SHIM_BLAS_BATCH_H
 #define OPSCOPE_SHIM_BLAS_BATCH_H
 
-#include "shim/blas/routines.h"
+#include "shim/blas/describe.h"
 
 typedef struct {
-    const Spelling *spelling;
-    const Slots *slots;
-    size_t integer_size;
+    Spelling member_spelling;
+    Dialect dialect;
+    const Arguments *arguments;
+    bool is_readable; /* not so with several groups in integers of unknown width */
     int64_t groups;
     int64_t group;
     int64_t done_in_group;
     int64_t done;
 } Batch;
 
-Batch batch_start(const Spelling *spelling, Dialect dialect, const Slots *slots);
+Batch batch_start(Spelling spelling, Dialect dialect, const Arguments *arguments);
 
-/* False after the last member. */
-bool batch_next(Batch *batch, Slots *member);
+/* Describes the next member, with no FLOPs if it does no work. False after the last. */
+bool batch_next(Batch *batch, Call *member);
 
 #endif

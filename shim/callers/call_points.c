@@ -2,7 +2,7 @@
 
 #include "core/base/mix.h"
 #include "shim/host/modules.h"
-#include "shim/host/shelter.h"
+#include "shim/host/slow_path.h"
 
 #include <stdlib.h>
 
@@ -18,19 +18,13 @@ typedef struct Node {
 } Node;
 
 typedef struct {
-    const Spelling *spelling;
+    uint64_t callee_key;
     Caller caller;
     bool past_python;
 } Query;
 
-typedef struct {
-    Binding binding;
-    uint64_t library_stamp;
-} KnownBinding;
-
 static uint64_t root_key(const Query *query) {
-    return nonzero(((uintptr_t)query->spelling + query->past_python) * 0x9e3779b97f4a7c15U +
-                   (uintptr_t)query->caller.frame);
+    return nonzero(query->callee_key + query->past_python + (uintptr_t)query->caller.frame);
 }
 
 static uint64_t child_key(const Node *parent, uintptr_t value) {
@@ -86,7 +80,7 @@ static inline bool is_current(const CallPoint *point) {
     return true;
 }
 
-/* The first guards decide which function runs; any beyond the limit would only affect names. */
+/* A module beyond the limit can only leave a stale name behind. */
 static void guard(CallPoint *point, const void *address) {
     const Module *module = module_at(address);
     if (!module || module_is_permanent(module) || point->guard_count == MOST_GUARDS) {
@@ -102,24 +96,9 @@ static void guard(CallPoint *point, const void *address) {
     point->key = nonzero(mix(point->key, stamp));
 }
 
-static Binding binding_for(CallPoints *points, const Query *query) {
-    const void *caller = query->caller.return_address;
-    uint64_t key =
-        mix(mix((uintptr_t)query->spelling, (uintptr_t)module_at(caller)), module_stamp(caller));
-    KnownBinding *known = map_block(&points->bindings, nonzero(key), sizeof *known);
-    if (known && known->binding.function &&
-        known->library_stamp == module_stamp(known->binding.address)) {
-        return known->binding;
-    }
-    Binding binding = resolve(query->spelling, caller);
-    if (known) {
-        *known = (KnownBinding){binding, module_stamp(binding.address)};
-    }
-    return binding;
-}
-
 /* A path ends early at the shim's own frames, or where Python frames take over. */
-static void take_frames(CallPoint *point, const Query *query, const NativePath *path) {
+static void take_frames(CallPoint *point, const Query *query, const NativePath *path,
+                        Output *output) {
     const Module *previous = NULL;
     while (point->count < path->count && !point->nested && !point->interpreter.layout) {
         const char *address = path->addresses[point->count];
@@ -128,7 +107,7 @@ static void take_frames(CallPoint *point, const Query *query, const NativePath *
         if (module && module != previous) {
             point->nested = module == shim_module();
             if (!query->past_python) {
-                python_find_interpreter(module, &point->interpreter);
+                python_find_interpreter(module, output, &point->interpreter);
             }
             guard(point, address - 1);
         }
@@ -144,7 +123,7 @@ static void forget_paths(CallPoints *points) {
 static CallPoint *learn(CallPoints *points, const Query *query) {
     NativePath path;
     unwind(query->caller, &path);
-    uint64_t key = (uintptr_t)query->spelling + query->past_python;
+    uint64_t key = query->callee_key + query->past_python;
     for (size_t i = 0; i < path.count; i++) {
         key = nonzero(mix(key, (uintptr_t)path.addresses[i]));
     }
@@ -157,12 +136,9 @@ static CallPoint *learn(CallPoints *points, const Query *query) {
     if (!point) {
         return NULL;
     }
-    if (!point->spelling) {
-        point->spelling = query->spelling;
+    if (point->count == 0) {
         point->key = key;
-        point->binding = binding_for(points, query);
-        guard(point, point->binding.address);
-        take_frames(point, query, &path);
+        take_frames(point, query, &path, points->output);
     }
     add_to_trie(points, query, &path, point);
     return point;
@@ -171,12 +147,12 @@ static CallPoint *learn(CallPoints *points, const Query *query) {
 /* Apart, so that the usual path does not pay for this one's large frame. */
 __attribute__((noinline)) static CallPoint *relearn(CallPoints *points, const Query *query,
                                                     bool stale) {
-    Shelter shelter = shelter_enter();
+    SlowPath slow_path = slow_path_enter();
     if (stale) {
         forget_paths(points);
     }
     CallPoint *point = learn(points, query);
-    shelter_leave(shelter);
+    slow_path_leave(slow_path);
     return point;
 }
 
@@ -186,10 +162,10 @@ static inline __attribute__((always_inline)) CallPoint *look_up(CallPoints *poin
     return point && is_current(point) ? point : relearn(points, query, point != NULL);
 }
 
-CallPoint *call_point(CallPoints *points, const Spelling *spelling, Caller caller) {
-    return look_up(points, &(Query){spelling, caller, false});
+CallPoint *call_point(CallPoints *points, uint64_t callee_key, Caller caller) {
+    return look_up(points, &(Query){callee_key, caller, false});
 }
 
-CallPoint *call_point_past_python(CallPoints *points, const Spelling *spelling, Caller caller) {
-    return look_up(points, &(Query){spelling, caller, true});
+CallPoint *call_point_past_python(CallPoints *points, uint64_t callee_key, Caller caller) {
+    return look_up(points, &(Query){callee_key, caller, true});
 }

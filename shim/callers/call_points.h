@@ -1,4 +1,4 @@
-/* What a thread knows about each native path into a wrapper, found again without unwinding.
+/* What a thread knows about each native path into a thunk, found again without unwinding.
  *
  * A stack pointer and a return address fix where the next return address lies. So known paths form
  * a trie whose nodes each name one stack slot to read, and a look-up costs a load per frame. */
@@ -6,7 +6,6 @@
 #define OPSCOPE_SHIM_CALLERS_CALL_POINTS_H
 
 #include "core/base/map.h"
-#include "shim/blas/resolve.h"
 #include "shim/callers/python.h"
 #include "shim/callers/unwind.h"
 
@@ -19,8 +18,6 @@ typedef struct {
 enum { MOST_GUARDS = 4 };
 
 typedef struct {
-    const Spelling *spelling;
-    Binding binding;
     bool nested; /* made by a BLAS function that is itself being recorded */
     Guard guards[MOST_GUARDS];
     size_t guard_count;
@@ -32,17 +29,17 @@ typedef struct {
     const char *addresses[];
 } CallPoint;
 
-/* A zeroed one is empty. */
+/* Starts zeroed but for `output`. */
 typedef struct {
-    Map nodes;    /* (parent, return address) -> node */
-    Map points;   /* (spelling, addresses) -> CallPoint */
-    Map bindings; /* (spelling, calling module) -> the real function */
+    Output *output; /* for notes */
+    Map nodes;      /* (parent, return address) -> node */
+    Map points;     /* (callee, addresses) -> CallPoint */
 } CallPoints;
 
 /* NULL when memory runs out. Valid until the thread's next look-up. */
-CallPoint *call_point(CallPoints *points, const Spelling *spelling, Caller caller);
+CallPoint *call_point(CallPoints *points, uint64_t callee_key, Caller caller);
 
-/* The same, for a path that goes on through CPython's native frames. */
-CallPoint *call_point_past_python(CallPoints *points, const Spelling *spelling, Caller caller);
+/* As call_point, for a path that goes on through CPython's native frames. */
+CallPoint *call_point_past_python(CallPoints *points, uint64_t callee_key, Caller caller);
 
 #endif

@@ -1,7 +1,7 @@
 #include "shim/callers/python.h"
 
 #include "core/base/mix.h"
-#include "shim/record/process.h"
+#include "shim/trace/notes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,12 +43,6 @@ static size_t size_at(const char *object, int offset) {
     return (size_t)pointer_at(object, offset);
 }
 
-static bool find_function(const Module *module, const char *name, void *function) {
-    void *symbol = module_own_symbol(module, name);
-    memcpy(function, &symbol, sizeof symbol);
-    return symbol != NULL;
-}
-
 static bool is_free_threaded(const Module *module) {
     return module_own_symbol(module, "_Py_DecRefShared") != NULL;
 }
@@ -81,9 +75,9 @@ static const PythonLayout *layout_for(const Module *module, const char *version)
     return NULL;
 }
 
-void python_find_interpreter(const Module *module, Interpreter *interpreter) {
+void python_find_interpreter(const Module *module, Output *output, Interpreter *interpreter) {
     const char *(*get_version)(void);
-    if (!find_function(module, "Py_GetVersion", &get_version)) {
+    if (!bind_function(&get_version, module_own_symbol(module, "Py_GetVersion"))) {
         return;
     }
     char version[32] = "";
@@ -91,10 +85,11 @@ void python_find_interpreter(const Module *module, Interpreter *interpreter) {
     Interpreter found = {.layout = layout_for(module, version),
                          .code_type = module_own_symbol(module, "PyCode_Type")};
     if (found.layout && found.code_type &&
-        find_function(module, "PyGILState_GetThisThreadState", &found.thread_state) &&
-        find_function(module, "PyCode_Addr2Line", &found.line_at) &&
-        (find_function(module, "Py_IsFinalizing", &found.is_finalizing) ||
-         find_function(module, "_Py_IsFinalizing", &found.is_finalizing))) {
+        bind_function(&found.thread_state,
+                      module_own_symbol(module, "PyGILState_GetThisThreadState")) &&
+        bind_function(&found.line_at, module_own_symbol(module, "PyCode_Addr2Line")) &&
+        (bind_function(&found.is_finalizing, module_own_symbol(module, "Py_IsFinalizing")) ||
+         bind_function(&found.is_finalizing, module_own_symbol(module, "_Py_IsFinalizing")))) {
         *interpreter = found;
         return;
     }
@@ -103,7 +98,7 @@ void python_find_interpreter(const Module *module, Interpreter *interpreter) {
                 "Sites are native frames, not Python lines: the layout of this Python (%s%s) is "
                 "not known.",
                 version, is_free_threaded(module) ? ", free-threaded" : "");
-    process_note(text_string(&note));
+    note_remark(output, text_string(&note));
     text_free(&note);
 }
 

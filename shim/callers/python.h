@@ -5,6 +5,7 @@
 
 #include "core/trace/frame.h"
 #include "shim/host/modules.h"
+#include "shim/trace/output.h"
 
 typedef struct {
     const struct PythonLayout *layout; /* NULL for none */
@@ -16,7 +17,7 @@ typedef struct {
 
 /* Fills `interpreter` if the module is a CPython whose structures are known, and leaves a note in
  * the trace if it is any other. Calls the loader. */
-void python_find_interpreter(const Module *module, Interpreter *interpreter);
+void python_find_interpreter(const Module *module, Output *output, Interpreter *interpreter);
 
 /* A digest of the thread's Python call path; 0 where it runs no Python code. */
 uint64_t python_path_key(const Interpreter *interpreter);

@@ -2,10 +2,9 @@
 
 #include "core/base/map.h"
 #include "core/base/mix.h"
-#include "shim/callers/symbols_dwarf.h"
+#include "shim/callers/source_lines.h"
 #include "shim/host/lock.h"
 #include "shim/host/modules.h"
-#include "shim/host/settings.h"
 
 #include <dlfcn.h>
 #include <signal.h>
@@ -39,19 +38,10 @@ static void look_up_pending(void) {
     const Lookup *lookup = &shared.lookup;
     MapEntry *file = map_insert(&shared.files, lookup->module_key);
     if (file && !file->pointer) {
-        bool is_program = module_is_program(lookup->module);
-        const char *name = is_program ? "/proc/self/exe" : lookup->module->l_name;
-        Text path = {0};
-        /* qemu-user knows "/proc/self/exe" only as it is spelled, with one slash in front. */
-        if (name[0] != '/') {
-            text_format(&path, "%s/", settings.start_folder);
-        }
-        text_add(&path, name);
-        file->pointer = debug_file_open(lookup->libdw, text_string(&path), is_program);
-        text_free(&path);
+        file->pointer = debug_file_open(lookup->libdw, lookup->module);
     }
     if (file && file->pointer) {
-        debug_file_add_frames(
+        add_source_frames(
             lookup->libdw, file->pointer,
             (FrameSource){.module = module_name(lookup->module), .offset = lookup->offset},
             lookup->frames);
@@ -118,13 +108,11 @@ static void demangle(Frame *frame, const Module *module) {
     if (strncmp(frame->function, "_Z", 2) != 0) {
         return;
     }
-    void *symbol =
-        library_symbol(module_is_program(module) ? NULL : module->l_name, "__cxa_demangle");
-    symbol = symbol ? symbol : library_symbol("libstdc++.so.6", "__cxa_demangle");
     Demangler *demangler;
-    memcpy(&demangler, &symbol, sizeof demangler);
+    bool found = bind_function(&demangler, module_symbol(module, "__cxa_demangle")) ||
+                 bind_function(&demangler, library_symbol("libstdc++.so.6", "__cxa_demangle"));
     int status = 0;
-    char *readable = symbol ? demangler(frame->function, NULL, NULL, &status) : NULL;
+    char *readable = found ? demangler(frame->function, NULL, NULL, &status) : NULL;
     if (readable) {
         drop_parameters(readable);
         free(frame->function);

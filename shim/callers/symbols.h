@@ -1,4 +1,4 @@
-/* Names for native return addresses. The caller is sheltered and holds no lock. */
+/* Names for native return addresses. The caller is on a slow path and holds no lock. */
 #ifndef OPSCOPE_SHIM_CALLERS_SYMBOLS_H
 #define OPSCOPE_SHIM_CALLERS_SYMBOLS_H
 

@@ -2,13 +2,11 @@
  * host has closed all descriptors and opened its own, those bytes land in the host's files. */
 #include "shim/callers/unwind.h"
 
-#include "shim/blas/routines.h"
-
 #include <unwind.h>
 
 typedef struct {
     NativePath *path;
-    uintptr_t wrapper_frame;
+    uintptr_t entry_frame;
     uintptr_t inner_stack;  /* the stack pointer of the frame before */
     uintptr_t inner_record; /* and on AArch64 its frame pointer */
 } Walk;
@@ -29,7 +27,7 @@ slot_of(Walk *walk, struct _Unwind_Context *context, uintptr_t address) {
                     stack - walk->inner_stack < largest_frame;
     walk->inner_stack = stack;
     /* The top bits may hold a pointer authentication code. */
-    const uintptr_t *found = in_frame ? slot_pointer(slot) : NULL;
+    const uintptr_t *found = in_frame ? (const uintptr_t *)slot : NULL;
     return found && *found << 16 == address << 16 ? found : NULL;
 }
 
@@ -41,15 +39,15 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *state) {
         return _URC_END_OF_STACK;
     }
     const uintptr_t *slot = slot_of(walk, context, address);
-    if (path->count > 0 || _Unwind_GetCFA(context) > walk->wrapper_frame) {
-        path->addresses[path->count] = slot_pointer(address);
+    if (path->count > 0 || _Unwind_GetCFA(context) > walk->entry_frame) {
+        path->addresses[path->count] = (const char *)address;
         path->slots[path->count++] = slot;
     }
     return path->count < MOST_NATIVE_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 void unwind(Caller caller, NativePath *path) {
-    Walk walk = {.path = path, .wrapper_frame = (uintptr_t)caller.frame};
+    Walk walk = {.path = path, .entry_frame = (uintptr_t)caller.frame};
     path->count = 0;
     _Unwind_Backtrace(visit, &walk);
     if (path->count == 0) {

@@ -6,15 +6,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* As a wrapper sees them. */
+/* As the thunks' common entry sees it. */
 typedef struct {
     const void *return_address;
-    const void *frame; /* the wrapper's own */
+    const void *frame; /* an address in the entry's own */
 } Caller;
 
 enum { MOST_NATIVE_FRAMES = 64 };
 
-/* Innermost first, starting at the wrapper's caller. Never empty. */
+/* Innermost first, starting at the thunk's caller. Never empty. */
 typedef struct {
     const char *addresses[MOST_NATIVE_FRAMES];  /* return addresses */
     const uintptr_t *slots[MOST_NATIVE_FRAMES]; /* where the stack holds each, or NULL if unknown */

@@ -1,9 +1,11 @@
-#include "shim/entry/intercept.h"
-
+/* What every thunk does: find the site, describe the call, forward it, and record it. */
 #include "shim/blas/batch.h"
+#include "shim/entry/bindings.h"
+#include "shim/entry/life_cycle.h"
 #include "shim/host/clock.h"
+#include "shim/host/settings.h"
+#include "shim/host/slow_path.h"
 #include "shim/record/observe.h"
-#include "shim/record/process.h"
 
 #include <errno.h>
 
@@ -16,67 +18,119 @@ static inline int enter(void) {
 }
 
 static inline void leave(int host_errno) {
+    /* Nothing will flush a call made after the exit handler, so it finishes again. */
+    if (this_thread.ending) {
+        finish_recording();
+    }
     errno = host_errno;
     atomic_signal_fence(memory_order_seq_cst);
     this_thread.busy = false;
 }
 
-/* `site` is NULL for a call that is not to be recorded. */
 typedef struct {
-    Binding binding;
+    Binding *binding;
+    const void *function;
     Thread *thread;
-    ThreadSite *site;
+    ThreadSite *site; /* NULL for a call that is not to be recorded */
+    Arguments arguments;
 } Route;
 
-static inline __attribute__((always_inline)) void
-forward_one(const Route *route, const Spelling *spelling, const Slots *slots) {
-    if (!route->site) {
-        call_with_slots(route->binding.function, slots);
-        return;
+/* Reads no further than the declared arguments: a fibre's stack may end right after them. */
+__attribute__((no_sanitize("address", "thread"))) static inline void
+take_arguments(WordCount count, const Registers *registers, const uintptr_t *stack,
+               Arguments *arguments) {
+    for (size_t i = 0; i < REGISTER_WORDS; i++) {
+        arguments->words[i] = ((const volatile uintptr_t *)registers->words)[i];
     }
-    Observation observation;
-    int host_errno = enter();
-    bool does_work = describe_slots(spelling, route->binding.dialect, slots, &observation.call);
-    if (does_work) {
-        observe_before(route->thread, route->site, &observation);
-    } else {
-        /* Counted now, as the error handler may not return. */
-        observe_idle(route->thread, route->site);
+    for (size_t i = 0; i < MOST_REALS; i++) {
+        arguments->reals[i] = ((const volatile double *)registers->reals)[i];
     }
-    leave(host_errno);
-    bool timed = does_work && observation.plan.timed;
-    uint64_t start = timed ? clock_ns() : 0;
-    call_with_slots(route->binding.function, slots);
-    if (does_work) {
-        uint64_t end = timed ? clock_ns() : 0;
-        host_errno = enter();
-        observe_after(route->thread, route->site, &observation, end - start);
-        leave(host_errno);
+    /* Word by word, as they were written: wider loads would wait for the stores to retire. */
+    for (size_t i = REGISTER_WORDS; i < count.declared; i++) {
+        arguments->words[i] = ((const volatile uintptr_t *)stack)[i - REGISTER_WORDS];
+    }
+    for (size_t i = 0; i < count.hidden; i++) {
+        arguments->words[count.declared + i] = 1;
     }
 }
 
-__attribute__((noinline)) static void loop_over_batch(const Route *route, const Spelling *spelling,
-                                                      const Slots *slots) {
-    Batch batch = batch_start(spelling, route->binding.dialect, slots);
-    for (Slots member; batch_next(&batch, &member);) {
-        forward_one(route, spelling->member, &member);
+static inline uintptr_t forward(const Route *route) {
+    WordCount count = route->binding->words;
+    return call_function(route->function, route->arguments.words,
+                         (size_t)count.declared + count.hidden, route->arguments.reals);
+}
+
+static inline Dialect dialect_of(const Route *route) {
+    return atomic_load_explicit(&route->binding->dialect, memory_order_relaxed);
+}
+
+__attribute__((noinline)) static const void *prepare(Binding *binding) {
+    SlowPath slow_path = slow_path_enter();
+    binding_prepare(binding);
+    slow_path_leave(slow_path);
+    return binding->callee.function;
+}
+
+static inline const void *function_to_run(Binding *binding, bool nested) {
+    /* An overriding library may be a mere switch that fetches the original and calls it. */
+    if (nested && (!settings.blas[0] || binding->fetched_by_handle)) {
+        return binding->original;
     }
+    const void *function = atomic_load_explicit(&binding->callee.function, memory_order_acquire);
+    return function ? function : prepare(binding);
+}
+
+static inline void find_route(Route *route, Caller caller) {
+    Callee *callee = &route->binding->callee;
+    Thread *thread = this_thread.state ? this_thread.state : start_recording_thread();
+    CallPoint *point = thread ? call_point(&thread->sites.points, callee->key, caller) : NULL;
+    route->thread = thread;
+    route->function = function_to_run(route->binding, point && point->nested);
+    route->site = point && !point->nested
+                      ? site_of_call(&thread->sites, point, callee, &this_thread.label, caller)
+                      : NULL;
+    if (!point) {
+        report_lost_calls("out of memory");
+    }
+}
+
+/* Called between enter and leave, as is its twin for batches. */
+static inline uintptr_t forward_and_record(const Route *route, int host_errno) {
+    Observation observation;
+    if (!describe_call(route->binding->spelling, dialect_of(route), &route->arguments,
+                       &observation.call)) {
+        /* Counted now, as the error handler may not return. */
+        observe_idle(route->thread, route->site);
+        leave(host_errno);
+        return forward(route);
+    }
+    observe_before(route->thread, route->site, &observation);
+    leave(host_errno);
+
+    uint64_t start = observation.plan.timed ? clock_ns() : 0;
+    uintptr_t result = forward(route);
+    uint64_t end = observation.plan.timed ? clock_ns() : 0;
+
+    host_errno = enter();
+    observe_after(route->thread, route->site, &observation, end - start);
+    leave(host_errno);
+    return result;
 }
 
 /* gemm leaves its factors as they were, so the members can be looked at afterwards. They share
  * the time by their FLOPs. */
-static void record_batch(const Route *route, const Spelling *spelling, const Slots *slots,
-                         uint64_t ns) {
-    Dialect dialect = route->binding.dialect;
+static void record_batch(const Route *route, uint64_t ns) {
+    const Batch whole = batch_start(route->binding->spelling, dialect_of(route), &route->arguments);
+    if (!whole.is_readable) {
+        report_lost_calls("a batch has integers of unknown width");
+    }
     Observation observation;
-    Slots member;
     uint64_t flops = 0;
-    for (Batch batch = batch_start(spelling, dialect, slots); batch_next(&batch, &member);) {
-        describe_slots(spelling->member, dialect, &member, &observation.call);
+    for (Batch batch = whole; batch_next(&batch, &observation.call);) {
         flops += observation.call.flops;
     }
-    for (Batch batch = batch_start(spelling, dialect, slots); batch_next(&batch, &member);) {
-        if (!describe_slots(spelling->member, dialect, &member, &observation.call) || flops == 0) {
+    for (Batch batch = whole; batch_next(&batch, &observation.call);) {
+        if (observation.call.flops == 0 || flops == 0) {
             observe_idle(route->thread, route->site);
             continue;
         }
@@ -87,44 +141,43 @@ static void record_batch(const Route *route, const Spelling *spelling, const Slo
     }
 }
 
-__attribute__((noinline)) static void forward_batch(const Route *route, const Spelling *spelling,
-                                                    const Slots *slots) {
-    uint64_t start = clock_ns();
-    call_with_slots(route->binding.function, slots);
-    if (route->site) {
-        uint64_t ns = clock_ns() - start;
-        int host_errno = enter();
-        record_batch(route, spelling, slots, ns);
-        leave(host_errno);
-    }
-}
-
-static inline void find_route(const Spelling *spelling, Caller caller, Route *route) {
-    /* Busy means a signal handler has interrupted the shim, or has left it by longjmp. */
-    bool was_busy = this_thread.busy;
-    int host_errno = enter();
-    route->thread = was_busy ? NULL : thread_current();
-    CallPoint *point = route->thread ? call_point(&route->thread->points, spelling, caller) : NULL;
-    if (point) {
-        route->binding = point->binding;
-        route->site = point->nested ? NULL : site_of_call(route->thread, point, caller);
-    } else {
-        route->binding = resolve(spelling, caller.return_address);
-        route->site = NULL;
-        process_lose_calls(was_busy ? "BLAS was called from a signal handler" : "out of memory");
-    }
+__attribute__((noinline)) static uintptr_t forward_and_record_batch(const Route *route,
+                                                                    int host_errno) {
     leave(host_errno);
-    this_thread.busy = was_busy;
+    uint64_t start = clock_ns();
+    uintptr_t result = forward(route);
+    uint64_t ns = clock_ns() - start;
+    host_errno = enter();
+    record_batch(route, ns);
+    leave(host_errno);
+    return result;
 }
 
-void intercept(const Spelling *spelling, const Slots *slots, Caller caller) {
+/* A signal handler has interrupted the shim, or has left it by longjmp. */
+__attribute__((noinline)) static uintptr_t forward_while_busy(Route *route) {
+    int host_errno = errno;
+    const void *function = route->binding->callee.function;
+    route->function = function ? function : route->binding->original;
+    report_lost_calls("BLAS was called from a signal handler");
+    errno = host_errno;
+    return forward(route);
+}
+
+__attribute__((used)) uintptr_t intercept(unsigned thunk, const Registers *registers,
+                                          const uintptr_t *stack, const void *return_address) {
     Route route;
-    find_route(spelling, caller, &route);
-    if (!spelling->member) {
-        forward_one(&route, spelling, slots);
-    } else if (route.binding.is_member) {
-        loop_over_batch(&route, spelling, slots);
-    } else {
-        forward_batch(&route, spelling, slots);
+    route.binding = &bindings[thunk];
+    take_arguments(route.binding->words, registers, stack, &route.arguments);
+    if (this_thread.busy) {
+        return forward_while_busy(&route);
     }
+    int host_errno = enter();
+    find_route(&route, (Caller){return_address, registers});
+    if (!route.site) {
+        leave(host_errno);
+        return forward(&route);
+    }
+    return route.binding->spelling.convention == CONVENTION_CBLAS_BATCH
+               ? forward_and_record_batch(&route, host_errno)
+               : forward_and_record(&route, host_errno);
 }

@@ -1,8 +1,9 @@
 #include "shim/host/message.h"
 
-#include "shim/host/shelter.h"
+#include "shim/host/harmless_write.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,7 +11,11 @@
 static struct stat first_stderr;
 
 void message_start(void) {
-    fstat(STDERR_FILENO, &first_stderr);
+    static bool started;
+    if (!started) {
+        started = true;
+        fstat(STDERR_FILENO, &first_stderr);
+    }
 }
 
 static bool stderr_is_unchanged(void) {

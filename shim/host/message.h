@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-/* Remembers which file standard error is. Later lines go there or nowhere: by then descriptor 2
- * may be one of the host's own files. */
+/* Remembers which file standard error first was. Later lines go there or nowhere: by then
+ * descriptor 2 may be one of the host's own files. */
 void message_start(void);
 
 /* Writes "opscope: " and the strings up to NULL as one line. Safe in a signal handler. */

@@ -2,9 +2,14 @@
 
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
+#include "shim/host/elf_object.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
+#include <unistd.h>
 
 enum { MOST_PERMANENT = 512 };
 
@@ -31,17 +36,9 @@ const Module *module_at(const void *address) {
     return dladdr1(address, &info, &module, RTLD_DL_LINKMAP) ? module : NULL;
 }
 
-static int read_unload_count(struct dl_phdr_info *info, size_t size, void *count) {
-    (void)size;
-    *(uint64_t *)count = info->dlpi_subs;
-    return 1;
-}
-
 uint64_t module_stamp(const void *address) {
     (void)address;
-    uint64_t unloads = 0;
-    dl_iterate_phdr(read_unload_count, &unloads);
-    return mix(0, unloads);
+    return mix(0, loader_counts().unloads);
 }
 #endif
 
@@ -73,6 +70,44 @@ const char *module_name(const Module *module) {
     return module_is_program(module) ? program_invocation_short_name : base_name(module->l_name);
 }
 
+/* A line of /proc/self/maps starts with a range of addresses, and ends with a path. */
+static bool add_mapped_path(const char *line, uintptr_t address, Text *path) {
+    char *rest;
+    uintptr_t start = strtoull(line, &rest, 16);
+    if (address < start || address >= strtoull(rest + 1, NULL, 16)) {
+        return false;
+    }
+    for (const char *at = strchrnul(line, '/'); *at && *at != '\n';) {
+        bool is_newline = strncmp(at, "\\012", 4) == 0;
+        text_append(path, (Span){is_newline ? "\n" : at, 1});
+        at += is_newline ? 4 : 1;
+    }
+    return true;
+}
+
+/* The loader's own name for it may be relative to a folder that the host has left. */
+bool module_add_file(const Module *module, Text *path) {
+    /* The kernel gives the loader's address, unless the loader itself is what it started. */
+    if (module_is_program(module) && getauxval(AT_BASE) != 0) {
+        text_add(path, "/proc/self/exe");
+        return true;
+    }
+    FILE *maps = fopen("/proc/self/maps", "re");
+    if (!maps) {
+        text_add(path, module->l_name);
+        return module->l_name[0] == '/';
+    }
+    char *line = NULL;
+    size_t capacity = 0;
+    while (getline(&line, &capacity, maps) > 0 &&
+           !add_mapped_path(line, (uintptr_t)module->l_ld, path)) {
+    }
+    free(line);
+    (void)fclose(maps);
+    /* The path of a deleted file ends in " (deleted)". */
+    return access(text_string(path), R_OK) == 0;
+}
+
 void *library_symbol(const char *path, const char *name) {
     void *handle = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
     void *symbol = handle ? dlsym(handle, name) : NULL;
@@ -83,7 +118,11 @@ void *library_symbol(const char *path, const char *name) {
     return symbol;
 }
 
+void *module_symbol(const Module *module, const char *name) {
+    return library_symbol(module_is_program(module) ? NULL : module->l_name, name);
+}
+
 void *module_own_symbol(const Module *module, const char *name) {
-    void *symbol = library_symbol(module_is_program(module) ? NULL : module->l_name, name);
+    void *symbol = module_symbol(module, name);
     return symbol && module_at(symbol) == module ? symbol : NULL;
 }

@@ -2,6 +2,8 @@
 #ifndef OPSCOPE_SHIM_HOST_MODULES_H
 #define OPSCOPE_SHIM_HOST_MODULES_H
 
+#include "core/base/text.h"
+
 #include <link.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -26,13 +28,23 @@ bool module_is_permanent(const Module *module);
 /* The file's name, without its folder. */
 const char *module_name(const Module *module);
 
+/* Adds a path to the very file that is mapped. False where that has been deleted or replaced. */
+bool module_add_file(const Module *module, Text *path);
+
 /* Changes when dlclose and dlopen put something else at this address. Takes no lock on glibc 2.35
  * and later. */
 uint64_t module_stamp(const void *address);
 
-/* These call the loader, so the caller is sheltered and holds no lock. The first finds a symbol
- * in a loaded library or its dependencies; the second only in the module itself. */
+/* These call the loader, so the caller is on a slow path and holds no lock. The first two find a
+ * symbol in a loaded library or its dependencies; the third only in the module itself. */
 void *library_symbol(const char *path, const char *name);
+void *module_symbol(const Module *module, const char *name);
 void *module_own_symbol(const Module *module, const char *name);
+
+/* Puts a symbol in a function pointer, which C does not let a cast do. False for NULL. */
+static inline bool bind_function(void *function_pointer, const void *symbol) {
+    memcpy(function_pointer, &symbol, sizeof symbol);
+    return symbol != NULL;
+}
 
 #endif

@@ -30,6 +30,11 @@ static const char *variable(const char *name) {
     return "";
 }
 
+static bool is_on(const char *name) {
+    const char *value = variable(name);
+    return value[0] && strcmp(value, "0") != 0;
+}
+
 /* Takes over a "NAME=value" string, in place of any variable of that name. */
 static void export_variable(char *assignment) {
     size_t count = 0;
@@ -94,9 +99,12 @@ static void join_run(void) {
     settings.run_folder = folder ? keep(folder + 1) : settings.start_folder;
 }
 
+void settings_load_early(void) {
+    settings.debug = is_on("OPSCOPE_DEBUG");
+}
+
 void settings_load(void) {
     const char *folder = getcwd(NULL, 0);
-    const char *quiet = variable("OPSCOPE_QUIET");
     settings = (Settings){
         .trace = keep(variable("OPSCOPE_TRACE")),
         .label = keep(variable("OPSCOPE_LABEL")),
@@ -105,8 +113,9 @@ void settings_load(void) {
         .start_folder = folder ? folder : "",
         .detail = (Detail)choose("OPSCOPE_DETAIL", DETAIL_NAMES, &bad_detail),
         .sketch = (SketchMode)choose("OPSCOPE_SKETCH", SKETCH_NAMES, &bad_sketch),
-        .quiet = quiet[0] && strcmp(quiet, "0") != 0,
+        .quiet = is_on("OPSCOPE_QUIET"),
     };
+    settings_load_early();
     join_run();
 }
 

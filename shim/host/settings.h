@@ -20,9 +20,13 @@ typedef struct {
     Detail detail;
     SketchMode sketch;
     bool quiet;
+    bool debug;
 } Settings;
 
 extern Settings settings;
+
+/* Sets `debug` alone, and allocates nothing. */
+void settings_load_early(void);
 
 /* Fills `settings`, and sets OPSCOPE_RUN where it is absent. */
 void settings_load(void);

@@ -1,7 +1,6 @@
 #include "shim/record/observe.h"
 
-#include "shim/host/shelter.h"
-#include "shim/record/process.h"
+#include "shim/host/float_state.h"
 #include "shim/record/sketching.h"
 
 enum { KILOFLOP_BITS = 10 };
@@ -100,13 +99,13 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
     if (!recorder_lock(&thread->recorder)) {
         return;
     }
-    recorder_make_room(&thread->recorder, site, &row);
+    recorder_make_room(&thread->recorder, site->site, &row);
     bool same_block =
         site->latest_block == thread->recorder.block && same_shape(call->shape, site->latest_shape);
     row.lhs_sample.present = !same_block || row.lhs != site->latest[ROLE_LHS].digest;
     row.rhs_sample.present = !same_block || row.rhs != site->latest[ROLE_RHS].digest;
     site->latest_block = thread->recorder.block;
-    recorder_add_row(&thread->recorder, site, &row);
+    recorder_add_row(&thread->recorder, site->site, &row);
     recorder_unlock(&thread->recorder);
     site->latest_shape = call->shape;
     for (Role role = 0; role < FACTOR_COUNT; role++) {
@@ -128,15 +127,14 @@ void observe_after(Thread *thread, ThreadSite *site, Observation *observation, u
         record_in_detail(thread, site, observation, ns);
         float_state_release(host);
     } else {
-        recorder_count(&thread->recorder, site, &call->shape, call->flops, ns);
+        recorder_count(&thread->recorder, site->site, &site->counter, &call->shape, call->flops,
+                       ns);
     }
     if (observation->sketched) {
         sketch_result(thread, site, call);
     }
-    process_after_call();
 }
 
 void observe_idle(Thread *thread, ThreadSite *site) {
-    recorder_count(&thread->recorder, site, &(Shape){0}, 0, 0);
-    process_after_call();
+    recorder_count(&thread->recorder, site->site, &site->counter, &(Shape){0}, 0, 0);
 }

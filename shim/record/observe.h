@@ -2,16 +2,7 @@
 #ifndef OPSCOPE_SHIM_RECORD_OBSERVE_H
 #define OPSCOPE_SHIM_RECORD_OBSERVE_H
 
-#include "shim/record/thread.h"
-
-/* Lives in the wrapper's frame, so a call that never returns leaves nothing behind. */
-typedef struct {
-    Call call;
-    Plan plan;
-    bool sketched;
-    Digests digests;
-    SampleCell samples[FACTOR_COUNT];
-} Observation;
+#include "shim/record/observation.h"
 
 /* For a call that does work, with `call` filled in. */
 void observe_before(Thread *thread, ThreadSite *site, Observation *observation);

@@ -1,11 +1,13 @@
 #include "shim/record/sites.h"
 
 #include "core/base/mix.h"
+#include "core/base/spreadsheet.h"
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
 #include "shim/callers/path_names.h"
-#include "shim/host/shelter.h"
-#include "shim/record/process.h"
+#include "shim/host/settings.h"
+#include "shim/host/slow_path.h"
+#include "shim/trace/notes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -33,126 +35,134 @@ static void add_site_name(Text *name, const Stack *stack, Routine routine, const
     }
 }
 
-static Site *new_site(uint64_t id, const Text *name) {
-    /* A spreadsheet would run it as a formula. */
-    bool quoted = strchr("=+-@", text_string(name)[0]) != NULL;
-    Site *site = name->failed ? NULL : malloc(sizeof(Site) + quoted + name->length);
+static TraceSite *new_site(uint64_t id, const Text *name) {
+    Text cell = {0};
+    const char *start = text_string(name);
+    for (const char *at = start; *at; at++) {
+        text_add(&cell, needs_apostrophe(start, at, GUARD_FORMULAS) ? "'" : "");
+        text_append(&cell, (Span){at, 1});
+    }
+    TraceSite *site = name->failed || cell.failed ? NULL : malloc(sizeof *site + cell.length);
     if (site) {
         site->id = id;
-        site->name_length = quoted + name->length;
-        site->name[0] = '\'';
-        memcpy(site->name + quoted, name->data, name->length);
+        site->name_length = cell.length;
+        memcpy(site->name, text_string(&cell), cell.length);
     }
+    text_free(&cell);
     return site;
 }
 
 /* The row goes straight to the file, ahead of any thread's calls there. */
-static Site *define_site(Process *process, const Stack *stack, Routine routine, const char *label,
-                         uint64_t key) {
+static TraceSite *define_site(SiteTable *table, const Stack *stack, const Callee *callee,
+                              const char *label, uint64_t key) {
     Text name = {0};
     Text detail = {0};
-    add_site_name(&name, stack, routine, label, key);
-    detail_add(&detail, "routine", routine_name(routine));
+    add_site_name(&name, stack, callee->routine, label, key);
+    detail_add(&detail, "routine", routine_name(callee->routine));
     if (label[0]) {
         detail_add(&detail, "label", label);
     }
+    if (callee->since > 0) {
+        detail_add_number(&detail, "since", callee->since);
+    }
     stack_encode(stack, &detail);
-    Site *site = detail.failed ? NULL : new_site(process->sites.by_key.count, &name);
+    TraceSite *site = detail.failed ? NULL : new_site(table->by_key.count, &name);
     if (site) {
-        output_write_row(&process->output, &(TraceRow){.kind = ROW_SITE,
-                                                       .id = site->id,
-                                                       .site = {site->name, site->name_length},
-                                                       .detail = text_span(&detail)});
+        output_write_row(table->output, &(TraceRow){.kind = ROW_SITE,
+                                                    .id = site->id,
+                                                    .site = {site->name, site->name_length},
+                                                    .detail = text_span(&detail)});
     }
     text_free(&name);
     text_free(&detail);
     return site;
 }
 
-static const Site *intern_site(Process *process, Stack *stack, Routine routine, const char *label) {
-    SiteTable *table = &process->sites;
+static const TraceSite *intern_site(SiteTable *table, Stack *stack, const Callee *callee,
+                                    const char *label) {
     if (!lock_take(&table->lock)) {
         return NULL;
     }
     bool full = table->by_key.count >= MOST_SITES &&
-                !map_find(&table->by_key, site_key(stack, routine, label));
+                !map_find(&table->by_key, site_key(stack, callee->routine, label));
     if (full) {
         stack_truncate(stack, 0);
         stack_push(stack, (FrameSource){.function = "(other sites)"});
         label = "";
     }
-    uint64_t key = site_key(stack, routine, label);
+    uint64_t key = site_key(stack, callee->routine, label);
     MapEntry *entry = map_insert(&table->by_key, key);
     if (entry && !entry->pointer) {
-        entry->pointer = define_site(process, stack, routine, label, key);
+        entry->pointer = define_site(table, stack, callee, label, key);
     }
-    const Site *site = entry ? entry->pointer : NULL;
+    const TraceSite *site = entry ? entry->pointer : NULL;
     lock_release(&table->lock);
     if (full) {
-        process_note(
+        note_remark(
+            table->output,
             "The shim names 20,000 sites a process; later ones are merged as (other sites).");
     }
     return site;
 }
 
-static ThreadSite *learn_site(Thread *thread, const CallPoint *point) {
-    process_note_library(point->binding.address);
+static ThreadSite *learn_site(ThreadSites *sites, const CallPoint *point, const Callee *callee,
+                              const char *label) {
+    note_library(sites->table->output, callee->function);
     Stack stack = {0};
-    const Site *site =
-        name_call_path(point, &stack)
-            ? intern_site(thread->process, &stack, point->spelling->routine, thread_label())
-            : NULL;
+    const TraceSite *site =
+        name_call_path(point, &stack) ? intern_site(sites->table, &stack, callee, label) : NULL;
     stack_free(&stack);
-    ThreadSite *own = site ? map_block(&thread->sites.by_id, site->id, sizeof *own) : NULL;
+    ThreadSite *own = site ? map_block(&sites->by_id, site->id, sizeof *own) : NULL;
     if (own) {
         own->site = site;
     }
     return own;
 }
 
-static ThreadSite *site_at(Thread *thread, const CallPoint *point, uint64_t python_key) {
-    Map *by_place = &thread->sites.by_place;
-    uint64_t place = nonzero(mix(mix(point->key, python_key), this_thread.label_key));
-    const MapEntry *known = map_find(by_place, place);
+static ThreadSite *site_at(ThreadSites *sites, const CallPoint *point, const Callee *callee,
+                           const Label *label, uint64_t python_key) {
+    uint64_t place = nonzero(mix(mix(point->key, python_key), label->key));
+    const MapEntry *known = map_find(&sites->by_place, place);
     if (known) {
         return known->pointer;
     }
-    Shelter shelter = shelter_enter();
-    if (by_place->count >= MOST_PLACES) {
-        map_free(by_place);
+    SlowPath slow_path = slow_path_enter();
+    if (sites->by_place.count >= MOST_PLACES) {
+        map_free(&sites->by_place);
     }
-    ThreadSite *site = learn_site(thread, point);
-    MapEntry *entry = site ? map_insert(by_place, place) : NULL;
+    ThreadSite *site = learn_site(sites, point, callee, label->text ? label->text : settings.label);
+    MapEntry *entry = site ? map_insert(&sites->by_place, place) : NULL;
     if (entry) {
         entry->pointer = site;
     } else if (!site) {
-        process_lose_calls("out of memory");
+        output_lose_calls(sites->table->output, "out of memory");
     }
-    shelter_leave(shelter);
+    slow_path_leave(slow_path);
     return site;
 }
 
-ThreadSite *site_of_call(Thread *thread, CallPoint *point, Caller caller) {
-    if (output_has_failed(&thread->process->output)) {
+ThreadSite *site_of_call(ThreadSites *sites, CallPoint *point, const Callee *callee,
+                         const Label *label, Caller caller) {
+    if (output_has_failed(sites->points.output)) {
         return NULL;
     }
     if (point->interpreter.layout) {
         uint64_t python_key = python_path_key(&point->interpreter);
         if (python_key) {
-            return site_at(thread, point, python_key);
+            return site_at(sites, point, callee, label, python_key);
         }
-        point = call_point_past_python(&thread->points, point->spelling, caller);
+        point = call_point_past_python(&sites->points, callee->key, caller);
         if (!point) {
-            process_lose_calls("out of memory");
+            output_lose_calls(sites->table->output, "out of memory");
             return NULL;
         }
         if (point->nested) {
             return NULL;
         }
     }
-    if (!point->site || point->label_key != this_thread.label_key) {
-        point->site = site_at(thread, point, 0);
-        point->label_key = this_thread.label_key;
+    if (!point->site || point->label_key != label->key) {
+        point->site = site_at(sites, point, callee, label, 0);
+        point->label_key = label->key;
     }
     return point->site;
 }

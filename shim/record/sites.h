@@ -2,19 +2,15 @@
 #ifndef OPSCOPE_SHIM_RECORD_SITES_H
 #define OPSCOPE_SHIM_RECORD_SITES_H
 
+#include "shim/blas/callee.h"
 #include "shim/callers/call_points.h"
-#include "shim/host/lock.h"
 #include "shim/reuse/budget.h"
 #include "shim/reuse/delta.h"
+#include "shim/trace/recorder.h"
 
+/* A process's sites. Starts zeroed but for `output`. */
 typedef struct {
-    uint64_t id;
-    size_t name_length;
-    char name[];
-} Site;
-
-/* A process's sites. A zeroed table is empty. */
-typedef struct {
+    Output *output;
     Lock lock;
     Map by_key;
 } SiteTable;
@@ -26,12 +22,12 @@ typedef struct {
 
 /* What one thread keeps about a site, so that recording shares nothing. Never freed. */
 typedef struct ThreadSite {
-    const Site *site;
+    const TraceSite *site;
     SiteBudget budget;
     uint64_t next_sketched_call;
     uint64_t sketched_contents[FACTOR_COUNT];
     DeltaHints hints;
-    struct Counter *counter;  /* the one that it used last */
+    Counter *counter;         /* the one that it used last */
     uint64_t ns_per_kiloflop; /* of its latest timed call */
     uint64_t variant;
     Text flags; /* of that variant */
@@ -41,15 +37,21 @@ typedef struct ThreadSite {
     LatestFactor latest[FACTOR_COUNT];
 } ThreadSite;
 
-/* A zeroed one is empty. */
+/* Starts zeroed but for `table` and the output of `points`. */
 typedef struct {
+    SiteTable *table;
+    CallPoints points;
     Map by_place; /* addresses and label -> ThreadSite */
     Map by_id;
 } ThreadSites;
 
-struct Thread;
+typedef struct {
+    const char *text; /* NULL for the one that every thread starts with */
+    uint64_t key;     /* 0 likewise */
+} Label;
 
-/* NULL where nothing can be recorded. May invalidate the point. */
-ThreadSite *site_of_call(struct Thread *thread, CallPoint *point, Caller caller);
+/* NULL where nothing is to be recorded. The point is one of `sites`, and may be invalidated. */
+ThreadSite *site_of_call(ThreadSites *sites, CallPoint *point, const Callee *callee,
+                         const Label *label, Caller caller);
 
 #endif

@@ -1,13 +1,13 @@
 #include "shim/record/sketching.h"
 
 #include "core/trace/sketch_detail.h"
+#include "shim/host/float_state.h"
 #include "shim/host/settings.h"
-#include "shim/host/shelter.h"
-#include "shim/record/process.h"
+#include "shim/trace/notes.h"
 
 static void add_row(Thread *thread, const ThreadSite *site, Shape shape, Role role, Span detail) {
     if (recorder_lock(&thread->recorder)) {
-        recorder_add_row(&thread->recorder, site,
+        recorder_add_row(&thread->recorder, site->site,
                          &(TraceRow){.kind = ROW_SKETCH,
                                      .sequence = thread->sequence + (role != ROLE_OUT),
                                      .m = shape.m,
@@ -32,7 +32,8 @@ static void write_sketch(Thread *thread, const ThreadSite *site, const Call *cal
         }
     }
     if (!taken || detail.failed) {
-        process_note("Some operands were not sketched, for lack of memory.");
+        note_remark(thread->recorder.output,
+                    "Some operands were not sketched, for lack of memory.");
     }
     text_free(&detail);
     sketch_free(&sketch);

@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_SHIM_RECORD_SKETCHING_H
 #define OPSCOPE_SHIM_RECORD_SKETCHING_H
 
-#include "shim/record/observe.h"
+#include "shim/record/observation.h"
 
 /* For a call whose number at its site has reached `next_sketched_call`. Before the real function,
  * since trmm and trsm overwrite a factor. Returns whether sketch_result is to follow. */

@@ -70,7 +70,7 @@ static Role witnessed_factor(const Call *call, const uint64_t bytes[ROLE_COUNT])
     bool qualifies =
         bytes[large] > WITNESSED_BYTES &&
         bytes[large] >= WITNESSED_RATIO * (bytes[other_factor(large)] + bytes[ROLE_OUT]) &&
-        call->overwrites_out && is_general_product(call->routine);
+        call->operands[ROLE_OUT].access == ACCESS_WRITTEN && is_general_product(call->routine);
     return qualifies ? large : ROLE_OUT;
 }
 

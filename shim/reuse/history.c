@@ -1,7 +1,7 @@
 #include "shim/reuse/history.h"
 
 #include "core/content/vector.h"
-#include "shim/record/process.h"
+#include "shim/trace/notes.h"
 
 #include <stdlib.h>
 
@@ -149,8 +149,9 @@ bool history_prepare(History *history, const Call *call, bool promising) {
     if (make_room(history, call, promising)) {
         return true;
     }
-    process_note("The shim's memory of rows and slices reached its cap, so delta savings may be "
-                 "understated.");
+    note_remark(history->output,
+                "The shim's memory of rows and slices reached its cap, so delta savings may be "
+                "understated.");
     history_free(history);
     return make_room(history, call, promising);
 }

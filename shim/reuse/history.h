@@ -5,6 +5,7 @@
 
 #include "core/base/map.h"
 #include "core/call/call.h"
+#include "shim/trace/output.h"
 
 /* A factor that may stay as it is, and the latest call that had it. */
 typedef struct {
@@ -28,8 +29,9 @@ typedef struct {
 
 enum { SCRATCH_ARRAYS = 4 };
 
-/* A zeroed one is empty. */
+/* Starts zeroed but for `output`. */
 typedef struct {
+    Output *output; /* for notes */
     uint64_t calls;
     Memory long_term;
     Memory short_term;   /* stays small enough for the processor's cache, by starting over */

@@ -3,7 +3,7 @@
 #include "core/base/mix.h"
 
 /* An operand that is used once, like weights in training, is never hashed whole. */
-enum { FIRST_CHECK = 2, CHECK_EVERY = 128, MOST_OPERANDS = 4096 };
+enum { FIRST_CHECK = 2, CHECK_EVERY = 128, MOST_WITNESSES = 4096 };
 
 typedef struct {
     uint64_t uses;
@@ -14,7 +14,7 @@ typedef struct {
 } Witness;
 
 static Witness *witness_for(Witnesses *witnesses, uint64_t sample_digest) {
-    if (witnesses->by_sample.count >= MOST_OPERANDS) {
+    if (witnesses->by_sample.count >= MOST_WITNESSES) {
         map_free_with_pointers(&witnesses->by_sample);
     }
     return map_block(&witnesses->by_sample, sample_digest, sizeof(Witness));

@@ -1,9 +1,9 @@
 #include "shim/trace/output.h"
 
 #include "core/trace/detail.h"
+#include "shim/host/harmless_write.h"
 #include "shim/host/message.h"
 #include "shim/host/settings.h"
-#include "shim/host/shelter.h"
 #include "shim/trace/output_file.h"
 
 #include <errno.h>
@@ -139,9 +139,30 @@ void output_write_marker(Output *output, RowKind kind) {
     }
 }
 
-void output_close(Output *output, bool complete) {
+void output_lose_calls(Output *output, const char *cause) {
+    const char *none = NULL;
+    if (atomic_compare_exchange_strong(&output->loss, &none, cause) && !output_has_failed(output)) {
+        message("the trace is incomplete: ", cause, NULL);
+    }
+}
+
+/* On the stack, as a process may end in a signal handler. */
+static void append_gap(Output *output, const char *cause) {
+    char shortened[LONGEST_CAUSE + 1] = "";
+    char encoded[3 * sizeof shortened + sizeof "text="];
+    char line[sizeof encoded + 4 * TRACE_COLUMN_COUNT];
+    strncat(shortened, cause, LONGEST_CAUSE);
+    Text detail = {.data = encoded, .capacity = sizeof encoded};
+    detail_add(&detail, "text", shortened);
+    TraceRow row = {.kind = ROW_GAP, .process = output->process, .detail = text_span(&detail)};
+    append(output, (Span){line, (size_t)(trace_write_row(&row, line) - line)});
+}
+
+void output_close(Output *output) {
     if (take_lock(output)) {
-        if (complete) {
+        if (output->loss) {
+            append_gap(output, output->loss);
+        } else {
             append_marker(output, ROW_END);
         }
         output->closed = true;

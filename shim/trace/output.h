@@ -2,10 +2,13 @@
 #ifndef OPSCOPE_SHIM_TRACE_OUTPUT_H
 #define OPSCOPE_SHIM_TRACE_OUTPUT_H
 
+#include "core/base/map.h"
 #include "core/trace/trace.h"
 #include "shim/host/lock.h"
 
 #include <sys/types.h>
+
+enum { LONGEST_CAUSE = 500 };
 
 typedef struct {
     Lock lock;
@@ -20,6 +23,9 @@ typedef struct {
     atomic_bool failed;
     bool closed;  /* the end marker is written, and other threads' rows must not follow it */
     bool dropped; /* some tried to */
+    _Atomic(const char *) loss; /* why calls are missing; NULL while none are */
+    Lock notes_lock;
+    Map written_notes;
 } Output;
 
 /* Chooses the file and writes the process row. On failure, warns; later writes do nothing. */
@@ -36,8 +42,11 @@ void output_write(Output *output, Span rows);
 void output_write_row(Output *output, const TraceRow *row);
 void output_write_marker(Output *output, RowKind kind);
 
-/* Stops taking rows, after an end marker if the recording is complete. */
-void output_close(Output *output, bool complete);
+/* Warns once. The trace will end with the first cause, which must outlive the output. */
+void output_lose_calls(Output *output, const char *cause);
+
+/* Stops taking rows, after an end marker or the cause of a loss. */
+void output_close(Output *output);
 
 /* Takes rows again. False if any were dropped meanwhile. */
 bool output_reopen(Output *output);

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /* Advisory locks on two bytes: one while a process joins, one shared for as long as it writes. */
@@ -223,6 +224,7 @@ bool trace_file_claim(TraceFile *file) {
     }
     Claim claim = access(file->path, F_OK) == 0 ? TAKEN : try_path(&usual);
     if (claim != TAKEN) {
+        free(file->path);
         *file = usual;
         return claim == CLAIMED;
     }
@@ -232,6 +234,7 @@ bool trace_file_claim(TraceFile *file) {
                 " is another file or in use, and is left untouched; the trace goes to ",
                 file->shown_path, NULL);
     }
+    free(usual.path);
     errno = claim == TAKEN ? EEXIST : errno;
     return claim == CLAIMED;
 }

@@ -1,7 +1,7 @@
 #include "shim/trace/recorder.h"
 
+#include "core/content/fingerprint.h"
 #include "shim/host/clock.h"
-#include "shim/record/process.h"
 
 /* With the coarse clock's lag, still within the 100 ms that a kill may lose. */
 static const uint64_t FLUSH_EVERY_NS = 80 * (uint64_t)NS_PER_MS;
@@ -14,7 +14,7 @@ bool recorder_lock(Recorder *recorder) {
     if (lock_take(&recorder->lock)) {
         return true;
     }
-    process_lose_calls("a thread's rows stayed locked");
+    output_lose_calls(recorder->output, "a thread's rows stayed locked");
     return false;
 }
 
@@ -35,7 +35,7 @@ static void write_block(Recorder *recorder) {
     }
 }
 
-static void place_row(Recorder *recorder, const Site *site, TraceRow *row) {
+void recorder_make_room(Recorder *recorder, const TraceSite *site, TraceRow *row) {
     row->process = recorder->output->process;
     row->thread = recorder->thread;
     row->id = site->id;
@@ -45,8 +45,8 @@ static void place_row(Recorder *recorder, const Site *site, TraceRow *row) {
     }
 }
 
-static void append_row(Recorder *recorder, const Site *site, TraceRow *row) {
-    place_row(recorder, site, row);
+void recorder_add_row(Recorder *recorder, const TraceSite *site, TraceRow *row) {
+    recorder_make_room(recorder, site, row);
     recorder->calls += row->calls;
     if (trace_row_bound(row) > BLOCK_BYTES) {
         output_write_row(recorder->output, row);
@@ -56,26 +56,18 @@ static void append_row(Recorder *recorder, const Site *site, TraceRow *row) {
     }
 }
 
-void recorder_make_room(Recorder *recorder, const ThreadSite *site, TraceRow *row) {
-    place_row(recorder, site->site, row);
-}
-
-void recorder_add_row(Recorder *recorder, const ThreadSite *site, TraceRow *row) {
-    append_row(recorder, site->site, row);
-}
-
 static void append_counter(Recorder *recorder, Counter *counter) {
     uint64_t calls = counter->calls - counter->written_calls;
     uint64_t ns = counter->ns - counter->written_ns;
     if (calls > 0) {
-        append_row(recorder, counter->site,
-                   &(TraceRow){.kind = ROW_COUNT,
-                               .calls = calls,
-                               .flops = calls * counter->flops,
-                               .ns = ns,
-                               .m = counter->shape.m,
-                               .k = counter->shape.k,
-                               .n = counter->shape.n});
+        recorder_add_row(recorder, counter->site,
+                         &(TraceRow){.kind = ROW_COUNT,
+                                     .calls = calls,
+                                     .flops = calls * counter->flops,
+                                     .ns = ns,
+                                     .m = counter->shape.m,
+                                     .k = counter->shape.k,
+                                     .n = counter->shape.n});
         counter->written_calls += calls;
         counter->written_ns += ns;
     }
@@ -88,12 +80,12 @@ void recorder_flush(Recorder *recorder) {
     write_block(recorder);
 }
 
-static bool counts(const Counter *counter, const Site *site, const Shape *shape) {
+static bool counts(const Counter *counter, const TraceSite *site, const Shape *shape) {
     return counter->site == site && same_shape(counter->shape, *shape);
 }
 
 /* Where the counter is, or else where it belongs. */
-static Counter *probe(Recorder *recorder, const Site *site, const Shape *shape) {
+static Counter *probe(Recorder *recorder, const TraceSite *site, const Shape *shape) {
     size_t slot = fingerprint_shape(site->id, *shape) % COUNTER_SLOTS;
     while (recorder->counters[slot].site && !counts(&recorder->counters[slot], site, shape)) {
         slot = (slot + 1) % COUNTER_SLOTS;
@@ -110,7 +102,7 @@ static void retire_counters(Recorder *recorder) {
     }
 }
 
-__attribute__((noinline)) static Counter *find_counter(Recorder *recorder, const Site *site,
+__attribute__((noinline)) static Counter *find_counter(Recorder *recorder, const TraceSite *site,
                                                        const Shape *shape, uint64_t flops) {
     Counter *counter = probe(recorder, site, shape);
     if (counter->site) {
@@ -135,14 +127,14 @@ static void add_to(_Atomic(uint64_t) *sum, uint64_t amount) {
                           memory_order_relaxed);
 }
 
-void recorder_count(Recorder *recorder, ThreadSite *site, const Shape *shape, uint64_t flops,
-                    uint64_t ns) {
-    if (!site->counter || !counts(site->counter, site->site, shape)) {
-        site->counter = find_counter(recorder, site->site, shape, flops);
+void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest, const Shape *shape,
+                    uint64_t flops, uint64_t ns) {
+    if (!*latest || !counts(*latest, site, shape)) {
+        *latest = find_counter(recorder, site, shape, flops);
     }
-    if (site->counter) {
-        add_to(&site->counter->ns, ns);
-        add_to(&site->counter->calls, 1);
+    if (*latest) {
+        add_to(&(*latest)->ns, ns);
+        add_to(&(*latest)->calls, 1);
     }
     if (coarse_clock_ns() >= recorder->flush_at && recorder_lock(recorder)) {
         recorder_unlock(recorder);

@@ -2,15 +2,21 @@
 #ifndef OPSCOPE_SHIM_TRACE_RECORDER_H
 #define OPSCOPE_SHIM_TRACE_RECORDER_H
 
-#include "shim/record/sites.h"
 #include "shim/trace/output.h"
 
 enum { BLOCK_BYTES = 64 << 10, COUNTER_SLOTS = 1024, MOST_COUNTERS = COUNTER_SLOTS * 3 / 4 };
 
+/* A site as the trace names it. */
+typedef struct {
+    uint64_t id;
+    size_t name_length;
+    char name[];
+} TraceSite;
+
 /* Calls of one site and shape that were only counted. Their thread adds to it without the lock,
  * whose fence would cost as much as a tiny product. */
-typedef struct Counter {
-    const Site *site; /* NULL for a free slot */
+typedef struct {
+    const TraceSite *site; /* NULL for a free slot */
     Shape shape;
     uint64_t flops; /* of each */
     _Atomic(uint64_t) calls, ns;
@@ -33,9 +39,10 @@ typedef struct {
     char bytes[BLOCK_BYTES];
 } Recorder;
 
-/* Takes the lock if it needs it, and flushes when that is due. */
-void recorder_count(Recorder *recorder, ThreadSite *site, const Shape *shape, uint64_t flops,
-                    uint64_t ns);
+/* Takes the lock if it needs it, and flushes when that is due. `latest` remembers the counter
+ * that the site used last, and starts as NULL. */
+void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest, const Shape *shape,
+                    uint64_t flops, uint64_t ns);
 
 /* False, with the loss reported, where the lock cannot be had. The functions below need it. */
 bool recorder_lock(Recorder *recorder);
@@ -44,10 +51,10 @@ bool recorder_lock(Recorder *recorder);
 void recorder_unlock(Recorder *recorder);
 
 /* After this, adding the row starts no new block. */
-void recorder_make_room(Recorder *recorder, const ThreadSite *site, TraceRow *row);
+void recorder_make_room(Recorder *recorder, const TraceSite *site, TraceRow *row);
 
 /* Fills in the row's process, thread and site. */
-void recorder_add_row(Recorder *recorder, const ThreadSite *site, TraceRow *row);
+void recorder_add_row(Recorder *recorder, const TraceSite *site, TraceRow *row);
 
 /* Safe in a signal handler. */
 void recorder_flush(Recorder *recorder);

@@ -1,11 +1,8 @@
-/* Keeping the host from noticing the shim's own work. */
-#ifndef OPSCOPE_SHIM_HOST_SHELTER_H
-#define OPSCOPE_SHIM_HOST_SHELTER_H
+/* Keeping the shim's arithmetic out of the host's floating-point state. */
+#ifndef OPSCOPE_SHIM_HOST_FLOAT_STATE_H
+#define OPSCOPE_SHIM_HOST_FLOAT_STATE_H
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
-#include <sys/types.h>
 
 typedef struct {
     uint64_t control, status;
@@ -46,21 +43,5 @@ static inline void float_state_release(FloatState host) {
                      : "memory");
 }
 #endif
-
-typedef struct {
-    FloatState floats;
-    int cancellation;
-} Shelter;
-
-/* Around rare work that calls the loader or other libraries: no cancellation, no floating-point
- * trace, and no fork on another thread while their locks may be held. May be nested. */
-Shelter shelter_enter(void);
-void shelter_leave(Shelter shelter);
-
-void shelter_before_fork(void);
-void shelter_after_fork(bool in_child);
-
-/* write(2) without cancellation, SIGPIPE or SIGXFSZ. Safe in a signal handler. */
-ssize_t write_harmlessly(int descriptor, const void *bytes, size_t count);
 
 #endif

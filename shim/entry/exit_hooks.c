@@ -1,6 +1,9 @@
-#include "shim/entry/hooks.h"
-
-#include "shim/record/process.h"
+/* The C library functions that end a process without running exit handlers. The shim exports its
+ * own, which finish the trace first. */
+#include "shim/entry/exported.h"
+#include "shim/entry/life_cycle.h"
+#include "shim/entry/loader.h"
+#include "shim/host/modules.h"
 
 #include <alloca.h>
 #include <dlfcn.h>
@@ -19,22 +22,21 @@ static struct {
     int (*execveat)(int, const char *, char *const[], char *const[], int);
 } real;
 
-static void find_next(const char *name, void *function) {
-    void *symbol = dlsym(RTLD_NEXT, name);
-    memcpy(function, &symbol, sizeof symbol);
-}
-
-void hooks_start(void) {
-    find_next("_exit", &real.exit);
-    find_next("execve", &real.execve);
-    find_next("execvpe", &real.execvpe);
-    find_next("fexecve", &real.fexecve);
-    find_next("execveat", &real.execveat);
-    (void)dlerror();
+/* At load, since dlsym is not safe after vfork or in a signal handler. */
+__attribute__((constructor)) static void find_real_functions(void) {
+    if (!real.exit) {
+        int host_errno = errno;
+        bind_function(&real.execve, look_up_directly(RTLD_NEXT, "execve"));
+        bind_function(&real.execvpe, look_up_directly(RTLD_NEXT, "execvpe"));
+        bind_function(&real.fexecve, look_up_directly(RTLD_NEXT, "fexecve"));
+        bind_function(&real.execveat, look_up_directly(RTLD_NEXT, "execveat"));
+        bind_function(&real.exit, look_up_directly(RTLD_NEXT, "_exit"));
+        errno = host_errno;
+    }
 }
 
 EXPORTED void _exit(int status) {
-    process_finish();
+    finish_recording();
     if (real.exit) {
         real.exit(status);
     }
@@ -48,12 +50,13 @@ EXPORTED void _Exit(int status) {
 }
 
 static void before_exec(void) {
-    process_load();
-    process_finish();
+    shim_load();
+    find_real_functions();
+    finish_recording();
 }
 
 static int after_failed_exec(int result) {
-    process_resume();
+    resume_recording();
     return result;
 }
 
@@ -81,12 +84,12 @@ EXPORTED int execveat(int fd, const char *path, char *const argv[], char *const 
 
 /* Loading may extend the environment, so it comes before `environ` is read. */
 EXPORTED int execv(const char *path, char *const argv[]) {
-    process_load();
+    shim_load();
     return execve(path, argv, environ);
 }
 
 EXPORTED int execvp(const char *file, char *const argv[]) {
-    process_load();
+    shim_load();
     return execvpe(file, argv, environ);
 }
 
@@ -111,7 +114,7 @@ static int exec_listed(ListedExec call, va_list rest) {
     for (size_t i = 1; i < count; i++) {
         argv[i] = va_arg(rest, char *);
     }
-    process_load();
+    shim_load();
     return call.exec(call.program, argv, call.has_environment ? va_arg(rest, char **) : environ);
 }
 

@@ -1,0 +1,99 @@
+/* The words in which the routine table says what a routine touches, and the operands that they
+ * stand for. All is inline, so that a row becomes straight code. */
+#ifndef OPSCOPE_CORE_CALL_REGION_H
+#define OPSCOPE_CORE_CALL_REGION_H
+
+#include "core/call/operand.h"
+
+/* An array argument, with its leading dimension or increment. */
+typedef struct {
+    const void *data;
+    int64_t step;
+} Array;
+
+typedef struct {
+    Array array;
+    int64_t rows, columns; /* as the routine uses it */
+    bool is_transposed;    /* in memory */
+    bool is_vector;
+    char uplo; /* the stored triangle, or 0 for all */
+    Fill fill;
+} Region;
+
+static inline bool transposes(char trans) {
+    return trans == 'T' || trans == 'C';
+}
+
+static inline Region matrix(Array array, int64_t rows, int64_t columns) {
+    return (Region){.array = array, .rows = rows, .columns = columns};
+}
+
+/* A column. */
+static inline Region vector(Array array, int64_t count) {
+    return (Region){.array = array, .rows = count, .columns = 1, .is_vector = true};
+}
+
+static inline Region triangle(Array array, int64_t order, char uplo, Fill fill) {
+    return (Region){.array = array, .rows = order, .columns = order, .uplo = uplo, .fill = fill};
+}
+
+static inline Region triangular(Array array, int64_t order, char uplo, char diag) {
+    return triangle(array, order, uplo, diag == 'U' ? FILL_UNIT : FILL_ZERO);
+}
+
+/* BLAS's op(): the region has these sizes once the flag has been applied to what is stored. */
+static inline Region op(char trans, Region region) {
+    region.is_transposed = transposes(trans);
+    return region;
+}
+
+static inline Region transposed(Region region) {
+    int64_t rows = region.rows;
+    region.rows = region.columns;
+    region.columns = rows;
+    region.is_transposed = !region.is_transposed;
+    return region;
+}
+
+/* Larger operands cannot exist, and refusing them keeps all later arithmetic in range. */
+static inline bool fits_in_memory(int64_t count, int64_t step) {
+    const int64_t most_elements = (int64_t)1 << 44;
+    int64_t extent;
+    return !__builtin_mul_overflow(count, step, &extent) && extent < most_elements &&
+           extent > -most_elements;
+}
+
+/* False for a region that is empty or that no library would accept. Reads none of it. */
+static inline bool region_view(Region region, bool row_major, Precision precision,
+                               Operand *operand) {
+    bool by_rows = (row_major || region.is_vector) != region.is_transposed;
+    int64_t lines = by_rows ? region.rows : region.columns;
+    int64_t length = by_rows ? region.columns : region.rows;
+    int64_t step = region.array.step;
+    if (!region.array.data || lines <= 0 || length <= 0 ||
+        (region.is_vector ? step == 0 : step < length) || !fits_in_memory(lines, step)) {
+        return false;
+    }
+    /* With a negative increment the pointer is the lowest address, that of the last element. */
+    int64_t first = step < 0 ? (1 - lines) * step * (int64_t)element_size(precision) : 0;
+    *operand = (Operand){.data = (const char *)region.array.data + first,
+                         .lines = (uint64_t)lines,
+                         .length = (uint64_t)length,
+                         .stride = step,
+                         .by_rows = by_rows,
+                         .precision = precision,
+                         .fill = region.fill};
+    if (region.uplo) {
+        operand->part =
+            (region.uplo == 'U') == row_major ? PART_FROM_DIAGONAL : PART_UP_TO_DIAGONAL;
+    } else if (length == 1 && step == 1) {
+        /* A column of adjacent elements is read faster as one line. */
+        operand->length = operand->lines;
+        operand->stride = lines;
+        operand->lines = 1;
+        operand->by_rows = !by_rows;
+    }
+    return true;
+}
+
+#endif

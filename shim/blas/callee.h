@@ -1,0 +1,17 @@
+/* What a site needs to know of the function that is called there. */
+#ifndef OPSCOPE_SHIM_BLAS_CALLEE_H
+#define OPSCOPE_SHIM_BLAS_CALLEE_H
+
+#include "core/call/routine.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    Routine routine;
+    uint64_t key;                   /* differs between names, and between libraries */
+    _Atomic(const void *) function; /* that runs; NULL until the first call */
+    /* The first minor version of the trace format whose shim is sure to have seen such calls. */
+    atomic_uint since;
+} Callee;
+
+#endif

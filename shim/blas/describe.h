@@ -1,0 +1,13 @@
+/* From arguments to a call. Nothing after this knows about spellings. */
+#ifndef OPSCOPE_SHIM_BLAS_DESCRIBE_H
+#define OPSCOPE_SHIM_BLAS_DESCRIBE_H
+
+#include "core/call/call.h"
+#include "shim/blas/arguments.h"
+#include "shim/blas/dialect.h"
+
+/* For any spelling but a batch. False for a call that is invalid, empty or scaled by zero, whose
+ * operands must not be read. Touches no operand and no floating-point state. */
+bool describe_call(Spelling spelling, Dialect dialect, const Arguments *arguments, Call *call);
+
+#endif

@@ -1,0 +1,109 @@
+#include "shim/blas/spellings.h"
+
+#include "shim/host/elf_object.h"
+
+#include <string.h>
+
+typedef struct {
+    char before[10], after[8];
+} Affixes;
+
+static const Affixes CONVENTIONS[] = {
+    [CONVENTION_FORTRAN] = {"", "_"},
+    [CONVENTION_CBLAS] = {"cblas_", ""},
+    [CONVENTION_CBLAS_BATCH] = {"cblas_", "_batch"},
+};
+
+enum { CONVENTION_COUNT = sizeof CONVENTIONS / sizeof *CONVENTIONS };
+
+static const Affixes RENAMINGS[RENAMING_COUNT] = {
+    [RENAMED_64] = {"", "64_"},
+    [RENAMED_SCIPY] = {"scipy_", ""},
+    [RENAMED_SCIPY_64] = {"scipy_", "64_"},
+    [RENAMED_INDEX_64] = {"", "_64"},
+};
+
+static bool has_convention(Family family, Convention convention) {
+    return convention != CONVENTION_CBLAS_BATCH || family == FAMILY_GEMM;
+}
+
+static Spelling *add_spellings(Convention convention, Renaming renaming, Spelling *next) {
+    const Affixes *inner = &CONVENTIONS[convention];
+    const Affixes *outer = &RENAMINGS[renaming];
+    uint32_t start = gnu_hash_add(gnu_hash(outer->before), inner->before);
+    for (Family family = 0; family < FAMILY_COUNT; family++) {
+        for (Precision precision = 0; precision < PRECISION_COUNT; precision++) {
+            const char *stem = routine_name((Routine){family, precision});
+            if (stem && has_convention(family, convention)) {
+                uint32_t hash = gnu_hash_add(gnu_hash_add(start, stem), inner->after);
+                *next++ = (Spelling){gnu_hash_add(hash, outer->after), family, precision,
+                                     convention, renaming};
+            }
+        }
+    }
+    return next;
+}
+
+Spellings all_spellings(void) {
+    static Spelling items[CONVENTION_COUNT * RENAMING_COUNT * FAMILY_COUNT * PRECISION_COUNT];
+    static size_t count;
+    if (count == 0) {
+        Spelling *next = items;
+        for (Renaming renaming = 0; renaming < RENAMING_COUNT; renaming++) {
+            for (unsigned convention = 0; convention < CONVENTION_COUNT; convention++) {
+                /* In Fortran's names the two suffixes of 64 come to the same, or to an alias. */
+                if (convention != CONVENTION_FORTRAN || renaming != RENAMED_INDEX_64) {
+                    next = add_spellings(convention, renaming, next);
+                }
+            }
+        }
+        count = (size_t)(next - items);
+    }
+    return (Spellings){items, count};
+}
+
+static SymbolName with_affixes(const Affixes *affixes, const char *stem) {
+    SymbolName name;
+    stpcpy(stpcpy(stpcpy(name.text, affixes->before), stem), affixes->after);
+    return name;
+}
+
+SymbolName renamed_like(Spelling spelling, const char *plain_name) {
+    return with_affixes(&RENAMINGS[spelling.renaming], plain_name);
+}
+
+SymbolName spelling_name(Spelling spelling) {
+    const char *stem = routine_name(spelling_routine(spelling));
+    return renamed_like(spelling, with_affixes(&CONVENTIONS[spelling.convention], stem).text);
+}
+
+bool spelling_is_wide(Spelling spelling) {
+    return RENAMINGS[spelling.renaming].after[0] != '\0';
+}
+
+unsigned spelling_since(Spelling spelling) {
+    return spelling.renaming == RENAMED_INDEX_64;
+}
+
+SymbolName spelling_alias(Spelling spelling, size_t index) {
+    enum { AS_IT_IS, UPPER, LOWER };
+    static const struct {
+        char letters;
+        bool toggles_underscore;
+    } ALIASES[ALIAS_COUNT] = {
+        {AS_IT_IS, true}, {UPPER, false}, {UPPER, true}, {LOWER, false}, {LOWER, true}};
+    SymbolName alias = spelling_name(spelling);
+    bool changed = ALIASES[index].letters == AS_IT_IS;
+    char *end = alias.text;
+    /* Not toupper, which follows the host's locale. */
+    for (char first = ALIASES[index].letters == UPPER ? 'a' : 'A'; *end; end++) {
+        if (ALIASES[index].letters != AS_IT_IS && *end >= first && *end < first + 26) {
+            *end ^= 'a' ^ 'A';
+            changed = true;
+        }
+    }
+    if (ALIASES[index].toggles_underscore) {
+        stpcpy(end[-1] == '_' ? end - 1 : end, end[-1] == '_' ? "" : "_");
+    }
+    return changed ? alias : (SymbolName){""};
+}

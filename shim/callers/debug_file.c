@@ -1,0 +1,145 @@
+#include "shim/callers/debug_file.h"
+
+#include "core/base/text.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static DebugFile open_file(const Libdw *dw, const char *path) {
+    DebugFile file = {0};
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return file;
+    }
+    file.elf = dw->elf_begin(descriptor, ELF_C_READ_MMAP_PRIVATE, NULL);
+    if (file.elf) {
+        /* libdw learns the file's folder from the descriptor, to look for split DWARF there. */
+        file.dwarf = dw->dwarf_begin_elf(file.elf, DWARF_C_READ, NULL);
+        dw->elf_cntl(file.elf, ELF_C_FDDONE);
+    }
+    close(descriptor);
+    return file;
+}
+
+static void close_file(const Libdw *dw, DebugFile file) {
+    dw->dwarf_end(file.dwarf);
+    dw->elf_end(file.elf);
+}
+
+static Span build_id(const Libdw *dw, Elf *elf) {
+    const void *bytes = NULL;
+    ssize_t length = dw->dwelf_elf_gnu_build_id(elf, &bytes);
+    return length > 0 ? (Span){bytes, (size_t)length} : (Span){"", 0};
+}
+
+/* A file that another refers to. One left from an earlier build would give wrong lines. */
+typedef struct {
+    Span build_id;
+    GElf_Word checksum; /* of the whole file, for want of a build id */
+    DebugFile found;
+    Text path; /* the latest that was tried */
+} Search;
+
+static bool is_wanted(const Libdw *dw, const Search *search, Elf *elf) {
+    Span wanted = search->build_id;
+    if (wanted.length > 0) {
+        Span id = build_id(dw, elf);
+        return id.length == wanted.length && memcmp(id.data, wanted.data, id.length) == 0;
+    }
+    size_t size = 0;
+    const char *bytes = dw->elf_rawfile(elf, &size);
+    return bytes && dw->crc32_z && dw->crc32_z(0, bytes, size) == search->checksum;
+}
+
+static void try_path(const Libdw *dw, Search *search) {
+    search->found = open_file(dw, text_string(&search->path));
+    if (!search->found.dwarf || !is_wanted(dw, search, search->found.elf)) {
+        close_file(dw, search->found);
+        search->found = (DebugFile){0};
+    }
+}
+
+static void try_beside(const Libdw *dw, Search *search, const char *neighbour,
+                       const char *subfolder, const char *name) {
+    char *real = search->found.dwarf ? NULL : realpath(neighbour, NULL);
+    if (real) {
+        int folder_length = name[0] == '/' ? 0 : (int)(base_name(real) - real);
+        text_truncate(&search->path, 0);
+        text_format(&search->path, "%.*s%s%s", folder_length, real, subfolder, name);
+        try_path(dw, search);
+    }
+    free(real);
+}
+
+static void try_system_folder(const Libdw *dw, Search *search) {
+    Span id = search->build_id;
+    if (!search->found.dwarf && id.length > 1) {
+        text_truncate(&search->path, 0);
+        text_add(&search->path, "/usr/lib/debug/.build-id/");
+        for (size_t i = 0; i < id.length; i++) {
+            text_format(&search->path, "%02x%s", (unsigned char)id.data[i], i == 0 ? "/" : "");
+        }
+        text_add(&search->path, ".debug");
+        try_path(dw, search);
+    }
+}
+
+/* The system's debug folder is searched for the program alone: its libraries' files take long to
+ * unpack, and their lines are not the user's. Replaces the file and its path. */
+static void find_separate_file(const Libdw *dw, DebugFile *file, Text *path, bool is_program) {
+    Search search = {.build_id = build_id(dw, file->elf)};
+    const char *link = dw->dwelf_elf_gnu_debuglink(file->elf, &search.checksum);
+    if (link) {
+        try_beside(dw, &search, text_string(path), "", link);
+        try_beside(dw, &search, text_string(path), ".debug/", link);
+    }
+    if (is_program) {
+        try_system_folder(dw, &search);
+    }
+    if (search.found.dwarf) {
+        close_file(dw, *file);
+        *file = search.found;
+        text_truncate(path, 0);
+        text_add(path, text_string(&search.path));
+    }
+    text_free(&search.path);
+}
+
+/* Left to itself, libdw would open it unchecked, and keep the descriptor. */
+static void attach_shared_part(const Libdw *dw, DebugFile *file, const char *path) {
+    const char *name = NULL;
+    const void *id = NULL;
+    ssize_t id_length = dw->dwelf_dwarf_gnu_debugaltlink(file->dwarf, &name, &id);
+    if (id_length <= 0) {
+        return;
+    }
+    Search search = {.build_id = {id, (size_t)id_length}};
+    try_beside(dw, &search, path, "", name);
+    try_system_folder(dw, &search);
+    text_free(&search.path);
+    file->shared_elf = search.found.elf;
+    file->shared_dwarf = search.found.dwarf;
+    if (file->shared_dwarf) {
+        dw->dwarf_setalt(file->dwarf, file->shared_dwarf);
+    } else {
+        dw->dwarf_end(file->dwarf);
+        file->dwarf = NULL;
+    }
+}
+
+DebugFile *debug_file_open(const Libdw *dw, const Module *module) {
+    DebugFile *file = calloc(1, sizeof *file);
+    Text path = {0};
+    if (file && module_add_file(module, &path)) {
+        *file = open_file(dw, text_string(&path));
+        if (file->elf && !file->dwarf) {
+            find_separate_file(dw, file, &path, module_is_program(module));
+        }
+        if (file->dwarf) {
+            attach_shared_part(dw, file, text_string(&path));
+        }
+    }
+    text_free(&path);
+    return file;
+}

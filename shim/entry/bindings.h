@@ -1,0 +1,50 @@
+/* What stands behind each thunk. Nothing here allocates. Only a thread that has the loader to
+ * itself adds or releases bindings; any thread may look them up. */
+#ifndef OPSCOPE_SHIM_ENTRY_BINDINGS_H
+#define OPSCOPE_SHIM_ENTRY_BINDINGS_H
+
+#include "shim/blas/callee.h"
+#include "shim/blas/dialect.h"
+#include "shim/entry/thunks.h"
+#include "shim/host/elf_object.h"
+
+/* One exported name of one loaded library. */
+typedef struct {
+    _Atomic(const void *) original; /* what the symbol stood for; NULL for a free binding */
+    Callee callee;
+    Spelling spelling;
+    WordCount words;
+    _Atomic(Dialect) dialect; /* set before the callee's function */
+    atomic_bool fetched_by_handle;
+    const Elf64_Dyn *library; /* its dynamic section, which stands for it */
+    const Elf64_Sym *symbol;
+    const char *name;
+} Binding;
+
+extern Binding bindings[THUNK_COUNT] __attribute__((visibility("hidden")));
+
+/* NULL when every thunk is in use. */
+Binding *binding_add(const ElfObject *library, const Elf64_Sym *symbol, Spelling spelling,
+                     const void *original);
+void binding_release(Binding *binding);
+
+/* One past the last binding that was ever in use. */
+Binding *bindings_end(void);
+
+static inline uintptr_t thunk_of(const Binding *binding) {
+    return (uintptr_t)thunk_pool[binding - bindings];
+}
+
+/* NULL for an address that is no thunk in use. */
+Binding *binding_of_thunk(uintptr_t address);
+
+/* Format 1.0 was written by a shim that exported BLAS's names. It missed calls that the loader
+ * does not bind by searching the global scope, or binds to something ahead of a preload. */
+static inline void binding_may_bypass_preload(Binding *binding) {
+    binding->callee.since = 1;
+}
+
+/* Settles which function runs, and how it reads its arguments. Calls the loader. */
+void binding_prepare(Binding *binding);
+
+#endif

@@ -1,0 +1,54 @@
+#include "shim/entry/loader.h"
+
+#include "shim/entry/exported.h"
+
+#include <dlfcn.h>
+#include <stddef.h>
+
+#ifdef __x86_64__
+#define FIRST_LIBC_VERSION "GLIBC_2.2.5"
+#else
+#define FIRST_LIBC_VERSION "GLIBC_2.17"
+#endif
+
+typedef void *Dlsym(void *handle, const char *name);
+
+UNINSTRUMENTED void *look_up_directly(void *handle, const char *name) {
+    static _Atomic(Dlsym *) real;
+    if (!real) {
+        real = __extension__(Dlsym *) dlvsym(RTLD_NEXT, "dlsym", FIRST_LIBC_VERSION);
+    }
+    void *symbol = real(handle, name);
+    __asm__("" : "+r"(symbol)); /* no tail call: RTLD_NEXT means "after the caller" */
+    return symbol;
+}
+
+UNINSTRUMENTED const void *next_function(NextFunction *function) {
+    if (!function->address) {
+        function->address = look_up_directly(RTLD_NEXT, function->name);
+    }
+    return function->address;
+}
+
+/* The loader offers no way to take its lock. But dlsym holds it while it calls the resolver of an
+ * indirect function, so the work poses as one. */
+static _Thread_local void (*pending_work)(void) __attribute__((tls_model("initial-exec")));
+
+static void do_nothing(void) {}
+
+__attribute__((used)) static void (*do_pending_work(void))(void) {
+    void (*work)(void) = pending_work;
+    pending_work = NULL;
+    if (work) {
+        work();
+    }
+    return do_nothing;
+}
+
+EXPORTED void opscope_with_loader_lock(void) __attribute__((ifunc("do_pending_work")));
+
+void with_loader_lock(void (*work)(void)) {
+    pending_work = work;
+    look_up_directly(RTLD_DEFAULT, "opscope_with_loader_lock");
+    pending_work = NULL;
+}

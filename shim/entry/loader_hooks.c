@@ -1,0 +1,123 @@
+/* How the shim learns that a library has been loaded.
+ *
+ * The _init of every normally linked object calls __gmon_start__, if anything defines it. That is
+ * after its whole dlopen has been relocated, and before its constructors. A library without that
+ * code is noticed when the thread that opened it next calls dlsym. */
+#include "shim/entry/bindings.h"
+#include "shim/entry/exported.h"
+#include "shim/entry/libraries.h"
+#include "shim/entry/life_cycle.h"
+#include "shim/entry/loader.h"
+#include "shim/host/message.h"
+#include "shim/host/modules.h"
+#include "shim/host/patcher.h"
+#include "shim/host/settings.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+
+static NextFunction next_dlopen = {.name = "dlopen"};
+static NextFunction next_dlsym = {.name = "dlsym"};
+
+static void (*other_hook)(void);
+static bool has_started;
+
+/* Set by dlopen, until the libraries have been looked at. */
+static _Thread_local bool has_opened __attribute__((tls_model("initial-exec")));
+
+static void catch_up(void) {
+    int host_errno = errno;
+    has_opened = false;
+    if (!has_started) {
+        /* The first hook can run before any constructor, when even dlsym may not be safe. */
+        has_started = true;
+        message_start();
+        settings_load_early();
+        libraries_update();
+    } else if (libraries_have_changed()) {
+        with_loader_lock(libraries_update);
+    }
+    report_unwrapped_library();
+    errno = host_errno;
+}
+
+void __asan_init(void);
+void __tsan_init(void);
+
+UNINSTRUMENTED static void after_loading(void) {
+    /* In a sanitized build of the shim, this is called before the runtime's own constructor. */
+#if defined(__SANITIZE_ADDRESS__)
+    __asan_init();
+#elif defined(__SANITIZE_THREAD__)
+    __tsan_init();
+#endif
+    catch_up();
+    if (other_hook) {
+        other_hook();
+    }
+}
+
+EXPORTED void __gmon_start__(void) __attribute__((alias("after_loading")));
+
+/* A program built with -pg has a hook of its own, which the loader finds first. */
+static void chain_to_other_hook(void) {
+    const char *name = "__gmon_start__";
+    ElfObject program;
+    Elf64_Sym *own = elf_object_at(0, &program) ? elf_next_definition(&program, name, NULL) : NULL;
+    if (!own) {
+        bind_function(&other_hook, look_up_directly(RTLD_NEXT, name));
+        (void)dlerror();
+    } else if (elf_segment_at(&program, elf_address_of(&program, own))) {
+        bind_function(&other_hook, (const void *)elf_address_of(&program, own));
+        Patcher patcher = {.object = &program};
+        patcher_store(&patcher, &own->st_value, (uintptr_t)after_loading - program.base);
+        patcher_finish(&patcher);
+    }
+}
+
+__attribute__((constructor)) static void start(void) {
+    int host_errno = errno;
+    shim_load();
+    chain_to_other_hook();
+    catch_up();
+    errno = host_errno;
+}
+
+UNINSTRUMENTED const void *before_dlopen(const char *path, int flags) {
+    has_opened |= path != NULL;
+    if (flags & RTLD_DEEPBIND) {
+        libraries_expect_deep_binding();
+    }
+    return next_function(&next_dlopen);
+}
+
+static void note_fetch(void *handle, const char *name) {
+    int host_errno = errno;
+    bool is_global_scope = handle == _r_debug.r_map;
+    Binding *binding = is_global_scope || bindings_end() == bindings
+                           ? NULL
+                           : binding_of_thunk((uintptr_t)look_up_directly(handle, name));
+    if (binding) {
+        binding->fetched_by_handle = true;
+        binding_may_bypass_preload(binding);
+    }
+    errno = host_errno;
+}
+
+UNINSTRUMENTED const void *before_dlsym(void *handle, const char *name) {
+    if (has_opened && has_started) {
+        catch_up();
+    }
+    if (handle != RTLD_DEFAULT && handle != RTLD_NEXT && has_started) {
+        note_fetch(handle, name);
+    }
+    return next_function(&next_dlsym);
+}
+
+/* AddressSanitizer ends a program unless its runtime is the first library, which a preload
+ * prevents. Being second does it no harm here, as the shim passes on all that it stands in for. */
+EXPORTED const char *__asan_default_options(void);
+
+UNINSTRUMENTED const char *__asan_default_options(void) {
+    return "verify_asan_link_order=0";
+}

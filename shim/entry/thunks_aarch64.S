@@ -1,0 +1,118 @@
+#include "shim/entry/thunks.h"
+
+/* "bti c", as every assembler knows it. */
+#define LANDING_PAD hint 34
+
+        .macro  function name, visibility
+        .globl  \name
+        .ifc    \visibility, hidden
+        .hidden \name
+        .endif
+        .type   \name, %function
+        .p2align 4
+\name:
+        .cfi_startproc
+        .endm
+
+        .macro  end_function name
+        .cfi_endproc
+        .size   \name, . - \name
+        .endm
+
+        .macro  open_frame size
+        stp     x29, x30, [sp, -\size]!
+        .cfi_def_cfa_offset \size
+        .cfi_offset x29, -\size
+        .cfi_offset x30, 8 - \size
+        mov     x29, sp
+        .cfi_def_cfa_register x29
+        .endm
+
+        .macro  close_frame size
+        mov     sp, x29
+        ldp     x29, x30, [sp], \size
+        .cfi_def_cfa sp, 0
+        .cfi_restore x29
+        .cfi_restore x30
+        .endm
+
+        .text
+
+function thunk_entry, hidden
+        open_frame 112                          /* the frame record, then Registers */
+        stp     x0, x1, [sp, 16]
+        stp     x2, x3, [sp, 32]
+        stp     x4, x5, [sp, 48]
+        stp     x6, x7, [sp, 64]
+        stp     d0, d1, [sp, 80]
+        stp     d2, d3, [sp, 96]
+        mov     w0, w17
+        add     x1, sp, 16
+        add     x2, sp, 112
+        mov     x3, x30
+        bl      intercept
+        close_frame 112
+        ret
+end_function thunk_entry
+
+function call_function, hidden
+        LANDING_PAD
+        open_frame 16
+        mov     x16, x0
+        mov     x9, x1
+        ldp     d0, d1, [x3]
+        ldp     d2, d3, [x3, 16]
+        add     x2, x2, 1                       /* words go to the stack in pairs */
+        and     x2, x2, -2
+        b       2f
+1:      sub     x2, x2, 2
+        add     x10, x9, x2, lsl 3
+        ldp     x11, x12, [x10]
+        stp     x11, x12, [sp, -16]!
+2:      cmp     x2, 8
+        b.hi    1b
+        ldp     x0, x1, [x9]
+        ldp     x2, x3, [x9, 16]
+        ldp     x4, x5, [x9, 32]
+        ldp     x6, x7, [x9, 48]
+        blr     x16
+        close_frame 16
+        ret
+end_function call_function
+
+        .irp    name, dlopen, dlsym
+function \name, default
+        LANDING_PAD
+        open_frame 32
+        stp     x0, x1, [sp, 16]
+        bl      before_\name
+        mov     x16, x0
+        ldp     x0, x1, [sp, 16]
+        close_frame 32
+        br      x16
+end_function \name
+        .endr
+
+/* A section of its own keeps the pool from spreading the other code over more pages. */
+        .section .thunks, "ax", %progbits
+function thunk_pool, hidden
+        .set    index, 0
+        .rept   THUNK_COUNT
+        LANDING_PAD
+        mov     x17, index
+        b       thunk_entry
+        nop
+        .set    index, index + 1
+        .endr
+end_function thunk_pool
+
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+/* Without this note the linker would turn branch protection off for the whole shim. */
+        .section .note.gnu.property, "a"
+        .p2align 3
+        .word   4, 16, 5
+        .asciz  "GNU"
+        .word   0xc0000000, 4, 1, 0
+#endif
+
+        .section .note.GNU-stack, "", %progbits

@@ -1,0 +1,181 @@
+#include "shim/entry/wrapping.h"
+
+#include "shim/host/message.h"
+#include "shim/host/modules.h"
+#include "shim/host/patcher.h"
+#include "shim/host/settings.h"
+
+#include <errno.h>
+#include <sys/auxv.h>
+
+typedef struct {
+    const ElfObject *library;
+    Patcher patcher;
+    int refusal;
+    uintptr_t lowest, highest; /* of the functions that were wrapped */
+    char listed[800];          /* names that wait for a line of debug output */
+} Wrapping;
+
+static const char *shown_path(const ElfObject *library) {
+    return library->path[0] ? library->path : program_invocation_name;
+}
+
+static void print_listed(Wrapping *wrapping) {
+    if (wrapping->listed[0]) {
+        message("debug: wrapped in ", shown_path(wrapping->library), ":", wrapping->listed, NULL);
+        wrapping->listed[0] = '\0';
+    }
+}
+
+static void list_wrapped(Wrapping *wrapping, const char *name) {
+    if (strlen(wrapping->listed) + sizeof(SymbolName) >= sizeof wrapping->listed) {
+        print_listed(wrapping);
+    }
+    stpcpy(stpcpy(strchr(wrapping->listed, '\0'), " "), name);
+}
+
+static void pass_over(const ElfObject *library, const char *name, const char *reason) {
+    if (settings.debug) {
+        message("debug: passed over ", name, " in ", shown_path(library), ": ", reason, NULL);
+    }
+}
+
+static bool is_function(const Elf64_Sym *symbol) {
+    return ELF64_ST_TYPE(symbol->st_info) == STT_FUNC ||
+           ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC;
+}
+
+/* An indirect function's symbol is that of the resolver that picks it. */
+static const void *function_of(const ElfObject *library, const Elf64_Sym *symbol) {
+    const void *address = (const void *)elf_address_of(library, symbol);
+    const void *(*resolver)(unsigned long capabilities);
+    bool is_indirect = ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC;
+    return is_indirect && bind_function(&resolver, address) ? resolver(getauxval(AT_HWCAP))
+                                                            : address;
+}
+
+/* NULL where that is refused. */
+static Binding *wrap_symbol(Wrapping *wrapping, Elf64_Sym *symbol, Spelling spelling) {
+    const ElfObject *library = wrapping->library;
+    if (!patcher_unlock(&wrapping->patcher, &symbol->st_info)) {
+        wrapping->refusal = errno;
+        return NULL;
+    }
+    Binding *binding = binding_add(library, symbol, spelling, function_of(library, symbol));
+    if (!binding) {
+        wrapping->refusal = ENOSPC;
+        return NULL;
+    }
+    symbol->st_info = ELF64_ST_INFO(ELF64_ST_BIND(symbol->st_info), STT_FUNC);
+    uintptr_t original = (uintptr_t)binding->original;
+    if (!patcher_store(&wrapping->patcher, &symbol->st_value, thunk_of(binding) - library->base)) {
+        wrapping->refusal = errno;
+    }
+    wrapping->lowest = original < wrapping->lowest ? original : wrapping->lowest;
+    wrapping->highest = original > wrapping->highest ? original : wrapping->highest;
+    if (settings.debug) {
+        list_wrapped(wrapping, binding->name);
+    }
+    return binding;
+}
+
+static void wrap_aliases(Wrapping *wrapping, Spelling spelling, uintptr_t address) {
+    const ElfObject *library = wrapping->library;
+    for (size_t i = 0; i < ALIAS_COUNT; i++) {
+        SymbolName alias = spelling_alias(spelling, i);
+        Elf64_Sym *symbol = NULL;
+        while (alias.text[0] && (symbol = elf_next_definition(library, alias.text, symbol))) {
+            if (is_function(symbol) && elf_address_of(library, symbol) == address) {
+                Binding *binding = wrap_symbol(wrapping, symbol, spelling);
+                if (binding) {
+                    binding_may_bypass_preload(binding);
+                }
+            } else if (!binding_of_thunk(elf_address_of(library, symbol))) {
+                pass_over(library, alias.text, "it is not another name of the standard function");
+            }
+        }
+    }
+}
+
+static void wrap_spelling(Wrapping *wrapping, Spelling spelling) {
+    const ElfObject *library = wrapping->library;
+    SymbolName name = spelling_name(spelling);
+    for (Elf64_Sym *symbol = NULL; (symbol = elf_next_definition(library, name.text, symbol));) {
+        uintptr_t address = elf_address_of(library, symbol);
+        if (!is_function(symbol)) {
+            pass_over(library, name.text, "it is not a function");
+        } else if (!elf_segment_at(library, address)) {
+            if (!binding_of_thunk(address)) {
+                pass_over(library, name.text, "another tool has redirected it");
+            }
+        } else if (wrap_symbol(wrapping, symbol, spelling)) {
+            wrap_aliases(wrapping, spelling, address);
+        }
+    }
+}
+
+/* The thunk for a word that the loader bound to this name in the library, or 0. Both must agree:
+ * several names can have one address, and the host may have stored something else there. */
+static uintptr_t thunk_for(const ElfObject *library, const char *name, uintptr_t word) {
+    for (Elf64_Sym *symbol = NULL; (symbol = elf_next_definition(library, name, symbol));) {
+        const Binding *binding = binding_of_thunk(elf_address_of(library, symbol));
+        if (binding && (uintptr_t)binding->original == word) {
+            return thunk_of(binding);
+        }
+    }
+    return 0;
+}
+
+/* Sanitizers would take the host's tables for memory that is not ours to read. */
+__attribute__((no_sanitize("address", "thread"))) static void rebind(Wrapping *wrapping,
+                                                                     const ElfObject *user) {
+    Patcher patcher = {.object = user};
+    for (size_t table = 0; table < RELOCATION_TABLES; table++) {
+        for (size_t i = 0; i < user->relocations[table].count; i++) {
+            const Elf64_Rela *relocation = &user->relocations[table].items[i];
+            uintptr_t *word = (uintptr_t *)(user->base + relocation->r_offset);
+            if (!relocation_holds_address(relocation) || (uintptr_t)word % sizeof *word != 0 ||
+                *word < wrapping->lowest || *word > wrapping->highest) {
+                continue;
+            }
+            const char *name = user->names + user->symbols[ELF64_R_SYM(relocation->r_info)].st_name;
+            uintptr_t thunk = thunk_for(wrapping->library, name, *word);
+            if (thunk && !patcher_store(&patcher, word, thunk)) {
+                wrapping->refusal = errno;
+            }
+        }
+    }
+    patcher_finish(&patcher);
+}
+
+int wrap_library(const ElfObject *library) {
+    Wrapping wrapping = {.library = library, .patcher = {.object = library}, .lowest = UINTPTR_MAX};
+    Spellings spellings = all_spellings();
+    for (size_t i = 0; i < spellings.count && !wrapping.refusal; i++) {
+        if (elf_may_define(library, spellings.items[i].hash)) {
+            wrap_spelling(&wrapping, spellings.items[i]);
+        }
+    }
+    patcher_finish(&wrapping.patcher);
+    print_listed(&wrapping);
+    ElfObject user;
+    for (size_t i = 0; wrapping.highest > 0 && elf_object_at(i, &user); i++) {
+        rebind(&wrapping, &user);
+    }
+    return wrapping.refusal;
+}
+
+bool has_unwrapped_routine(const struct link_map *module) {
+    ElfObject object = elf_object_of(module);
+    Spellings spellings = all_spellings();
+    for (const Spelling *at = spellings.items; at < spellings.items + spellings.count; at++) {
+        const Elf64_Sym *symbol = elf_may_define(&object, at->hash)
+                                      ? elf_next_definition(&object, spelling_name(*at).text, NULL)
+                                      : NULL;
+        if (symbol && is_function(symbol) &&
+            module_at((const void *)elf_address_of(&object, symbol)) == module) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,52 @@
+#include "shim/host/slow_path.h"
+
+#include "shim/host/lock.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+static atomic_int slow_threads;
+static atomic_int forking_threads;
+static _Thread_local int depth __attribute__((tls_model("initial-exec")));
+
+SlowPath slow_path_enter(void) {
+    SlowPath slow_path = {.floats = float_state_hold()};
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &slow_path.cancellation);
+    if (depth++ == 0) {
+        slow_threads++;
+        for (uint64_t deadline = 0; forking_threads > 0;) {
+            slow_threads--;
+            bool patient = keep_waiting(&deadline);
+            slow_threads++;
+            if (!patient) {
+                break;
+            }
+        }
+    }
+    return slow_path;
+}
+
+void slow_path_leave(SlowPath slow_path) {
+    if (--depth == 0) {
+        slow_threads--;
+    }
+    pthread_setcancelstate(slow_path.cancellation, NULL);
+    float_state_release(slow_path.floats);
+}
+
+void slow_path_before_fork(void) {
+    int host_errno = errno;
+    forking_threads++;
+    for (uint64_t deadline = 0; slow_threads > (depth > 0) && keep_waiting(&deadline);) {
+    }
+    errno = host_errno;
+}
+
+void slow_path_after_fork(bool in_child) {
+    if (in_child) {
+        slow_threads = depth > 0;
+        forking_threads = 0;
+    } else {
+        forking_threads--;
+    }
+}

@@ -1,0 +1,16 @@
+/* What is known of the call in hand. */
+#ifndef OPSCOPE_SHIM_RECORD_OBSERVATION_H
+#define OPSCOPE_SHIM_RECORD_OBSERVATION_H
+
+#include "shim/record/thread.h"
+
+/* Lives in the call's own frame, so a call that never returns leaves nothing behind. */
+typedef struct {
+    Call call;
+    Plan plan;
+    bool sketched;
+    Digests digests;
+    SampleCell samples[FACTOR_COUNT];
+} Observation;
+
+#endif
