@@ -41,9 +41,8 @@ foreach(source ${unit_tests})
     set_tests_properties(unit/${name} PROPERTIES LABELS unit TIMEOUT 300)
 endforeach()
 
-# Tests name the callers that they expect, and a tail call would erase one.
 add_library(test_host INTERFACE)
-target_compile_options(test_host INTERFACE -g -fno-optimize-sibling-calls)
+target_compile_options(test_host INTERFACE -g)
 target_include_directories(test_host INTERFACE ${PROJECT_SOURCE_DIR}/core/base)
 target_link_libraries(test_host INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
 

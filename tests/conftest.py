@@ -5,7 +5,7 @@ import os
 import pytest
 
 pytest.register_assert_rewrite(
-    "check_support", "install_support", "harness", "host_checks", "numpy_cases"
+    "binding_cases", "check_support", "install_support", "harness", "host_checks", "numpy_cases"
 )
 
 import harness  # noqa: E402

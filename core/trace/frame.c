@@ -244,3 +244,15 @@ bool stack_decode(Span detail, Stack *stack, Error *error) {
     }
     return true;
 }
+
+void site_encode(const Stack *stack, Routine routine, const char *label, unsigned since,
+                 Text *detail) {
+    detail_add(detail, "routine", routine_name(routine));
+    if (label[0]) {
+        detail_add(detail, "label", label);
+    }
+    if (since > 0) {
+        detail_add_number(detail, "since", since);
+    }
+    stack_encode(stack, detail);
+}

@@ -67,4 +67,8 @@ bool stack_add_name(const Stack *stack, size_t callers, Text *name);
 void stack_encode(const Stack *stack, Text *detail);
 bool stack_decode(Span detail, Stack *stack, Error *error);
 
+/* All the pairs that describe a site. `since` is a minor version of the trace format. */
+void site_encode(const Stack *stack, Routine routine, const char *label, unsigned since,
+                 Text *detail);
+
 #endif

@@ -30,6 +30,7 @@ typedef struct {
     Amounts amounts;
     /* The rise in FLOPs, less what other lines of the same call path gave up. */
     double net_flops_rise;
+    bool has_same_reuse; /* as far as two versions of the shim can tell, whatever their errors */
 } Change;
 
 /* Negative for a fall. */
@@ -37,6 +38,13 @@ static inline double rise_of(const Amounts *amounts, Measure measure) {
     uint64_t before = amounts->of[SIDE_BASELINE][measure];
     uint64_t after = amounts->of[SIDE_CURRENT][measure];
     return after >= before ? (double)(after - before) : -(double)(before - after);
+}
+
+/* As rise_of, and 0 where the reuse counts as the same. */
+static inline double change_in(const Change *change, Measure measure) {
+    return measure == MEASURE_REUSABLE && change->has_same_reuse
+               ? 0
+               : rise_of(&change->amounts, measure);
 }
 
 /* The site as it is now, or as it last was. */

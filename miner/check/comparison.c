@@ -1,6 +1,7 @@
 #include "miner/check/comparison.h"
 
 #include "miner/check/matching.h"
+#include "miner/check/older_format.h"
 #include "miner/files/summary.h"
 #include "miner/findings/names.h"
 
@@ -160,6 +161,9 @@ void compare(const Findings *const sides[SIDE_COUNT], const StringSet *ignored_p
         Change *change = &comparison->changes[i];
         measure(change);
         change->kind = sides[SIDE_BASELINE] ? kind_of(change) : CHANGE_NONE;
+    }
+    if (sides[SIDE_BASELINE]) {
+        comparison->unseen = leave_out_unseen(sides, comparison->changes, comparison->count);
     }
     for (size_t i = 0; i < ignored_patterns->count; i++) {
         ignore(ignored_patterns->items[i], comparison);

@@ -61,6 +61,9 @@ static bool has_same_sample(const Change *change) {
     if (!change->sides[SIDE_BASELINE] || !change->sides[SIDE_CURRENT]) {
         return false;
     }
+    if (change->has_same_reuse) {
+        return true;
+    }
     const Tally *before = &change->sides[SIDE_BASELINE]->site->tally;
     const Tally *after = &change->sides[SIDE_CURRENT]->site->tally;
     return before->calls == after->calls && before->flops == after->flops &&
@@ -86,9 +89,9 @@ static Margin margin_of(const Change *change, Limit limit) {
     return margin;
 }
 
-static double amount_of(const Amounts *amounts, Limit limit) {
-    return limit == LIMIT_REUSABLE ? (double)amounts->of[SIDE_CURRENT][MEASURE_REUSABLE]
-                                   : rise_of(amounts, limit_measure(limit));
+static double amount_of(const Change *change, Limit limit) {
+    return limit == LIMIT_REUSABLE ? (double)change->amounts.of[SIDE_CURRENT][MEASURE_REUSABLE]
+                                   : change_in(change, limit_measure(limit));
 }
 
 static double site_rise_percent(const Change *change) {
@@ -98,14 +101,17 @@ static double site_rise_percent(const Change *change) {
 
 static void measure_limit(const Comparison *comparison, Ruling *ruling) {
     Limit limit = ruling->limit;
+    Measure measure = limit_measure(limit);
     Margin margin = {0};
     double steepest = 0;
+    double excused = 0; /* the part of the totals' rise that counts as none */
     for (size_t i = 0; i < comparison->count; i++) {
         const Change *change = &comparison->changes[i];
         if (change->kind != CHANGE_IGNORED) {
             Margin part = margin_of(change, limit);
             margin.below += part.below;
             margin.above += part.above;
+            excused += rise_of(&change->amounts, measure) - change_in(change, measure);
             steepest = fmax(steepest, site_rise_percent(change));
         }
     }
@@ -115,7 +121,8 @@ static void measure_limit(const Comparison *comparison, Ruling *ruling) {
     }
     Side side = limit == LIMIT_REUSABLE ? SIDE_CURRENT : SIDE_BASELINE;
     double whole = (double)comparison->totals.of[side][limit_whole(limit)];
-    double amount = amount_of(&comparison->totals, limit);
+    double amount = limit == LIMIT_REUSABLE ? (double)comparison->totals.of[SIDE_CURRENT][measure]
+                                            : rise_of(&comparison->totals, measure) - excused;
     ruling->found = percent_of(amount, whole);
     ruling->lowest = percent_of(amount - margin.below, whole);
     ruling->highest = percent_of(amount + margin.above, whole);
@@ -129,7 +136,7 @@ static bool is_cause(const Change *change, const Ruling *ruling) {
         return exceeds(site_rise_percent(change), ruling->allowed);
     }
     Margin margin = margin_of(change, ruling->limit);
-    return amount_of(&change->amounts, ruling->limit) > 0 ||
+    return amount_of(change, ruling->limit) > 0 ||
            (ruling->status == STATUS_UNDECIDED && margin.below + margin.above > 0);
 }
 
@@ -148,7 +155,7 @@ static void find_causes(const Comparison *comparison, Ruling *ruling) {
         const Change *change = &comparison->changes[i];
         if (is_cause(change, ruling)) {
             ruling->causes[ruling->cause_count++] =
-                (Cause){change, amount_of(&change->amounts, ruling->limit)};
+                (Cause){change, amount_of(change, ruling->limit)};
         }
     }
     qsort(ruling->causes, ruling->cause_count, sizeof(Cause), by_falling_amount);
@@ -191,6 +198,23 @@ static void note_same_samples(Judgement *judgement) {
     }
 }
 
+static void note_older_format(Judgement *judgement) {
+    unsigned before = mining_sight(judgement->sides[SIDE_BASELINE]->mining);
+    unsigned now = mining_sight(judgement->sides[SIDE_CURRENT]->mining);
+    size_t unseen = judgement->comparison.unseen;
+    if (unseen == 0) {
+        return;
+    }
+    Text note = {0};
+    text_format(&note,
+                "%s was recorded in format %d.%u, which saw fewer calls, so %s site%s left out. %s",
+                before < now ? "The baseline" : "This run", TRACE_MAJOR_VERSION,
+                before < now ? before : now, show_count(unseen).text, unseen == 1 ? " is" : "s are",
+                before < now ? "Record and save the baseline again to cover them."
+                             : "Record it again with this opscope to cover them.");
+    add_sentence(&judgement->notes, &note);
+}
+
 static void add_notes(Judgement *judgement) {
     const Findings *baseline = judgement->sides[SIDE_BASELINE];
     const Mining *current = judgement->sides[SIDE_CURRENT]->mining;
@@ -203,6 +227,9 @@ static void add_notes(Judgement *judgement) {
         add_sentence(&judgement->notes, &note);
     }
     note_same_samples(judgement);
+    if (baseline) {
+        note_older_format(judgement);
+    }
     for (size_t i = 0; i < unused->count; i++) {
         text_format(&note, "--ignore \"%s\" matches no site.", unused->items[i]);
         add_sentence(&judgement->notes, &note);

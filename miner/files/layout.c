@@ -1,6 +1,9 @@
 #include "miner/files/layout.h"
 
+#include "core/trace/detail.h"
+
 #include <inttypes.h>
+#include <limits.h>
 
 void note_cut(const Table *table, Mining *mining) {
     Text gap = {0};
@@ -8,4 +11,25 @@ void note_cut(const Table *table, Mining *mining) {
                 table_name(table), table_line(table));
     string_set_add(&mining->gaps, text_string(&gap));
     text_free(&gap);
+}
+
+Site *decode_site(Span pairs, Mining *mining, Error *error) {
+    Text value = {0};
+    Stack stack = {0};
+    Routine routine;
+    uint64_t since = 0;
+    Site *site = NULL;
+    detail_find(pairs, "routine", &value);
+    if (!routine_parse(text_string(&value), &routine)) {
+        fail(error, "the path names the unknown routine \"%.40s\"", text_string(&value));
+    } else if (stack_decode(pairs, &stack, error) &&
+               (!detail_find(pairs, "since", &value) ||
+                trace_parse_number(text_span(&value), "since", &since, error))) {
+        detail_find(pairs, "label", &value);
+        site = mining_site(mining, &stack, routine, text_string(&value),
+                           since < UINT_MAX ? (unsigned)since : UINT_MAX);
+    }
+    stack_free(&stack);
+    text_free(&value);
+    return site;
 }

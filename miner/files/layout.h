@@ -13,6 +13,9 @@ typedef struct {
 
 extern const Layout trace_layout, summary_layout, tidy_layout;
 
+/* The site that these pairs of a trace or summary describe, new if need be. NULL on failure. */
+Site *decode_site(Span pairs, Mining *mining, Error *error);
+
 /* Adds the gap for a file that ends inside its latest row. */
 void note_cut(const Table *table, Mining *mining);
 

@@ -91,16 +91,19 @@ static bool start_summary(Reader *reader, Span detail, Error *error) {
     uint64_t processes;
     uint64_t times;
     uint64_t inexact;
+    uint64_t sight;
     close_summary(reader);
     if (!check_version(reader, detail, error) ||
         !find_number(reader, detail, "processes", &processes, error) ||
         !find_number(reader, detail, "times", &times, error) ||
-        !find_number(reader, detail, "inexact", &inexact, error)) {
+        !find_number(reader, detail, "inexact", &inexact, error) ||
+        !find_number(reader, detail, "sight", &sight, error)) {
         return false;
     }
     reader->started = reader->open = true;
     mining->processes += processes;
     mining->inexact |= inexact != 0;
+    mining_limit_sight(mining, sight);
     mining->has_summary = true;
     mining->has_untimed_summary |= !times;
     return true;
@@ -123,22 +126,6 @@ static bool read_tally(const Span *cells, Tally *tally, Error *error) {
            fail(error, "reusable_flops is not the sum of its parts in detail; was the row edited?");
 }
 
-static Site *find_site(Reader *reader, Span path, Error *error) {
-    Routine routine;
-    detail_find(path, "routine", &reader->value);
-    if (!routine_parse(text_string(&reader->value), &routine)) {
-        fail(error, "the path names the unknown routine \"%.40s\"", text_string(&reader->value));
-        return NULL;
-    }
-    Stack stack = {0};
-    if (!stack_decode(path, &stack, error)) {
-        stack_free(&stack);
-        return NULL;
-    }
-    detail_find(path, "label", &reader->value);
-    return mining_site(reader->mining, &stack, routine, text_string(&reader->value));
-}
-
 static bool read_site(Reader *reader, const Span *cells, Error *error) {
     Span detail = cells[SUMMARY_DETAIL];
     Tally tally = {0};
@@ -147,7 +134,7 @@ static bool read_site(Reader *reader, const Span *cells, Error *error) {
         !find_number(reader, detail, "source_lead", &link.lead, error)) {
         return false;
     }
-    link.site = find_site(reader, cells[SUMMARY_PATH], error);
+    link.site = decode_site(cells[SUMMARY_PATH], reader->mining, error);
     if (!link.site) {
         return false;
     }

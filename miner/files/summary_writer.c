@@ -33,7 +33,7 @@ static Site *portable_site(Mining *portable, const Site *site, Map *files) {
             exit_without_memory();
         }
     }
-    return mining_site(portable, &stack, site->routine, site->label);
+    return mining_site(portable, &stack, site->routine, site->label, site->since);
 }
 
 /* Sites that differ only in their folders become one. */
@@ -57,11 +57,7 @@ static Row row_of(const Finding *finding) {
     Text title = {0};
     Text path = {0};
     add_site_title(finding, &title);
-    detail_add(&path, "routine", routine_name(site->routine));
-    if (site->label[0]) {
-        detail_add(&path, "label", site->label);
-    }
-    stack_encode(&site->stack, &path);
+    site_encode(&site->stack, site->routine, site->label, site->since, &path);
     return (Row){site, text_release(&title), text_release(&path)};
 }
 
@@ -106,6 +102,7 @@ static void write_start(const Mining *mining, bool with_times, FILE *out) {
     Text detail = {0};
     text_format(&detail, "format=%d.%d", SUMMARY_MAJOR_VERSION, SUMMARY_MINOR_VERSION);
     detail_add_number(&detail, "processes", mining->processes);
+    detail_add_number(&detail, "sight", mining_sight(mining));
     text_add(&detail, with_times ? " times=1" : "");
     text_add(&detail, mining->inexact ? " inexact=1" : "");
     write_plain_row("start", &detail, out);

@@ -74,7 +74,7 @@ static Site *site_of(Reader *reader, const Span *cells) {
     if (!stack_push(&stack, (FrameSource){.function = name})) {
         exit_without_memory();
     }
-    Site *site = mining_site(reader->mining, &stack, (Routine){FAMILY_GEMM, PRECISION_S}, label);
+    Site *site = mining_site(reader->mining, &stack, (Routine){FAMILY_GEMM, PRECISION_S}, label, 0);
     free(name);
     free(label);
     return site;

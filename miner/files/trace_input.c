@@ -69,25 +69,19 @@ static void start_process(Reader *reader, const TraceRow *row) {
     reader->started++;
     entry->number = reader->mining->processes++;
     collect(reader, row, "program", &reader->mining->programs);
+    detail_find(row->detail, "format", &reader->value);
+    const char *dot = strchr(text_string(&reader->value), '.');
+    mining_limit_sight(reader->mining, dot ? strtoull(dot + 1, NULL, 10) : 0);
 }
 
 static bool define_site(Reader *reader, ProcessEntry *process, const TraceRow *row, Error *error) {
-    Routine routine;
-    detail_find(row->detail, "routine", &reader->value);
-    if (!routine_parse(text_string(&reader->value), &routine)) {
-        return fail(error, "the site row names the unknown routine \"%.40s\"",
-                    text_string(&reader->value));
-    }
     if (row->id == 0 || map_find(&process->sites, row->id)) {
         return fail(error, "the site row needs an id that its process has not used");
     }
-    Stack stack = {0};
-    if (!stack_decode(row->detail, &stack, error)) {
-        stack_free(&stack);
+    Site *site = decode_site(row->detail, reader->mining, error);
+    if (!site) {
         return false;
     }
-    detail_find(row->detail, "label", &reader->value);
-    Site *site = mining_site(reader->mining, &stack, routine, text_string(&reader->value));
     SiteEntry *entry = allocate(1, sizeof *entry);
     entry->stream = process_stream(process->process, site);
     map_entry(&process->sites, row->id)->pointer = entry;

@@ -12,7 +12,7 @@ static DebugFile open_file(const Libdw *dw, const char *path) {
     if (descriptor < 0) {
         return file;
     }
-    file.elf = dw->elf_begin(descriptor, ELF_C_READ_MMAP_PRIVATE, NULL);
+    file.elf = dw->elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
     if (file.elf) {
         /* libdw learns the file's folder from the descriptor, to look for split DWARF there. */
         file.dwarf = dw->dwarf_begin_elf(file.elf, DWARF_C_READ, NULL);

@@ -13,7 +13,7 @@ typedef struct {
     Dwarf *shared_dwarf;
 } DebugFile;
 
-/* Never closed, and keeps no descriptor open. Its data is a private copy, and may be changed. NULL
+/* Never closed, and keeps no descriptor open. Its data is mapped privately. NULL
  * when memory runs out. */
 DebugFile *debug_file_open(const Libdw *dw, const Module *module);
 

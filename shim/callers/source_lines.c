@@ -3,6 +3,8 @@
 #include "shim/callers/source_lines.h"
 
 #include <dwarf.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
 
 enum { DISCARDED_BELOW = 2 };
 
@@ -93,23 +95,28 @@ static const Elf_Data *line_section(const Libdw *dw, Elf *elf) {
 
 /* libdw sorts a unit's lines by address, and nothing then tells a discarded function's from the
  * rest. So before it reads them, each instruction "set the address to 0" gets one that no code
- * has. */
-static void move_discarded_lines(const Libdw *dw, Elf *elf, Dwarf_Die *unit) {
+ * has. False where the lines cannot be trusted. */
+static bool move_discarded_lines(const Libdw *dw, Elf *elf, Dwarf_Die *unit) {
     static const char set_address_0[3 + sizeof(uint64_t)] = {0, 9, DW_LNE_set_address};
     const Elf_Data *section = line_section(dw, elf);
     uint64_t start = number_of(dw, unit, DW_AT_stmt_list);
     uint32_t length;
     if (!section || !section->d_buf || start + sizeof length > section->d_size) {
-        return;
+        return false;
     }
+    uintptr_t page = getauxval(AT_PAGESZ);
     char *at = (char *)section->d_buf + start;
     memcpy(&length, at, sizeof length);
     size_t room = section->d_size - start;
     const char *end = at + (sizeof length + length < room ? sizeof length + length : room);
     while ((at = memmem(at, (size_t)(end - at), set_address_0, sizeof set_address_0))) {
         at += sizeof set_address_0;
+        if (mprotect((void *)((uintptr_t)(at - 1) & -page), page, PROT_READ | PROT_WRITE) != 0) {
+            return false;
+        }
         at[-1] = 0x40;
     }
+    return true;
 }
 
 enum { MOST_NESTING = 128 };
@@ -175,8 +182,9 @@ void add_source_frames(const Libdw *dw, const DebugFile *file, FrameSource place
     Dwarf_Files *sources = NULL;
     if (file->dwarf && find_unit(dw, file->dwarf, place.offset, &unit) &&
         find_functions(dw, &unit, place.offset, &scopes)) {
-        move_discarded_lines(dw, file->elf, &unit);
-        Dwarf_Line *line = dw->dwarf_getsrc_die(&unit, place.offset);
+        Dwarf_Line *line = move_discarded_lines(dw, file->elf, &unit)
+                               ? dw->dwarf_getsrc_die(&unit, place.offset)
+                               : NULL;
         int number = 0;
         if (line && dw->dwarf_lineno(line, &number) == 0 && number > 0) {
             place.file = dw->dwarf_linesrc(line, NULL, NULL);

@@ -3,7 +3,6 @@
 #include "core/base/mix.h"
 #include "core/base/spreadsheet.h"
 #include "core/content/fingerprint.h"
-#include "core/trace/detail.h"
 #include "shim/callers/path_names.h"
 #include "shim/host/settings.h"
 #include "shim/host/slow_path.h"
@@ -58,14 +57,7 @@ static TraceSite *define_site(SiteTable *table, const Stack *stack, const Callee
     Text name = {0};
     Text detail = {0};
     add_site_name(&name, stack, callee->routine, label, key);
-    detail_add(&detail, "routine", routine_name(callee->routine));
-    if (label[0]) {
-        detail_add(&detail, "label", label);
-    }
-    if (callee->since > 0) {
-        detail_add_number(&detail, "since", callee->since);
-    }
-    stack_encode(stack, &detail);
+    site_encode(stack, callee->routine, label, callee->since, &detail);
     TraceSite *site = detail.failed ? NULL : new_site(table->by_key.count, &name);
     if (site) {
         output_write_row(table->output, &(TraceRow){.kind = ROW_SITE,

@@ -1,6 +1,7 @@
-"""R and Octave."""
+"""R, Octave and Julia."""
 
-from harness import need_command, profile
+from binding_cases import Workshop
+from harness import cached_file, mine, need_command, profile, run_unharmed
 from host_checks import figures, using_blas
 
 # Five rounds of a (16×24) times b (24×8), a times a vector, and a's Gram matrix.
@@ -33,3 +34,32 @@ def test_octave():
     report = profile(command, env=using_blas("openblas"))
     assert figures(report["sites"]) == EXPECTED
     assert report["complete"]
+
+
+def test_r_names_its_real_blas():
+    script = 'cat(extSoftVersion()[["BLAS"]], La_library(), sep = "\\n")'
+    command = [need_command("Rscript", "r-base-core"), "-e", script]
+    blas, lapack = run_unharmed(command, env=using_blas("openblas")).stdout.split()
+    assert "openblas" in blas and "openblas" in lapack
+
+
+def test_julia():
+    script = """
+        a = reshape(sin.(1:384), 16, 24); b = reshape(cos.(1:192), 24, 8); v = sqrt.(1:24)
+        for i in 1:5
+            println(bitstring.([sum(a * b), sum(a * v), sum(a' * a)]))
+        end
+    """
+    report = profile([cached_file("julia", "bin/julia"), "--startup-file=no", "-e", script])
+    assert figures(report["sites"]) == EXPECTED
+    assert report["complete"]
+
+
+def test_libblastrampoline_does_not_forward_to_itself(tmp_path):
+    folder = cached_file("julia", "lib/julia")
+    linking = [f"-L{folder}", "-lblastrampoline", f"-Wl,-rpath,{folder}"]
+    workshop = Workshop(tmp_path)
+    workshop.library("liblapack_on_top.so", "trampoline.c", "-DAS_LAPACK", *linking)
+    workshop.program("app", "trampoline.c", *linking)
+    assert workshop.record("app").stdout == "6\n"
+    assert figures(mine()["sites"]) == {"dgemm": (1, 2, 0)}

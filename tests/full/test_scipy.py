@@ -53,6 +53,13 @@ def test_openmp_workers(python):
     assert in_python == {True, False}
 
 
+def test_with_opencv_imported_first():
+    report = profile([cached_python(), SCRIPT, "after_opencv"], env={"OMP_NUM_THREADS": 2})
+    assert figures(sites_at(report, SCRIPT, "opencv")) == {"dgemm": (1, 2 * 200**3, 0)}
+    assert figures(report["sites"])["dgemm"][0] == 1 + 2 * 3 + 4 * 8
+    assert len(report["libraries"]) == 3 and report["complete"]
+
+
 def test_finite_differences_change_one_row_at_a_time(python):
     evaluations = int(run_unharmed([python, SCRIPT, "finite_differences"]).stdout.split()[0])
     report = mine()

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from binding_cases import BindingCases, Workshop
 from check_support import judge, save
-from harness import CACHE, ROOT, need_command, run, tool
+from harness import CACHE, ROOT, host_errors, need_command, run, tool
 from install_support import WORK, assert_finds_the_repeats, assert_is_whole, run_main_job
 
 TRIPLET = "aarch64-linux-gnu"
@@ -98,6 +99,26 @@ class Arm64:
 @pytest.fixture(scope="module")
 def arm64(tmp_path_factory):
     return Arm64(tmp_path_factory.mktemp("arm64"))
+
+
+class Arm64Workshop(Workshop):
+    def __init__(self, folder, arm64):
+        super().__init__(folder)
+        self.arm64, self.compiler = arm64, arm64.compiler
+
+    def record(self, line):
+        plain, recorded = (go(*self.command(line)) for go in (self.arm64.emulate, self.arm64.record))
+        assert (recorded.stdout, host_errors(recorded)) == (plain.stdout, host_errors(plain))
+        return recorded
+
+
+@pytest.fixture(scope="module")
+def cases(arm64, tmp_path_factory):
+    return Arm64Workshop(tmp_path_factory.mktemp("cases"), arm64).build_cases()
+
+
+class TestMocksOnAArch64(BindingCases):
+    pass
 
 
 @pytest.mark.parametrize(

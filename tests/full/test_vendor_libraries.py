@@ -46,5 +46,12 @@ def test_every_routine_of_mkl(exercise, interface, bits):
     check_every_routine(exercise, conda_library("mkl", "libmkl_rt.so"), "--bits", bits, env=env)
 
 
+@pytest.mark.parametrize(("alias", "bits"), [("bare", 32), ("upper", 32), ("index64", 64)])
+def test_the_spellings_of_mkl(alias, bits):
+    mkl = conda_library("mkl", "libmkl_rt.so")
+    env = {"MKL_THREADING_LAYER": "SEQUENTIAL"}
+    check_every_routine("spellings", mkl, "--alias", alias, "--bits", bits, env=env)
+
+
 def test_numpy_on_mkl():
     check_routines(cached_python("mkl"))

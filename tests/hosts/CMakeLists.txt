@@ -55,6 +55,11 @@ add_host(lifetime.c swappable_blas constructor)
 add_host(lapack.c PkgConfig::TEST_OPENBLAS)
 add_host(loader.c)
 
+# The tests build these themselves, in many ways. This target is for the linter.
+file(GLOB built_by_tests CONFIGURE_DEPENDS binding/*.c lines.c)
+add_library(built_by_tests OBJECT EXCLUDE_FROM_ALL ${built_by_tests})
+target_link_libraries(built_by_tests PRIVATE PkgConfig::TEST_OPENBLAS)
+
 # What follows is built where its prerequisite is there; otherwise its tests are skipped.
 set(netlib /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas/libblas.so.3)
 if(EXISTS ${netlib})

@@ -22,6 +22,7 @@ namespace model {
 template <typename Scalar> struct Layer {
     __attribute__((noinline)) void forward(int seed) const {
         multiply(seed); // site: forward
+        __asm__ volatile(""); // no tail call, which would leave no frame
     }
 };
 } // namespace model

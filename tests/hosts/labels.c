@@ -31,7 +31,8 @@ static void phases(const char *unused) {
 
 static void labelled(const char *label) {
     opscope_label(label);
-    repeat_product(3);
+    for (volatile int i = 0; i < 3; i++)
+        multiply(0);
 }
 
 static void cleared(const char *unused) {
@@ -52,4 +53,5 @@ int main(int argc, char **argv) {
 #line 1 "commas, \"quotes\" and\nnewlines.c"
 static void from_awkward_file(const char *label) {
     labelled(label);
+    __asm__ volatile(""); // no tail call, which would leave no frame
 }

@@ -78,7 +78,12 @@ def need_python(*modules, python=SYSTEM_PYTHON):
 
 def cached_python(name="full"):
     """The interpreter of an environment in scripts/packages; "full" holds every full*.pip."""
-    return need_file(CACHE / name / "bin" / "python", "scripts/test --full")
+    return cached_file(name, "bin/python")
+
+
+def cached_file(name, path):
+    """A file in an environment of scripts/packages/conda.envs."""
+    return need_file(CACHE / name / path, "scripts/test --full")
 
 
 def environment(env=None):

@@ -22,6 +22,15 @@ _BLAS_FOLDERS = {
 BLAS_NAMES = tuple(_BLAS_FOLDERS)
 
 
+def routine_names():
+    families = ["gemm", "symm", "syrk", "syr2k", "trmm", "trsm", "gemv"]
+    routines = [precision + family for precision in "sdcz" for family in families]
+    routines += [precision + family for precision in "cz" for family in ("hemm", "herk", "her2k")]
+    plain = [f"{routine}_" for routine in routines] + [f"cblas_{routine}" for routine in routines]
+    plain += [f"cblas_{precision}gemm_batch" for precision in "sdcz"]
+    return {f"{p}{name}{s}" for name in plain for p in ("", "scipy_") for s in ("", "64_")}
+
+
 def host(name, needs="a build of the tests"):
     return need_file(program(f"host_{name}"), needs)
 

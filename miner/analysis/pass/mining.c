@@ -4,21 +4,25 @@
 
 #include <stdlib.h>
 
-Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label) {
+Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label,
+                  unsigned since) {
     if (mining->options.depth > 0) {
         stack_truncate(stack, mining->options.depth);
     }
     uint64_t key = site_key(stack, routine, label);
     MapEntry *known = map_entry(&mining->sites_by_key, key);
     if (known->pointer) {
+        Site *site = known->pointer;
+        site->since = since < site->since ? since : site->since;
         stack_free(stack);
-        return known->pointer;
+        return site;
     }
     Site *site = allocate(1, sizeof *site);
     site->stack = *stack;
     site->routine = routine;
     site->label = copy_string(label);
     site->key = key;
+    site->since = since;
     *stack = (Stack){0};
     mining->sites = with_room(mining->sites, mining->site_count, sizeof(Site *));
     mining->sites[mining->site_count++] = site;

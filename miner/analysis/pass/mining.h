@@ -41,7 +41,20 @@ typedef struct {
     StringSet gaps;  /* sentences too, each a reason why calls may be missing */
     bool inexact;    /* some input had samples and no hashes */
     bool has_summary, has_untimed_summary; /* among its inputs */
+    unsigned versions_behind;              /* how many minor versions old its oldest recording is */
 } Mining;
+
+/* The minor version of the trace format that its oldest recording had. Later ones see more calls.
+ */
+static inline unsigned mining_sight(const Mining *mining) {
+    return TRACE_MINOR_VERSION - mining->versions_behind;
+}
+
+static inline void mining_limit_sight(Mining *mining, uint64_t minor_version) {
+    if (minor_version < mining_sight(mining)) {
+        mining->versions_behind = TRACE_MINOR_VERSION - (unsigned)minor_version;
+    }
+}
 
 /* Whether every input had call times. A tidy trace, which is inexact, has none. */
 static inline bool mining_has_times(const Mining *mining) {
@@ -49,7 +62,7 @@ static inline bool mining_has_times(const Mining *mining) {
 }
 
 /* The site with this identity, new if need be. Takes the stack over and leaves it empty. */
-Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label);
+Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label, unsigned since);
 
 void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call);
 void mining_add_count(Stream *stream, const CountRecord *calls);

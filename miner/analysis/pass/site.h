@@ -15,7 +15,8 @@ typedef struct Site {
     Stack stack;
     Routine routine;
     char *label;
-    uint64_t key; /* a digest of those three */
+    uint64_t key;   /* a digest of those three */
+    unsigned since; /* the first minor version of the trace format that is sure to have seen it */
 
     Tally tally; /* whole once mining has finished */
     Estimator estimator;

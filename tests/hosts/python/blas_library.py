@@ -1,4 +1,4 @@
-"""Calls a BLAS in any spelling, through the global scope, where a preload comes first."""
+"""Calls a BLAS in any spelling, through its own handle."""
 
 import ctypes
 from ctypes import byref, c_double, c_float, c_int, c_int32, c_int64, c_size_t, c_void_p
@@ -14,6 +14,14 @@ _CBLAS_FLAGS = {
     "side": {"L": 141, "R": 142},
 }
 
+# MKL's further names for the same functions.
+ALIASES = {
+    "none": lambda name: name,
+    "bare": lambda name: name.rstrip("_"),
+    "upper": lambda name: name.rstrip("_").upper(),
+    "index64": lambda name: name.rstrip("_") + "_64",
+}
+
 
 def cblas_flag(name, value):
     return 99 if value == INVALID_FLAG else _CBLAS_FLAGS[name[:4]][value]
@@ -24,15 +32,16 @@ def real_type(case):
 
 
 class Library:
-    def __init__(self, path, prefix, suffix, bits, dirty_slots=False):
-        ctypes.CDLL(path, ctypes.RTLD_GLOBAL)
+    def __init__(self, path, prefix, suffix, bits, dirty_slots=False, alias="none"):
+        self.blas = ctypes.CDLL(path)
         self.scope = ctypes.CDLL(None)
         self.prefix, self.suffix = prefix, suffix
         self.integer = c_int64 if bits == 64 else c_int32
         self.dirty_slots = dirty_slots
+        self.respell = ALIASES[alias]
 
     def find(self, name):
-        return getattr(self.scope, self.prefix + name + self.suffix, None)
+        return getattr(self.blas, self.respell(self.prefix + name + self.suffix), None)
 
     def label(self, text):
         if hasattr(self.scope, "opscope_label"):

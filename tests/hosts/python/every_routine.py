@@ -13,7 +13,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from blas_cases import LAYOUTS, SIGNATURES, all_cases
-from blas_library import INVALID_FLAG, Library
+from blas_library import ALIASES, INVALID_FLAG, Library
 from blas_memory import FORBIDDEN, PLACEMENTS, Operand
 
 
@@ -211,10 +211,11 @@ def main():
     parser.add_argument("--bits", type=int, default=32)
     parser.add_argument("--layouts", nargs="+", default=LAYOUTS)
     parser.add_argument("--dirty-slots", action="store_true")
+    parser.add_argument("--alias", choices=ALIASES, default="none")
     options = parser.parse_args()
 
     library = Library(
-        options.library, options.prefix, options.suffix, options.bits, options.dirty_slots
+        options.library, options.prefix, options.suffix, options.bits, options.dirty_slots, options.alias
     )
     bench = Bench(library, options.layouts)
     exercises[options.exercise](bench)

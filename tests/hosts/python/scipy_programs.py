@@ -46,6 +46,15 @@ def clustering():
     print(KMeans(8, init=x[:8], n_init=1, max_iter=3, tol=0).fit(x).labels_.tolist())
 
 
+def after_opencv():
+    """OpenCV's wheel brings a third OpenBLAS, under the plain names."""
+    import cv2
+
+    print(cv2.gemm(normal((200, 200)), normal((200, 200)), 1, None, 0).sum().hex())  # site: opencv
+    both_libraries()
+    clustering()
+
+
 def finite_differences():
     from scipy.optimize import minimize
 

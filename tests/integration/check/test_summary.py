@@ -92,7 +92,7 @@ def test_summaries_merge_in_any_order_and_by_cat():
     assert decode["cache_bytes"] == 6 * 32 * 32 * 4
 
 
-def test_format_1_0_still_opens_and_is_still_what_is_written():
+def test_format_1_0_still_opens_and_loses_nothing_when_saved_again():
     report = mine(FIXTURE)
     assert (report["complete"], report["calls"], report["flops"]) == (True, 37, 10000)
     assert report["exact_savings"] == pytest.approx(0.52)
@@ -107,7 +107,8 @@ def test_format_1_0_still_opens_and_is_still_what_is_written():
 
     saved = Path(save("again.csv", "--times", FIXTURE)).read_text()
     opaque_id = saved.split(" id=")[1].split()[0]
-    assert saved.replace(opaque_id, "00000000000000a1") == FIXTURE.read_text()
+    migrated = FIXTURE.read_text().replace("1.0 processes=2", "1.1 processes=2 sight=0")
+    assert saved.replace(opaque_id, "00000000000000a1") == migrated
 
 
 def test_a_later_minor_version_may_add_keys_and_rows():

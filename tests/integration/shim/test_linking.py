@@ -10,18 +10,10 @@ from harness import SHIM, messages, mine, need_command, profile, run, run_shimme
 from host_checks import QUIET, figures, host, library
 
 HOOKS = {"_exit", "_Exit", "execv", "execve", "execvp", "execvpe", "execl", "execlp", "execle"}
+LOADER_HOOKS = {"__gmon_start__", "dlopen", "dlsym", "dladdr", "dladdr1", "__asan_default_options"}
 OPTIONAL_HOOKS = {"fexecve", "execveat"}
 
 PLUGIN_PACKAGES = {"netlib": "libblas3", "openblas64": "libopenblas64-0-pthread"}
-
-
-def routine_names():
-    families = ["gemm", "symm", "syrk", "syr2k", "trmm", "trsm", "gemv"]
-    routines = [precision + family for precision in "sdcz" for family in families]
-    routines += [precision + family for precision in "cz" for family in ("hemm", "herk", "her2k")]
-    plain = [f"{routine}_" for routine in routines] + [f"cblas_{routine}" for routine in routines]
-    plain += [f"cblas_{precision}gemm_batch" for precision in "sdcz"]
-    return {f"{p}{name}{s}" for name in plain for p in ("", "scipy_") for s in ("", "64_")}
 
 
 @pytest.mark.unsanitized
@@ -30,7 +22,7 @@ def test_exports():
     exported = {line.split()[-1] for line in listing.splitlines()}
     own = {name for name in exported if name.startswith("opscope_")}
     assert "opscope_label" in own
-    assert exported - own - OPTIONAL_HOOKS == routine_names() | HOOKS
+    assert exported - own - OPTIONAL_HOOKS == HOOKS | LOADER_HOOKS
 
 
 @pytest.mark.unsanitized
@@ -113,8 +105,5 @@ def test_a_preloaded_blas_overrides_a_plugins_own():
     assert profile(load("+openblas"), env=env)["calls"] == 2
 
 
-def test_a_name_with_no_real_function_exits_127_as_the_loader_would():
-    assert run(load("+unlinked"), check=False).returncode == 127
-    shimmed = run_shimmed(load("+unlinked"), check=False)
-    assert shimmed.returncode == 127
-    assert "sgemm_" in messages(shimmed)[0]
+def test_a_name_with_no_real_function_is_the_loaders_error():
+    assert "undefined symbol: sgemm_" in run_unharmed(load("+unlinked"), status=127).stderr

@@ -90,7 +90,7 @@ def test_it_explains_why_nothing_was_recorded(stale_trace):
         record(host("processes"), "repeat", 1)
     result = record(host("processes"), "repeat", 0)
     assert result.returncode == 0
-    for cause in "static", "Julia", "ctypes", "RTLD_DEEPBIND", "einsum", "convolution":
+    for cause in "static", "OPSCOPE_DEBUG", "einsum", "convolution":
         assert cause in result.stderr
 
 

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from harness import SYSTEM_LIBRARIES, SYSTEM_PYTHON, need_file, profile
+from harness import SYSTEM_LIBRARIES, SYSTEM_PYTHON, mine, need_file, profile, run_shimmed
 from host_checks import BLAS_NAMES, blas_file, check_every_routine, figures, library
 
 EVERY_SKETCH = {"OPSCOPE_SKETCH": "all"}
@@ -60,24 +60,26 @@ def test_each_member_of_a_batch_is_a_call(name):
 def call_through_ctypes(blas, statements):
     prelude = f"""
         from ctypes import *
-        CDLL({str(blas)!r}, RTLD_GLOBAL)
-        scope = CDLL(None)
+        scope = CDLL({str(blas)!r})
         def i(value): return byref(c_int(value))
         def d(value): return byref(c_double(value))
     """
     return profile([SYSTEM_PYTHON, "-c", textwrap.dedent(prelude + statements)])
 
 
-def test_hidden_string_lengths_are_forwarded():
-    report = call_through_ctypes(
-        library("length_echo"),
-        """
+# Callers in C often leave them out, so they cannot be read.
+def test_hidden_string_lengths_are_passed_as_one():
+    code = f"""
+        from ctypes import *
+        def i(value): return byref(c_int(value))
+        def d(value): return byref(c_double(value))
         flags = b"Left", b"Upper", b"No transpose", b"Non-unit"
-        lengths = [c_size_t(len(flag)) for flag in flags]
-        scope.dtrsm_(*flags, i(1), i(1), d(2), d(3), i(4), d(5), i(6), *lengths)
-        """,
-    )
-    assert figures(report["sites"]) == {"dtrsm": (1, 1, 0)}
+        blas = CDLL({str(library("length_echo"))!r})
+        blas.dtrsm_(*flags, i(1), i(1), d(2), d(3), i(4), d(5), i(6))
+    """
+    result = run_shimmed([SYSTEM_PYTHON, "-c", textwrap.dedent(code)])
+    assert result.stdout == "L U N N 1 1 2 3 4 5 6\n"
+    assert figures(mine()["sites"]) == {"dtrsm": (1, 1, 0)}
 
 
 def test_empty_operands_with_a_leading_dimension_of_zero():

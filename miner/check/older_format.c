@@ -1,0 +1,62 @@
+#include "miner/check/older_format.h"
+
+#include <math.h>
+
+/* The shim folds the frames inside a LAPACK library into one, with neither line nor offset. */
+static bool is_inside_lapack(const Finding *finding) {
+    const Stack *stack = finding ? &finding->site->stack : NULL;
+    return stack && stack->count > 0 && stack->frames[0].module[0] && stack->frames[0].line == 0 &&
+           stack->frames[0].offset == 0;
+}
+
+static bool is_unseen(const Change *change, Side older, unsigned sight) {
+    /* Format 1.0 has the products that LAPACK makes, where later ones have the LAPACK call. */
+    if (sight == 0 && (is_inside_lapack(change->sides[SIDE_BASELINE]) ||
+                       is_inside_lapack(change->sides[SIDE_CURRENT]))) {
+        return true;
+    }
+    return !change->sides[older] && latest_finding(change)->site->since > sight;
+}
+
+/* The calls that only one version sees shift its samples, and can be the first of a repeat. */
+static bool may_have_same_reuse(const Change *change, const Map *left_out) {
+    if (!change->sides[SIDE_BASELINE] || !change->sides[SIDE_CURRENT] ||
+        rise_of(&change->amounts, MEASURE_CALLS) != 0 ||
+        rise_of(&change->amounts, MEASURE_FLOPS) != 0) {
+        return false;
+    }
+    double error = 0;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Site *site = change->sides[side]->site;
+        const Tally *tally = &site->tally;
+        error += tally->fingerprinted_calls > 0 ? tally->error_below + tally->error_above : 0;
+        if (site->source && map_find(left_out, (uintptr_t)site->source)) {
+            error += (double)tally->foreign_repeats / fmax(1, (double)tally->seen_repeats) *
+                     tally->repeat_flops;
+        }
+    }
+    return error > 0 && fabs(rise_of(&change->amounts, MEASURE_REUSABLE)) <= ceil(error);
+}
+
+size_t leave_out_unseen(const Findings *const sides[SIDE_COUNT], Change *changes, size_t count) {
+    unsigned before = mining_sight(sides[SIDE_BASELINE]->mining);
+    unsigned now = mining_sight(sides[SIDE_CURRENT]->mining);
+    if (before == now) {
+        return 0;
+    }
+    Map left_out = {0}; /* of sites, by address */
+    size_t marked = 0;
+    for (Change *change = changes; change < changes + count; change++) {
+        if (is_unseen(change, before < now ? SIDE_BASELINE : SIDE_CURRENT,
+                      before < now ? before : now)) {
+            change->kind = CHANGE_IGNORED;
+            map_entry(&left_out, (uintptr_t)latest_finding(change)->site);
+            marked++;
+        }
+    }
+    for (Change *change = changes; change < changes + count; change++) {
+        change->has_same_reuse = may_have_same_reuse(change, &left_out);
+    }
+    map_free(&left_out);
+    return marked;
+}
