@@ -56,11 +56,9 @@ static inline Region transposed(Region region) {
 }
 
 /* Larger operands cannot exist, and refusing them keeps all later arithmetic in range. */
-static inline bool fits_in_memory(int64_t count, int64_t step) {
-    const int64_t most_elements = (int64_t)1 << 44;
-    int64_t extent;
-    return !__builtin_mul_overflow(count, step, &extent) && extent < most_elements &&
-           extent > -most_elements;
+static inline bool fits_in_memory(int64_t lines, uint64_t step) {
+    uint64_t extent;
+    return !__builtin_mul_overflow((uint64_t)lines, step, &extent) && extent >> 44 == 0;
 }
 
 /* False for a region that is empty or that no library would accept. Reads none of it. */
@@ -70,27 +68,28 @@ static inline bool region_view(Region region, bool row_major, Precision precisio
     int64_t lines = by_rows ? region.rows : region.columns;
     int64_t length = by_rows ? region.columns : region.rows;
     int64_t step = region.array.step;
-    if (!region.array.data || lines <= 0 || length <= 0 ||
-        (region.is_vector ? step == 0 : step < length) || !fits_in_memory(lines, step)) {
+    bool runs_back = region.is_vector && step < 0;
+    bool is_valid = region.array.data && lines > 0 && length > 0 && (runs_back || step >= length) &&
+                    fits_in_memory(lines, runs_back ? -(uint64_t)step : (uint64_t)step);
+    if (__builtin_expect(!is_valid, false)) {
         return false;
     }
     /* With a negative increment the pointer is the lowest address, that of the last element. */
-    int64_t first = step < 0 ? (1 - lines) * step * (int64_t)element_size(precision) : 0;
-    *operand = (Operand){.data = (const char *)region.array.data + first,
-                         .lines = (uint64_t)lines,
-                         .length = (uint64_t)length,
-                         .stride = step,
-                         .by_rows = by_rows,
-                         .precision = precision,
-                         .fill = region.fill};
-    if (region.uplo) {
-        operand->part =
-            (region.uplo == 'U') == row_major ? PART_FROM_DIAGONAL : PART_UP_TO_DIAGONAL;
-    } else if (length == 1 && step == 1) {
-        /* A column of adjacent elements is read faster as one line. */
-        operand->length = operand->lines;
-        operand->stride = lines;
+    int64_t first = runs_back ? (1 - lines) * step * (int64_t)element_size(precision) : 0;
+    Part part = (region.uplo == 'U') == row_major ? PART_FROM_DIAGONAL : PART_UP_TO_DIAGONAL;
+    operand->data = (const char *)region.array.data + first;
+    operand->lines = (uint64_t)lines;
+    operand->length = (uint64_t)length;
+    operand->stride = step;
+    operand->by_rows = by_rows;
+    operand->precision = precision;
+    operand->part = region.uplo ? part : PART_WHOLE;
+    operand->fill = region.fill;
+    /* A column of adjacent elements is read faster as one line. */
+    if (__builtin_expect(step == 1 && !region.uplo, false)) {
         operand->lines = 1;
+        operand->length = (uint64_t)lines;
+        operand->stride = lines;
         operand->by_rows = !by_rows;
     }
     return true;

@@ -6,12 +6,25 @@
 
 /* On x86-64 and AArch64, integers of either width and pointers travel in 64-bit words, and real
  * numbers apart from them, a float in the low half of a double. */
-enum { MOST_WORDS = 32, MOST_REALS = 4 };
+#ifdef __x86_64__
+enum { REGISTER_WORDS = 6 };
+#else
+enum { REGISTER_WORDS = 8 };
+#endif
+enum { MOST_REALS = 4 };
 
+/* As a thunk's entry saves them. */
 typedef struct {
-    uintptr_t words[MOST_WORDS];
+    uintptr_t words[REGISTER_WORDS];
     double reals[MOST_REALS];
+    const uintptr_t *stack; /* the words that found no register, in the caller's frame */
 } Arguments;
+
+/* Only declared ones may be read: a fibre's stack can end right after them. */
+static inline const uintptr_t *argument_word(const Arguments *arguments, size_t index) {
+    return index < REGISTER_WORDS ? &arguments->words[index]
+                                  : &arguments->stack[index - REGISTER_WORDS];
+}
 
 typedef struct {
     uint8_t declared;

@@ -19,24 +19,26 @@ Batch batch_start(Spelling spelling, Dialect dialect, const Arguments *arguments
     Batch batch = {.member_spelling = spelling,
                    .dialect = dialect,
                    .arguments = arguments,
-                   .groups = load_integer(&arguments->words[GROUP_COUNT_WORD], dialect)};
+                   .groups = load_integer(argument_word(arguments, GROUP_COUNT_WORD), dialect)};
     batch.is_readable = batch.groups <= 1 || dialect.width != WIDTH_UNKNOWN;
     for (size_t i = 1; i <= GROUP_SIZES_WORD; i++) {
-        if (arguments->words[i] == 0 || !batch.is_readable) {
+        if (*argument_word(arguments, i) == 0 || !batch.is_readable) {
             batch.groups = 0;
         }
     }
     return batch;
 }
 
-static void fill_member(const Batch *batch, Arguments *member) {
+static bool describe_member(const Batch *batch, Call *call) {
     Precision precision = batch->member_spelling.precision;
     size_t scalar_offset = (size_t)batch->group * element_size(precision);
-    uintptr_t *word = member->words;
-    double *real = member->reals;
-    *word++ = batch->arguments->words[0];
+    uintptr_t words[1 + sizeof ARRAYS] = {0};
+    Arguments member = {.stack = words + REGISTER_WORDS};
+    uintptr_t *word = words;
+    double *real = member.reals;
+    *word++ = *argument_word(batch->arguments, 0);
     for (size_t i = 0; i < sizeof ARRAYS; i++) {
-        uintptr_t array = batch->arguments->words[1 + i];
+        uintptr_t array = *argument_word(batch->arguments, 1 + i);
         if (ARRAYS[i] == FLAGS) {
             *word++ = ((const uint32_t *)array)[batch->group];
         } else if (ARRAYS[i] == SIZES) {
@@ -49,15 +51,15 @@ static void fill_member(const Batch *batch, Arguments *member) {
             memcpy(real++, (const char *)array + scalar_offset, element_size(precision));
         }
     }
+    memcpy(member.words, words, sizeof member.words);
+    return describe_call(batch->member_spelling, batch->dialect, &member, call);
 }
 
 bool batch_next(Batch *batch, Call *member) {
     for (; batch->group < batch->groups; batch->group++, batch->done_in_group = 0) {
         if (batch->done_in_group <
-            of_this_group(batch, batch->arguments->words[GROUP_SIZES_WORD])) {
-            Arguments arguments = {{0}, {0}};
-            fill_member(batch, &arguments);
-            if (!describe_call(batch->member_spelling, batch->dialect, &arguments, member)) {
+            of_this_group(batch, *argument_word(batch->arguments, GROUP_SIZES_WORD))) {
+            if (!describe_member(batch, member)) {
                 member->flops = 0;
             }
             batch->done_in_group++;

@@ -9,18 +9,23 @@
 #include "shim/blas/dialect.h"
 
 typedef struct {
-    const uintptr_t *word; /* the next */
-    const double *real;
+    const Arguments *arguments;
+    size_t words, reals; /* taken so far */
     Convention convention;
     Precision precision;
     Dialect dialect;
-    Call *call; /* gets the flags, as they are taken */
-    size_t flag_count;
+    bool row_major;
+    uint64_t flags; /* the bytes of Flags so far, kept out of memory until all are there */
+    unsigned flag_count;
     bool is_invalid;
 } Reader;
 
+static inline const uintptr_t *take_word(Reader *reader) {
+    return argument_word(reader->arguments, reader->words++);
+}
+
 static inline const void *take_pointer(Reader *reader) {
-    return (const void *)*reader->word++;
+    return (const void *)*take_word(reader);
 }
 
 /* A library may reject an earlier argument, and never follow this one. */
@@ -44,7 +49,7 @@ static inline int64_t load_integer(const void *address, Dialect dialect) {
 
 static inline int64_t take_integer(Reader *reader) {
     bool by_reference = reader->convention == CONVENTION_FORTRAN;
-    return load_integer(by_reference ? take_reference(reader) : reader->word++, reader->dialect);
+    return load_integer(by_reference ? take_reference(reader) : take_word(reader), reader->dialect);
 }
 
 static inline Array take_strided(Reader *reader) {
@@ -66,7 +71,7 @@ static inline Scalar take_scalar(Reader *reader, bool complex) {
     size_t size = scalar_size(reader->precision);
     const char *address = reader->convention == CONVENTION_FORTRAN || complex
                               ? take_reference(reader)
-                              : (const void *)reader->real++;
+                              : (const void *)&reader->arguments->reals[reader->reals++];
     return (Scalar){{load_bits(address, size), complex ? load_bits(address + size, size) : 0}};
 }
 
@@ -80,7 +85,7 @@ enum {
 };
 
 static inline char take_numbered(Reader *reader, uint32_t base, const char *letters) {
-    uint32_t index = (uint32_t)*reader->word++ - base;
+    uint32_t index = (uint32_t)*take_word(reader) - base;
     return (char)(index < strlen(letters) ? letters[index] : '?');
 }
 
@@ -92,18 +97,21 @@ static inline char take_letter(Reader *reader, uint32_t cblas_base, const char *
     return (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
 }
 
+/* A set of the letters from 0 to Z, which the compiler works out. */
 static inline bool is_among(char letter, const char *letters) {
-    bool found = false;
+    uint64_t set = 0;
 #pragma GCC unroll 4
     for (size_t i = 0; i < strlen(letters); i++) {
-        found |= letter == letters[i];
+        set |= (uint64_t)1 << (letters[i] - '0');
     }
-    return found;
+    unsigned place = (unsigned)letter - '0';
+    return place < 64 && set >> place & 1;
 }
 
 static inline char keep_flag(Reader *reader, char letter, const char *allowed) {
     reader->is_invalid |= !is_among(letter, allowed);
-    return reader->call->flags.letters[reader->flag_count++] = letter;
+    reader->flags |= (uint64_t)(unsigned char)letter << 8 * reader->flag_count++;
+    return letter;
 }
 
 static inline char take_flag(Reader *reader, uint32_t cblas_base, const char *letters) {
@@ -113,32 +121,25 @@ static inline char take_flag(Reader *reader, uint32_t cblas_base, const char *le
 /* Drops conjugation where it has no effect. */
 static inline char take_transposition(Reader *reader, const char *allowed) {
     char letter = take_letter(reader, CBLAS_TRANS, "NTCR");
-    reader->is_invalid |=
-        letter == 'R' && !(reader->dialect.allows_conjugate_only && is_among('R', allowed));
-    if (!is_complex(reader->precision) && is_among(letter, "CR")) {
-        letter = letter == 'C' ? 'T' : 'N';
+    if (__builtin_expect(letter != 'N' && letter != 'T', false)) {
+        reader->is_invalid |=
+            letter == 'R' && !(reader->dialect.allows_conjugate_only && is_among('R', allowed));
+        if (!is_complex(reader->precision) && is_among(letter, "CR")) {
+            letter = letter == 'C' ? 'T' : 'N';
+        }
     }
     return keep_flag(reader, letter, allowed);
 }
 
-/* Starts the call, and takes the layout where the convention has one. */
-static inline Reader reader_start(Spelling spelling, Dialect dialect, const Arguments *arguments,
-                                  Call *call) {
-    Reader reader = {.word = arguments->words,
-                     .real = arguments->reals,
+/* Takes the layout, where the convention has one. */
+static inline Reader reader_start(Spelling spelling, Dialect dialect, const Arguments *arguments) {
+    Reader reader = {.arguments = arguments,
                      .convention = spelling.convention,
                      .precision = spelling.precision,
-                     .dialect = dialect,
-                     .call = call};
-    /* Clearing the whole struct would cost more than all the rest. */
-    call->routine = spelling_routine(spelling);
-    call->flags = (Flags){.layout = 'C'};
-    call->beta = (Scalar){{0}};
-    call->operand_count = 0;
-    if (reader.convention != CONVENTION_FORTRAN) {
-        call->flags.layout = take_numbered(&reader, CBLAS_LAYOUT, "RC");
-        reader.is_invalid = call->flags.layout == '?';
-    }
+                     .dialect = dialect};
+    bool has_layout = reader.convention != CONVENTION_FORTRAN;
+    char layout = (char)(has_layout ? take_numbered(&reader, CBLAS_LAYOUT, "RC") : 'C');
+    reader.row_major = keep_flag(&reader, layout, "RC") == 'R';
     return reader;
 }
 

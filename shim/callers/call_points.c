@@ -9,12 +9,19 @@
 /* Recursion and alloca can make paths without end; past these, a thread starts afresh. */
 enum { MOST_NODES = 16384, MOST_POINTS = 2048 };
 
+typedef struct {
+    const uintptr_t *slot;
+    uintptr_t value;
+} Step;
+
 typedef struct Node {
     uintptr_t value;       /* what the parent's slot held */
     const uintptr_t *slot; /* the next to read; NULL where the path ends or cannot be followed */
     struct Node *latest;   /* the child that was taken last */
+    struct Node *leaf;     /* of a root: where its latest path ended */
     CallPoint *point;
-    bool varies; /* the next slot is not always the same, as behind alloca */
+    bool varies;       /* the next slot is not always the same, as behind alloca */
+    const Step *steps; /* of a leaf: the way from the root, one for each of its point's frames */
 } Node;
 
 typedef struct {
@@ -37,9 +44,19 @@ read_slot(const uintptr_t *slot) {
     return *slot;
 }
 
-static inline CallPoint *follow_trie(const CallPoints *points, const Query *query) {
-    const MapEntry *root = map_find(&points->nodes, root_key(query));
-    Node *node = root ? root->pointer : NULL;
+/* Unlike the trie's, these loads need not wait for each other. */
+static inline bool is_on_path(const Node *leaf) {
+    const Step *end = leaf->steps + leaf->point->count;
+    for (const Step *step = leaf->steps; step < end; step++) {
+        if (read_slot(step->slot) != step->value) {
+            return false;
+        }
+    }
+    return true;
+}
+
+__attribute__((noinline)) static CallPoint *follow_trie(const CallPoints *points, Node *root) {
+    Node *node = root;
     while (node && node->slot) {
         uintptr_t value = read_slot(node->slot);
         if (!node->latest || node->latest->value != value) {
@@ -48,12 +65,21 @@ static inline CallPoint *follow_trie(const CallPoints *points, const Query *quer
         }
         node = node->latest;
     }
-    return node ? node->point : NULL;
+    if (!node || !node->point) {
+        return NULL;
+    }
+    root->leaf = node;
+    return node->point;
 }
 
 static void add_to_trie(CallPoints *points, const Query *query, const NativePath *path,
                         CallPoint *point) {
-    Node *node = map_block(&points->nodes, root_key(query), sizeof *node);
+    Node *root = map_block(&points->nodes, root_key(query), sizeof *root);
+    if (!root) {
+        return;
+    }
+    root->leaf = NULL; /* its way may turn out to vary */
+    Node *node = root;
     for (size_t i = 0; node && i < point->count; i++) {
         node->varies |= !path->slots[i] || (node->slot && node->slot != path->slots[i]);
         node->slot = node->varies ? NULL : path->slots[i];
@@ -66,7 +92,13 @@ static void add_to_trie(CallPoints *points, const Query *query, const NativePath
             node->value = value;
         }
     }
-    if (node) {
+    Step *steps =
+        node ? map_block(&points->steps, (uintptr_t)node, point->count * sizeof *steps) : NULL;
+    if (steps) {
+        for (size_t i = 0; i < point->count; i++) {
+            steps[i] = (Step){path->slots[i], read_slot(path->slots[i])};
+        }
+        node->steps = steps;
         node->point = point;
     }
 }
@@ -117,6 +149,7 @@ static void take_frames(CallPoint *point, const Query *query, const NativePath *
 
 static void forget_paths(CallPoints *points) {
     map_free_with_pointers(&points->nodes);
+    map_free_with_pointers(&points->steps);
     map_free_with_pointers(&points->points);
 }
 
@@ -158,7 +191,10 @@ __attribute__((noinline)) static CallPoint *relearn(CallPoints *points, const Qu
 
 static inline __attribute__((always_inline)) CallPoint *look_up(CallPoints *points,
                                                                 const Query *query) {
-    CallPoint *point = follow_trie(points, query);
+    const MapEntry *entry = map_find(&points->nodes, root_key(query));
+    Node *root = entry ? entry->pointer : NULL;
+    bool is_as_before = root && root->leaf && is_on_path(root->leaf);
+    CallPoint *point = is_as_before ? root->leaf->point : follow_trie(points, root);
     return point && is_current(point) ? point : relearn(points, query, point != NULL);
 }
 

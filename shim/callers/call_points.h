@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     Output *output; /* for notes */
     Map nodes;      /* (parent, return address) -> node */
+    Map steps;      /* leaf -> the slots and values on the way to it */
     Map points;     /* (callee, addresses) -> CallPoint */
 } CallPoints;
 

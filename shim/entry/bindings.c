@@ -7,7 +7,8 @@
 
 #include <dlfcn.h>
 
-Binding bindings[THUNK_COUNT];
+/* Common storage comes last, so this does not spread the small variables over more pages. */
+__attribute__((common)) Binding bindings[THUNK_COUNT];
 static atomic_size_t ever_used;
 static size_t first_free; /* none is free below it */
 

@@ -32,32 +32,18 @@ typedef struct {
     const void *function;
     Thread *thread;
     ThreadSite *site; /* NULL for a call that is not to be recorded */
-    Arguments arguments;
+    Arguments *arguments;
 } Route;
 
-/* Reads no further than the declared arguments: a fibre's stack may end right after them. */
-__attribute__((no_sanitize("address", "thread"))) static inline void
-take_arguments(WordCount count, const Registers *registers, const uintptr_t *stack,
-               Arguments *arguments) {
-    for (size_t i = 0; i < REGISTER_WORDS; i++) {
-        arguments->words[i] = ((const volatile uintptr_t *)registers->words)[i];
-    }
-    for (size_t i = 0; i < MOST_REALS; i++) {
-        arguments->reals[i] = ((const volatile double *)registers->reals)[i];
-    }
-    /* Word by word, as they were written: wider loads would wait for the stores to retire. */
-    for (size_t i = REGISTER_WORDS; i < count.declared; i++) {
-        arguments->words[i] = ((const volatile uintptr_t *)stack)[i - REGISTER_WORDS];
-    }
-    for (size_t i = 0; i < count.hidden; i++) {
-        arguments->words[count.declared + i] = 1;
-    }
-}
-
+/* Each of Fortran's hidden lengths is passed as 1, since the caller may have left them out. */
 static inline uintptr_t forward(const Route *route) {
-    WordCount count = route->binding->words;
-    return call_function(route->function, route->arguments.words,
-                         (size_t)count.declared + count.hidden, route->arguments.reals);
+    size_t declared = route->binding->words.declared;
+    size_t hidden = route->binding->words.hidden;
+    for (; declared < REGISTER_WORDS && hidden > 0; hidden--) {
+        route->arguments->words[declared++] = 1;
+    }
+    return call_function(route->function, route->arguments,
+                         declared > REGISTER_WORDS ? declared - REGISTER_WORDS : 0, hidden);
 }
 
 static inline Dialect dialect_of(const Route *route) {
@@ -95,9 +81,10 @@ static inline void find_route(Route *route, Caller caller) {
 }
 
 /* Called between enter and leave, as is its twin for batches. */
-static inline uintptr_t forward_and_record(const Route *route, int host_errno) {
+static inline __attribute__((always_inline)) uintptr_t forward_and_record(const Route *route,
+                                                                          int host_errno) {
     Observation observation;
-    if (!describe_call(route->binding->spelling, dialect_of(route), &route->arguments,
+    if (!describe_call(route->binding->spelling, dialect_of(route), route->arguments,
                        &observation.call)) {
         /* Counted now, as the error handler may not return. */
         observe_idle(route->thread, route->site);
@@ -120,7 +107,7 @@ static inline uintptr_t forward_and_record(const Route *route, int host_errno) {
 /* gemm leaves its factors as they were, so the members can be looked at afterwards. They share
  * the time by their FLOPs. */
 static void record_batch(const Route *route, uint64_t ns) {
-    const Batch whole = batch_start(route->binding->spelling, dialect_of(route), &route->arguments);
+    const Batch whole = batch_start(route->binding->spelling, dialect_of(route), route->arguments);
     if (!whole.is_readable) {
         report_lost_calls("a batch has integers of unknown width");
     }
@@ -163,16 +150,14 @@ __attribute__((noinline)) static uintptr_t forward_while_busy(Route *route) {
     return forward(route);
 }
 
-__attribute__((used)) uintptr_t intercept(unsigned thunk, const Registers *registers,
-                                          const uintptr_t *stack, const void *return_address) {
-    Route route;
-    route.binding = &bindings[thunk];
-    take_arguments(route.binding->words, registers, stack, &route.arguments);
+__attribute__((used)) uintptr_t intercept(unsigned thunk, Arguments *arguments,
+                                          const void *return_address) {
+    Route route = {.binding = &bindings[thunk], .arguments = arguments};
     if (this_thread.busy) {
         return forward_while_busy(&route);
     }
     int host_errno = enter();
-    find_route(&route, (Caller){return_address, registers});
+    find_route(&route, (Caller){return_address, arguments});
     if (!route.site) {
         leave(host_errno);
         return forward(&route);

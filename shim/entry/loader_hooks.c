@@ -59,26 +59,31 @@ UNINSTRUMENTED static void after_loading(void) {
 
 EXPORTED void __gmon_start__(void) __attribute__((alias("after_loading")));
 
-/* A program built with -pg has a hook of its own, which the loader finds first. */
+/* A program built with -pg has a hook of its own, which the loader finds first. A library's would
+ * be hidden by ours. */
 static void chain_to_other_hook(void) {
-    const char *name = "__gmon_start__";
-    ElfObject program;
-    Elf64_Sym *own = elf_object_at(0, &program) ? elf_next_definition(&program, name, NULL) : NULL;
-    if (!own) {
-        bind_function(&other_hook, look_up_directly(RTLD_NEXT, name));
-        (void)dlerror();
-    } else if (elf_segment_at(&program, elf_address_of(&program, own))) {
-        bind_function(&other_hook, (const void *)elf_address_of(&program, own));
-        Patcher patcher = {.object = &program};
-        patcher_store(&patcher, &own->st_value, (uintptr_t)after_loading - program.base);
-        patcher_finish(&patcher);
+    ElfObject object;
+    bool is_past_shim = false;
+    for (size_t i = 0; !other_hook && elf_object_at(i, &object); i++) {
+        Elf64_Sym *hook = elf_next_definition(&object, "__gmon_start__", NULL);
+        uintptr_t address = hook ? elf_address_of(&object, hook) : 0;
+        if (elf_segment_at(&object, (uintptr_t)after_loading)) {
+            is_past_shim = true;
+        } else if (hook && elf_segment_at(&object, address) && (i == 0 || is_past_shim)) {
+            bind_function(&other_hook, (const void *)address);
+            if (i == 0) {
+                Patcher patcher = {.object = &object};
+                patcher_store(&patcher, &hook->st_value, (uintptr_t)after_loading - object.base);
+                patcher_finish(&patcher);
+            }
+        }
     }
 }
 
 __attribute__((constructor)) static void start(void) {
     int host_errno = errno;
     shim_load();
-    chain_to_other_hook();
+    with_loader_lock(chain_to_other_hook);
     catch_up();
     errno = host_errno;
 }

@@ -11,26 +11,15 @@
 #ifndef __ASSEMBLER__
 #include "shim/blas/arguments.h"
 
-#ifdef __x86_64__
-enum { REGISTER_WORDS = 6 };
-#else
-enum { REGISTER_WORDS = 8 };
-#endif
-
-typedef struct {
-    uintptr_t words[REGISTER_WORDS];
-    double reals[MOST_REALS];
-} Registers;
-
 extern const char thunk_pool[THUNK_COUNT][THUNK_BYTES] __attribute__((visibility("hidden")));
 
-/* Calls a function with so many words, and returns its integer result. */
-uintptr_t call_function(const void *function, const uintptr_t *words, size_t word_count,
-                        const double reals[MOST_REALS]);
+/* Passes the registers, so many words from the stack, and then so many words of 1. Returns the
+ * function's integer result. */
+uintptr_t call_function(const void *function, const Arguments *arguments, size_t stack_words,
+                        size_t ones);
 
-/* `stack` has the words that found no register. Returns what the host is to get. */
-uintptr_t intercept(unsigned thunk, const Registers *registers, const uintptr_t *stack,
-                    const void *return_address);
+/* Returns what the host is to get. */
+uintptr_t intercept(unsigned thunk, Arguments *arguments, const void *return_address);
 
 /* What dlopen and dlsym do depends on who calls them. So the shim's own ask these for the real
  * function and jump to it, leaving the host's return address in place. */

@@ -39,7 +39,7 @@
         .text
 
 function thunk_entry, hidden
-        open_frame 112                          /* the frame record, then Registers */
+        open_frame 128                          /* the frame record, then Arguments */
         stp     x0, x1, [sp, 16]
         stp     x2, x3, [sp, 32]
         stp     x4, x5, [sp, 48]
@@ -48,10 +48,11 @@ function thunk_entry, hidden
         stp     d2, d3, [sp, 96]
         mov     w0, w17
         add     x1, sp, 16
-        add     x2, sp, 112
-        mov     x3, x30
+        add     x9, sp, 128
+        str     x9, [sp, 112]
+        mov     x2, x30
         bl      intercept
-        close_frame 112
+        close_frame 128
         ret
 end_function thunk_entry
 
@@ -60,17 +61,21 @@ function call_function, hidden
         open_frame 16
         mov     x16, x0
         mov     x9, x1
-        ldp     d0, d1, [x3]
-        ldp     d2, d3, [x3, 16]
-        add     x2, x2, 1                       /* words go to the stack in pairs */
-        and     x2, x2, -2
-        b       2f
-1:      sub     x2, x2, 2
-        add     x10, x9, x2, lsl 3
-        ldp     x11, x12, [x10]
-        stp     x11, x12, [sp, -16]!
-2:      cmp     x2, 8
-        b.hi    1b
+        add     x3, x2, x3                      /* all words for the stack */
+        add     x10, x3, 1                      /* which stays aligned to 16 bytes */
+        and     x10, x10, -2
+        sub     sp, sp, x10, lsl 3
+        ldr     x10, [x9, 96]
+        b       3f
+1:      mov     x11, 1
+        cmp     x3, x2
+        b.hs    2f
+        ldr     x11, [x10, x3, lsl 3]
+2:      str     x11, [sp, x3, lsl 3]
+3:      subs    x3, x3, 1
+        b.pl    1b
+        ldp     d0, d1, [x9, 64]
+        ldp     d2, d3, [x9, 80]
         ldp     x0, x1, [x9]
         ldp     x2, x3, [x9, 16]
         ldp     x4, x5, [x9, 32]

@@ -36,7 +36,7 @@
 
 function thunk_entry, hidden
         open_frame
-        sub     $80, %rsp                       /* Registers */
+        sub     $96, %rsp                       /* Arguments */
         mov     %rdi, 0(%rsp)
         mov     %rsi, 8(%rsp)
         mov     %rdx, 16(%rsp)
@@ -49,8 +49,9 @@ function thunk_entry, hidden
         movsd   %xmm3, 72(%rsp)
         mov     %r11d, %edi
         mov     %rsp, %rsi
-        lea     16(%rbp), %rdx
-        mov     8(%rbp), %rcx
+        lea     16(%rbp), %rax
+        mov     %rax, 80(%rsp)
+        mov     8(%rbp), %rdx
         call    intercept
         close_frame
         ret
@@ -60,19 +61,23 @@ function call_function, hidden
         open_frame
         mov     %rdi, %r11
         mov     %rsi, %r10
-        test    $1, %dl                         /* keep the stack aligned to 16 bytes */
+        lea     (%rdx, %rcx), %eax              /* keep the stack aligned to 16 bytes */
+        test    $1, %al
         jz      2f
-        cmp     $6, %rdx
-        jbe     3f
         push    $0
-1:      push    -8(%r10, %rdx, 8)
-        dec     %rdx
-2:      cmp     $6, %rdx
-        ja      1b
-3:      movsd   0(%rcx), %xmm0
-        movsd   8(%rcx), %xmm1
-        movsd   16(%rcx), %xmm2
-        movsd   24(%rcx), %xmm3
+        jmp     2f
+1:      push    $1
+2:      dec     %rcx
+        jns     1b
+        mov     80(%r10), %rax
+        jmp     4f
+3:      push    (%rax, %rdx, 8)
+4:      dec     %rdx
+        jns     3b
+        movsd   48(%r10), %xmm0
+        movsd   56(%r10), %xmm1
+        movsd   64(%r10), %xmm2
+        movsd   72(%r10), %xmm3
         mov     0(%r10), %rdi
         mov     8(%r10), %rsi
         mov     16(%r10), %rdx

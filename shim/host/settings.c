@@ -5,7 +5,6 @@
 #include "shim/host/clock.h"
 #include "shim/host/message.h"
 
-#include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -79,15 +78,22 @@ static const char *launcher_rank(void) {
     for (size_t i = sizeof names / sizeof *names; i-- > 0;) {
         rank = variable(names[i])[0] ? variable(names[i]) : rank;
     }
-    return rank[strspn(rank, "0123456789")] ? "" : rank;
+    return rank[0] && rank[strspn(rank, "0123456789")] ? "" : rank;
 }
 
 /* Our own value is "opscope-ID@FOLDER", so descendants find the trace wherever they start. */
 static void join_run(void) {
     if (!variable("OPSCOPE_RUN")[0]) {
         static Text assignment;
-        text_format(&assignment, "OPSCOPE_RUN=opscope-%016" PRIx64 "@%s",
-                    mix(read_clock(CLOCK_REALTIME), (uint64_t)getpid()), settings.start_folder);
+        /* Not printf, whose pages a process that never prints would have to load. */
+        char id[] = "0123456789abcdef@";
+        uint64_t bits = mix(read_clock(CLOCK_REALTIME), (uint64_t)getpid());
+        for (size_t i = 0; i < 16; i++, bits >>= 4) {
+            id[i] = "0123456789abcdef"[bits & 15];
+        }
+        text_add(&assignment, "OPSCOPE_RUN=opscope-");
+        text_add(&assignment, id);
+        text_add(&assignment, settings.start_folder);
         if (!assignment.failed) {
             export_variable(assignment.data);
         }
