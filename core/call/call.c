@@ -2,16 +2,30 @@
 
 #include "core/base/mix.h"
 
+_Static_assert(FAMILY_COUNT *PRECISION_COUNT <= 256, "a routine's number must fit in a byte");
+
 uint64_t call_variant(const Call *call) {
     uint64_t flags = 0;
     memcpy(&flags, &call->flags, sizeof call->flags);
-    return mix(mix(flags << 8 | routine_number(call->routine), call->alpha.bits[0]),
-               call->alpha.bits[1]);
+    uint64_t variant = mix(flags << 8 | routine_number(call->routine), call->alpha.bits[0]);
+    for (size_t i = 0; i < call->setting_count; i++) {
+        variant = mix(variant, call->settings[i]);
+    }
+    return mix(variant, call->alpha.bits[1]);
+}
+
+uint64_t call_result_bytes(const Call *call) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < call->operand_count; i++) {
+        bytes += call->operands[i].access & ACCESS_WRITTEN ? operand_bytes(&call->operands[i]) : 0;
+    }
+    return bytes;
 }
 
 void call_add_flags(const Call *call, Text *text) {
     const Flags *flags = &call->flags;
-    text_add(text, flags->layout == 'R' ? "row " : "col ");
+    text_add(text, flags->layout == 'R' ? "row" : "col");
+    text_add(text, flags->letters[0] ? " " : "");
     text_add(text, flags->letters);
     bool single = scalar_size(call->routine.precision) == sizeof(float);
     double real = load_scalar((const char *)&call->alpha.bits[0], call->routine.precision);

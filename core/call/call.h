@@ -18,16 +18,37 @@ typedef struct {
     uint64_t bits[2];
 } Scalar;
 
-enum { MOST_OPERANDS = 3 };
+/* How a call factors its lhs. */
+typedef enum {
+    METHOD_NONE,
+    METHOD_LU,
+    METHOD_CHOLESKY,
+    METHOD_SYMMETRIC,
+    METHOD_HERMITIAN,
+    METHOD_QR,
+    METHOD_PIVOTED_QR,
+    METHOD_LINPACK_QR,
+    METHOD_SVD,
+} Method;
+
+enum { MOST_OPERANDS = 10, MOST_SETTINGS = 3 };
 
 typedef struct {
     Routine routine;
     Flags flags; /* equal for spellings that mean the same, such as T and C on real numbers */
-    Scalar alpha, beta;
+    Scalar alpha, beta; /* 1 and 0 where the routine takes none */
+    size_t setting_count;
+    uint64_t settings[MOST_SETTINGS]; /* the bits of other scalars that change the result */
+    bool has_hidden_input;            /* so no other call is known to be the same */
     Shape shape;
-    uint64_t flops; /* after LAPACK Working Note 41 */
+    uint64_t flops;
+    Method method;
+    uint64_t factoring_flops; /* the part that depends on lhs alone, where there is a method */
+    const void *info;         /* where a Fortran routine reports an invalid call; or NULL */
+    bool depends_on_result;   /* for its FLOPs and written operands, which are bounds until then */
     size_t operand_count;
-    Operand operands[MOST_OPERANDS]; /* the first three are indexed by Role */
+    /* The first three are indexed by Role. rhs has no lines where the routine takes none. */
+    Operand operands[MOST_OPERANDS];
 } Call;
 
 /* Whether both parts are +0 or -0. */
@@ -35,12 +56,16 @@ static inline bool scalar_is_zero(Scalar scalar, Precision precision) {
     return (scalar.bits[0] | scalar.bits[1]) << (65 - 8 * scalar_size(precision)) == 0;
 }
 
-/* syrk and herk multiply one matrix by its own transpose. */
+/* syrk and herk multiply one matrix by its own transpose, and many of LAPACK's take just one. */
 static inline bool call_has_one_factor(const Call *call) {
-    return call->routine.family == FAMILY_SYRK || call->routine.family == FAMILY_HERK;
+    return call->routine.family == FAMILY_SYRK || call->routine.family == FAMILY_HERK ||
+           call->operands[ROLE_RHS].lines == 0;
 }
 
-/* A digest of routine, flags and alpha: all that sets products apart but shape and operands. */
+/* Of all that it writes and that is of use. */
+uint64_t call_result_bytes(const Call *call);
+
+/* A digest of routine, flags and scalars: all that sets calls apart but shape and operands. */
 uint64_t call_variant(const Call *call);
 
 /* The flags and alpha for people, as in "row NT" or "col LUNN alpha=-0.5". */

@@ -3,7 +3,7 @@
 void operand_stored_bytes(const Operand *operand, uint64_t line, Span pieces[2]) {
     size_t size = element_size(operand->precision);
     const char *start = operand_line(operand, line);
-    if (operand->part == PART_WHOLE) {
+    if (operand->part == PART_WHOLE || line >= operand->length) {
         pieces[0] = (Span){start, operand->length * size};
         pieces[1] = (Span){start, 0};
         return;

@@ -5,7 +5,8 @@
 #include "core/base/text.h"
 #include "core/call/routine.h"
 
-/* Which part of each line is stored, in a square operand of which BLAS uses one triangle. */
+/* Which part of each line is stored, where a routine uses one triangle. The lines past a
+ * trapezoid's diagonal are whole. */
 typedef enum { PART_WHOLE, PART_UP_TO_DIAGONAL, PART_FROM_DIAGONAL } Part;
 
 /* What the elements that are not stored stand for. */
@@ -27,10 +28,10 @@ typedef enum {
 typedef struct {
     const char *data; /* the first line, which is the highest when `stride` is negative */
     uint64_t lines;
-    uint64_t length; /* elements in a line */
-    int64_t stride;  /* elements from one line to the next */
-    bool by_rows;    /* lines are the rows of the operand as the product uses it */
-    Precision precision;
+    uint64_t length;     /* elements in a line */
+    int64_t stride;      /* elements from one line to the next */
+    bool by_rows;        /* lines are the rows of the operand as the product uses it */
+    Precision precision; /* for integers, the real one of their size */
     Part part;
     Fill fill;
     Access access;

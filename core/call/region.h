@@ -11,14 +11,26 @@ typedef struct {
     int64_t step;
 } Array;
 
+/* What a region holds. Real numbers are those of a complex routine's precision too. */
+typedef enum { HOLDS_ELEMENTS, HOLDS_REALS, HOLDS_INTEGERS } Holds;
+
 typedef struct {
     Array array;
+    Holds holds;
     int64_t rows, columns; /* as the routine uses it */
     bool is_transposed;    /* in memory */
     bool is_vector;
     char uplo; /* the stored triangle, or 0 for all */
     Fill fill;
 } Region;
+
+static inline int64_t least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t most(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
 
 static inline bool transposes(char trans) {
     return trans == 'T' || trans == 'C';
@@ -39,6 +51,30 @@ static inline Region triangle(Array array, int64_t order, char uplo, Fill fill) 
 
 static inline Region triangular(Array array, int64_t order, char uplo, char diag) {
     return triangle(array, order, uplo, diag == 'U' ? FILL_UNIT : FILL_ZERO);
+}
+
+/* With no leading dimension of its own. */
+static inline Region packed(Array array, int64_t rows, int64_t columns) {
+    return matrix((Array){array.data, rows}, rows, columns);
+}
+
+static inline Region reals(Array array, int64_t count) {
+    Region region = vector(array, count);
+    region.holds = HOLDS_REALS;
+    return region;
+}
+
+static inline Region integers(Array array, int64_t count) {
+    Region region = vector(array, count);
+    region.holds = HOLDS_INTEGERS;
+    return region;
+}
+
+/* What lies below the diagonal, where QR leaves its Householder vectors. */
+static inline Region reflectors(Array array, int64_t rows, int64_t count) {
+    Region region = triangular(array, rows, 'L', 'U');
+    region.columns = count;
+    return region;
 }
 
 /* BLAS's op(): the region has these sizes once the flag has been applied to what is stored. */

@@ -4,6 +4,8 @@
 
 #define SDCZ(stem) ("s" #stem, "d" #stem, "c" #stem, "z" #stem)
 #define CZ(stem) ("", "", "c" #stem, "z" #stem)
+#define TWINS(real, complex) ("s" #real, "d" #real, "c" #complex, "z" #complex)
+#define D(stem) ("", "d" #stem, "", "")
 #define IN_BRACES(...)                                                                             \
     { __VA_ARGS__ }
 
@@ -17,6 +19,15 @@ static const char NAMES[FAMILY_COUNT][PRECISION_COUNT][LONGEST_ROUTINE_NAME + 1]
 const char *routine_name(Routine routine) {
     const char *name = NAMES[routine.family][routine.precision];
     return name[0] ? name : NULL;
+}
+
+Origin family_origin(Family family) {
+    static const uint8_t origins[FAMILY_COUNT] = {
+#define ROUTINE(family, names, origin, ...) ORIGIN_##origin,
+#include "core/call/routines.inc"
+#undef ROUTINE
+    };
+    return origins[family];
 }
 
 bool routine_parse(const char *name, Routine *routine) {

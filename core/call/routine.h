@@ -1,4 +1,4 @@
-/* A BLAS routine, apart from how it is spelled. */
+/* A routine of BLAS or LAPACK, apart from how it is spelled. */
 #ifndef OPSCOPE_CORE_CALL_ROUTINE_H
 #define OPSCOPE_CORE_CALL_ROUTINE_H
 
@@ -21,7 +21,17 @@ typedef struct {
     Precision precision;
 } Routine;
 
-/* lhs is m by k, rhs is k by n, out is m by n. */
+typedef enum { ORIGIN_BLAS, ORIGIN_LAPACK, ORIGIN_R } Origin;
+
+Origin family_origin(Family family);
+
+/* Whether lhs, rhs and out are the factors and the result of a product, or of its inverse. */
+static inline bool is_product(Routine routine) {
+    return family_origin(routine.family) == ORIGIN_BLAS;
+}
+
+/* lhs is m by k. In a product rhs is k by n and out m by n; otherwise n counts the right-hand
+ * sides, and can be 0. */
 typedef struct {
     uint64_t m, k, n;
 } Shape;

@@ -7,15 +7,40 @@
  *
  * Arguments, each of which declares its name for the fields after it:
  *   SIDE  UPLO  DIAG  TRANS(name, letters)    flags, named side, uplo and diag
+ *   FLAG(name, letters)                       one of LAPACK's other flags
  *   SIZE(name)                                an integer
  *   ALPHA  BETA  REAL_ALPHA  REAL_BETA        scalars
  *   STRIDED(name)                             an array, then its leading dimension or increment
+ *   ARRAY(name)                               an array alone
+ *   REAL_ONLY_ARRAY(name)                     one that the complex routines do not take
+ *   REAL_IF(used)  INTEGER_IF(used, name)     further scalars that change the result
+ *   WORK  WORK_SIZE                           work space, which LAPACKE's high level does not take
+ *   COMPLEX_ONLY(arguments)
+ *   HIGH_LEVEL_ARRAY                          one that only LAPACKE's high level takes
+ *   INFO                                      LAPACKE returns it instead
  *
- * Operands, as regions of region.h. The first three are lhs, rhs and out:
- *   READS  WRITES  UPDATES                    UPDATES reads, then writes
- *   ADDS_TO                                   WRITES where beta is 0, and otherwise UPDATES
+ * Operands, as regions of region.h. The first two are lhs and rhs, and the third is a result. The
+ * read part and the written part of one array are two operands, since they can differ.
+ *   READS  WRITES  WRITES_IF(condition, region)
+ *   SPOILS                                    overwrites it with nothing of use
+ *   NO_RHS
+ *   ADDS_TO                                   WRITES where beta is 0, and otherwise reads it too
  *   READS_ON(side, square, other)             two factors, with the first on that side
  *   LET(name, value)                          a size that follows from others
+ *   FOUND(name, array, most)                  a size that the call itself gives
+ *   REQUIRES(condition)                       or else the call is invalid
+ *   HIDDEN_INPUT_IF(condition)                something that cannot be hashed changes the result
+ *   FACTORS(method, cost)                     lhs is factored, at this part of the cost
+ *
+ * The shape is (m, k, n): lhs is m by k, and rhs has n columns, or none.
  *
  * Digests depend on the order of the rows, so new ones go last. */
 #include "core/call/level3.inc"
+
+#include "core/call/level2.inc"
+
+#include "core/call/solving.inc"
+
+#include "core/call/least_squares.inc"
+
+#include "core/call/spectra.inc"

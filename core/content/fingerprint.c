@@ -14,6 +14,24 @@ uint64_t fingerprint_product(const Call *call, const uint64_t factors[FACTOR_COU
     return nonzero(XXH3_64bits(parts, sizeof parts));
 }
 
+uint64_t fingerprint_lhs(const VectorPath *path, const Call *call) {
+    uint64_t digest = fingerprint_operand(path, &call->operands[ROLE_LHS]);
+    for (size_t i = ROLE_COUNT; i < call->operand_count; i++) {
+        if (call->operands[i].access & ACCESS_READ) {
+            digest = nonzero(mix(digest, path->hash(&call->operands[i])));
+        }
+    }
+    return digest;
+}
+
+uint64_t fingerprint_factorization(const Call *call, uint64_t lhs) {
+    const Operand *matrix = &call->operands[ROLE_LHS];
+    const uint64_t parts[] = {call->method, call->routine.precision, matrix->by_rows,
+                              matrix->part, call->shape.m,           call->shape.k,
+                              lhs};
+    return nonzero(XXH3_64bits(parts, sizeof parts));
+}
+
 uint64_t fingerprint_bytes(uint64_t key, Span bytes) {
     return nonzero(mix(key, XXH3_64bits(bytes.data, bytes.length)));
 }

@@ -1,7 +1,5 @@
 #include "core/trace/detail.h"
 
-#include <inttypes.h>
-
 static void add_key(Text *detail, const char *key) {
     text_add(detail, detail->length > 0 ? " " : "");
     text_add(detail, key);
@@ -25,7 +23,12 @@ void detail_add(Text *detail, const char *key, const char *value) {
 
 void detail_add_number(Text *detail, const char *key, uint64_t value) {
     add_key(detail, key);
-    text_format(detail, "%" PRIu64, value);
+    char digits[20];
+    size_t start = sizeof digits;
+    do {
+        digits[--start] = (char)('0' + value % 10);
+    } while ((value /= 10) > 0);
+    text_append(detail, (Span){digits + start, sizeof digits - start});
 }
 
 /* Returns what lies before the separator and leaves what follows it. */

@@ -254,7 +254,7 @@ static bool check_call(const TraceRow *row, Error *error) {
     if (!row->product || !row->lhs || !row->rhs) {
         return fail(error, "a call row lacks its fingerprints");
     }
-    if (row->calls != 1 || !row->flops || !row->m || !row->k || !row->n) {
+    if (row->calls != 1 || !row->flops || !row->m || !row->k) {
         return fail(error, "a call row must stand for one call, with a shape and FLOPs");
     }
     bool claims = row->delta > DELTA_NONE;

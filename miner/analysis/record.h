@@ -3,7 +3,9 @@
 #define OPSCOPE_MINER_ANALYSIS_RECORD_H
 
 #include "core/content/sketch.h"
+#include "core/trace/call_detail.h"
 #include "core/trace/trace.h"
+#include "miner/base/total.h"
 
 /* What is known of a call's two factors. */
 typedef struct {
@@ -30,14 +32,15 @@ typedef struct {
     DeltaKind delta;
     uint64_t reused;
     uint64_t delta_weight; /* as `weight`, for the look at rows and slices */
+    CallDetail detail;     /* zeroed for a product */
 } CallRecord;
 
 /* Calls of one shape that were only counted. */
 typedef struct {
     Shape shape;
     uint64_t calls;
-    uint64_t flops;
-    uint64_t ns;
+    Total flops;
+    Total ns;
 } CountRecord;
 
 static inline void count_record_add(CountRecord *sum, const CountRecord *calls) {

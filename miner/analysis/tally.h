@@ -3,6 +3,7 @@
 #define OPSCOPE_MINER_ANALYSIS_TALLY_H
 
 #include "core/trace/trace.h"
+#include "miner/base/total.h"
 
 /* Pairs of calls in which one factor moved, or could have, while the other stood still. */
 typedef struct {
@@ -21,13 +22,27 @@ typedef struct {
     uint64_t shrank;
 } DeltaTally;
 
+/* Work that need not be done, beside repeats and reused parts. */
+typedef enum {
+    WASTE_SAME_MATRIX, /* a solve factors a matrix that was factored before */
+    WASTE_KIND_COUNT
+} WasteKind;
+
+/* Estimates where calls were sampled. */
+typedef struct {
+    double calls;
+    double flops; /* the needless part of theirs */
+    double ns;
+} WasteTally;
+
 typedef struct {
     uint64_t calls;
-    uint64_t flops;
-    uint64_t ns;
-    uint64_t first_calls; /* one for each process that reached the site */
+    uint64_t idle_calls; /* of those: invalid, empty, or a query for work space */
+    Total flops;
+    Total ns;
+    uint64_t first_calls; /* one for each process that did work at the site */
     uint64_t fingerprinted_calls;
-    uint64_t fingerprinted_flops;
+    Total fingerprinted_flops;
     uint64_t lookup_bytes; /* that a cache would have hashed and copied for those calls */
 
     /* Estimates where calls were sampled. */
@@ -47,8 +62,13 @@ typedef struct {
     uint64_t cache_results;
 
     DeltaTally deltas[DELTA_KIND_COUNT];
+    WasteTally wastes[WASTE_KIND_COUNT];
     DriftTally drifts[FACTOR_COUNT];
 } Tally;
+
+static inline uint64_t tally_working_calls(const Tally *tally) {
+    return tally->calls - tally->idle_calls;
+}
 
 static inline double tally_delta_flops(const Tally *tally) {
     double flops = 0;

@@ -19,7 +19,7 @@ json_t *json_figure(double value) {
     return isfinite(value) ? checked(json_real(value)) : json_null();
 }
 
-json_t *json_count(uint64_t count) {
+json_t *json_count(Total count) {
     return checked(count <= INT64_MAX ? json_integer((json_int_t)count) : json_real((double)count));
 }
 

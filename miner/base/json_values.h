@@ -3,6 +3,7 @@
 #define OPSCOPE_MINER_BASE_JSON_VALUES_H
 
 #include "miner/base/memory.h"
+#include "miner/base/total.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -11,7 +12,7 @@
 json_t *json_text_or_null(const char *string); /* null for an empty one */
 json_t *json_text(const char *string);         /* bytes that are not UTF-8 become escapes */
 json_t *json_figure(double value);             /* null for NaN and infinities */
-json_t *json_count(uint64_t count);
+json_t *json_count(Total count);               /* a real number from 2^63 on */
 json_t *json_texts(const StringSet *strings);
 
 /* These take the value's reference over. */

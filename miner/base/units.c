@@ -30,8 +30,8 @@ static Quantity show_scaled(double value, double step, const char *const *units)
 }
 
 Quantity show_flops(double flops) {
-    static const char *const units[] = {"FLOP",  "kFLOP", "MFLOP", "GFLOP",
-                                        "TFLOP", "PFLOP", "EFLOP", NULL};
+    static const char *const units[] = {"FLOP",  "kFLOP", "MFLOP", "GFLOP", "TFLOP",
+                                        "PFLOP", "EFLOP", "ZFLOP", "YFLOP", NULL};
     return show_scaled(flops, 1000, units);
 }
 

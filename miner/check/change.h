@@ -9,7 +9,7 @@ typedef enum { SIDE_BASELINE, SIDE_CURRENT, SIDE_COUNT } Side;
 typedef enum { MEASURE_FLOPS, MEASURE_REUSABLE, MEASURE_CALLS, MEASURE_NS, MEASURE_COUNT } Measure;
 
 typedef struct {
-    uint64_t of[SIDE_COUNT][MEASURE_COUNT];
+    Total of[SIDE_COUNT][MEASURE_COUNT];
 } Amounts;
 
 /* Time plays no part in these. */
@@ -35,8 +35,8 @@ typedef struct {
 
 /* Negative for a fall. */
 static inline double rise_of(const Amounts *amounts, Measure measure) {
-    uint64_t before = amounts->of[SIDE_BASELINE][measure];
-    uint64_t after = amounts->of[SIDE_CURRENT][measure];
+    Total before = amounts->of[SIDE_BASELINE][measure];
+    Total after = amounts->of[SIDE_CURRENT][measure];
     return after >= before ? (double)(after - before) : -(double)(before - after);
 }
 

@@ -74,7 +74,7 @@ static void measure(Change *change) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (change->sides[side]) {
             const Tally *tally = &change->sides[side]->site->tally;
-            uint64_t *amounts = change->amounts.of[side];
+            Total *amounts = change->amounts.of[side];
             amounts[MEASURE_FLOPS] = tally->flops;
             amounts[MEASURE_REUSABLE] = tally_whole_reusable(tally);
             amounts[MEASURE_CALLS] = tally->calls;
@@ -145,10 +145,7 @@ static int by_falling_size(const void *left, const void *right) {
 static void add_to_totals(const Change *change, Amounts *totals) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
-            uint64_t *total = &totals->of[side][measure];
-            if (__builtin_add_overflow(*total, change->amounts.of[side][measure], total)) {
-                *total = UINT64_MAX;
-            }
+            totals->of[side][measure] += change->amounts.of[side][measure];
         }
     }
 }

@@ -240,19 +240,11 @@ static void add_notes(Judgement *judgement) {
 }
 
 void judge_run(Judgement *judgement, const Rules *rules) {
-    if (judgement->problems.count == 0) {
-        compare(judgement->sides, &rules->ignored_patterns, &judgement->comparison);
-    }
-    const Amounts *totals = &judgement->comparison.totals;
-    if (totals->of[SIDE_BASELINE][MEASURE_FLOPS] == UINT64_MAX ||
-        totals->of[SIDE_CURRENT][MEASURE_FLOPS] == UINT64_MAX) {
-        judgement_add_problem(judgement, "The FLOPs add up to more than 64 bits hold.");
-        comparison_free(&judgement->comparison);
-    }
     if (judgement->problems.count > 0) {
         judgement->status = STATUS_UNDECIDED;
         return;
     }
+    compare(judgement->sides, &rules->ignored_patterns, &judgement->comparison);
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
         if (isnan(rules->percent[limit])) {
             continue;

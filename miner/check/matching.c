@@ -52,13 +52,13 @@ static uint64_t key_in(Round round, const Candidate *candidate) {
     const Site *site = candidate->finding->site;
     const Tally *tally = &site->tally;
     uint64_t place = round > SAME_PATH ? routine_number(site->routine) : candidate->lineless_key;
-    uint64_t work = mix(mix(place, tally->calls), tally->flops);
+    uint64_t work = mix(mix(place, tally->calls), (uint64_t)tally->flops);
     switch (round) {
     case SAME_FIGURES:
     case SAME_FIGURES_ELSEWHERE:
-        return mix(work, tally_whole_reusable(tally));
+        return mix(work, (uint64_t)tally_whole_reusable(tally));
     case SAME_WORK_PER_CALL:
-        return mix(place, tally->flops / tally->calls);
+        return mix(place, (uint64_t)(tally->flops / tally->calls));
     case SAME_PATH:
         return place;
     default:

@@ -11,7 +11,7 @@ static json_t *measure_json(Measure measure, uint64_t amount) {
     return measure == MEASURE_NS ? json_figure((double)amount / 1e9) : json_count(amount);
 }
 
-static json_t *amounts_json(const Findings *input, const uint64_t amounts[MEASURE_COUNT]) {
+static json_t *amounts_json(const Findings *input, const Total amounts[MEASURE_COUNT]) {
     static const char *const keys[MEASURE_COUNT] = {"flops", "reusable_flops", "calls", "seconds"};
     json_t *object = json_object();
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {

@@ -204,8 +204,8 @@ char *phrase_inputs(const Judgement *judgement) {
 
 static void add_amounts(const Change *change, Measure measure, Text *phrase) {
     Side latest = change->sides[SIDE_CURRENT] ? SIDE_CURRENT : SIDE_BASELINE;
-    const uint64_t *before = change->amounts.of[SIDE_BASELINE];
-    const uint64_t *after = change->amounts.of[latest];
+    const Total *before = change->amounts.of[SIDE_BASELINE];
+    const Total *after = change->amounts.of[latest];
     if (change->sides[SIDE_BASELINE] && before[measure] != after[measure]) {
         text_format(phrase, "%s -> ", show_amount(measure, (double)before[measure]).text);
     }

@@ -9,6 +9,7 @@ const char *const summary_column_names[SUMMARY_COLUMN_COUNT] = {
 
 typedef enum {
     FIGURE_COUNT,
+    FIGURE_TOTAL,
     FIGURE_PEAK,       /* a count that does not add up */
     FIGURE_ESTIMATE,   /* a double, stored as a whole number */
     FIGURE_MILLIONTHS, /* a double, stored in millionths */
@@ -30,6 +31,10 @@ typedef struct {
     FIGURE(name "_extent", deltas[kind].extent, COUNT)                                             \
     FIGURE(name "_grew", deltas[kind].grew, COUNT)                                                 \
     FIGURE(name "_shrank", deltas[kind].shrank, COUNT)
+#define WASTE_FIGURES(name, kind)                                                                  \
+    FIGURE(name "_calls", wastes[kind].calls, ESTIMATE)                                            \
+    FIGURE(name "_flops", wastes[kind].flops, ESTIMATE)                                            \
+    TIMED_FIGURE(name "_ns", wastes[kind].ns, ESTIMATE)
 #define DRIFT_FIGURES(name, role)                                                                  \
     FIGURE(name "_pairs", drifts[role].pairs, COUNT)                                               \
     FIGURE(name "_changes", drifts[role].changed_pairs, COUNT)                                     \
@@ -38,8 +43,9 @@ typedef struct {
 /* clang-format off */
 static const Figure FIGURES[] = {
     FIGURE("processes", first_calls, COUNT)
+    FIGURE("idle_calls", idle_calls, COUNT)
     FIGURE("seen_calls", fingerprinted_calls, COUNT)
-    FIGURE("seen_flops", fingerprinted_flops, COUNT)
+    FIGURE("seen_flops", fingerprinted_flops, TOTAL)
     FIGURE("repeats", repeats, ESTIMATE)
     FIGURE("repeat_flops", repeat_flops, ESTIMATE)
     FIGURE("matches", matches, ESTIMATE)
@@ -55,9 +61,10 @@ static const Figure FIGURES[] = {
     DELTA_FIGURES("columns", DELTA_COLUMNS)
     DELTA_FIGURES("lhs_slices", DELTA_LHS_SLICES)
     DELTA_FIGURES("rhs_slices", DELTA_RHS_SLICES)
+    WASTE_FIGURES("same_matrix", WASTE_SAME_MATRIX)
     DRIFT_FIGURES("lhs", ROLE_LHS)
     DRIFT_FIGURES("rhs", ROLE_RHS)
-    TIMED_FIGURE("ns", ns, COUNT)
+    TIMED_FIGURE("ns", ns, TOTAL)
     TIMED_FIGURE("reusable_ns", reusable_ns, ESTIMATE)
     TIMED_FIGURE("lookup_bytes", lookup_bytes, COUNT)
 };
@@ -77,36 +84,60 @@ static uint64_t *count_in(Tally *tally, const Figure *figure) {
     return (uint64_t *)((char *)tally + figure->offset);
 }
 
+static Total *total_in(Tally *tally, const Figure *figure) {
+    return (Total *)((char *)tally + figure->offset);
+}
+
 static double *real_in(Tally *tally, const Figure *figure) {
     return (double *)((char *)tally + figure->offset);
 }
 
 /* Never 0 for a figure above 0, since a small error still marks an estimate. */
-static uint64_t whole(double value) {
-    if (value >= 0x1p64) {
-        return UINT64_MAX;
+static Total whole(double value) {
+    return value > 0 ? total_of(fmax(1, value)) : 0;
+}
+
+static Total stored_value(Tally *tally, const Figure *figure) {
+    if (is_real(figure)) {
+        return whole(*real_in(tally, figure) * scale_of(figure));
     }
-    return value > 0 ? (uint64_t)fmax(1, round(value)) : 0;
+    return figure->type == FIGURE_TOTAL ? *total_in(tally, figure) : *count_in(tally, figure);
+}
+
+static bool read_figure(Span cell, const Figure *figure, Tally *tally, Error *error) {
+    if (figure->type == FIGURE_TOTAL) {
+        return parse_total(cell, figure->key, total_in(tally, figure), error);
+    }
+    if (!is_real(figure)) {
+        return trace_parse_number(cell, figure->key, count_in(tally, figure), error);
+    }
+    Total value;
+    bool parsed = parse_total(cell, figure->key, &value, error);
+    *real_in(tally, figure) = (double)value / scale_of(figure);
+    return parsed;
 }
 
 void tally_encode(const Tally *tally, bool with_times, Text *detail) {
     Tally copy = *tally;
     for (const Figure *figure = FIGURES; figure < FIGURES_END; figure++) {
-        uint64_t value = is_real(figure) ? whole(*real_in(&copy, figure) * scale_of(figure))
-                                         : *count_in(&copy, figure);
+        Total value = stored_value(&copy, figure);
         if (value > 0 && (with_times || !figure->timed)) {
-            detail_add_number(detail, figure->key, value);
+            detail_add(detail, figure->key, total_digits(value).text);
         }
     }
 }
 
 static bool is_consistent(const Tally *tally) {
     bool consistent = tally->fingerprinted_flops <= tally->flops &&
-                      tally->fingerprinted_calls <= tally->calls &&
+                      tally->idle_calls <= tally->calls &&
+                      tally->fingerprinted_calls <= tally_working_calls(tally) &&
                       tally->first_calls <= tally->calls;
     for (DeltaKind kind = DELTA_ROWS; kind < DELTA_KIND_COUNT; kind++) {
         consistent &= tally->deltas[kind].reused <= tally->deltas[kind].extent &&
                       tally->deltas[kind].extent <= UINT32_MAX * (double)tally->deltas[kind].calls;
+    }
+    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+        consistent &= tally->wastes[kind].flops <= (double)tally->flops * (1 + 1e-9) + 1;
     }
     return consistent;
 }
@@ -119,24 +150,15 @@ bool tally_decode(Span detail, Tally *tally, Error *error) {
         while (figure < FIGURES_END && !span_is(key, figure->key)) {
             figure++;
         }
-        if (figure == FIGURES_END) {
-            continue;
-        }
-        uint64_t value;
-        if (!trace_parse_number(cell, figure->key, &value, error)) {
+        if (figure < FIGURES_END && !read_figure(cell, figure, tally, error)) {
             return false;
-        }
-        if (is_real(figure)) {
-            *real_in(tally, figure) = (double)value / scale_of(figure);
-        } else {
-            *count_in(tally, figure) = value;
         }
     }
     return is_consistent(tally) ||
            fail(error, "a figure is larger than the total that it is part of; was the row edited?");
 }
 
-uint64_t tally_whole_reusable(const Tally *tally) {
+Total tally_whole_reusable(const Tally *tally) {
     double flops = (double)whole(tally->repeat_flops);
     for (DeltaKind kind = DELTA_ROWS; kind < DELTA_KIND_COUNT; kind++) {
         flops += (double)whole(tally->deltas[kind].flops);
@@ -146,11 +168,15 @@ uint64_t tally_whole_reusable(const Tally *tally) {
 
 bool tally_add(Tally *sum, const Tally *part, Error *error) {
     Tally added = *part;
-    bool overflow = __builtin_add_overflow(sum->calls, added.calls, &sum->calls) ||
-                    __builtin_add_overflow(sum->flops, added.flops, &sum->flops);
+    bool overflow = __builtin_add_overflow(sum->calls, added.calls, &sum->calls);
+    sum->flops += added.flops;
     for (const Figure *figure = FIGURES; figure < FIGURES_END; figure++) {
         if (is_real(figure)) {
             *real_in(sum, figure) += *real_in(&added, figure);
+            continue;
+        }
+        if (figure->type == FIGURE_TOTAL) {
+            *total_in(sum, figure) += *total_in(&added, figure);
             continue;
         }
         uint64_t *count = count_in(sum, figure);

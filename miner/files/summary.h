@@ -26,9 +26,9 @@ void tally_encode(const Tally *tally, bool with_times, Text *detail);
 bool tally_decode(Span detail, Tally *tally, Error *error);
 
 /* Reusable FLOPs rounded as a summary stores them, so that a trace and its summary agree. */
-uint64_t tally_whole_reusable(const Tally *tally);
+Total tally_whole_reusable(const Tally *tally);
 
-/* Sums add and the larger cache stays. Fails where a sum outgrows 64 bits. */
+/* Sums add and the larger cache stays. Fails where a count outgrows 64 bits. */
 bool tally_add(Tally *sum, const Tally *part, Error *error);
 
 /* Joins another majority vote on where a site's repeats were first computed. */

@@ -110,10 +110,10 @@ static bool start_summary(Reader *reader, Span detail, Error *error) {
 }
 
 static bool read_tally(const Span *cells, Tally *tally, Error *error) {
-    uint64_t reusable;
+    Total reusable;
     if (!trace_parse_number(cells[SUMMARY_CALLS], "calls", &tally->calls, error) ||
-        !trace_parse_number(cells[SUMMARY_FLOPS], "flops", &tally->flops, error) ||
-        !trace_parse_number(cells[SUMMARY_REUSABLE], "reusable_flops", &reusable, error) ||
+        !parse_total(cells[SUMMARY_FLOPS], "flops", &tally->flops, error) ||
+        !parse_total(cells[SUMMARY_REUSABLE], "reusable_flops", &reusable, error) ||
         !tally_decode(cells[SUMMARY_DETAIL], tally, error)) {
         return false;
     }
@@ -131,6 +131,7 @@ static bool read_site(Reader *reader, const Span *cells, Error *error) {
     Tally tally = {0};
     Link link = {.source_id = find_id(reader, detail, "source")};
     if (!read_tally(cells, &tally, error) ||
+        !mining_count_calls(reader->mining, tally.calls, error) ||
         !find_number(reader, detail, "source_lead", &link.lead, error)) {
         return false;
     }

@@ -131,8 +131,9 @@ static void write_site(const Row *row, bool is_source, bool with_times, FILE *ou
     Text line = {0};
     text_add(&line, "site,");
     add_csv_text(&line, row->title);
-    text_format(&line, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s,%s\n", site->tally.calls,
-                site->tally.flops, tally_whole_reusable(&site->tally), row->path,
+    text_format(&line, ",%" PRIu64 ",%s,%s,%s,%s\n", site->tally.calls,
+                total_digits(site->tally.flops).text,
+                total_digits(tally_whole_reusable(&site->tally)).text, row->path,
                 text_string(&detail));
     line.failed |= detail.failed;
     char *written = text_release(&line);

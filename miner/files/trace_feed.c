@@ -48,7 +48,8 @@ static bool check_columns(const Table *table, Error *error) {
     return true;
 }
 
-/* These kinds have no detail, so where that is the last column a cut cannot have shortened it. */
+/* These kinds have no detail or a quoted one, so where that is the last column a cut cannot
+ * have shortened it unnoticed. */
 static bool is_whole_without_newline(const Table *table, const Span *cells) {
     Span kind = cells[COLUMN_kind];
     return span_is(kind, "end") ||

@@ -132,6 +132,12 @@ static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, co
                        .delta = row->delta,
                        .reused = row->reused,
                        .delta_weight = row->delta_weight};
+    if (row->detail.length > 0 && !call_detail_decode(row->detail, &call.detail, error)) {
+        return false;
+    }
+    if (call.detail.factoring_flops > call.flops) {
+        return fail(error, "a call row's factoring is more than its flops");
+    }
     mining_add_call(reader->mining, site->stream, &call);
     return true;
 }
@@ -158,6 +164,9 @@ static bool read_at_site(Reader *reader, ProcessEntry *process, const TraceRow *
                     row->id);
     }
     SiteEntry *site = found->pointer;
+    if (!mining_count_calls(reader->mining, row->calls, error)) {
+        return false;
+    }
     if (row->kind == ROW_CALL) {
         return read_call(reader, process, site, row, error);
     }

@@ -1,6 +1,7 @@
 #include "miner/findings/advice.h"
 
 #include "miner/base/units.h"
+#include "miner/findings/remedies.h"
 
 #include <math.h>
 
@@ -15,7 +16,7 @@ typedef struct {
 } Wording;
 
 static void warn_of_lookup(const Tally *tally, Text *warning) {
-    double product_ns = (double)tally->ns / (double)tally->calls;
+    double product_ns = (double)tally->ns / fmax(1, (double)tally_working_calls(tally));
     double bytes = (double)tally->lookup_bytes / fmax(1, (double)tally->fingerprinted_calls);
     double lookup_ns = LOOKUP_NS + bytes / LOOKUP_BYTES_PER_NS;
     if (tally->ns > 0 && lookup_ns >= product_ns / 2) {
@@ -36,13 +37,31 @@ static void advise_duplicate(const Finding *finding, Text *advice) {
     text_add(advice, ": keep that result and use it here.");
 }
 
+/* "95 of 101 calls". Those that did no work, such as queries for work space, are no part of it. */
+static void add_part_of_calls(const Finding *finding, uint64_t part, Text *evidence) {
+    const Tally *tally = &finding->site->tally;
+    uint64_t calls = tally_working_calls(tally);
+    text_format(evidence, "%s%s of %s %scall%s", finding->coverage < 1 ? "about " : "",
+                show_count(part).text, show_count(calls).text,
+                tally->idle_calls > 0 ? "working " : "", plural(calls));
+}
+
+static void advise_same_matrix(Finding *finding, const char *remedy, Wording *wording) {
+    const Site *site = finding->site;
+    uint64_t calls = (uint64_t)fmin(round(site->tally.wastes[WASTE_SAME_MATRIX].calls), 0x1p63);
+    finding->pattern = PATTERN_SAME_MATRIX;
+    add_part_of_calls(finding, calls, &wording->evidence);
+    text_format(&wording->evidence, " solve%s with a matrix that was factored before",
+                calls == 1 ? "s" : "");
+    text_format(&wording->advice, "Factor it once%s%s.", remedy ? ": " : "", remedy ? remedy : "");
+}
+
 static void advise_memoize(Finding *finding, Wording *wording) {
     const Tally *tally = &finding->site->tally;
     double seen = (double)tally->seen_repeats;
-    text_format(&wording->evidence, "%s%s of %s call%s repeat%s an earlier product",
-                finding->coverage < 1 ? "about " : "", show_count(finding->repeats).text,
-                show_count(tally->calls).text, plural(tally->calls),
-                finding->repeats == 1 ? "s" : "");
+    add_part_of_calls(finding, finding->repeats, &wording->evidence);
+    text_format(&wording->evidence, " repeat%s an earlier %s", finding->repeats == 1 ? "s" : "",
+                is_product(finding->site->routine) ? "product" : "one");
     if ((double)tally->foreign_repeats > seen / 2) {
         finding->pattern = PATTERN_DUPLICATE;
         advise_duplicate(finding, &wording->advice);
@@ -133,19 +152,28 @@ static void advise_approximate(Finding *finding, double tolerance, Wording *word
         text_format(&wording->evidence, "%s changes %s a call; no exact saving",
                     role_name(drifting_factor(finding->site->tally.drifts)),
                     show_share(finding->drift).text);
-        text_add(&wording->advice, "If some error is acceptable, recompute it less often, or "
-                                   "multiply only the change, in lower precision.");
+        text_format(&wording->advice,
+                    "If some error is acceptable, recompute it less often, or %s only the change, "
+                    "in lower precision.",
+                    is_product(finding->site->routine) ? "multiply" : "work on");
     }
 }
 
-void advise(Finding *finding, double tolerance) {
+void advise(Finding *finding, const Mining *mining) {
+    Remedy remedy = factoring_remedy(mining, finding->site);
     Wording wording = {0};
-    if (finding->exact && finding->verdict == VERDICT_MEMOIZE) {
+    if (finding->exact && finding->wastes[WASTE_SAME_MATRIX].share > finding->reusable) {
+        advise_same_matrix(finding, remedy.clause, &wording);
+    } else if (finding->exact && finding->verdict == VERDICT_MEMOIZE) {
         advise_memoize(finding, &wording);
+        /* One solve in the user's code can be a factorization and further calls here. */
+        if (remedy.clause && !remedy.also_solves) {
+            text_format(&wording.advice, " If it is part of a solve, %s.", remedy.clause);
+        }
     } else if (finding->exact) {
         advise_delta(finding, &wording);
     } else if (finding->verdict != VERDICT_NONE) {
-        advise_approximate(finding, tolerance, &wording);
+        advise_approximate(finding, mining->options.tolerance, &wording);
     }
     if (finding->pattern != PATTERN_DUPLICATE) {
         finding->source = NULL;

@@ -5,6 +5,6 @@
 #include "miner/findings/findings.h"
 
 /* Sets pattern, evidence, advice and warning, for a finding that has its verdict and source. */
-void advise(Finding *finding, double tolerance);
+void advise(Finding *finding, const Mining *mining);
 
 #endif

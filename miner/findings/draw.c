@@ -21,12 +21,15 @@ static double share(double part, double whole) {
 static void judge(Finding *finding, const DriftTally *drift) {
     const Tally *tally = &finding->site->tally;
     double drifting = ratio((double)drift->changed_pairs, (double)tally->fingerprinted_calls);
-    if (finding->reusable >= LEAST_REUSABLE) {
-        bool mostly_repeats = tally->repeat_flops > tally_delta_flops(tally);
-        finding->verdict = mostly_repeats ? VERDICT_MEMOIZE : VERDICT_DELTA;
+    Waste waste = finding->wastes[WASTE_SAME_MATRIX];
+    double needless = fmin(1, finding->reusable + waste.share);
+    if (needless >= LEAST_REUSABLE) {
+        bool mostly_kept_whole =
+            tally->repeat_flops + tally->wastes[WASTE_SAME_MATRIX].flops > tally_delta_flops(tally);
+        finding->verdict = mostly_kept_whole ? VERDICT_MEMOIZE : VERDICT_DELTA;
         finding->exact = true;
-        finding->savings = finding->cost_share * finding->reusable;
-        finding->seconds_saved = tally->reusable_ns / 1e9;
+        finding->savings = finding->cost_share * needless;
+        finding->seconds_saved = tally->reusable_ns / 1e9 + waste.seconds;
     } else if (finding->recur > LEAST_RECUR) {
         finding->verdict = VERDICT_MEMOIZE;
         finding->savings = finding->cost_share * finding->recur;
@@ -45,12 +48,17 @@ static Finding measure(const Site *site, const Findings *totals) {
         .seconds = (double)tally->ns / 1e9,
         .coverage = flops > 0 ? share((double)tally->fingerprinted_flops, flops) : 1,
         .repeats = (uint64_t)fmin(round(tally->repeats), 0x1p63),
-        .recur = share(tally->matches, (double)tally->calls - (double)tally->first_calls),
+        .recur =
+            share(tally->matches, (double)tally_working_calls(tally) - (double)tally->first_calls),
         .drift = drift->pairs > 0 ? drift->distance / (double)drift->pairs : NAN,
         .reusable = share(tally_reusable_flops(tally), flops),
         .estimated = tally->fingerprinted_flops < tally->flops || tally->error_below > 0,
         .witnessed = tally->witnessed_calls > 0,
     };
+    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+        const WasteTally *waste = &tally->wastes[kind];
+        finding.wastes[kind] = (Waste){share(waste->flops, flops), waste->ns / 1e9};
+    }
     finding.cost_share = findings_cost_share(totals, flops, finding.seconds);
     judge(&finding, drift);
     return finding;
@@ -159,7 +167,7 @@ void findings_draw(const Mining *mining, Findings *findings) {
     bool witnessed = false;
     for (size_t i = 0; i < findings->site_count; i++) {
         Finding *finding = &findings->sites[i];
-        advise(finding, mining->options.tolerance);
+        advise(finding, mining);
         findings->exact_savings += finding->exact ? finding->savings : 0;
         findings->approximate_savings += finding->exact ? 0 : finding->savings;
         findings->seconds_saved += finding->seconds_saved;

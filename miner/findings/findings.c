@@ -67,7 +67,12 @@ const char *pattern_name(Pattern pattern) {
         [PATTERN_RECURRING] = "recurring", [PATTERN_DUPLICATE] = "duplicate",
         [PATTERN_GROWING] = "growing",     [PATTERN_OVERLAP] = "overlap",
         [PATTERN_SLICES] = "few-changes",  [PATTERN_NEAR] = "near-repeat",
-        [PATTERN_DRIFT] = "drift",
+        [PATTERN_DRIFT] = "drift",         [PATTERN_SAME_MATRIX] = "same-matrix",
     };
     return names[pattern];
+}
+
+const char *waste_name(WasteKind kind) {
+    static const char *const names[WASTE_KIND_COUNT] = {[WASTE_SAME_MATRIX] = "same-matrix"};
+    return names[kind];
 }

@@ -14,6 +14,7 @@ typedef enum {
     PATTERN_GROWING,   /* old rows or columns, and ever more of them */
     PATTERN_OVERLAP,   /* old rows or columns */
     PATTERN_SLICES,    /* few changes along K */
+    PATTERN_SAME_MATRIX,
     PATTERN_NEAR,
     PATTERN_DRIFT,
 } Pattern;
@@ -23,6 +24,11 @@ typedef struct {
     Motion motion;
     uint64_t versions;
 } OperandFinding;
+
+typedef struct {
+    double share; /* of the site's FLOPs; 0 where it has none of this kind */
+    double seconds;
+} Waste;
 
 typedef struct Finding {
     const Site *site;
@@ -34,6 +40,7 @@ typedef struct Finding {
     double recur;
     double drift; /* NaN where there is no pair of calls to compare */
     double reusable;
+    Waste wastes[WASTE_KIND_COUNT]; /* that `reusable` does not count */
     Verdict verdict;
     bool exact;
     double savings;
@@ -59,7 +66,7 @@ typedef struct {
 typedef struct {
     const Motif *motif;
     uint64_t count;
-    uint64_t flops;
+    Total flops;
     double seconds;
     double cost_share;
     char *description; /* printable */
@@ -70,7 +77,7 @@ typedef struct {
     const Mining *mining;
     bool complete;
     uint64_t calls;
-    uint64_t flops;
+    Total flops;
     double seconds;
     double coverage;
     bool estimated;
@@ -106,5 +113,6 @@ bool finding_matches(const Finding *finding, const char *text);
 
 const char *verdict_name(Verdict verdict);
 const char *pattern_name(Pattern pattern);
+const char *waste_name(WasteKind kind);
 
 #endif

@@ -9,7 +9,12 @@ static double stored_elements(Family family, Shape shape) {
     double m = (double)shape.m;
     double k = (double)shape.k;
     double n = (double)shape.n;
+    if (family_origin(family) != ORIGIN_BLAS) {
+        return m * k + 2 * m * n; /* the matrix, and any right-hand sides with their solutions */
+    }
     switch (family) {
+    case FAMILY_GER:
+    case FAMILY_GERC:
     case FAMILY_GEMM:
     case FAMILY_GEMV:
         return m * k + k * n + m * n;

@@ -84,7 +84,8 @@ const char *exploit_advice(Exploit exploit) {
 
 bool operand_wants_prepack(const Finding *finding, Role role) {
     Motion motion = finding->operands[role].motion;
-    return role != ROLE_OUT && (motion == MOTION_STATIONARY || motion == MOTION_CYCLING);
+    return is_product(finding->site->routine) && role != ROLE_OUT &&
+           (motion == MOTION_STATIONARY || motion == MOTION_CYCLING);
 }
 
 bool motif_matches(const MotifFinding *motif, const char *site) {

@@ -1,8 +1,6 @@
 /* Folded stacks, as speedscope and flamegraph.pl read them: a line for each site. */
 #include "miner/report/report.h"
 
-#include <inttypes.h>
-
 /* The format has no escape for its separator. */
 static void end_frame(Text *stacks, size_t start, const char *ending) {
     for (size_t i = start; i < stacks->length; i++) {
@@ -11,7 +9,7 @@ static void end_frame(Text *stacks, size_t start, const char *ending) {
     text_add(stacks, ending);
 }
 
-static void add_stack(Text *stacks, const Site *site, uint64_t weight) {
+static void add_stack(Text *stacks, const Site *site, Total weight) {
     for (size_t i = site->stack.count; i-- > 0;) {
         size_t start = stacks->length;
         frame_add_name(&site->stack.frames[i], stacks);
@@ -26,7 +24,7 @@ static void add_stack(Text *stacks, const Site *site, uint64_t weight) {
         text_add(stacks, "]");
     }
     end_frame(stacks, start, " ");
-    text_format(stacks, "%" PRIu64 "\n", weight);
+    text_format(stacks, "%s\n", total_digits(weight).text);
 }
 
 void render_folded(const Findings *findings, const ReportOptions *options, FILE *out) {
@@ -35,7 +33,7 @@ void render_folded(const Findings *findings, const ReportOptions *options, FILE 
     size_t shown = 0;
     for (size_t i = 0; i < findings->site_count && (!options->top || shown < options->top); i++) {
         const Site *site = findings->sites[i].site;
-        uint64_t weight = by_time ? site->tally.ns : site->tally.flops;
+        Total weight = by_time ? site->tally.ns : site->tally.flops;
         if (weight > 0 && report_picks(options, &findings->sites[i])) {
             add_stack(&stacks, site, weight);
             shown++;

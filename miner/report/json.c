@@ -61,6 +61,21 @@ static json_t *reusable_flops_json(const Tally *tally) {
     return object;
 }
 
+static json_t *waste_json(const Finding *finding) {
+    json_t *array = json_array();
+    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+        const Waste *waste = &finding->wastes[kind];
+        if (waste->share > 0) {
+            json_t *object = json_object();
+            json_put(object, "kind", json_text(waste_name(kind)));
+            json_put(object, "share", json_figure(waste->share));
+            json_put(object, "seconds", json_figure(finding->seconds > 0 ? waste->seconds : NAN));
+            json_push(array, object);
+        }
+    }
+    return array;
+}
+
 static json_t *site_json(const Finding *finding) {
     const Site *site = finding->site;
     json_t *object = json_object();
@@ -69,6 +84,7 @@ static json_t *site_json(const Finding *finding) {
     json_put(object, "routine", json_text(routine_name(site->routine)));
     json_put(object, "stack", stack_json(&site->stack));
     json_put(object, "calls", json_count(site->tally.calls));
+    json_put(object, "idle_calls", json_count(site->tally.idle_calls));
     json_put(object, "flops", json_count(site->tally.flops));
     json_put(object, "seconds", json_figure(finding->seconds));
     json_put(object, "cost_share", json_figure(finding->cost_share));
@@ -80,6 +96,7 @@ static json_t *site_json(const Finding *finding) {
     json_put(object, "drift", json_figure(finding->drift));
     json_put(object, "reusable", json_figure(finding->reusable));
     json_put(object, "reusable_flops", reusable_flops_json(&site->tally));
+    json_put(object, "waste", waste_json(finding));
     json_put(object, "verdict", json_text(verdict_name(finding->verdict)));
     json_put(object, "exact", json_boolean(finding->exact));
     json_put(object, "savings", json_figure(finding->savings));

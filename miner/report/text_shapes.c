@@ -29,7 +29,7 @@ static void print_shape(Terminal *terminal, const HotShape *hot) {
 void print_shapes(Terminal *terminal, const Findings *findings, const ReportOptions *options) {
     HotShapes shapes = hot_shapes(findings, options->site);
     size_t top = options->top ? options->top : DEFAULT_TOP;
-    print_section_title(terminal, "Hot shapes", "lhs is m by k, rhs is k by n");
+    print_section_title(terminal, "Hot shapes", "lhs is m by k, and rhs has n columns");
     terminal_newline(terminal);
     if (shapes.count == 0) {
         print_remark(terminal, "The input has no shapes: it is a summary, or no call did work.");

@@ -29,6 +29,14 @@ static void print_figures(Terminal *terminal, const Findings *findings, const Fi
                    show_count(finding->repeats).text, plural(finding->repeats),
                    show_flops(tally_delta_flops(tally)).text);
     terminal_newline(terminal);
+    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+        if (finding->wastes[kind].share > 0) {
+            start_row(terminal, "waste");
+            terminal_print(terminal, STYLE_PLAIN, "%s of its FLOPs: %s",
+                           show_share(finding->wastes[kind].share).text, waste_name(kind));
+            terminal_newline(terminal);
+        }
+    }
     start_row(terminal, "recur");
     terminal_print(terminal, STYLE_PLAIN, "%s of the calls after the first repeat, or nearly",
                    show_share(finding->recur).text);

@@ -8,6 +8,7 @@ WordCount count_words(Spelling spelling) {
         return (WordCount){BATCH_WORDS, 0};
     }
     bool fortran = spelling.convention == CONVENTION_FORTRAN;
+    bool high_level = spelling.convention == CONVENTION_LAPACKE;
     bool complex = is_complex(spelling.precision);
     uint8_t words = !fortran; /* the layout */
     uint8_t flags = 0;
@@ -15,7 +16,20 @@ WordCount count_words(Spelling spelling) {
 #define SIDE flags++;
 #define UPLO flags++;
 #define DIAG flags++;
+#define FLAG(name, letters) flags++;
 #define SIZE(name) words++;
+#define INTEGER_IF(used, name) words++;
+#define REAL_IF(used) words += fortran;
+#define ARRAY(name) words++;
+#define REAL_ONLY_ARRAY(name) words += !complex;
+#define HIGH_LEVEL_ARRAY words += high_level;
+#define WORK words += !high_level;
+#define WORK_SIZE WORK
+#define INFO words += fortran;
+#define COMPLEX_ONLY(arguments)                                                                    \
+    if (complex) {                                                                                 \
+        arguments                                                                                  \
+    }
 #define STRIDED(name) words += 2;
 #define REAL_ALPHA words += fortran;
 #define REAL_BETA REAL_ALPHA

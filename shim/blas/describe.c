@@ -5,17 +5,52 @@
 #include "shim/blas/reader.h"
 
 /* Clearing the whole struct would cost more than all the rest. */
-static inline void start_call(Call *call, Spelling spelling) {
-    call->routine = spelling_routine(spelling);
+static inline void start_call(Call *call, Routine routine) {
+    call->routine = routine;
+    const uint64_t single_one = 0x3f800000;
+    const uint64_t double_one = 0x3ff0000000000000;
+    call->alpha =
+        (Scalar){{scalar_size(routine.precision) == sizeof(float) ? single_one : double_one}};
     call->beta = (Scalar){{0}};
+    call->setting_count = 0;
+    call->has_hidden_input = false;
+    call->method = METHOD_NONE;
+    call->info = NULL;
+    call->depends_on_result = false;
     call->operand_count = 0;
+}
+
+static inline Precision precision_of(Region region, const Reader *reader) {
+    if (region.holds == HOLDS_ELEMENTS) {
+        return reader->precision;
+    }
+    bool is_wide = region.holds == HOLDS_INTEGERS
+                       ? reader->dialect.width == WIDTH_64
+                       : scalar_size(reader->precision) == sizeof(double);
+    return is_wide ? PRECISION_D : PRECISION_S;
 }
 
 static inline bool add_operand(Call *call, const Reader *reader, Access access, Region region) {
     Operand *operand = &call->operands[call->operand_count++];
-    bool is_valid = region_view(region, reader->row_major, reader->precision, operand);
+    bool is_valid = region_view(region, reader->row_major, precision_of(region, reader), operand);
+    if (region.holds == HOLDS_INTEGERS && access & ACCESS_READ) {
+        call->has_hidden_input |= reader->dialect.width == WIDTH_UNKNOWN;
+    }
     operand->access = access;
     return is_valid;
+}
+
+static inline void add_setting_if(Call *call, bool used, uint64_t bits) {
+    if (used) {
+        call->settings[call->setting_count++] = bits;
+    }
+}
+
+/* `most` until the call has returned. */
+static inline int64_t size_found(Call *call, const Reader *reader, Array size, int64_t most) {
+    call->depends_on_result = true;
+    return reader->has_returned && size.data ? least(load_integer(size.data, reader->dialect), most)
+                                             : most;
 }
 
 static inline Scalar take_alpha(Reader *reader, bool complex) {
@@ -34,13 +69,29 @@ static inline bool finish_call(Call *call, const Reader *reader, Shape shape, Co
 #define SIDE char side = take_flag(&reader, CBLAS_SIDE, "LR");
 #define UPLO char uplo = take_flag(&reader, CBLAS_UPLO, "UL");
 #define DIAG char diag = take_flag(&reader, CBLAS_DIAG, "NU");
-#define TRANS(name, letters) char name = take_transposition(&reader, letters);
+#define TRANS(name, letters)                                                                       \
+    __attribute__((unused)) char name = take_transposition(&reader, letters);
 #define SIZE(name) int64_t name = take_integer(&reader);
 #define STRIDED(name) Array name = take_strided(&reader);
 #define ALPHA call->alpha = take_alpha(&reader, is_complex(reader.precision));
 #define REAL_ALPHA call->alpha = take_alpha(&reader, false);
 #define BETA call->beta = take_scalar(&reader, is_complex(reader.precision));
 #define REAL_BETA call->beta = take_scalar(&reader, false);
+#define FLAG(name, letters) __attribute__((unused)) char name = take_flag(&reader, 0, letters);
+#define ARRAY(name) __attribute__((unused)) Array name = take_array_if(&reader, true);
+#define REAL_ONLY_ARRAY(name) Array name = take_array_if(&reader, !is_complex(reader.precision));
+#define REAL_IF(used) add_setting_if(call, used, take_real_if(&reader, used));
+#define INTEGER_IF(used, name)                                                                     \
+    int64_t name = take_integer_if(&reader, used);                                                 \
+    add_setting_if(call, used, (uint64_t)(name));
+#define WORK take_array_if(&reader, reader.convention != CONVENTION_LAPACKE);
+#define WORK_SIZE take_work_size(&reader);
+#define HIGH_LEVEL_ARRAY take_array_if(&reader, reader.convention == CONVENTION_LAPACKE);
+#define INFO call->info = reader.convention == CONVENTION_FORTRAN ? take_reference(&reader) : NULL;
+#define COMPLEX_ONLY(arguments)                                                                    \
+    if (is_complex(reader.precision)) {                                                            \
+        arguments                                                                                  \
+    }
 
 #define REQUIRES(condition)                                                                        \
     if (__builtin_expect(!(condition), false)) {                                                   \
@@ -49,7 +100,17 @@ static inline bool finish_call(Call *call, const Reader *reader, Shape shape, Co
 #define LET(name, value) int64_t name = (value);
 #define READS(region) REQUIRES(add_operand(call, &reader, ACCESS_READ, region))
 #define WRITES(region) REQUIRES(add_operand(call, &reader, ACCESS_WRITTEN, region))
-#define UPDATES(region) REQUIRES(add_operand(call, &reader, ACCESS_UPDATED, region))
+#define WRITES_IF(condition, region)                                                               \
+    if (condition) {                                                                               \
+        WRITES(region)                                                                             \
+    }
+#define SPOILS(region) REQUIRES(add_operand(call, &reader, ACCESS_WORK, region))
+#define NO_RHS call->operands[call->operand_count++] = (Operand){0};
+#define FOUND(name, array, most) LET(name, size_found(call, &reader, array, most))
+#define HIDDEN_INPUT_IF(condition) call->has_hidden_input |= (condition);
+#define FACTORS(name, cost)                                                                        \
+    call->method = METHOD_##name;                                                                  \
+    call->factoring_flops = cost_in_flops(cost, reader.precision);
 #define ADDS_TO(region)                                                                            \
     REQUIRES(add_operand(                                                                          \
         call, &reader,                                                                             \
@@ -59,53 +120,74 @@ static inline bool finish_call(Call *call, const Reader *reader, Shape shape, Co
 
 #define SHAPE_OF(m, k, n) ((Shape){(uint64_t)(m), (uint64_t)(k), (uint64_t)(n)})
 
-#define ROUTINE(family, names, origin, argument_list, operands, sizes, cost)                       \
-    static inline bool describe_##family(Spelling spelling, Dialect dialect,                       \
-                                         const Arguments *arguments, Call *call) {                 \
-        Reader reader = reader_start(spelling, dialect, arguments);                                \
-        start_call(call, spelling);                                                                \
-        argument_list REQUIRES(!reader.is_invalid);                                                \
+#define ROUTINE(family, names, origin, arguments, operands, sizes, cost)                           \
+    static inline bool describe_##family(Reader reader, Call *call) {                              \
+        start_call(call, (Routine){FAMILY_##family, reader.precision});                            \
+        take_layout(&reader);                                                                      \
+        arguments REQUIRES(!reader.is_invalid);                                                    \
         operands return finish_call(call, &reader, SHAPE_OF sizes, cost);                          \
     }
 #include "core/call/routines.inc"
 #undef ROUTINE
 
-/* Most calls are of gemm and gemv, and can take nanoseconds. With the convention and precision as
- * constants, hardly a branch is left in their rows. */
-static inline bool describe_general(Spelling spelling, Convention convention, Precision precision,
-                                    Dialect dialect, const Arguments *arguments, Call *call) {
-    spelling.convention = convention;
-    spelling.precision = precision;
-    return spelling.family == FAMILY_GEMM ? describe_GEMM(spelling, dialect, arguments, call)
-                                          : describe_GEMV(spelling, dialect, arguments, call);
-}
-
-__attribute__((flatten)) static bool describe_real_general(Spelling spelling, Dialect dialect,
-                                                           const Arguments *arguments, Call *call) {
-    if (spelling.convention == CONVENTION_CBLAS) {
-        return spelling.precision == PRECISION_S
-                   ? describe_general(spelling, CONVENTION_CBLAS, PRECISION_S, dialect, arguments,
-                                      call)
-                   : describe_general(spelling, CONVENTION_CBLAS, PRECISION_D, dialect, arguments,
-                                      call);
-    }
-    return spelling.precision == PRECISION_S
-               ? describe_general(spelling, CONVENTION_FORTRAN, PRECISION_S, dialect, arguments,
-                                  call)
-               : describe_general(spelling, CONVENTION_FORTRAN, PRECISION_D, dialect, arguments,
-                                  call);
-}
-
-bool describe_call(Spelling spelling, Dialect dialect, const Arguments *arguments, Call *call) {
-    if (is_general_product(spelling_routine(spelling)) && !is_complex(spelling.precision)) {
-        return describe_real_general(spelling, dialect, arguments, call);
-    }
-    switch (spelling.family) {
+__attribute__((noinline)) static bool describe_any(Family wanted, Reader reader, Call *call) {
+    switch (wanted) {
 #define ROUTINE(family, ...)                                                                       \
     case FAMILY_##family:                                                                          \
-        return describe_##family(spelling, dialect, arguments, call);
+        return describe_##family(reader, call);
 #include "core/call/routines.inc"
     default:
         return false;
     }
+}
+
+/* Most calls are of gemm and gemv, and can take nanoseconds. With the convention and precision as
+ * constants, hardly a branch is left in their rows. */
+static inline bool describe_general(Family family, Convention convention, Precision precision,
+                                    Reader reader, Call *call) {
+    reader.convention = convention;
+    reader.precision = precision;
+    return family == FAMILY_GEMM ? describe_GEMM(reader, call) : describe_GEMV(reader, call);
+}
+
+static inline bool describe_real_general(Family family, Convention convention, Reader reader,
+                                         Call *call) {
+    return reader.precision == PRECISION_S
+               ? describe_general(family, convention, PRECISION_S, reader, call)
+               : describe_general(family, convention, PRECISION_D, reader, call);
+}
+
+__attribute__((flatten)) bool describe_call(Spelling spelling, Dialect dialect,
+                                            const Arguments *arguments, Call *call) {
+    Family family = spelling.family;
+    if (!is_general_product(spelling_routine(spelling)) || is_complex(spelling.precision)) {
+        return describe_any(family, reader_of(spelling, dialect, arguments), call);
+    }
+    Reader reader = reader_of(spelling, dialect, arguments);
+    return reader.convention == CONVENTION_CBLAS
+               ? describe_real_general(family, CONVENTION_CBLAS, reader, call)
+               : describe_real_general(family, CONVENTION_FORTRAN, reader, call);
+}
+
+bool describe_outcome(Spelling spelling, Dialect dialect, const Arguments *arguments,
+                      uintptr_t result, Call *call) {
+    bool returns_info =
+        spelling.convention == CONVENTION_LAPACKE || spelling.convention == CONVENTION_LAPACKE_WORK;
+    const void *info = returns_info ? &result : call->info;
+    /* Some libraries with wide integers still write or return a narrow one. */
+    if (info && load_integer(info, (Dialect){.width = WIDTH_32}) < 0) {
+        return false;
+    }
+    if (!call->depends_on_result) {
+        return true;
+    }
+    Reader reader = reader_of(spelling, dialect, arguments);
+    reader.has_returned = true;
+    Call finished;
+    /* A caller may have passed one variable both as a size and for the result. */
+    if (describe_any(spelling.family, reader, &finished) &&
+        same_shape(finished.shape, call->shape)) {
+        *call = finished;
+    }
+    return true;
 }

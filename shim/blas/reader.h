@@ -18,6 +18,7 @@ typedef struct {
     uint64_t flags; /* the bytes of Flags so far, kept out of memory until all are there */
     unsigned flag_count;
     bool is_invalid;
+    bool has_returned; /* the call, so its results can be read */
 } Reader;
 
 static inline const uintptr_t *take_word(Reader *reader) {
@@ -75,6 +76,35 @@ static inline Scalar take_scalar(Reader *reader, bool complex) {
     return (Scalar){{load_bits(address, size), complex ? load_bits(address + size, size) : 0}};
 }
 
+/* One that the routine will not use may be anything, and is not followed. Gives 0 for that. */
+static inline int64_t take_integer_if(Reader *reader, bool used) {
+    if (used) {
+        return take_integer(reader);
+    }
+    reader->words++;
+    return 0;
+}
+
+static inline uint64_t take_real_if(Reader *reader, bool used) {
+    if (used) {
+        return take_scalar(reader, false).bits[0];
+    }
+    ++*(reader->convention == CONVENTION_FORTRAN ? &reader->words : &reader->reals);
+    return 0;
+}
+
+static inline Array take_array_if(Reader *reader, bool is_passed) {
+    return (Array){is_passed ? take_pointer(reader) : NULL, 1};
+}
+
+/* A size of -1 asks how much work space is needed, and any other below 1 is invalid. */
+static inline void take_work_size(Reader *reader) {
+    if (reader->convention != CONVENTION_LAPACKE) {
+        int64_t size = take_integer(reader);
+        reader->is_invalid |= size < 1;
+    }
+}
+
 /* CBLAS numbers each flag's values from a base, in the order of their letters. */
 enum {
     CBLAS_LAYOUT = 101,
@@ -93,7 +123,8 @@ static inline char take_letter(Reader *reader, uint32_t cblas_base, const char *
     if (reader->convention == CONVENTION_CBLAS) {
         return take_numbered(reader, cblas_base, letters);
     }
-    char letter = *(const char *)take_reference(reader);
+    bool by_reference = reader->convention == CONVENTION_FORTRAN;
+    char letter = *(const char *)(by_reference ? take_reference(reader) : take_word(reader));
     return (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
 }
 
@@ -131,16 +162,18 @@ static inline char take_transposition(Reader *reader, const char *allowed) {
     return keep_flag(reader, letter, allowed);
 }
 
-/* Takes the layout, where the convention has one. */
-static inline Reader reader_start(Spelling spelling, Dialect dialect, const Arguments *arguments) {
-    Reader reader = {.arguments = arguments,
-                     .convention = spelling.convention,
-                     .precision = spelling.precision,
-                     .dialect = dialect};
-    bool has_layout = reader.convention != CONVENTION_FORTRAN;
-    char layout = (char)(has_layout ? take_numbered(&reader, CBLAS_LAYOUT, "RC") : 'C');
-    reader.row_major = keep_flag(&reader, layout, "RC") == 'R';
-    return reader;
+static inline Reader reader_of(Spelling spelling, Dialect dialect, const Arguments *arguments) {
+    return (Reader){.arguments = arguments,
+                    .convention = spelling.convention,
+                    .precision = spelling.precision,
+                    .dialect = dialect};
+}
+
+/* It comes first in every convention but Fortran's. */
+static inline void take_layout(Reader *reader) {
+    bool has_layout = reader->convention != CONVENTION_FORTRAN;
+    char layout = (char)(has_layout ? take_numbered(reader, CBLAS_LAYOUT, "RC") : 'C');
+    reader->row_major = keep_flag(reader, layout, "RC") == 'R';
 }
 
 #endif

@@ -12,6 +12,8 @@ static const Affixes CONVENTIONS[] = {
     [CONVENTION_FORTRAN] = {"", "_"},
     [CONVENTION_CBLAS] = {"cblas_", ""},
     [CONVENTION_CBLAS_BATCH] = {"cblas_", "_batch"},
+    [CONVENTION_LAPACKE] = {"LAPACKE_", ""},
+    [CONVENTION_LAPACKE_WORK] = {"LAPACKE_", "_work"},
 };
 
 enum { CONVENTION_COUNT = sizeof CONVENTIONS / sizeof *CONVENTIONS };
@@ -24,7 +26,16 @@ static const Affixes RENAMINGS[RENAMING_COUNT] = {
 };
 
 static bool has_convention(Family family, Convention convention) {
-    return convention != CONVENTION_CBLAS_BATCH || family == FAMILY_GEMM;
+    switch (convention) {
+    case CONVENTION_FORTRAN:
+        return true;
+    case CONVENTION_CBLAS:
+        return family_origin(family) == ORIGIN_BLAS;
+    case CONVENTION_CBLAS_BATCH:
+        return family == FAMILY_GEMM;
+    default:
+        return family_origin(family) == ORIGIN_LAPACK;
+    }
 }
 
 static Spelling *add_spellings(Convention convention, Renaming renaming, Spelling *next) {
@@ -32,9 +43,12 @@ static Spelling *add_spellings(Convention convention, Renaming renaming, Spellin
     const Affixes *outer = &RENAMINGS[renaming];
     uint32_t start = gnu_hash_add(gnu_hash(outer->before), inner->before);
     for (Family family = 0; family < FAMILY_COUNT; family++) {
+        if (!has_convention(family, convention)) {
+            continue;
+        }
         for (Precision precision = 0; precision < PRECISION_COUNT; precision++) {
             const char *stem = routine_name((Routine){family, precision});
-            if (stem && has_convention(family, convention)) {
+            if (stem) {
                 uint32_t hash = gnu_hash_add(gnu_hash_add(start, stem), inner->after);
                 *next++ = (Spelling){gnu_hash_add(hash, outer->after), family, precision,
                                      convention, renaming};
@@ -82,7 +96,11 @@ bool spelling_is_wide(Spelling spelling) {
 }
 
 unsigned spelling_since(Spelling spelling) {
-    return spelling.renaming == RENAMED_INDEX_64;
+    return spelling.renaming == RENAMED_INDEX_64 || spelling.family > FAMILY_TRSM;
+}
+
+const char *spelling_companion(Spelling spelling) {
+    return spelling.family == FAMILY_QRLS ? "dqrdc2_" : NULL;
 }
 
 SymbolName spelling_alias(Spelling spelling, size_t index) {

@@ -4,7 +4,13 @@
 
 #include "core/call/routine.h"
 
-typedef enum { CONVENTION_FORTRAN, CONVENTION_CBLAS, CONVENTION_CBLAS_BATCH } Convention;
+typedef enum {
+    CONVENTION_FORTRAN,
+    CONVENTION_CBLAS,
+    CONVENTION_CBLAS_BATCH,
+    CONVENTION_LAPACKE, /* the high level, which finds its own work space */
+    CONVENTION_LAPACKE_WORK,
+} Convention;
 
 /* How a build of a library has changed all of its names. */
 typedef enum {
@@ -48,6 +54,10 @@ unsigned spelling_since(Spelling spelling);
 
 /* The name of another function in a library that has this spelling. */
 SymbolName renamed_like(Spelling spelling, const char *plain_name);
+
+/* A name that the library must have too, or NULL. LINPACK has a dqrls of other arguments than R's.
+ */
+const char *spelling_companion(Spelling spelling);
 
 enum { ALIAS_COUNT = 5 };
 

@@ -99,7 +99,12 @@ static inline __attribute__((always_inline)) uintptr_t forward_and_record(const 
     uint64_t end = observation.plan.timed ? clock_ns() : 0;
 
     host_errno = enter();
-    observe_after(route->thread, route->site, &observation, end - start);
+    if (describe_outcome(route->binding->spelling, dialect_of(route), route->arguments, result,
+                         &observation.call)) {
+        observe_after(route->thread, route->site, &observation, end - start);
+    } else {
+        observe_idle(route->thread, route->site);
+    }
     leave(host_errno);
     return result;
 }

@@ -45,6 +45,16 @@ static bool is_function(const Elf64_Sym *symbol) {
            ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC;
 }
 
+/* Why a symbol is not the routine that its name suggests, or NULL. */
+static const char *objection_to(const ElfObject *library, const Elf64_Sym *symbol,
+                                Spelling spelling) {
+    const char *companion = spelling_companion(spelling);
+    if (companion && !elf_next_definition(library, companion, NULL)) {
+        return "another routine has that name too";
+    }
+    return is_function(symbol) ? NULL : "it is not a function";
+}
+
 /* An indirect function's symbol is that of the resolver that picks it. */
 static const void *function_of(const ElfObject *library, const Elf64_Sym *symbol) {
     const void *address = (const void *)elf_address_of(library, symbol);
@@ -102,8 +112,9 @@ static void wrap_spelling(Wrapping *wrapping, Spelling spelling) {
     SymbolName name = spelling_name(spelling);
     for (Elf64_Sym *symbol = NULL; (symbol = elf_next_definition(library, name.text, symbol));) {
         uintptr_t address = elf_address_of(library, symbol);
-        if (!is_function(symbol)) {
-            pass_over(library, name.text, "it is not a function");
+        const char *objection = objection_to(library, symbol, spelling);
+        if (objection) {
+            pass_over(library, name.text, objection);
         } else if (!elf_segment_at(library, address)) {
             if (!binding_of_thunk(address)) {
                 pass_over(library, name.text, "another tool has redirected it");
@@ -172,7 +183,7 @@ bool has_unwrapped_routine(const struct link_map *module) {
         const Elf64_Sym *symbol = elf_may_define(&object, at->hash)
                                       ? elf_next_definition(&object, spelling_name(*at).text, NULL)
                                       : NULL;
-        if (symbol && is_function(symbol) &&
+        if (symbol && !objection_to(&object, symbol, *at) &&
             module_at((const void *)elf_address_of(&object, symbol)) == module) {
             return true;
         }

@@ -1,24 +1,28 @@
 #include "shim/record/observe.h"
 
+#include "core/base/mix.h"
+#include "core/trace/call_detail.h"
 #include "shim/host/float_state.h"
 #include "shim/record/sketching.h"
 
 enum { KILOFLOP_BITS = 10 };
 
-/* Before the call, since trmm and trsm overwrite a factor. */
+/* Before the call, since many routines overwrite their inputs. */
 __attribute__((noinline)) static void fingerprint_factors(Thread *thread, const ThreadSite *site,
                                                           Observation *observation) {
     const Call *call = &observation->call;
     Digests *digests = &observation->digests;
     digests->witnessed = observation->plan.witnessed;
     for (Role role = 0; role < FACTOR_COUNT; role++) {
-        const Operand *operand = &call->operands[role];
+        const Operand *operand = &call->operands[call->operands[role].lines > 0 ? role : ROLE_LHS];
         if (role == digests->witnessed) {
             digests->factors[role] = 0;
         } else if (role == ROLE_RHS && call_has_one_factor(call)) {
             digests->factors[role] = digests->factors[ROLE_LHS];
         } else {
-            digests->factors[role] = fingerprint_operand(thread->vectors, operand);
+            digests->factors[role] = role == ROLE_LHS
+                                         ? fingerprint_lhs(thread->vectors, call)
+                                         : fingerprint_operand(thread->vectors, operand);
         }
         /* A factor that stays as it is keeps its sample. */
         SampleCell *cell = &observation->samples[role];
@@ -67,6 +71,17 @@ static Span flags_of(ThreadSite *site, const Call *call) {
     return text_span(&site->flags);
 }
 
+static Span detail_of(ThreadSite *site, const Call *call, const Digests *digests) {
+    CallDetail detail = {.result_bytes = call_result_bytes(call)};
+    if (call->method != METHOD_NONE && !call->has_hidden_input) {
+        detail.factorization = fingerprint_factorization(call, digests->factors[ROLE_LHS]);
+        detail.factoring_flops = call->factoring_flops;
+    }
+    text_truncate(&site->detail, 0);
+    call_detail_encode(&detail, &site->detail);
+    return site->detail.failed ? span_of("") : text_span(&site->detail);
+}
+
 __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSite *site,
                                                        Observation *observation, uint64_t ns) {
     const Call *call = &observation->call;
@@ -76,6 +91,9 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
     } else {
         witness_call(&thread->witnesses, thread->vectors, call,
                      &observation->samples[digests->witnessed].sample, digests);
+    }
+    if (call->has_hidden_input) {
+        digests->product = nonzero(mix(mix(digests->product, (uintptr_t)thread), thread->sequence));
     }
     TraceRow row = {.kind = ROW_CALL,
                     .sequence = thread->sequence,
@@ -93,6 +111,9 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
                     .weight = observation->plan.weight,
                     .lhs_sample = observation->samples[ROLE_LHS],
                     .rhs_sample = observation->samples[ROLE_RHS]};
+    if (!is_product(call->routine)) {
+        row.detail = detail_of(site, call, digests);
+    }
     if (observation->plan.examine) {
         examine_parts(thread, site, observation, &row);
     }

@@ -30,7 +30,8 @@ typedef struct ThreadSite {
     Counter *counter;         /* the one that it used last */
     uint64_t ns_per_kiloflop; /* of its latest timed call */
     uint64_t variant;
-    Text flags; /* of that variant */
+    Text flags;  /* of that variant */
+    Text detail; /* of its latest row */
     /* Of its latest row, whose samples the next one in that block of the trace need not repeat. */
     uint64_t latest_block;
     Shape latest_shape;

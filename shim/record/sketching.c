@@ -52,7 +52,8 @@ static uint64_t contents_of(const Observation *observation, Role role) {
 
 bool sketch_factors(Thread *thread, ThreadSite *site, const Observation *observation) {
     bool sparing = settings.sketch == SKETCH_AUTO;
-    if (settings.sketch == SKETCH_OFF || (sparing && settings.detail == DETAIL_COUNTS)) {
+    if (settings.sketch == SKETCH_OFF || !is_product(observation->call.routine) ||
+        (sparing && settings.detail == DETAIL_COUNTS)) {
         site->next_sketched_call = UINT64_MAX;
         return false;
     }

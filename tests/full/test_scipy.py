@@ -27,10 +27,34 @@ def test_numpy_and_scipy_in_one_process(python):
 def test_lapack_calls_belong_to_the_python_line(python):
     report = profile([python, SCRIPT, "decompositions"])
     svd, qr = (sites_at(report, SCRIPT, mark) for mark in ("numpy svd", "scipy qr"))
-    assert svd
-    # The OpenBLAS in scipy's wheel binds its own calls at link time, out of any preload's sight.
-    assert qr or python != SYSTEM_PYTHON
+    assert figures(svd)["dgesdd"][1] == 26 * 200**3
+    assert figures(qr).keys() == {"dgeqrf", "dorgqr"}
     assert len(svd) + len(qr) == len(report["sites"])
+
+
+def working_calls(site):
+    return site["calls"] - site["idle_calls"]
+
+
+def test_time_steps_factor_one_matrix(python):
+    first = profile([python, SCRIPT, "time_steps"])["sites"][0]
+    assert sites_at({"sites": [first]}, SCRIPT, "time step")
+    assert (first["routine"], first["calls"], first["pattern"]) == ("dgesv", 150, "same-matrix")
+    assert first["evidence"].startswith("149 of 150") and "lu_factor" in first["advice"]
+
+
+def test_a_sampler_decomposes_one_covariance(python):
+    first = profile([python, SCRIPT, "sampler"])["sites"][0]
+    assert sites_at({"sites": [first]}, SCRIPT, "density")
+    assert (first["routine"], working_calls(first), first["repeats"]) == ("dsyevr", 150, 149)
+    assert first["pattern"] == "loop-invariant"
+
+
+def test_a_pca_grid_decomposes_each_fold_twelve_times(python):
+    report = profile([python, SCRIPT, "pca_grid"])
+    first = report["sites"][0]
+    assert (first["routine"], working_calls(first), first["repeats"]) == ("dgesdd", 36, 33)
+    assert first["cache_results"] == 3
 
 
 def test_grid_search_recomputes_its_gram_matrices(python):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from harness import cached_python
-from host_checks import check_every_routine, find_in_python
+from harness import cached_python, profile
+from host_checks import check_every_lapack_routine, check_every_routine, figures, find_in_python, host
 from numpy_cases import NumpyCases, check_routines
 
 WHEELS = {
@@ -51,6 +51,31 @@ def test_the_spellings_of_mkl(alias, bits):
     mkl = conda_library("mkl", "libmkl_rt.so")
     env = {"MKL_THREADING_LAYER": "SEQUENTIAL"}
     check_every_routine("spellings", mkl, "--alias", alias, "--bits", bits, env=env)
+
+
+def check_lapack(library, *options, env=None):
+    conventions = ["--conventions", "fortran", "row", "column work"]
+    check_every_lapack_routine("spellings", library, *conventions, "--unguarded", *options, env=env)
+
+
+@pytest.mark.parametrize("wheel", ["numpy", "scipy"])
+def test_every_lapack_routine_of_a_wheel(wheel):
+    environment, pattern, options = WHEELS[wheel]
+    library = find_in_python(cached_python(environment), pattern)
+    check_lapack(library, *options.split(), env={"LD_LIBRARY_PATH": library.parent})
+
+
+@pytest.mark.parametrize(("interface", "bits"), [("LP64", 32), ("ILP64", 64)])
+def test_every_lapack_routine_of_mkl(interface, bits):
+    env = {"MKL_INTERFACE_LAYER": interface, "MKL_THREADING_LAYER": "SEQUENTIAL"}
+    check_lapack(conda_library("mkl", "libmkl_rt.so"), "--bits", bits, env=env)
+
+
+def test_a_program_has_the_same_figures_on_mkl():
+    command = [host("lapack"), "solve", "factor_each", "svd"]
+    on_mkl = profile(command, env={"LD_LIBRARY_PATH": conda_library("mkl", "")})
+    assert "mkl" in on_mkl["libraries"][0]
+    assert figures(on_mkl["sites"]) == figures(profile(command)["sites"])
 
 
 def test_numpy_on_mkl():

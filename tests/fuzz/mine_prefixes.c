@@ -14,7 +14,7 @@ static void report(Span prefix) {
         Findings findings;
         mining_finish(&mining);
         findings_draw(&mining, &findings);
-        printf("%" PRIu64 " %" PRIu64 " %s\n", findings.calls, findings.flops,
+        printf("%" PRIu64 " %s %s\n", findings.calls, total_digits(findings.flops).text,
                findings.complete ? "complete" : "incomplete");
         findings_free(&findings);
     } else {

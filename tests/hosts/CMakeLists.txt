@@ -18,6 +18,11 @@ else()
     target_link_libraries(swappable_blas INTERFACE PkgConfig::TEST_OPENBLAS)
 endif()
 
+add_library(swappable_lapack INTERFACE)
+if(EXISTS ${TEST_OPENBLAS_LIBDIR}/liblapack.so.3)
+    target_link_libraries(swappable_lapack INTERFACE ${TEST_OPENBLAS_LIBDIR}/liblapack.so.3)
+endif()
+
 add_custom_target(test_hosts)
 
 # add_host(SOURCE [LIBRARY...]) builds the program host_STEM.
@@ -52,7 +57,7 @@ add_host(labels.c swappable_blas)
 add_host(error_jump.c swappable_blas)
 add_host(future_python.c swappable_blas)
 add_host(lifetime.c swappable_blas constructor)
-add_host(lapack.c PkgConfig::TEST_OPENBLAS)
+add_host(lapack.c swappable_lapack swappable_blas)
 add_host(loader.c)
 
 # The tests build these themselves, in many ways. This target is for the linter.

@@ -50,6 +50,13 @@ def using_blas(name):
     return {"LD_LIBRARY_PATH": blas_file(name).parent}
 
 
+def using_lapack(name):
+    """The environment in which liblapack.so.3 and its BLAS are those of "openblas" or "netlib"."""
+    folder = blas_file(name).parent
+    lapack = need_file(SYSTEM_LIBRARIES / "lapack", "liblapack3") if name == "netlib" else folder
+    return {"LD_LIBRARY_PATH": f"{lapack}:{folder}"}
+
+
 def marked_line(source, mark):
     """The number of the line that ends with the comment "site: MARK"."""
     lines = Path(source).read_text().splitlines()
@@ -91,23 +98,37 @@ def assert_products(report, calls, repeats=None):
         assert total(report, "repeats") == repeats
 
 
-def check_every_routine(exercise, blas, *options, env=None):
-    """Runs an exercise of every_routine.py, and compares the report with what it expects."""
-    command = [SYSTEM_PYTHON, SCRIPTS / "every_routine.py", exercise, blas, *options]
+def further_keys(site):
+    waste = {each["kind"].replace("-", "_"): round(each["share"], 9) for each in site["waste"]}
+    return site | waste
+
+
+def check_exercise(script, exercise, library, *options, env=None):
+    """Runs an exercise of a script, and compares the report with what the script expects."""
+    command = [SYSTEM_PYTHON, SCRIPTS / script, exercise, library, *options]
     report = profile(command, env=FULL_DETAIL | (env or {}))
     by_label = {}
     for site in report["sites"]:
         by_label.setdefault(site["label"], []).append(site)
     expected = json.loads(Path("expected.json").read_text())
     assert by_label.keys() == expected.keys()
-    wrong = [
-        f"{label}: {figures(by_label[label])}, expected {counts}"
-        for label, (routine, *counts) in expected.items()
-        if figures(by_label[label]) != {routine: tuple(counts)}
-    ]
-    assert not wrong, f"{len(wrong)} of {len(expected)}:\n" + "\n".join(
-        wrong[:: len(wrong) // 20 + 1]
-    )
+    wrong = []
+    for label, (routine, calls, flops, repeats, *more) in expected.items():
+        sites, keys = by_label[label], more[0] if more else {}
+        found = {key: max(further_keys(site).get(key, 0) for site in sites) for key in keys}
+        if (figures(sites), found) != ({routine: (calls, flops, repeats)}, keys):
+            wrong.append(f"{label}: {figures(sites)} {found}, not {calls, flops, repeats} {keys}")
+    shown = wrong[:: len(wrong) // 20 + 1]
+    assert not wrong, f"{len(wrong)} of {len(expected)}:\n" + "\n".join(shown)
+
+
+def check_every_routine(*arguments, env=None):
+    check_exercise("every_routine.py", *arguments, env=env)
+
+
+def check_every_lapack_routine(*arguments, env=None):
+    need_file("/usr/include/lapacke.h", "liblapacke-dev")
+    check_exercise("every_lapack_routine.py", *arguments, env=env)
 
 
 def find_in_python(python, pattern):

@@ -32,14 +32,16 @@ Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *lab
 
 static void add_to_totals(Stream *stream, const CountRecord *calls) {
     Site *site = stream->site;
-    site->tally.first_calls += stream->calls == 0 && calls->calls > 0;
     site->tally.calls += calls->calls;
     site->tally.flops += calls->flops;
     site->tally.ns += calls->ns;
-    stream->calls += calls->calls;
-    if (calls->flops > 0) {
-        shape_counts_add(&site->shapes, calls);
+    if (calls->flops == 0) {
+        site->tally.idle_calls += calls->calls;
+        return;
     }
+    site->tally.first_calls += stream->calls == 0 && calls->calls > 0;
+    stream->calls += calls->calls;
+    shape_counts_add(&site->shapes, calls);
 }
 
 void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call) {

@@ -36,6 +36,7 @@ void process_free(ProcessHistory *process) {
         recency_free(&process->streams[i]->recency);
     }
     map_free_with_pointers(&process->streams_by_site);
+    map_free(&process->factorizations);
     products_free(&process->products);
     free(process->streams);
     free(process);

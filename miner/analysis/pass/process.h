@@ -13,8 +13,8 @@ typedef struct ProcessHistory ProcessHistory;
 typedef struct {
     ProcessHistory *process;
     Site *site;
-    uint32_t number; /* in the process's list */
-    uint64_t calls;
+    uint32_t number;      /* in the process's list */
+    uint64_t calls;       /* that did work */
     uint64_t latest_call; /* by the process's count */
     uint64_t previous_product;
     Shape previous_shape;
@@ -26,7 +26,8 @@ typedef struct {
 
 struct ProcessHistory {
     Products products;
-    uint64_t calls; /* with fingerprints */
+    Map factorizations; /* a set of their fingerprints */
+    uint64_t calls;     /* with fingerprints */
     Stream **streams;
     size_t stream_count;
     Map streams_by_site;

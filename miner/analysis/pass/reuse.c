@@ -1,11 +1,17 @@
 #include "miner/analysis/pass/reuse.h"
 
 #include "core/base/mix.h"
+#include "miner/base/memory.h"
 
 static const double CACHE_HIT_TARGET = 0.95;
 
 static uint64_t bytes_of(const Site *site, uint64_t rows, uint64_t columns) {
     return rows * columns * element_size(site->routine.precision);
+}
+
+static uint64_t result_bytes(const Site *site, const CallRecord *call) {
+    return call->detail.result_bytes ? call->detail.result_bytes
+                                     : bytes_of(site, call->shape.m, call->shape.n);
 }
 
 static void vote_for_source(Site *site, const Site *source) {
@@ -62,8 +68,7 @@ static bool find_repeat(Stream *stream, const CallRecord *call) {
         note_own_repeat(stream, products->items[number].position);
     }
     products->items[number].stream = stream->number;
-    recency_push(&stream->recency, products, number,
-                 bytes_of(stream->site, call->shape.m, call->shape.n));
+    recency_push(&stream->recency, products, number, result_bytes(stream->site, call));
     return !is_new;
 }
 
@@ -85,8 +90,19 @@ static uint64_t lookup_bytes(const Stream *stream, const CallRecord *call) {
     bool lhs_varies = digests[ROLE_LHS] != stream->previous_digests[ROLE_LHS];
     bool rhs_varies = digests[ROLE_RHS] != stream->previous_digests[ROLE_RHS] &&
                       digests[ROLE_RHS] != digests[ROLE_LHS];
-    return bytes_of(stream->site, shape.m, shape.n + (lhs_varies ? shape.k : 0)) +
+    return result_bytes(stream->site, call) +
+           (lhs_varies ? bytes_of(stream->site, shape.m, shape.k) : 0) +
            (rhs_varies ? bytes_of(stream->site, shape.k, shape.n) : 0);
+}
+
+/* Notes the call's factorization. For a solve whose matrix was factored before, gives the share of
+ * its FLOPs that goes into factoring it again. */
+static double refactoring_share(ProcessHistory *process, const CallRecord *call) {
+    const CallDetail *detail = &call->detail;
+    bool is_known = detail->factorization &&
+                    map_entry(&process->factorizations, detail->factorization)->number++ > 0;
+    return is_known && call->shape.n > 0 ? (double)detail->factoring_flops / (double)call->flops
+                                         : 0;
 }
 
 void reuse_add_call(Stream *stream, const CallRecord *call, double tolerance) {
@@ -94,6 +110,9 @@ void reuse_add_call(Stream *stream, const CallRecord *call, double tolerance) {
     Tally *tally = &site->tally;
     Outcome outcome = {.repeat = !call->inexact && find_repeat(stream, call)};
     outcome.match = outcome.repeat || near_match_or_add(&stream->near, call->factors, tolerance);
+    if (!outcome.repeat) {
+        outcome.wasted_shares[WASTE_SAME_MATRIX] = refactoring_share(stream->process, call);
+    }
     tally->seen_repeats += outcome.repeat;
     stream->latest_call = ++stream->process->calls;
     outcome.match &= stream->calls > 0;

@@ -4,8 +4,8 @@
 
 #include "miner/analysis/pass/process.h"
 
-/* Adds a call's repeat, near repeat, reused parts and drift to its site. Call it before the call
- * joins its stream's count. */
+/* Adds a call's repeat, near repeat, reused parts, other waste and drift to its site. Call it
+ * before the call joins its stream's count. */
 void reuse_add_call(Stream *stream, const CallRecord *call, double tolerance);
 
 /* Completes the site's tally and cache curve. */

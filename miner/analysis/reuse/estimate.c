@@ -16,6 +16,18 @@ void estimate_count(Estimator *estimator, const CountRecord *calls) {
     }
 }
 
+static void add_wastes(WasteTally *wastes, const CallRecord *call, const Outcome *outcome,
+                       double weight) {
+    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+        double share = outcome->wasted_shares[kind];
+        if (share > 0) {
+            wastes[kind].calls += weight;
+            wastes[kind].flops += weight * share * (double)call->flops;
+            wastes[kind].ns += weight * share * (double)call->ns;
+        }
+    }
+}
+
 static void add_sampled(Estimator *estimator, const CallRecord *call, Outcome outcome) {
     double weight = (double)call->weight;
     double flops = weight * (double)call->flops;
@@ -26,6 +38,7 @@ static void add_sampled(Estimator *estimator, const CallRecord *call, Outcome ou
     estimator->sampled.repeat_flops += outcome.repeat ? flops : 0;
     estimator->sampled.matches += outcome.match ? weight : 0;
     estimator->sampled.unweighted_flops += (double)call->flops;
+    add_wastes(estimator->sampled.wastes, call, &outcome, weight);
     count_burst(&estimator->sampled.bursts, call->burst);
 }
 
@@ -48,6 +61,7 @@ void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome
         add_sampled(estimator, call, outcome);
     } else {
         tally->matches += outcome.match;
+        add_wastes(tally->wastes, call, &outcome, 1);
         if (outcome.repeat) {
             tally->repeats++;
             tally->repeat_flops += (double)call->flops;
@@ -78,6 +92,13 @@ static void extrapolate_repeats(const Estimator *estimator, Tally *tally) {
     tally->matches += calls * estimator->sampled.matches;
     tally->repeat_flops += rate * population;
     tally->reusable_ns += rate * (double)estimator->thinned.ns;
+    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+        const WasteTally *seen = &estimator->sampled.wastes[kind];
+        double share = seen->flops / estimator->sampled.flops;
+        tally->wastes[kind].calls += calls * seen->calls;
+        tally->wastes[kind].flops += share * population;
+        tally->wastes[kind].ns += share * (double)estimator->thinned.ns;
+    }
     double margin = add_error(tally, rate, estimator->sampled.bursts, population);
     /* A repeat shows only if its original was sampled too, so each may stand for unseen ones. */
     double unseen = rate * (population / estimator->sampled.unweighted_flops - 1);

@@ -19,10 +19,11 @@ typedef struct {
     struct {
         double calls, flops, repeats, repeat_flops, matches;
         double unweighted_flops;
+        WasteTally wastes[WASTE_KIND_COUNT];
         BurstCount bursts;
     } sampled;
     /* Rows and slices, in calls that are no repeats. */
-    uint64_t examined_flops;
+    Total examined_flops;
     struct {
         double flops;
         double reused_flops[DELTA_KIND_COUNT];
@@ -33,6 +34,7 @@ typedef struct {
 typedef struct {
     bool repeat;
     bool match;
+    double wasted_shares[WASTE_KIND_COUNT]; /* of the call's FLOPs; 0 in a repeat */
 } Outcome;
 
 /* The share of a call that rows, columns or slices would save. */

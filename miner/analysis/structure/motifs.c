@@ -313,7 +313,10 @@ const char *motif_kind_name(MotifKind kind) {
 }
 
 static void add_shape(Text *text, Shape shape) {
-    text_format(text, "%" PRIu64 "x%" PRIu64 "x%" PRIu64, shape.m, shape.k, shape.n);
+    text_format(text, "%" PRIu64 "x%" PRIu64, shape.m, shape.k);
+    if (shape.n > 0) {
+        text_format(text, "x%" PRIu64, shape.n);
+    }
 }
 
 char *motif_describe(const Motif *motif) {

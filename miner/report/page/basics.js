@@ -81,6 +81,7 @@ function framePlace(frame, file = baseName(frame.file)) {
 const routineAndLabel = (site) => (site.label ? `${site.routine} · ${site.label}` : site.routine);
 const isApproximate = (site) => !site.exact && site.verdict !== "none";
 const toneOf = (site) => (site.exact ? "exact" : isApproximate(site) ? "rough" : "plain");
+const wasteOf = (site) => site.waste.reduce((sum, waste) => sum + waste.share, 0);
 const reusableOf = (site) => (site.coverage > 0 ? site.reusable : null);
 
 // [role, operand] for those of a site's operands that were sketched.

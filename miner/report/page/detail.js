@@ -59,6 +59,7 @@ function figures(site) {
     ["Time", showSeconds(site.seconds)],
     [`Of all ${costName}`, showShare(site.cost_share)],
     ["Reusable", showShare(reusableOf(site))],
+    ...site.waste.map((waste) => [`Waste (${waste.kind})`, showShare(waste.share)]),
     ["Recurring calls", showShare(measured ? site.recur : null)],
     ["Drift a call", showShare(site.drift)],
     ["Fingerprinted", showShare(site.coverage)],

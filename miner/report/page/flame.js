@@ -24,7 +24,7 @@ function callTree(sites) {
     node.site = site;
     for (; node; node = node.parent) {
       node.flops += site.flops;
-      node.reusable += site.flops * site.reusable;
+      node.reusable += site.flops * (site.reusable + wasteOf(site));
     }
   }
   return root;

@@ -20,7 +20,17 @@ SIGNATURES = {
     "trmm": ("side uplo trans diag", "m n", "alpha a b"),
     "trsm": ("side uplo trans diag", "m n", "alpha a b"),
     "gemv": ("trans", "m n", "alpha a x beta y"),
+    "symv": ("uplo", "n", "alpha a x beta y"),
+    "hemv": ("uplo", "n", "alpha a x beta y"),
+    "trmv": ("uplo trans diag", "n", "a x"),
+    "trsv": ("uplo trans diag", "n", "a x"),
+    "ger": ("", "m n", "alpha x y a"),
+    "geru": ("", "m n", "alpha x y a"),
+    "gerc": ("", "m n", "alpha x y a"),
 }
+
+# Complex symv is part of LAPACK, and has no CBLAS name.
+PRECISIONS = {"symv": "sd", "ger": "sd", "geru": "cz", "gerc": "cz"}
 
 
 @dataclass(frozen=True)
@@ -58,6 +68,10 @@ class Case:
     def is_complex(self):
         return self.precision in "cz"
 
+    @property
+    def has_alpha(self):
+        return "alpha" in SIGNATURES[self.family][2]
+
     def scalar_is_complex(self, scalar):
         real = self.family == "herk" or (self.family, scalar) == ("her2k", "beta")
         return self.is_complex and not real
@@ -78,6 +92,16 @@ class Case:
             outputs, inputs = stored("trans", m, n)
             y = Shape(outputs, 1, vector=True, read=False, written=True)
             return {"a": Shape(m, n), "x": Shape(inputs, 1, vector=True), "y": y}
+        if self.family.startswith("ger"):
+            x, y = Shape(m, 1, vector=True), Shape(n, 1, vector=True)
+            return {"x": x, "y": y, "a": Shape(m, n, written=True)}
+        if self.family in ("trmv", "trsv"):
+            a = Shape(n, n, flags["uplo"], "unit" if flags["diag"] == "U" else "read")
+            return {"a": a, "x": Shape(n, 1, vector=True, written=True)}
+        if self.family in ("symv", "hemv"):
+            a = Shape(n, n, flags["uplo"], "real" if self.family == "hemv" else "read")
+            y = Shape(n, 1, vector=True, read=False, written=True)
+            return {"a": a, "x": Shape(n, 1, vector=True), "y": y}
         if "side" in flags:
             order = m if flags["side"] == "L" else n
             if "diag" in flags:
@@ -95,8 +119,12 @@ class Case:
         order, other = (m, n) if self.flags.get("side", "L").upper() == "L" else (n, m)
         if self.family == "gemm":
             products = sums = m * n * k
-        elif self.family == "gemv":
+        elif self.family in ("gemv", "ger", "geru", "gerc"):
             products = sums = m * n
+        elif self.family in ("symv", "hemv"):
+            products = sums = n * n
+        elif self.family in ("trmv", "trsv"):
+            products, sums = n * (n + 1) // 2, n * (n - 1) // 2
         elif self.family in ("symm", "hemm"):
             products = sums = order * order * other
         elif self.family in ("syrk", "herk"):
@@ -120,7 +148,7 @@ def flag_values(precision, family, flag):
 def all_cases(m, n, k, layouts=LAYOUTS):
     for family, (flag_names, _, _) in SIGNATURES.items():
         names = flag_names.split()
-        for precision in "cz" if family.startswith("he") else "sdcz":
+        for precision in PRECISIONS.get(family, "cz" if family.startswith("he") else "sdcz"):
             choices = [flag_values(precision, family, name) for name in names]
             for layout, values in itertools.product(layouts, itertools.product(*choices)):
                 flags = dict(zip(names, values, strict=True))

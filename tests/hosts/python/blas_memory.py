@@ -15,19 +15,19 @@ _libc = ctypes.CDLL(None)
 _libc.mprotect.argtypes = (ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int)
 
 
-def _address(mapping):
+def address_of(mapping):
     return ctypes.addressof(ctypes.c_char.from_buffer(mapping))
 
 
-def _protect(address, size, protection):
+def protect(address, size, protection):
     start = address - address % PAGE
     if _libc.mprotect(start, address + size - start, protection) != 0:
         raise OSError("mprotect failed")
 
 
 _forbidden = mmap.mmap(-1, PAGE)
-FORBIDDEN = _address(_forbidden)
-_protect(FORBIDDEN, PAGE, PROT_NONE)
+FORBIDDEN = address_of(_forbidden)
+protect(FORBIDDEN, PAGE, PROT_NONE)
 
 
 class Operand:
@@ -90,15 +90,15 @@ class Operand:
         backwards = self.shape.vector and placement in ("padded", "before")
         if backwards:
             self.offsets.reverse()
-        base = _address(self.mapping)
+        base = address_of(self.mapping)
         self.address, self.stride = base + PAGE + offset * size, -stride if backwards else stride
         self.store()
         if guarded:
-            _protect(base, total, PROT_NONE)
+            protect(base, total, PROT_NONE)
             access = mmap.PROT_READ | (mmap.PROT_WRITE if self.shape.written else 0)
             for start, values in zip(self.offsets, self.lines, strict=True):
                 if values:
-                    _protect(base + start, len(values) * values.itemsize, access)
+                    protect(base + start, len(values) * values.itemsize, access)
 
     def store(self):
         for start, values in zip(self.offsets, self.lines, strict=True):

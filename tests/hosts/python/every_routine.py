@@ -107,8 +107,8 @@ def each_flag(bench):
         operands = matrices[case.routine]
         lower_case = {name: flag.lower() for name, flag in case.flags.items()}
         bench.call(case.name, case, operands)
-        bench.call(case.name, case, operands, alpha=0.5)
-        if case.scalar_is_complex("alpha"):
+        bench.call(case.name, case, operands, alpha=0.5, repeat=not case.has_alpha)
+        if case.has_alpha and case.scalar_is_complex("alpha"):
             bench.call(case.name, case, operands, alpha=0.5 + 1j)
         bench.call(f"{case.name}: lower", replace(case, flags=lower_case), operands, repeat=True)
         bench.call(f"{case.name}: cblas", replace(case, layout="column"), operands, repeat=True)
@@ -126,12 +126,14 @@ def nothing_to_do(bench):
         sizes = SIGNATURES[case.family][1].split()
         factors = [name for name, operand in operands.items() if not operand.shape.written]
         # Netlib's wrapper conjugates copies of x and y before it looks at anything else.
-        if (case.family, case.layout, case.flags.get("trans")) == ("gemv", "row", "C"):
+        conjugates = case.flags.get("trans") == "C" or case.family in ("hemv", "gerc")
+        if case.layout == "row" and conjugates and "x" in operands:
             continue
         for size in sizes:
             absent = unreadable(operands, *((factors, None) if size == "k" else (operands,)))
             bench.call(case.name, replace(case, **{size: 0}), absent, idle=True)
-        bench.call(case.name, case, unreadable(operands, factors, None), idle=True, alpha=0)
+        if case.has_alpha:
+            bench.call(case.name, case, unreadable(operands, factors, None), idle=True, alpha=0)
 
 
 def invalid(bench):

@@ -27,6 +27,36 @@ def decompositions():
     print(scipy.linalg.qr(a)[1][-1, -1].hex())  # site: scipy qr
 
 
+def time_steps():
+    matrix, state = np.eye(100) + 0.001 * normal((100, 100)), normal(100)
+    for _ in range(150):
+        state = np.linalg.solve(matrix, state)  # site: time step
+    print(state.sum().hex())
+
+
+def sampler():
+    from scipy.stats import multivariate_normal
+
+    times = np.linspace(0, 1, 50)
+    covariance = np.exp(-abs(times[:, None] - times)) + np.eye(50)
+    total = 0.0
+    for _ in range(150):
+        total += multivariate_normal.logpdf(normal(50), cov=covariance)  # site: density
+    print(total.hex())
+
+
+def pca_grid():
+    from sklearn.decomposition import PCA
+    from sklearn.linear_model import Ridge
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.pipeline import make_pipeline
+
+    x, y = normal((300, 60)), normal(300)
+    grid = {"pca__n_components": [5, 10, 20], "ridge__alpha": [0.01, 0.1, 1, 10]}
+    search = GridSearchCV(make_pipeline(PCA(svd_solver="full"), Ridge()), grid, cv=3)
+    print(search.fit(x, y).best_score_.hex())
+
+
 def grid_search():
     from sklearn.linear_model import Ridge
     from sklearn.model_selection import GridSearchCV

@@ -136,7 +136,7 @@ def test_a_damaged_summary_is_refused_by_line_and_cause(old, new, cause):
 
 
 def test_sums_beyond_64_bits_are_refused():
-    huge = edited(",12,3000,", f",12,{2**63},")
+    huge = edited(",12,3000,", f",{2**63},3000,")
     assert "64 bits" in check(FIXTURE, huge, huge, status=CANNOT_JUDGE).stderr
 
 

@@ -59,11 +59,10 @@ def test_an_unknown_python_gets_native_frames_and_a_note(version):
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_lapack_folds_into_the_routine_that_the_program_called(threads):
-    report = profile([host("lapack")], env={"OPENBLAS_NUM_THREADS": threads})
+def test_an_unlisted_lapack_routine_is_one_frame_above_its_products(threads):
+    report = profile([host("lapack"), "unlisted"], env={"OPENBLAS_NUM_THREADS": threads})
     paths = [(*functions(site)[:2], site["routine"]) for site in report["sites"]]
-    assert {path[:2] for path in paths} == {("dgeqrf_", "main"), ("dgesdd_", "main")}
+    assert {path[:2] for path in paths} == {("dgelqf_", "main")}
     assert len(set(paths)) == len(paths)
-    # Householder QR alone takes 4n³/3, nearly all of it in BLAS.
-    qr = sum(site["flops"] for site in report["sites"] if functions(site)[0] == "dgeqrf_")
-    assert 0.7 < qr / (4 * 200**3 / 3) < 1.5
+    # Householder's method takes 4n³/3, nearly all of it in BLAS.
+    assert 0.7 < report["flops"] / (4 * 200**3 / 3) < 1.5

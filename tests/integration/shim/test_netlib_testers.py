@@ -10,6 +10,7 @@ from host_checks import using_blas
 
 FOLDER = SYSTEM_LIBRARIES / "blas"
 INTERCEPTED = ("gemm", "symm", "hemm", "syrk", "herk", "syr2k", "her2k", "trmm", "trsm", "gemv")
+INTERCEPTED += ("symv", "hemv", "trmv", "trsv", "ger", "geru", "gerc")
 
 pytestmark = [pytest.mark.parametrize("precision", "sdcz"), pytest.mark.parametrize("level", "23")]
 
@@ -31,13 +32,13 @@ def run_tester(name, input_name, summary=None):
     return outputs[0][0]
 
 
-def check_counts(output, level, announced_empty_calls=0):
+def check_counts(output, level, ends_with_empty_gemv=False, without_error_exits=()):
     """The tester prints how many valid calls it made; its checks of error exits add a few."""
     announced = {}
     for name, calls in re.findall(r"(?:cblas_)?(\w+) +PASSED THE .*\( *(\d+) CALLS\)", output):
         if name[1:].lower() in INTERCEPTED:
             announced[name.lower()] = announced.get(name.lower(), 0) + int(calls)
-    assert len(announced) in ((1,) if level == "2" else (6, 9))
+    assert len(announced) in ((5, 6) if level == "2" else (6, 9))
 
     report = mine()
     assert report["complete"]
@@ -48,7 +49,8 @@ def check_counts(output, level, announced_empty_calls=0):
             for site in report["sites"]
             if site["routine"] == routine and site["flops"] == 0
         )
-        assert idle > announced_empty_calls
+        announced_empty_calls = ends_with_empty_gemv and routine.endswith("gemv")
+        assert (idle > announced_empty_calls) == (routine not in without_error_exits)
         assert total(report, "calls", routine=routine) == calls + idle - announced_empty_calls
     return report
 
@@ -57,12 +59,13 @@ def test_fortran_interface(precision, level):
     stem = f"{precision}blat{level}"
     output = run_tester(f"xblat{level}{precision}", f"{stem}.in", f"{stem}.out")
     # The level 2 tester ends with one valid gemv of no columns, from a line of its own.
-    check_counts(output, level, announced_empty_calls=level == "2")
+    check_counts(output, level, ends_with_empty_gemv=level == "2")
 
 
 def test_c_interface(precision, level):
     output = run_tester(f"x{precision}cblat{level}", f"{precision}in{level}")
-    report = check_counts(output, level)
+    # In place of the error exits of gerc, it tests those of geru a second time.
+    report = check_counts(output, level, without_error_exits=("cgerc", "zgerc"))
     if (precision, level) == ("s", "3"):
         passed = re.findall(r"cblas_s(\w+) +PASSED", output)
         assert sum(family in INTERCEPTED for family in passed) == 18

@@ -1,0 +1,22 @@
+/* Sums of FLOPs and of nanoseconds, which a cluster takes past 2^64 within hours or weeks. */
+#ifndef OPSCOPE_MINER_BASE_TOTAL_H
+#define OPSCOPE_MINER_BASE_TOTAL_H
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+typedef __uint128_t Total;
+
+typedef struct {
+    char text[40];
+} TotalDigits;
+
+TotalDigits total_digits(Total total);
+
+/* Rounds; 0 for a value below 0 or NaN. */
+Total total_of(double value);
+
+/* As trace_parse_number, up to 30 digits. Sums of such numbers cannot wrap. */
+bool parse_total(Span cell, const char *column, Total *total, Error *error);
+
+#endif

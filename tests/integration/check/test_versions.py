@@ -1,0 +1,81 @@
+"""The gate on LAPACK's calls, across libraries, and against baselines of earlier formats."""
+
+from pathlib import Path
+
+import pytest
+
+from check_support import REGRESSION, judge, save
+from harness import ROOT, mine, run, run_shimmed, tool
+from host_checks import host, using_lapack
+
+FIXTURES = ROOT / "tests/fixtures"
+STRICT = ["--max-flops-rise=0", "--max-reusable-rise=0", "--max-calls-rise=0", "--max-site-rise=0"]
+
+# lapack-summary-1.0.csv is of these steps on netlib, as the shim of format 1.0 recorded them.
+STEPS = ["by_handle", "product", "factor_each", "svd", "unlisted"]
+
+
+def record(trace, *steps, lapack="netlib"):
+    run_shimmed([host("lapack"), *steps], env=using_lapack(lapack) | {"OPSCOPE_TRACE": trace})
+    return trace
+
+
+def test_a_factorization_that_moves_into_a_loop_fails():
+    baseline = save("baseline.csv", record("before.csv", "factor_once"))
+    report = judge(baseline, record("after.csv", "factor_each"), status=REGRESSION)
+    for limit in "max-flops-rise", "max-reusable-rise":
+        assert [site["routine"] for site in report["limits"][limit]["sites"]] == ["dpotrf"]
+    judge(baseline, record("after.csv", "solve"), status=REGRESSION)
+
+
+def test_another_library_changes_nothing():
+    steps = ["solve", "factor_each", "svd"]
+    traces = [record(f"{name}.csv", *steps, lapack=name) for name in ("netlib", "openblas")]
+    assert mine(traces[0])["libraries"] != mine(traces[1])["libraries"]
+    assert {site["change"] for site in judge(*STRICT, *traces)["sites"]} == {"unchanged"}
+
+
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_an_unchanged_program_passes_against_format_1_0(saved_again):
+    baseline = FIXTURES / "lapack-summary-1.0.csv"
+    baseline = save("again.csv", baseline) if saved_again else baseline
+    record("trace.csv", *STEPS)
+    for current in "trace.csv", save("current.csv", "trace.csv"):
+        report = judge(*STRICT, baseline, current)
+        assert report["baseline"]["calls"] == report["current"]["calls"] == 1
+        (note,) = report["notes"]
+        assert "format 1.0" in note and "save the baseline again" in note
+
+
+def test_new_work_that_format_1_0_could_have_seen_still_fails():
+    record("trace.csv", "product", *STEPS[1:])
+    report = judge(FIXTURES / "lapack-summary-1.0.csv", "trace.csv", status=REGRESSION)
+    assert report["current"]["calls"] == 2
+
+
+def test_format_1_1_opens_and_leaves_nothing_out():
+    trace, summary = FIXTURES / "trace-1.1.csv", FIXTURES / "summary-1.1.csv"
+    for fixture in trace, summary:
+        report = mine(fixture)
+        assert (report["complete"], report["calls"], report["flops"]) == (True, 7, 3 * 66 + 38 + 32)
+        solve = report["sites"][0]
+        assert (solve["routine"], solve["idle_calls"], solve["repeats"]) == ("dgesv", 2, 1)
+        assert solve["waste"][0]["share"] == pytest.approx(2 * 38 / (3 * 66))
+        assert solve["cache_bytes"] == 8 * 4 + 8 * 16 + 4 * 4
+    assert judge(*STRICT, summary, trace)["notes"] == []
+    assert Path(save("again.csv", summary)).read_text() == summary.read_text()
+
+
+def test_totals_beyond_64_bits():
+    header, *rows = (FIXTURES / "trace-1.1.csv").read_text().splitlines(keepends=True)
+    idle = next(row for row in rows if row.startswith("count"))
+    huge = idle.replace(",1,0,0,,,,", f",1,{2**63},{2**63},4,4,1,")
+    for name, times in ("four.csv", 4), ("five.csv", 5):
+        Path(name).write_text("".join([header, *rows[:-1], huge * times, rows[-1]]))
+    exact = 2**65 + 3 * 66
+    assert f"dgesv {exact}\n" in run([tool("opscope-mine"), "--format=folded", "four.csv"]).stdout
+    assert f",{exact}," in Path(save("baseline.csv", "four.csv")).read_text()
+    assert mine("baseline.csv", "baseline.csv")["flops"] == pytest.approx(2**66)
+    assert mine("four.csv")["seconds"] == pytest.approx(2**65 / 1e9)
+    report = judge("baseline.csv", "five.csv", status=REGRESSION)
+    assert report["limits"]["max-flops-rise"]["found"] == pytest.approx(0.25)
