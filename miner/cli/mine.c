@@ -13,7 +13,7 @@
 
 static const char HELP[] =
     "Usage: opscope-mine [OPTIONS] [TRACE...]\n"
-    "Ranks the matrix products that a recorded program need not compute.\n"
+    "Ranks the BLAS and LAPACK calls that a recorded program need not compute.\n"
     "TRACE is trace.csv by default; - is standard input. Several are merged by site.\n"
     "\n"
     "  --format FORMAT   text (default), json, csv, markdown, html, folded or tidy\n"

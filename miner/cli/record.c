@@ -14,7 +14,7 @@
 
 static const char HELP[] =
     "Usage: opscope-record [-o FILE] [--] PROGRAM [ARGUMENTS...]\n"
-    "Runs a program unchanged and records its BLAS calls, for opscope-mine.\n"
+    "Runs a program unchanged and records its BLAS and LAPACK calls, for opscope-mine.\n"
     "\n"
     "  -o, --output FILE  the trace (default trace.csv); %p, %h and %r stand for the\n"
     "                     process, host and MPI rank\n"

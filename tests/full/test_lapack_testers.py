@@ -22,7 +22,7 @@ def run_tester(name, input_name):
     results = [runner(command, **options) for runner in (run, run_shimmed)]
     plain, recorded = (re.sub(r"Total time used.*", "", result.stdout) for result in results)
     assert (recorded, host_errors(results[1])) == (plain, host_errors(results[0]))
-    assert "passed the threshold" in plain and "passed the tests of the error exits" in plain
+    assert "passed the threshold" in plain and "failed to pass" not in plain
     report = mine()
     assert report["complete"]
     return {site["routine"][1:] for site in report["sites"] if site["flops"] > 0}

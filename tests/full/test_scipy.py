@@ -52,9 +52,10 @@ def test_a_sampler_decomposes_one_covariance(python):
 
 def test_a_pca_grid_decomposes_each_fold_twelve_times(python):
     report = profile([python, SCRIPT, "pca_grid"])
-    first = report["sites"][0]
-    assert (first["routine"], working_calls(first), first["repeats"]) == ("dgesdd", 36, 33)
-    assert first["cache_results"] == 3
+    decompositions = sites(report, routine="dgesdd")
+    assert sum(map(working_calls, decompositions)) == 3 * 12 + 1  # and the final fit
+    assert (decompositions[0], decompositions[0]["repeats"]) == (report["sites"][0], 3 * 11)
+    assert decompositions[0]["cache_results"] == 3
 
 
 def test_grid_search_recomputes_its_gram_matrices(python):

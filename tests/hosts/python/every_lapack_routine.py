@@ -56,6 +56,11 @@ class Bench:
         info, stored = self.library.call(case, convention, inputs, **options)
         assert info == 0 or idle, (label, info)
         results = {name: each.results() for name, each in stored.items() if each.shape.kept}
+        # Beyond what was found, these hold whatever the library leaves there.
+        for name in {"w", "z", "isuppz"} & results.keys():
+            shape = stored[name].shape
+            found = [at for at in results[name] if at[1] * shape.rows + at[0] < shape.kept]
+            results[name] = {at: results[name][at] for at in found}
         self.digest.update(repr((info, results)).encode())
         return results
 

@@ -112,7 +112,7 @@ class Lapack:
         def scalar(kind, name):
             if name.startswith("l"):
                 value = known.get(name, WORK_ELEMENTS if name.endswith("work") else case.m + case.n)
-            elif name not in known and fortran:
+            elif name not in known and fortran and self.guarded:
                 return c_void_p(FORBIDDEN)  # a bound of another range than the one asked for
             else:
                 value = known.get(name, filler)
