@@ -66,6 +66,7 @@ static inline bool finish_call(Call *call, const Reader *reader, Shape shape, Co
     return call->flops > 0;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names to declare, and statements */
 #define SIDE char side = take_flag(&reader, CBLAS_SIDE, "LR");
 #define UPLO char uplo = take_flag(&reader, CBLAS_UPLO, "UL");
 #define DIAG char diag = take_flag(&reader, CBLAS_DIAG, "NU");
@@ -129,6 +130,7 @@ static inline bool finish_call(Call *call, const Reader *reader, Shape shape, Co
     }
 #include "core/call/routines.inc"
 #undef ROUTINE
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 __attribute__((noinline)) static bool describe_any(Family wanted, Reader reader, Call *call) {
     switch (wanted) {

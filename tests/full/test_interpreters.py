@@ -69,7 +69,8 @@ def test_factorizations_in_r():
     script = """
         set.seed(1); a <- crossprod(matrix(runif(9e4), 300)); x <- matrix(runif(3e4), 1000)
         for (i in 1:10) cat(sprintf("%a", c(
-            eigen(a)$values[1], solve(a, runif(300))[1], coef(lm(runif(1000) ~ x))[1], qr(a)$qr[9])))
+            eigen(a)$values[1], solve(a, runif(300))[1], coef(lm(runif(1000) ~ x))[1],
+            qr(a)$qr[9])))
     """
     report = profile([need_command("Rscript", "r-base-core"), "-e", script])
     eigen, solve, fit, qr = (
@@ -93,8 +94,12 @@ def test_a_backslash_in_octave():
         rand("seed", 1); a = rand(100) + 100 * eye(100); u = rand(100, 1);
         for step = 1:50 u = 100 * (a \\ u); end; disp(num2hex(sum(u)))
     """
-    report = profile([need_command("octave-cli", "octave"), "--norc", "--no-history", "--eval", script])
-    counts = {name: (calls, repeats) for name, (calls, _, repeats) in figures(report["sites"]).items()}
+    report = profile(
+        [need_command("octave-cli", "octave"), "--norc", "--no-history", "--eval", script]
+    )
+    counts = {
+        name: (calls, repeats) for name, (calls, _, repeats) in figures(report["sites"]).items()
+    }
     assert counts == {"dgetrf": (50, 49), "dgecon": (50, 49), "dgetrs": (50, 0)}
     assert "[L, U, P] = lu(A)" in report["sites"][0]["advice"]
 
@@ -102,6 +107,8 @@ def test_a_backslash_in_octave():
 def test_a_backslash_in_julia():
     script = "a = [sin(i * j) + 9(i == j) for i in 1:50, j in 1:50]; "
     script += "foreach(i -> println(sum(a \\ fill(1 / i, 50))), 1:5)"
-    first = profile([cached_file("julia", "bin/julia"), "--startup-file=no", "-e", script])["sites"][0]
+    first = profile([cached_file("julia", "bin/julia"), "--startup-file=no", "-e", script])[
+        "sites"
+    ][0]
     assert (first["routine"], first["calls"], first["repeats"]) == ("dgetrf", 5, 4)
     assert "F = lu(A)" in first["advice"]

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import SYSTEM_PYTHON, cached_python, mine, need_python, profile, run_unharmed, sites
+from harness import cached_python, mine, need_python, profile, run_unharmed, sites
 from host_checks import SCRIPTS, figures, marked_line, places, sites_at
 
 SCRIPT = SCRIPTS / "scipy_programs.py"

@@ -107,7 +107,9 @@ class Arm64Workshop(Workshop):
         self.arm64, self.compiler = arm64, arm64.compiler
 
     def record(self, line):
-        plain, recorded = (go(*self.command(line)) for go in (self.arm64.emulate, self.arm64.record))
+        plain, recorded = (
+            go(*self.command(line)) for go in (self.arm64.emulate, self.arm64.record)
+        )
         assert (recorded.stdout, host_errors(recorded)) == (plain.stdout, host_errors(plain))
         return recorded
 

@@ -3,7 +3,13 @@
 import pytest
 
 from harness import cached_python, profile
-from host_checks import check_every_lapack_routine, check_every_routine, figures, find_in_python, host
+from host_checks import (
+    check_every_lapack_routine,
+    check_every_routine,
+    figures,
+    find_in_python,
+    host,
+)
 from numpy_cases import NumpyCases, check_routines
 
 WHEELS = {

@@ -21,7 +21,7 @@ extern "C" void sgemm_(const char *, const char *, const int *, const int *, con
 namespace model {
 template <typename Scalar> struct Layer {
     __attribute__((noinline)) void forward(int seed) const {
-        multiply(seed); // site: forward
+        multiply(seed);       // site: forward
         __asm__ volatile(""); // no tail call, which would leave no frame
     }
 };

@@ -40,5 +40,5 @@ int main(int argc, char **argv) {
 void discarded(void);
 
 void discarded(void) {
-    EIGHT(EIGHT(EIGHT(multiply(); progress--;)))
+    EIGHT(EIGHT(EIGHT(multiply();)))
 }

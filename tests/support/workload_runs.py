@@ -3,6 +3,7 @@
 import json
 
 import workloads
+
 from harness import SYSTEM_PYTHON, mine, only_site, run_shimmed, run_unharmed
 
 

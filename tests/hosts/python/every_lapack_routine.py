@@ -16,7 +16,7 @@ from pathlib import Path
 from lapack_cases import FLAGS, Case, all_cases
 from lapack_library import CONVENTIONS, SETTINGS, Lapack, parameters
 
-SOLVES = "gesv posv sysv hesv gels gelsd gelsy qrls".split()
+SOLVES = ["gesv", "posv", "sysv", "hesv", "gels", "gelsd", "gelsy", "qrls"]
 
 
 class Bench:
@@ -149,7 +149,9 @@ def sorting(bench):
 
 
 def main():
-    exercises = {f.__name__: f for f in (spellings, each_input, nothing_to_do, same_matrix, sorting)}
+    exercises = {
+        f.__name__: f for f in (spellings, each_input, nothing_to_do, same_matrix, sorting)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("exercise", choices=exercises)
     parser.add_argument("library")
@@ -163,7 +165,9 @@ def main():
     options = parser.parse_args()
 
     families = ({"qrdc2": {}, "qrls": {}}, "d") if options.r else (FLAGS, "sdcz")
-    library = Lapack(options.library, options.prefix, options.suffix, options.bits, not options.unguarded)
+    library = Lapack(
+        options.library, options.prefix, options.suffix, options.bits, not options.unguarded
+    )
     bench = Bench(library, options.conventions, list(all_cases(*options.sizes, *families)))
     exercises[options.exercise](bench)
     print(bench.digest.hexdigest())

@@ -217,7 +217,12 @@ def main():
     options = parser.parse_args()
 
     library = Library(
-        options.library, options.prefix, options.suffix, options.bits, options.dirty_slots, options.alias
+        options.library,
+        options.prefix,
+        options.suffix,
+        options.bits,
+        options.dirty_slots,
+        options.alias,
     )
     bench = Bench(library, options.layouts)
     exercises[options.exercise](bench)

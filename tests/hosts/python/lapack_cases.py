@@ -9,13 +9,28 @@ from dataclasses import dataclass
 from fractions import Fraction as F
 from math import ceil
 
-SIZES = "m n k nrhs".split()
+SIZES = ["m", "n", "k", "nrhs"]
 TWINS = {"orgqr": "ungqr", "ormqr": "unmqr", "sygvd": "hegvd"}
 TWINS |= {"syev": "heev", "syevd": "heevd", "syevr": "heevr"}
 UPLO, JOBZ = {"uplo": "UL"}, {"jobz": "NV"}
 FLAGS = {
-    **dict.fromkeys("getrf gesv getri geqrf geqp3 orgqr gelsd gelsy".split(), {}),
-    **dict.fromkeys("potrf potrs posv potri pocon sytrf sytrs sysv hetrf hetrs hesv".split(), UPLO),
+    **dict.fromkeys(["getrf", "gesv", "getri", "geqrf", "geqp3", "orgqr", "gelsd", "gelsy"], {}),
+    **dict.fromkeys(
+        [
+            "potrf",
+            "potrs",
+            "posv",
+            "potri",
+            "pocon",
+            "sytrf",
+            "sytrs",
+            "sysv",
+            "hetrf",
+            "hetrs",
+            "hesv",
+        ],
+        UPLO,
+    ),
     "getrs": {"trans": "NTC"},
     "gecon": {"norm": "1I"},
     "trtrs": UPLO | {"trans": "NTC", "diag": "NU"},
@@ -31,12 +46,23 @@ FLAGS = {
     "gesvd": {"jobu": "ASON", "jobvt": "ASON"},
     "gesdd": {"jobz": "ASON"},
 }
-RECTANGULAR = "getrf geqrf geqp3 gels gelsd gelsy gesvd gesdd qrdc2 qrls".split()
+RECTANGULAR = [
+    "getrf",
+    "geqrf",
+    "geqp3",
+    "gels",
+    "gelsd",
+    "gelsy",
+    "gesvd",
+    "gesdd",
+    "qrdc2",
+    "qrls",
+]
 
 # R has no header for these.
 R_PROTOTYPES = {
-    "dqrdc2": "double* a, lapack_int lda, lapack_int m, lapack_int n, double tol, lapack_int* rank, "
-    "double* tau, lapack_int* jpvt, double* work",
+    "dqrdc2": "double* a, lapack_int lda, lapack_int m, lapack_int n, double tol, "
+    "lapack_int* rank, double* tau, lapack_int* jpvt, double* work",
     "dqrls": "double* a, lapack_int m, lapack_int n, double* b, lapack_int nrhs, double tol, "
     "double* x, double* rsd, double* qty, lapack_int* rank, lapack_int* jpvt, double* tau, "
     "double* work",
@@ -231,7 +257,9 @@ class Case:
             "getrf": [lu],
             "getrs": [lu_solve],
             "gesv": [lu, lu_solve],
-            "getri": [(2 * n**3 / 3 + n**2 / 2 + 5 * n / 6, 2 * n**3 / 3 - 3 * n**2 / 2 + 5 * n / 6)],
+            "getri": [
+                (2 * n**3 / 3 + n**2 / 2 + 5 * n / 6, 2 * n**3 / 3 - 3 * n**2 / 2 + 5 * n / 6)
+            ],
             "gecon": [(5 * n**2, 5 * n * (n - 1))],
             "potrf": [cholesky],
             "potrs": [solves(2 * r)],
@@ -257,7 +285,9 @@ class Case:
 
     def flops(self, steps=None):
         per_product, per_sum = (6, 2) if self.is_complex else (1, 1)
-        total = sum(per_product * products + per_sum * sums for products, sums in self.steps()[:steps])
+        total = sum(
+            per_product * products + per_sum * sums for products, sums in self.steps()[:steps]
+        )
         assert total == int(total)
         return int(total)
 

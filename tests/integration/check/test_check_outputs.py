@@ -56,9 +56,7 @@ def test_annotations_point_at_the_line_from_the_root_of_the_checkout(runs):
     lines = report("github", *runs, env={"GITHUB_WORKSPACE": ROOT / "tests"}).splitlines()
     placed = [line for line in lines if line.startswith("::error file=")]
     assert len(placed) == 2
-    assert all(
-        line.startswith(f"::error file=hosts/check_work.c,line={call},") for line in placed
-    )
+    assert all(line.startswith(f"::error file=hosts/check_work.c,line={call},") for line in placed)
 
 
 def test_a_file_name_cannot_leave_its_field_of_an_annotation():

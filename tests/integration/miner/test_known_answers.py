@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import workloads
 from pytest import approx
 
-import workloads
 from harness import (
     ROOT,
     mine,
