@@ -9,6 +9,7 @@ typedef struct {
     uint64_t key; /* 0 marks a free entry */
     union {
         uint64_t number;
+        double real;
         void *pointer;
     };
 } MapEntry;

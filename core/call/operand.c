@@ -56,3 +56,19 @@ Element operand_element(const Operand *operand, uint64_t row, uint64_t column) {
     }
     return mirrored;
 }
+
+static bool is_blank(Span bytes) {
+    return bytes.length == 0 ||
+           (bytes.data[0] == 0 && memcmp(bytes.data, bytes.data + 1, bytes.length - 1) == 0);
+}
+
+bool operand_is_zero(const Operand *operand) {
+    for (uint64_t line = 0; line < operand->lines; line++) {
+        Span pieces[2];
+        operand_stored_bytes(operand, line, pieces);
+        if (!is_blank(pieces[0]) || !is_blank(pieces[1])) {
+            return false;
+        }
+    }
+    return true;
+}

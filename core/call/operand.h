@@ -75,6 +75,9 @@ static inline double load_scalar(const char *address, Precision precision) {
 /* The stored bytes of a line, in order. Either piece may be empty. */
 void operand_stored_bytes(const Operand *operand, uint64_t line, Span pieces[2]);
 
+/* Whether no stored bit is set. It stops at the first that is. */
+bool operand_is_zero(const Operand *operand);
+
 typedef struct {
     double real, imaginary;
 } Element;

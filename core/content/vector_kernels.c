@@ -45,8 +45,8 @@ static uint64_t hash(const Operand *operand) {
                                       : hash_pieces(operand);
 }
 
-/* A line's digest is two sums, modulo 2^32, of its 32-bit words times keys. The second sum takes
- * the keys one place on. */
+/* A line's digest is two sums, modulo 2^32, of its scrambled 32-bit words times keys. The second
+ * sum swaps each word's halves, and takes the keys one place on. */
 #if defined(__AVX512F__)
 enum { LANES = 16, BLOCK_LINES = 4 };
 #elif defined(__AVX2__)
@@ -94,10 +94,13 @@ static inline Lanes repeat_words(const uint32_t *words, size_t count) {
     return lanes;
 }
 
-/* Such sums lose the high bits of a difference, so sign and exponent are folded downwards first.
- * -0, which ReLU by multiplication leaves, becomes 0. */
-static inline Lanes fold(Lanes words, Lanes minus_zero) {
-    return (words ^ (words >> 15) ^ (words >> 26)) & (Lanes)(words != minus_zero);
+/* Sums are linear, so one edit made in many places would cancel unless it moves each word by an
+ * unrelated amount. 0 stays 0, and -0, which ReLU by multiplication leaves, becomes 0. */
+static inline Lanes scramble_words(Lanes words, Lanes minus_zero) {
+    words &= (Lanes)(words != minus_zero);
+    words = (words ^ words >> 16) * 0x21f0aaadU;
+    words = (words ^ words >> 15) * 0x735a2d97U;
+    return words ^ words >> 15;
 }
 
 typedef struct {
@@ -117,12 +120,13 @@ static inline __attribute__((always_inline)) void add_words(Line *lines, size_t 
     for (size_t i = 0; i < line_count; i++) {
         const char *address = lines[i].start + at * sizeof(uint32_t);
         __builtin_prefetch((const void *)((uintptr_t)address + lines[i].ahead));
-        Lanes words = fold(count == LANES ? load_lanes(address) : load_some_lanes(address, count),
-                           minus_zero);
+        Lanes words = scramble_words(
+            count == LANES ? load_lanes(address) : load_some_lanes(address, count), minus_zero);
+        Lanes swapped = words << 16 | words >> 16;
         lines[i].sums[0] += words * load_lanes(keys + at);
-        lines[i].sums[1] += words * load_lanes(keys + at + 1);
+        lines[i].sums[1] += swapped * load_lanes(keys + at + 1);
         sums[0] += words * lines[i].keys[0];
-        sums[1] += words * lines[i].keys[1];
+        sums[1] += swapped * lines[i].keys[1];
     }
     memcpy(across + 2 * at, &sums[0], sizeof(Lanes));
     memcpy(across + 2 * at + LANES, &sums[1], sizeof(Lanes));

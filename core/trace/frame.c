@@ -98,6 +98,80 @@ bool frame_is_users(const Frame *frame) {
     return frame->line > 0 && !contains_any(frame->file, installed);
 }
 
+bool frames_share_function(const Frame *a, const Frame *b) {
+    return a->function[0] && strcmp(a->function, b->function) == 0 &&
+           strcmp(a->file, b->file) == 0 && strcmp(a->module, b->module) == 0;
+}
+
+/* Whether `outer` leads back to `inner` by recursion. A library's frame may come twice without
+ * one, as where each layer of a model is called through the same wrapper. */
+static bool recurs(const Frame *inner, const Frame *outer, bool adjacent, bool namesakes) {
+    if (adjacent && (namesakes || !frame_is_python(outer)) &&
+        !strstr(outer->function, "operator")) {
+        return frames_share_function(inner, outer);
+    }
+    return inner->line == outer->line && inner->offset == outer->offset &&
+           (adjacent || frame_is_users(outer) || outer->offset > 0) &&
+           frames_share_function(inner, outer);
+}
+
+void stack_fold_recursion(Stack *stack, bool namesakes) {
+    size_t kept = 0;
+    for (size_t i = 0; i < stack->count; i++) {
+        Frame outer = stack->frames[i];
+        size_t inner = 0;
+        while (inner < kept &&
+               !recurs(&stack->frames[inner], &outer, inner + 1 == kept, namesakes)) {
+            inner++;
+        }
+        stack->frames[kept++] = outer;
+        while (kept > inner + 1) {
+            frame_free(&stack->frames[--kept]);
+        }
+    }
+    stack->count = kept;
+}
+
+/* "__pyx_pw_7sklearn_3svm_5fit" is fit: each part of the path follows its length. */
+static const char *without_cython_prefix(const char *function) {
+    if (strncmp(function, "__pyx_", strlen("__pyx_")) != 0) {
+        return function;
+    }
+    const char *at = function;
+    for (const char *later = function; (later = strstr(later + 1, "__pyx_"));) {
+        at = later; /* past the number of a fused type */
+    }
+    at += strcspn(at, "0123456789");
+    for (char *name = NULL; *at >= '0' && *at <= '9';) {
+        size_t length = strtoul(at, &name, 10);
+        bool is_path = length < strlen(name) && name[length] == '_' && name[length + 1];
+        at = is_path ? name + length + 1 : name;
+        if (!is_path) {
+            break;
+        }
+    }
+    return *at ? at : function;
+}
+
+void frame_add_function(const Frame *frame, Text *name) {
+    Text plain = {0};
+    const char *function = without_cython_prefix(frame->function);
+    /* "<module>" and "operator<" have no template. */
+    bool is_cxx =
+        !frame_is_python(frame) && strchr(function, '>') && !strstr(function, "operator<");
+    int depth = 0;
+    for (const char *at = function; *at; at++) {
+        depth -= is_cxx && *at == '>' && depth > 0;
+        if (depth == 0) {
+            text_append(&plain, (Span){at, 1});
+        }
+        depth += is_cxx && *at == '<';
+    }
+    text_add_printable(name, text_string(&plain));
+    name->failed |= plain.failed;
+    text_free(&plain);
+}
+
 /* Python libraries reach BLAS through thin helpers, whose names say nothing of the algorithm. */
 static bool is_plumbing(const Frame *frame) {
     static const char *const helpers[] = {"/utils/", "/_lib/", "/functional.py", "/numpy/", NULL};
@@ -115,7 +189,7 @@ static void add_place(const Frame *frame, Text *name) {
 }
 
 void frame_add_name(const Frame *frame, Text *name) {
-    text_add_printable(name, frame->function);
+    frame_add_function(frame, name);
     if (frame->function[0] && (frame->line > 0 || frame->offset > 0)) {
         text_add(name, " ");
     }
@@ -161,7 +235,7 @@ bool stack_add_name(const Stack *stack, size_t callers, Text *name) {
         const Frame *worker = working_frame(stack, headline);
         text_add(name, " via ");
         if (worker->line == 0 && worker->function[0]) {
-            text_add_printable(name, worker->function);
+            frame_add_function(worker, name);
         } else {
             frame_add_short_name(worker, name);
         }
@@ -176,6 +250,11 @@ bool stack_add_name(const Stack *stack, size_t callers, Text *name) {
             shown++;
             callers--;
         }
+    }
+    for (const Frame *frame = stack->frames; frame < end; frame++) {
+        bool is_shortened = !frame_is_python(frame) &&
+                            (strchr(frame->function, '>') || strstr(frame->function, "__pyx_"));
+        shown -= is_shortened && shown > 0;
     }
     return shown == stack->count;
 }

@@ -37,6 +37,10 @@ bool stack_extend(Stack *stack, const Stack *outer);
 void stack_truncate(Stack *stack, size_t count);
 void stack_free(Stack *stack);
 
+/* Leaves one frame of each recursion: the innermost. In Python, methods of one file share names,
+ * so two such frames in a row count as a recursion only with `namesakes`. */
+void stack_fold_recursion(Stack *stack, bool namesakes);
+
 /* Equal for equal frames, whatever addresses the program was loaded at. */
 uint64_t stack_key(const Stack *stack);
 
@@ -48,6 +52,11 @@ bool frame_is_python(const Frame *frame);
 /* Whether the user can edit it: it has a source line, outside system headers and installed
  * Python packages. */
 bool frame_is_users(const Frame *frame);
+
+bool frames_share_function(const Frame *a, const Frame *b);
+
+/* Printable, without the arguments of C++ templates and the prefixes that Cython adds. */
+void frame_add_function(const Frame *frame, Text *name);
 
 /* "forward model.c:42", "forward app+0x11a9" or "dgesdd_", printable. */
 void frame_add_name(const Frame *frame, Text *name);

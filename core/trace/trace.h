@@ -19,6 +19,8 @@ typedef enum {
     ROW_NOTE,
     ROW_GAP,
     ROW_END,
+    ROW_CLOCK,
+    ROW_RUN,
     ROW_KIND_COUNT
 } RowKind;
 
@@ -73,7 +75,11 @@ typedef struct {
     COLUMN(delta_weight, number, uint64_t)                                                         \
     COLUMN(lhs_sample, sample, SampleCell)                                                         \
     COLUMN(rhs_sample, sample, SampleCell)                                                         \
-    COLUMN(detail, quoted, Span)
+    COLUMN(detail, quoted, Span)                                                                   \
+    COLUMN(start, number, uint64_t)                                                                \
+    COLUMN(drawn, number, uint64_t)                                                                \
+    COLUMN(equal_rows, number, uint64_t)                                                           \
+    COLUMN(equal_columns, number, uint64_t)
 
 /* Spans are borrowed: from the writer's caller, or from the cells given to the reader. */
 typedef struct {
@@ -85,6 +91,9 @@ typedef struct {
 #define COLUMN_INDEX(name, cell, type) COLUMN_##name,
 enum { TRACE_COLUMNS(COLUMN_INDEX) TRACE_COLUMN_COUNT };
 #undef COLUMN_INDEX
+
+/* Format 1.0 has these alone. */
+enum { FIRST_COLUMN_COUNT = COLUMN_start };
 
 extern const char *const trace_column_names[TRACE_COLUMN_COUNT];
 extern const char *const row_kind_names[ROW_KIND_COUNT];

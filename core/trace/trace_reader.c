@@ -261,6 +261,10 @@ static bool check_call(const TraceRow *row, Error *error) {
     if (row->reused > (claims ? delta_extent(row->delta, (Shape){row->m, row->k, row->n}) : 0)) {
         return fail(error, "a call row reuses more rows, columns or slices than it has");
     }
+    if (row->equal_rows > row->m - (row->delta == DELTA_ROWS ? row->reused : 0) ||
+        row->equal_columns > row->n - (row->delta == DELTA_COLUMNS ? row->reused : 0)) {
+        return fail(error, "a call row has more equal rows or columns than new ones");
+    }
     return true;
 }
 

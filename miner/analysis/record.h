@@ -28,12 +28,20 @@ typedef struct {
     /* The digests stand for samples and not for whole operands, so no finding is exact. */
     bool inexact;
     bool witnessed;
-    uint64_t weight; /* 0, or about how many calls this one was sampled from */
+    uint64_t weight;               /* 0, or about how many calls this one was sampled from */
+    uint64_t drawn;                /* 0, or one in how many was drawn by content, as this one was */
+    uint64_t start;                /* since its run began; 0 where unknown */
+    uint64_t copies[FACTOR_COUNT]; /* new rows, and columns, that equal another of the call */
     DeltaKind delta;
     uint64_t reused;
     uint64_t delta_weight; /* as `weight`, for the look at rows and slices */
     CallDetail detail;     /* zeroed for a product */
 } CallRecord;
+
+/* A call that was drawn by its content, outside any burst, says nothing of its neighbours. */
+static inline bool is_only_drawn(const CallRecord *call) {
+    return call->drawn > 0 && call->weight == 1;
+}
 
 /* Calls of one shape that were only counted. */
 typedef struct {

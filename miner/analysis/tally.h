@@ -24,7 +24,8 @@ typedef struct {
 
 /* Work that need not be done, beside repeats and reused parts. */
 typedef enum {
-    WASTE_SAME_MATRIX, /* a solve factors a matrix that was factored before */
+    WASTE_SAME_MATRIX,    /* a solve factors a matrix that was factored before */
+    WASTE_DUPLICATE_ROWS, /* a product has equal rows or columns within itself */
     WASTE_KIND_COUNT
 } WasteKind;
 
@@ -52,6 +53,13 @@ typedef struct {
     double reusable_ns;
     double error_below; /* how many FLOPs fewer might really be reusable */
     double error_above;
+    double unknown_flops; /* of which the samples say nothing */
+    double distant_flops; /* of repeat_flops: what only the draws by content show */
+    WasteTally across;    /* first made by another process; its ns are those that could be saved */
+
+    /* Of ns, where the trace has clocks. */
+    double run_ns;     /* what they add to their run's elapsed time */
+    double delayed_ns; /* spent waiting for a processor */
 
     /* Of the repeats that were seen. */
     uint64_t seen_repeats;
@@ -74,6 +82,14 @@ static inline double tally_delta_flops(const Tally *tally) {
     double flops = 0;
     for (DeltaKind kind = DELTA_ROWS; kind < DELTA_KIND_COUNT; kind++) {
         flops += tally->deltas[kind].flops;
+    }
+    return flops;
+}
+
+static inline double tally_wasted_flops(const Tally *tally) {
+    double flops = 0;
+    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+        flops += tally->wastes[kind].flops;
     }
     return flops;
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 Quantity show_count(uint64_t count) {
     char digits[24];
@@ -57,6 +58,16 @@ Quantity show_share(double share) {
     int decimals = (percent > 0 && percent < 9.95) || (percent >= 99.5 && percent < 99.95);
     (void)snprintf(shown.text, sizeof shown.text, "%.*f%%", decimals, percent);
     return shown;
+}
+
+Quantity show_range(double low, double high) {
+    Quantity from = show_share(low);
+    Quantity to = show_share(high);
+    Quantity range = from;
+    if (strcmp(from.text, to.text) != 0) {
+        (void)snprintf(range.text, sizeof range.text, "%.16s to %.16s", from.text, to.text);
+    }
+    return range;
 }
 
 const char *plural(uint64_t count) {

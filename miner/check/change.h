@@ -30,7 +30,7 @@ typedef struct {
     Amounts amounts;
     /* The rise in FLOPs, less what other lines of the same call path gave up. */
     double net_flops_rise;
-    bool has_same_reuse; /* as far as two versions of the shim can tell, whatever their errors */
+    bool has_same_reuse; /* as far as two samples, or two versions of the shim, can tell */
 } Change;
 
 /* Negative for a fall. */

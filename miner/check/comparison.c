@@ -150,6 +150,20 @@ static void add_to_totals(const Change *change, Amounts *totals) {
     }
 }
 
+/* Which calls are drawn by content depends on their values, which may differ from run to run. */
+static bool differs_by_the_draw(const Change *change) {
+    if (!change->sides[SIDE_BASELINE] || !change->sides[SIDE_CURRENT]) {
+        return false;
+    }
+    const Tally *before = &change->sides[SIDE_BASELINE]->site->tally;
+    const Tally *after = &change->sides[SIDE_CURRENT]->site->tally;
+    double error =
+        before->error_below + before->error_above + after->error_below + after->error_above;
+    return before->distant_flops > 0 && before->calls == after->calls &&
+           before->flops == after->flops &&
+           fabs(rise_of(&change->amounts, MEASURE_REUSABLE)) <= error;
+}
+
 void compare(const Findings *const sides[SIDE_COUNT], const StringSet *ignored_patterns,
              Comparison *comparison) {
     Changes matched = match_sites(sides);
@@ -158,6 +172,7 @@ void compare(const Findings *const sides[SIDE_COUNT], const StringSet *ignored_p
         Change *change = &comparison->changes[i];
         measure(change);
         change->kind = sides[SIDE_BASELINE] ? kind_of(change) : CHANGE_NONE;
+        change->has_same_reuse = differs_by_the_draw(change);
     }
     if (sides[SIDE_BASELINE]) {
         comparison->unseen = leave_out_unseen(sides, comparison->changes, comparison->count);

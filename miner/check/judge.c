@@ -67,8 +67,7 @@ static bool has_same_sample(const Change *change) {
     const Tally *before = &change->sides[SIDE_BASELINE]->site->tally;
     const Tally *after = &change->sides[SIDE_CURRENT]->site->tally;
     return before->calls == after->calls && before->flops == after->flops &&
-           before->fingerprinted_flops == after->fingerprinted_flops &&
-           after->fingerprinted_flops > 0 && before->seen_repeats == after->seen_repeats &&
+           before->fingerprinted_flops > 0 && after->fingerprinted_flops > 0 &&
            rise_of(&change->amounts, MEASURE_REUSABLE) == 0;
 }
 

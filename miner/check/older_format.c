@@ -30,6 +30,7 @@ static bool may_have_same_reuse(const Change *change, const Map *left_out) {
         const Site *site = change->sides[side]->site;
         const Tally *tally = &site->tally;
         error += tally->fingerprinted_calls > 0 ? tally->error_below + tally->error_above : 0;
+        error += tally->distant_flops; /* which format 1.0 cannot show */
         if (site->source && map_find(left_out, (uintptr_t)site->source)) {
             error += (double)tally->foreign_repeats / fmax(1, (double)tally->seen_repeats) *
                      tally->repeat_flops;
@@ -55,7 +56,7 @@ size_t leave_out_unseen(const Findings *const sides[SIDE_COUNT], Change *changes
         }
     }
     for (Change *change = changes; change < changes + count; change++) {
-        change->has_same_reuse = may_have_same_reuse(change, &left_out);
+        change->has_same_reuse |= may_have_same_reuse(change, &left_out);
     }
     map_free(&left_out);
     return marked;

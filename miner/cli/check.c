@@ -169,9 +169,11 @@ typedef struct {
 } Input;
 
 /* Whatever goes wrong becomes one of the judgement's problems. */
-static void read_input(char *const *paths, size_t count, Input *input, Judgement *judgement) {
+static void read_input(char *const *paths, size_t count, Folding folding, Input *input,
+                       Judgement *judgement) {
     input->readable = true;
     input->mining = (Mining){.options = DEFAULT_MINING_OPTIONS};
+    input->mining.options.folding = folding;
     for (size_t i = 0; i < count; i++) {
         Error error;
         if (!load_input(paths[i], &input->mining, &error)) {
@@ -201,7 +203,7 @@ static void print_problems(const Judgement *judgement) {
 }
 
 static bool save(const Request *request, Input *input, Judgement *judgement, Error *error) {
-    read_input(request->inputs, request->input_count, input, judgement);
+    read_input(request->inputs, request->input_count, FOLD_CERTAIN, input, judgement);
     print_problems(judgement);
     bool only_gaps = input->readable && input->mining.gaps.count > 0;
     if (judgement->problems.count > 0 && !(only_gaps && request->keep_incomplete)) {
@@ -227,12 +229,14 @@ static bool check(const Request *request, Input inputs[SIDE_COUNT], Judgement *j
                   Error *error) {
     size_t baselines = request->no_baseline ? 0 : 1;
     if (baselines > 0) {
-        read_input(request->inputs, baselines, &inputs[SIDE_BASELINE], judgement);
+        read_input(request->inputs, baselines, FOLD_NAMESAKES_IF_OLD, &inputs[SIDE_BASELINE],
+                   judgement);
         hint_at_saving(request->inputs[0], judgement);
         judgement->sides[SIDE_BASELINE] = &inputs[SIDE_BASELINE].findings;
     }
-    read_input(request->inputs + baselines, request->input_count - baselines, &inputs[SIDE_CURRENT],
-               judgement);
+    bool is_old = mining_sight(&inputs[SIDE_BASELINE].mining) == 0;
+    read_input(request->inputs + baselines, request->input_count - baselines,
+               is_old ? FOLD_NAMESAKES : FOLD_CERTAIN, &inputs[SIDE_CURRENT], judgement);
     judgement->sides[SIDE_CURRENT] = &inputs[SIDE_CURRENT].findings;
     judge_run(judgement, &request->rules);
     print_problems(judgement);

@@ -19,6 +19,7 @@ struct Table {
 
     const char *const *selected;
     size_t cell_count;
+    size_t optional_count;       /* the last ones */
     size_t sources[MOST_FIELDS]; /* the field behind each selected cell, or NO_COLUMN */
     Span cells[MOST_FIELDS];
     bool in_order;         /* the fields are the cells */
@@ -137,6 +138,10 @@ void table_select(Table *table, const char *const *names, size_t count) {
     }
 }
 
+void table_allow_lack(Table *table, size_t count) {
+    table->optional_count = count;
+}
+
 static const Span *selected_cells(Table *table) {
     if (table->in_order) {
         return table->fields.cells;
@@ -177,7 +182,7 @@ static bool all_empty(const Table *table, const Span *cells) {
 
 /* Where files were joined, each may have a dialect and a column order of its own. */
 static bool follow_new_header(Table *table, const Record *record, Error *error) {
-    for (size_t i = 0; i < table->cell_count; i++) {
+    for (size_t i = 0; i + table->optional_count < table->cell_count; i++) {
         if (table->sources[i] != NO_COLUMN && !table_has_column(table, table->selected[i])) {
             return fail(error,
                         "another header starts here and lacks the column %s; give joined files "

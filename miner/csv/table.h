@@ -29,6 +29,9 @@ bool table_is_cut_within(const Table *table, const char *header);
  * The names must outlive the reading. */
 void table_select(Table *table, const char *const *names, size_t count);
 
+/* Lets a joined file lack the last `count` of those columns, though the file before it had them. */
+void table_allow_lack(Table *table, size_t count);
+
 typedef enum {
     TABLE_ROW,
     TABLE_LAST_ROW, /* has all its fields but no newline, so its last cell may be cut short */

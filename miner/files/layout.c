@@ -13,6 +13,11 @@ void note_cut(const Table *table, Mining *mining) {
     text_free(&gap);
 }
 
+bool find_number(Span pairs, const char *key, Text *value, uint64_t *number, Error *error) {
+    detail_find(pairs, key, value);
+    return trace_parse_number(text_span(value), key, number, error);
+}
+
 Site *decode_site(Span pairs, Mining *mining, Error *error) {
     Text value = {0};
     Stack stack = {0};
@@ -23,8 +28,7 @@ Site *decode_site(Span pairs, Mining *mining, Error *error) {
     if (!routine_parse(text_string(&value), &routine)) {
         fail(error, "the path names the unknown routine \"%.40s\"", text_string(&value));
     } else if (stack_decode(pairs, &stack, error) &&
-               (!detail_find(pairs, "since", &value) ||
-                trace_parse_number(text_span(&value), "since", &since, error))) {
+               find_number(pairs, "since", &value, &since, error)) {
         detail_find(pairs, "label", &value);
         site = mining_site(mining, &stack, routine, text_string(&value),
                            since < UINT_MAX ? (unsigned)since : UINT_MAX);

@@ -31,10 +31,12 @@ typedef struct {
     FIGURE(name "_extent", deltas[kind].extent, COUNT)                                             \
     FIGURE(name "_grew", deltas[kind].grew, COUNT)                                                 \
     FIGURE(name "_shrank", deltas[kind].shrank, COUNT)
-#define WASTE_FIGURES(name, kind)                                                                  \
-    FIGURE(name "_calls", wastes[kind].calls, ESTIMATE)                                            \
-    FIGURE(name "_flops", wastes[kind].flops, ESTIMATE)                                            \
-    TIMED_FIGURE(name "_ns", wastes[kind].ns, ESTIMATE)
+#define WASTE_FIGURES(name, member)                                                                \
+    {name "_calls", offsetof(Tally, member) + offsetof(WasteTally, calls), FIGURE_ESTIMATE,        \
+     false},                                                                                       \
+        {name "_flops", offsetof(Tally, member) + offsetof(WasteTally, flops), FIGURE_ESTIMATE,    \
+         false},                                                                                   \
+        {name "_ns", offsetof(Tally, member) + offsetof(WasteTally, ns), FIGURE_ESTIMATE, true},
 #define DRIFT_FIGURES(name, role)                                                                  \
     FIGURE(name "_pairs", drifts[role].pairs, COUNT)                                               \
     FIGURE(name "_changes", drifts[role].changed_pairs, COUNT)                                     \
@@ -51,6 +53,8 @@ static const Figure FIGURES[] = {
     FIGURE("matches", matches, ESTIMATE)
     FIGURE("error_below", error_below, ESTIMATE)
     FIGURE("error_above", error_above, ESTIMATE)
+    FIGURE("unknown_flops", unknown_flops, ESTIMATE)
+    FIGURE("distant_flops", distant_flops, ESTIMATE)
     FIGURE("seen_repeats", seen_repeats, COUNT)
     FIGURE("adjacent_repeats", adjacent_repeats, COUNT)
     FIGURE("foreign_repeats", foreign_repeats, COUNT)
@@ -61,11 +65,15 @@ static const Figure FIGURES[] = {
     DELTA_FIGURES("columns", DELTA_COLUMNS)
     DELTA_FIGURES("lhs_slices", DELTA_LHS_SLICES)
     DELTA_FIGURES("rhs_slices", DELTA_RHS_SLICES)
-    WASTE_FIGURES("same_matrix", WASTE_SAME_MATRIX)
+    WASTE_FIGURES("same_matrix", wastes[WASTE_SAME_MATRIX])
+    WASTE_FIGURES("duplicate_rows", wastes[WASTE_DUPLICATE_ROWS])
+    WASTE_FIGURES("across", across)
     DRIFT_FIGURES("lhs", ROLE_LHS)
     DRIFT_FIGURES("rhs", ROLE_RHS)
     TIMED_FIGURE("ns", ns, TOTAL)
     TIMED_FIGURE("reusable_ns", reusable_ns, ESTIMATE)
+    TIMED_FIGURE("run_ns", run_ns, ESTIMATE)
+    TIMED_FIGURE("delayed_ns", delayed_ns, ESTIMATE)
     TIMED_FIGURE("lookup_bytes", lookup_bytes, COUNT)
 };
 /* clang-format on */

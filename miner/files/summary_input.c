@@ -4,6 +4,7 @@
 #include "core/trace/detail.h"
 #include "miner/files/layout.h"
 #include "miner/files/summary.h"
+#include "miner/files/summary_products.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -33,17 +34,12 @@ typedef struct {
     Mining *mining;
     bool started, open, unfinished;
     uint64_t site_rows; /* this and the rest belong to the open summary */
+    Member member;
     Map sites_by_id;
     Link *links;
     size_t link_count;
     Text value;
 } Reader;
-
-static bool find_number(Reader *reader, Span detail, const char *key, uint64_t *number,
-                        Error *error) {
-    detail_find(detail, key, &reader->value);
-    return trace_parse_number(text_span(&reader->value), key, number, error);
-}
 
 /* 0 where the key is absent. */
 static uint64_t find_id(Reader *reader, Span detail, const char *key) {
@@ -86,6 +82,26 @@ static bool check_version(Reader *reader, Span detail, Error *error) {
     return major > 0 || fail(error, "the start row names no format version");
 }
 
+static bool read_elapsed(Reader *reader, Span detail, Error *error) {
+    Elapsed *elapsed = &reader->mining->elapsed;
+    uint64_t began;
+    uint64_t length;
+    Total span;
+    if (!find_number(detail, "began", &reader->value, &began, error) ||
+        !find_number(detail, "elapsed", &reader->value, &length, error)) {
+        return false;
+    }
+    detail_find(detail, "span", &reader->value);
+    if (!parse_total(text_span(&reader->value), "span", &span, error)) {
+        return false;
+    }
+    RunClock *run = elapsed_run(elapsed, elapsed->runs.count + 1, began);
+    run_clock_reach(run, began + length);
+    run->span_ns += (double)span;
+    elapsed->is_unknown |= length == 0;
+    return true;
+}
+
 static bool start_summary(Reader *reader, Span detail, Error *error) {
     Mining *mining = reader->mining;
     uint64_t processes;
@@ -94,12 +110,16 @@ static bool start_summary(Reader *reader, Span detail, Error *error) {
     uint64_t sight;
     close_summary(reader);
     if (!check_version(reader, detail, error) ||
-        !find_number(reader, detail, "processes", &processes, error) ||
-        !find_number(reader, detail, "times", &times, error) ||
-        !find_number(reader, detail, "inexact", &inexact, error) ||
-        !find_number(reader, detail, "sight", &sight, error)) {
+        !find_number(detail, "processes", &reader->value, &processes, error) ||
+        !find_number(detail, "times", &reader->value, &times, error) ||
+        !find_number(detail, "inexact", &reader->value, &inexact, error) ||
+        !find_number(detail, "sight", &reader->value, &sight, error)) {
         return false;
     }
+    if (!read_elapsed(reader, detail, error)) {
+        return false;
+    }
+    reader->member = summary_member(detail, mining->processes);
     reader->started = reader->open = true;
     mining->processes += processes;
     mining->inexact |= inexact != 0;
@@ -132,7 +152,7 @@ static bool read_site(Reader *reader, const Span *cells, Error *error) {
     Link link = {.source_id = find_id(reader, detail, "source")};
     if (!read_tally(cells, &tally, error) ||
         !mining_count_calls(reader->mining, tally.calls, error) ||
-        !find_number(reader, detail, "source_lead", &link.lead, error)) {
+        !find_number(detail, "source_lead", &reader->value, &link.lead, error)) {
         return false;
     }
     link.site = decode_site(cells[SUMMARY_PATH], reader->mining, error);
@@ -148,12 +168,13 @@ static bool read_site(Reader *reader, const Span *cells, Error *error) {
         reader->links[reader->link_count++] = link;
     }
     reader->site_rows++;
+    summary_read_products(detail, &reader->member, &tally, link.site, &reader->mining->across);
     return tally_add(&link.site->tally, &tally, error);
 }
 
 static bool end_summary(Reader *reader, Span detail, Error *error) {
     uint64_t stated;
-    if (!find_number(reader, detail, "sites", &stated, error)) {
+    if (!find_number(detail, "sites", &reader->value, &stated, error)) {
         return false;
     }
     if (stated != reader->site_rows) {
@@ -227,7 +248,7 @@ static bool is_whole_without_newline(Reader *reader, const Span *cells) {
     uint64_t stated;
     Kind kind;
     return read_kind(cells[SUMMARY_KIND], &kind, &ignored) && kind == KIND_END &&
-           find_number(reader, cells[SUMMARY_DETAIL], "sites", &stated, &ignored) &&
+           find_number(cells[SUMMARY_DETAIL], "sites", &reader->value, &stated, &ignored) &&
            reader->value.length > 0 && stated == reader->site_rows;
 }
 

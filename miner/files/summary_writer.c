@@ -5,6 +5,7 @@
 #include "miner/base/escape.h"
 #include "miner/files/checkout.h"
 #include "miner/files/summary.h"
+#include "miner/files/summary_products.h"
 #include "miner/findings/draw.h"
 #include "miner/findings/names.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     const Site *site;
     char *title;
     char *path;
+    const ProductList *products; /* or NULL */
 } Row;
 
 /* `files` remembers each file's portable name, which takes system calls to find. */
@@ -36,13 +38,15 @@ static Site *portable_site(Mining *portable, const Site *site, Map *files) {
     return mining_site(portable, &stack, site->routine, site->label, site->since);
 }
 
-/* Sites that differ only in their folders become one. */
-static bool copy_portably(const Mining *mining, Mining *portable, Error *error) {
+/* Sites that differ only in their folders become one. `copies` leads from each tally to its copy's
+ * site. */
+static bool copy_portably(const Mining *mining, Mining *portable, Map *copies, Error *error) {
     Map files = {0};
     bool copied = true;
     for (size_t i = 0; i < mining->site_count && copied; i++) {
         const Site *site = mining->sites[i];
         Site *copy = portable_site(portable, site, &files);
+        map_entry(copies, (uintptr_t)&site->tally)->pointer = copy;
         if (site->source) {
             site_add_source(copy, portable_site(portable, site->source, &files), site->source_lead);
         }
@@ -52,13 +56,23 @@ static bool copy_portably(const Mining *mining, Mining *portable, Error *error) 
     return copied;
 }
 
-static Row row_of(const Finding *finding) {
+/* Fills a map from site keys to ProductLists. */
+static void list_products(const Across *across, const Map *copies, Map *lists) {
+    for (const FirstCall *call = across->calls; call < across->calls + across->count; call++) {
+        const Site *site = map_find(copies, (uintptr_t)call->tally)->pointer;
+        product_list_add(checked(map_block(lists, site->key, sizeof(ProductList))), call,
+                         across_limit(across));
+    }
+}
+
+static Row row_of(const Finding *finding, const Map *lists) {
     const Site *site = finding->site;
     Text title = {0};
     Text path = {0};
     add_site_title(finding, &title);
     site_encode(&site->stack, site->routine, site->label, site->since, &path);
-    return (Row){site, text_release(&title), text_release(&path)};
+    const MapEntry *list = map_find(lists, site->key);
+    return (Row){site, text_release(&title), text_release(&path), list ? list->pointer : NULL};
 }
 
 /* Line 99 comes before line 100, so that shifting lines keeps the order. */
@@ -105,6 +119,13 @@ static void write_start(const Mining *mining, bool with_times, FILE *out) {
     detail_add_number(&detail, "sight", mining_sight(mining));
     text_add(&detail, with_times ? " times=1" : "");
     text_add(&detail, mining->inexact ? " inexact=1" : "");
+    const Elapsed *elapsed = &mining->elapsed;
+    if (with_times && !elapsed->is_unknown) {
+        detail_add_number(&detail, "began", elapsed->began);
+        detail_add(&detail, "elapsed", total_digits(total_of(elapsed->program_ns)).text);
+        detail_add(&detail, "span", total_digits(total_of(elapsed->span_ns)).text);
+    }
+    summary_add_run(summary_run(mining, with_times), &detail);
     write_plain_row("start", &detail, out);
 
     StringSet programs = {0};
@@ -128,6 +149,9 @@ static void write_site(const Row *row, bool is_source, bool with_times, FILE *ou
         text_format(&detail, " source=%016" PRIx64, site->source->key);
         detail_add_number(&detail, "source_lead", site->source_lead);
     }
+    if (row->products) {
+        summary_add_products(row->products, &detail);
+    }
     Text line = {0};
     text_add(&line, "site,");
     add_csv_text(&line, row->title);
@@ -142,11 +166,11 @@ static void write_site(const Row *row, bool is_source, bool with_times, FILE *ou
     text_free(&detail);
 }
 
-static void write_sites(const Findings *findings, bool with_times, FILE *out) {
+static void write_sites(const Findings *findings, const Map *lists, bool with_times, FILE *out) {
     Row *rows = allocate(findings->site_count, sizeof *rows);
     Map sources = {0};
     for (size_t i = 0; i < findings->site_count; i++) {
-        rows[i] = row_of(&findings->sites[i]);
+        rows[i] = row_of(&findings->sites[i], lists);
         if (rows[i].site->source) {
             map_entry(&sources, rows[i].site->source->key);
         }
@@ -165,15 +189,22 @@ static void write_sites(const Findings *findings, bool with_times, FILE *out) {
 }
 
 bool summary_write(const Mining *mining, bool with_times, FILE *out, Error *error) {
-    Mining portable = {.options = mining->options};
-    bool copied = copy_portably(mining, &portable, error);
+    Mining portable = {.options = mining->options, .elapsed.is_unknown = true};
+    Map copies = {0};
+    Map lists = {0};
+    bool copied = copy_portably(mining, &portable, &copies, error);
+    if (copied && summary_run(mining, with_times) != 0) {
+        list_products(&mining->across, &copies, &lists);
+    }
     if (copied) {
         Findings findings;
         findings_draw(&portable, &findings);
         write_start(mining, with_times, out);
-        write_sites(&findings, with_times, out);
+        write_sites(&findings, &lists, with_times, out);
         findings_free(&findings);
     }
+    map_free(&copies);
+    map_free_with_pointers(&lists);
     mining_free(&portable);
     return copied;
 }

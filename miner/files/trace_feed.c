@@ -38,8 +38,12 @@ static bool check_version(Span detail, Error *error) {
     return known;
 }
 
-static bool check_columns(const Table *table, Error *error) {
-    for (size_t i = 0; i < TRACE_COLUMN_COUNT; i++) {
+static bool check_columns(const Table *table, Span detail, Error *error) {
+    Text version = {0};
+    detail_find(detail, "format", &version);
+    size_t count = span_is(text_span(&version), "1.0") ? FIRST_COLUMN_COUNT : TRACE_COLUMN_COUNT;
+    text_free(&version);
+    for (size_t i = 0; i < count; i++) {
         /* The name is for people; the site row has the frames. */
         if (i != COLUMN_site && !table_has_column(table, trace_column_names[i])) {
             return fail(error, "the header lacks the column %s", trace_column_names[i]);
@@ -48,11 +52,10 @@ static bool check_columns(const Table *table, Error *error) {
     return true;
 }
 
-/* These kinds have no detail or a quoted one, so where that is the last column a cut cannot
- * have shortened it unnoticed. */
+/* A cut cannot have taken a call from these rows, nor shortened a quoted detail unnoticed. */
 static bool is_whole_without_newline(const Table *table, const Span *cells) {
     Span kind = cells[COLUMN_kind];
-    return span_is(kind, "end") ||
+    return span_is(kind, "end") || span_is(kind, "run") ||
            ((span_is(kind, "count") || span_is(kind, "call")) && table_ends_with(table, "detail"));
 }
 
@@ -68,7 +71,8 @@ static TableStatus add_row(Table *table, RowBatch *batch) {
     }
     /* A newer format may spell the other cells differently, so its version comes first. */
     bool readable = !span_is(cells[COLUMN_kind], "process") ||
-                    (check_version(cells[COLUMN_detail], error) && check_columns(table, error));
+                    (check_version(cells[COLUMN_detail], error) &&
+                     check_columns(table, cells[COLUMN_detail], error));
     TraceRow *row = &batch->rows[batch->count];
     if (!readable || !trace_read_row(cells, row, error)) {
         table_fail(table, error);
@@ -128,6 +132,7 @@ TraceFeed *trace_feed_open(Table *table) {
     pthread_mutex_init(&feed->lock, NULL);
     pthread_cond_init(&feed->changed, NULL);
     table_select(table, trace_column_names, TRACE_COLUMN_COUNT);
+    table_allow_lack(table, TRACE_COLUMN_COUNT - FIRST_COLUMN_COUNT);
     return feed;
 }
 

@@ -56,6 +56,15 @@ static void advise_same_matrix(Finding *finding, const char *remedy, Wording *wo
     text_format(&wording->advice, "Factor it once%s%s.", remedy ? ": " : "", remedy ? remedy : "");
 }
 
+static void advise_duplicate_rows(Finding *finding, Wording *wording) {
+    finding->pattern = PATTERN_DUPLICATE_ROWS;
+    text_format(&wording->evidence,
+                "%s of its FLOPs are on rows or columns that equal another of the same call",
+                show_share(finding->wastes[WASTE_DUPLICATE_ROWS].share).text);
+    text_add(&wording->advice,
+             "Multiply each distinct one once, and copy its result to the others.");
+}
+
 static void advise_memoize(Finding *finding, Wording *wording) {
     const Tally *tally = &finding->site->tally;
     double seen = (double)tally->seen_repeats;
@@ -97,8 +106,8 @@ static void advise_lines(Finding *finding, DeltaKind kind, Wording *wording) {
     }
     if (delta->grew >= 2 && delta->grew > 2 * delta->shrank) {
         finding->pattern = PATTERN_GROWING;
-        text_format(&wording->advice,
-                    " and the %s count grows, so keep earlier results as a KV cache does.", line);
+        text_format(&wording->advice, " and the %s count grows, so keep earlier results%s.", line,
+                    finding->site->routine.family == FAMILY_GEMM ? " as a KV cache does" : "");
     } else {
         finding->pattern = PATTERN_OVERLAP;
         text_format(&wording->advice,
@@ -152,10 +161,11 @@ static void advise_approximate(Finding *finding, double tolerance, Wording *word
         text_format(&wording->evidence, "%s changes %s a call; no exact saving",
                     role_name(drifting_factor(finding->site->tally.drifts)),
                     show_share(finding->drift).text);
-        text_format(&wording->advice,
-                    "If some error is acceptable, recompute it less often, or %s only the change, "
-                    "in lower precision.",
-                    is_product(finding->site->routine) ? "multiply" : "work on");
+        text_format(
+            &wording->advice,
+            "If some error is acceptable, recompute it less often, or %s only the change%s.",
+            is_product(finding->site->routine) ? "multiply" : "work on",
+            may_quantize(finding->site->routine.precision) ? ", in lower precision" : "");
     }
 }
 
@@ -164,6 +174,8 @@ void advise(Finding *finding, const Mining *mining) {
     Wording wording = {0};
     if (finding->exact && finding->wastes[WASTE_SAME_MATRIX].share > finding->reusable) {
         advise_same_matrix(finding, remedy.clause, &wording);
+    } else if (finding->exact && finding->wastes[WASTE_DUPLICATE_ROWS].share > finding->reusable) {
+        advise_duplicate_rows(finding, &wording);
     } else if (finding->exact && finding->verdict == VERDICT_MEMOIZE) {
         advise_memoize(finding, &wording);
         /* One solve in the user's code can be a factorization and further calls here. */

@@ -4,6 +4,7 @@
 #include "miner/findings/advice.h"
 #include "miner/findings/names.h"
 #include "miner/findings/rankings.h"
+#include "miner/findings/targets.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,6 +14,8 @@ static const double LEAST_RECUR = 0.2;
 static const double MOST_DRIFT = 0.3;
 /* A few close pairs among many unrelated calls say nothing about the site. */
 static const double LEAST_DRIFTING_CALLS = 0.2;
+static const double LEAST_NOTED = 0.01;
+static const double LEAST_DELAYED = 0.25, LEAST_DELAYED_SECONDS = 0.5;
 
 static double share(double part, double whole) {
     return fmin(1, ratio(part, whole));
@@ -21,15 +24,19 @@ static double share(double part, double whole) {
 static void judge(Finding *finding, const DriftTally *drift) {
     const Tally *tally = &finding->site->tally;
     double drifting = ratio((double)drift->changed_pairs, (double)tally->fingerprinted_calls);
-    Waste waste = finding->wastes[WASTE_SAME_MATRIX];
-    double needless = fmin(1, finding->reusable + waste.share);
+    double needless = finding->reusable;
+    double seconds = undelayed_seconds(tally, tally->reusable_ns);
+    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+        needless = fmin(1, needless + finding->wastes[kind].share);
+        seconds += finding->wastes[kind].seconds;
+    }
     if (needless >= LEAST_REUSABLE) {
-        bool mostly_kept_whole =
-            tally->repeat_flops + tally->wastes[WASTE_SAME_MATRIX].flops > tally_delta_flops(tally);
-        finding->verdict = mostly_kept_whole ? VERDICT_MEMOIZE : VERDICT_DELTA;
+        double whole = tally->repeat_flops + tally->wastes[WASTE_SAME_MATRIX].flops;
+        double in_part = tally_delta_flops(tally) + tally->wastes[WASTE_DUPLICATE_ROWS].flops;
+        finding->verdict = whole > in_part ? VERDICT_MEMOIZE : VERDICT_DELTA;
         finding->exact = true;
         finding->savings = finding->cost_share * needless;
-        finding->seconds_saved = tally->reusable_ns / 1e9 + waste.seconds;
+        finding->seconds_saved = seconds;
     } else if (finding->recur > LEAST_RECUR) {
         finding->verdict = VERDICT_MEMOIZE;
         finding->savings = finding->cost_share * finding->recur;
@@ -52,12 +59,19 @@ static Finding measure(const Site *site, const Findings *totals) {
             share(tally->matches, (double)tally_working_calls(tally) - (double)tally->first_calls),
         .drift = drift->pairs > 0 ? drift->distance / (double)drift->pairs : NAN,
         .reusable = share(tally_reusable_flops(tally), flops),
+        .reusable_low = share(fmax(0, tally_reusable_flops(tally) - tally->error_below), flops),
+        .reusable_high =
+            share(tally_reusable_flops(tally) + tally->error_above + tally->unknown_flops, flops),
+        .repeats_across_processes =
+            (uint64_t)fmax(0, fmin(round(tally->across.calls),
+                                   round((double)tally_working_calls(tally) - tally->repeats))),
         .estimated = tally->fingerprinted_flops < tally->flops || tally->error_below > 0,
         .witnessed = tally->witnessed_calls > 0,
     };
     for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
         const WasteTally *waste = &tally->wastes[kind];
-        finding.wastes[kind] = (Waste){share(waste->flops, flops), waste->ns / 1e9};
+        finding.wastes[kind] =
+            (Waste){share(waste->flops, flops), undelayed_seconds(tally, waste->ns)};
     }
     finding.cost_share = findings_cost_share(totals, flops, finding.seconds);
     judge(&finding, drift);
@@ -137,6 +151,44 @@ static void add_caveats(Findings *findings, bool witnessed) {
     }
 }
 
+static void note_other_processes(Findings *findings) {
+    const Finding *most = findings->sites;
+    double flops = 0;
+    uint64_t calls = 0;
+    for (const Finding *finding = most; finding < findings->sites + findings->site_count;
+         finding++) {
+        calls += finding->repeats_across_processes;
+        flops += finding->site->tally.across.flops;
+        most = finding->site->tally.across.flops > most->site->tally.across.flops ? finding : most;
+    }
+    if (share(flops, (double)findings->flops) >= LEAST_NOTED) {
+        Text note = {0};
+        text_format(&note,
+                    "Another process or rank had already made %s call%s, with %s of the FLOPs. "
+                    "Most of that is at %s.",
+                    show_count(calls).text, plural(calls),
+                    show_share(share(flops, (double)findings->flops)).text, most->name);
+        string_set_add(&findings->notes, text_string(&note));
+        text_free(&note);
+    }
+}
+
+static void note_busy_machine(Findings *findings) {
+    double delayed = 0;
+    for (size_t i = 0; i < findings->site_count; i++) {
+        delayed += findings->sites[i].site->tally.delayed_ns / 1e9;
+    }
+    if (delayed > LEAST_DELAYED_SECONDS && delayed > LEAST_DELAYED * findings->seconds) {
+        Text note = {0};
+        text_format(&note,
+                    "The machine was busy: calls spent %s of their time waiting for a processor. "
+                    "Seconds saved leave that out.",
+                    show_share(share(delayed, findings->seconds)).text);
+        string_set_add(&findings->notes, text_string(&note));
+        text_free(&note);
+    }
+}
+
 static void sum_totals(const Mining *mining, Findings *findings) {
     double unseen_flops = 0;
     for (size_t i = 0; i < mining->site_count; i++) {
@@ -174,7 +226,10 @@ void findings_draw(const Mining *mining, Findings *findings) {
         findings->estimated |= finding->estimated;
         witnessed |= finding->witnessed && finding->exact;
     }
+    rank_targets(findings);
     add_notes(findings, "Incomplete: ", &mining->gaps);
     add_caveats(findings, witnessed);
+    note_other_processes(findings);
+    note_busy_machine(findings);
     add_notes(findings, "", &mining->notes);
 }

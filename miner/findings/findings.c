@@ -1,10 +1,18 @@
 #include "miner/findings/findings.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 double findings_cost_share(const Findings *findings, double flops, double seconds) {
     return findings->mining->options.cost == COST_TIME ? ratio(seconds, findings->seconds)
                                                        : ratio(flops, (double)findings->flops);
+}
+
+double findings_program_share(const Findings *findings, const Tally *tally, double ns) {
+    const Elapsed *elapsed = &findings->mining->elapsed;
+    return elapsed->is_unknown
+               ? NAN
+               : ratio(ratio(ns, (double)tally->ns) * tally->run_ns, elapsed->span_ns);
 }
 
 const Finding *finding_of(const Findings *findings, const Site *site) {
@@ -22,8 +30,14 @@ void findings_free(Findings *findings) {
     for (size_t i = 0; i < findings->motif_count; i++) {
         free(findings->motifs[i].description);
     }
-    free(findings->sites);
+    for (size_t i = 0; i < findings->target_count; i++) {
+        free(findings->targets[i].text);
+        free(findings->targets[i].advice);
+        free((void *)findings->targets[i].sites);
+    }
     free(findings->targets);
+    free(findings->sites);
+    free(findings->structure_targets);
     free(findings->motifs);
     map_free(&findings->by_site);
     string_set_free(&findings->notes);
@@ -63,16 +77,24 @@ const char *verdict_name(Verdict verdict) {
 
 const char *pattern_name(Pattern pattern) {
     static const char *const names[] = {
-        [PATTERN_NONE] = "none",           [PATTERN_INVARIANT] = "loop-invariant",
-        [PATTERN_RECURRING] = "recurring", [PATTERN_DUPLICATE] = "duplicate",
-        [PATTERN_GROWING] = "growing",     [PATTERN_OVERLAP] = "overlap",
-        [PATTERN_SLICES] = "few-changes",  [PATTERN_NEAR] = "near-repeat",
-        [PATTERN_DRIFT] = "drift",         [PATTERN_SAME_MATRIX] = "same-matrix",
+        [PATTERN_NONE] = "none",
+        [PATTERN_INVARIANT] = "loop-invariant",
+        [PATTERN_RECURRING] = "recurring",
+        [PATTERN_DUPLICATE] = "duplicate",
+        [PATTERN_GROWING] = "growing",
+        [PATTERN_OVERLAP] = "overlap",
+        [PATTERN_SLICES] = "few-changes",
+        [PATTERN_NEAR] = "near-repeat",
+        [PATTERN_DRIFT] = "drift",
+        [PATTERN_SAME_MATRIX] = "same-matrix",
+        [PATTERN_DUPLICATE_ROWS] = "duplicate-rows",
+        [PATTERN_ACROSS] = "across-processes",
     };
     return names[pattern];
 }
 
 const char *waste_name(WasteKind kind) {
-    static const char *const names[WASTE_KIND_COUNT] = {[WASTE_SAME_MATRIX] = "same-matrix"};
+    static const char *const names[WASTE_KIND_COUNT] = {
+        [WASTE_SAME_MATRIX] = "same-matrix", [WASTE_DUPLICATE_ROWS] = "duplicate-rows"};
     return names[kind];
 }

@@ -15,6 +15,8 @@ typedef enum {
     PATTERN_OVERLAP,   /* old rows or columns */
     PATTERN_SLICES,    /* few changes along K */
     PATTERN_SAME_MATRIX,
+    PATTERN_DUPLICATE_ROWS,
+    PATTERN_ACROSS, /* of a target alone: another process has computed it */
     PATTERN_NEAR,
     PATTERN_DRIFT,
 } Pattern;
@@ -40,6 +42,8 @@ typedef struct Finding {
     double recur;
     double drift; /* NaN where there is no pair of calls to compare */
     double reusable;
+    double reusable_low, reusable_high; /* the range of an estimate */
+    uint64_t repeats_across_processes;
     Waste wastes[WASTE_KIND_COUNT]; /* that `reusable` does not count */
     Verdict verdict;
     bool exact;
@@ -55,6 +59,26 @@ typedef struct Finding {
     char *warning;  /* a sentence: why it may not pay */
     OperandFinding operands[ROLE_COUNT];
 } Finding;
+
+/* One edit that removes the waste of one or more sites. */
+typedef struct {
+    const Frame *frame; /* where to edit; NULL where no frame is known */
+    char *text;         /* of that line, printable; empty where it cannot be read */
+    Pattern kind;
+    double seconds;        /* 0 without call times */
+    double program_share;  /* NaN where the program's time is unknown */
+    double savings;        /* as a share of all cost */
+    char *advice;          /* printable sentences */
+    const Finding **sites; /* the one that saves most comes first */
+    size_t site_count;
+} Target;
+
+/* The whole program. Each figure is NaN where some input does not say how long it ran. */
+typedef struct {
+    double seconds;
+    double seen_share;  /* of that time, in recorded calls */
+    double saved_share; /* if every target is taken */
+} Program;
 
 /* An operand that a specialised kernel could exploit. */
 typedef struct {
@@ -84,12 +108,15 @@ typedef struct {
     double exact_savings;
     double approximate_savings;
     double seconds_saved;
+    Program program;
+    Target *targets; /* ranked */
+    size_t target_count;
     Finding *sites; /* ranked: exact savings, approximate ones, then the rest by cost */
     size_t site_count;
     Map by_site;
-    bool sketched;            /* the input has sketches */
-    StructureTarget *targets; /* ranked */
-    size_t target_count;
+    bool sketched;                      /* the input has sketches */
+    StructureTarget *structure_targets; /* ranked */
+    size_t structure_target_count;
     MotifFinding *motifs; /* costliest first */
     size_t motif_count;
     StringSet notes; /* printable sentences that every report shows */
@@ -107,6 +134,19 @@ const Finding *finding_of(const Findings *findings, const Site *site);
 
 /* The share of all FLOPs or of all BLAS time, whichever the options weigh by. */
 double findings_cost_share(const Findings *findings, double flops, double seconds);
+
+/* Some of a site's call time, as a share of the program's; NaN where that is unknown. */
+double findings_program_share(const Findings *findings, const Tally *tally, double ns);
+
+/* Some of a site's call time in seconds, without the waits for a processor. */
+static inline double undelayed_seconds(const Tally *tally, double ns) {
+    return ns * (1 - ratio(tally->delayed_ns, (double)tally->ns)) / 1e9;
+}
+
+/* Whether its estimate is too loose to say that there is nothing to reuse. */
+static inline bool finding_is_open(const Finding *finding) {
+    return finding->reusable_high - finding->reusable_low > 0.1;
+}
 
 /* Whether `--site TEXT` picks it: the text occurs in its name, label, routine or a frame. */
 bool finding_matches(const Finding *finding, const char *text);

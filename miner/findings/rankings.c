@@ -16,23 +16,26 @@ static int by_falling_score(const void *left, const void *right) {
 }
 
 void rank_structure(Findings *findings) {
-    findings->targets = allocate(findings->site_count * ROLE_COUNT, sizeof *findings->targets);
+    findings->structure_targets =
+        allocate(findings->site_count * ROLE_COUNT, sizeof *findings->structure_targets);
     for (size_t i = 0; i < findings->site_count; i++) {
         Finding *finding = &findings->sites[i];
         for (Role role = 0; role < ROLE_COUNT; role++) {
             const Versions *versions = &finding->site->versions[role];
             OperandFinding *operand = &finding->operands[role];
-            operand->structure = structure_judge(&finding->site->structure[role]);
+            operand->structure =
+                structure_judge(&finding->site->structure[role], finding->site->routine.precision);
             operand->motion = versions_motion(versions);
             operand->versions = operand->motion == MOTION_STATIONARY ? 1 : versions->count;
             findings->sketched |= operand->structure.sketches > 0;
             if (operand->structure.worth_ranking) {
-                findings->targets[findings->target_count++] = (StructureTarget){
+                findings->structure_targets[findings->structure_target_count++] = (StructureTarget){
                     finding, role, finding->cost_share * operand->structure.strength};
             }
         }
     }
-    qsort(findings->targets, findings->target_count, sizeof *findings->targets, by_falling_score);
+    qsort(findings->structure_targets, findings->structure_target_count,
+          sizeof *findings->structure_targets, by_falling_score);
 }
 
 static int by_falling_cost(const void *left, const void *right) {
@@ -84,7 +87,9 @@ const char *exploit_advice(Exploit exploit) {
 
 bool operand_wants_prepack(const Finding *finding, Role role) {
     Motion motion = finding->operands[role].motion;
-    return is_product(finding->site->routine) && role != ROLE_OUT &&
+    bool should_go = finding->exact && finding->verdict == VERDICT_MEMOIZE &&
+                     finding->pattern != PATTERN_RECURRING;
+    return !should_go && is_product(finding->site->routine) && role != ROLE_OUT &&
            (motion == MOTION_STATIONARY || motion == MOTION_CYCLING);
 }
 

@@ -3,7 +3,14 @@
 #include "miner/base/units.h"
 #include "miner/report/report.h"
 
-void add_headline(Text *text, const Findings *findings) {
+#include <math.h>
+
+static const double LITTLE_SEEN = 0.2, LITTLE_SAVED = 0.05;
+
+static const char *const UNSEEN =
+    "opscope cannot see level-1 BLAS, sparse and GPU libraries, oneDNN, or torch's bf16.";
+
+static void add_cost_headline(Text *text, const Findings *findings) {
     if (findings->calls == 0) {
         text_add(text, "No BLAS call was recorded");
     } else if (findings->coverage == 0) {
@@ -14,6 +21,47 @@ void add_headline(Text *text, const Findings *findings) {
                     show_share(findings->exact_savings).text, cost_name(findings));
     } else {
         text_add(text, "No exact saving found");
+    }
+}
+
+bool has_prediction(const Findings *findings) {
+    return findings->calls > 0 && findings->coverage > 0 && !isnan(findings->program.seconds);
+}
+
+bool promises_much(const Findings *findings) {
+    return findings->program.saved_share >= LITTLE_SAVED &&
+           findings->program.seen_share >= LITTLE_SEEN;
+}
+
+void add_headline(Text *text, const Findings *findings) {
+    const Program *program = &findings->program;
+    double speedup = 1 / (1 - program->saved_share);
+    if (!has_prediction(findings)) {
+        add_cost_headline(text, findings);
+    } else if (promises_much(findings)) {
+        text_format(text, "The program can run about %.*f times as fast",
+                    (speedup < 2) + (speedup < 10), speedup);
+    } else if (program->seen_share < LITTLE_SEEN) {
+        text_format(text, "Little of this run was seen: %s of its time",
+                    show_share(program->seen_share).text);
+    } else if (findings->target_count > 0) {
+        text_format(text, "Little is at stake: %s of the run",
+                    show_share(program->saved_share).text);
+    } else {
+        text_add(text, "No exact saving found");
+    }
+}
+
+void add_prediction(Text *text, const Findings *findings) {
+    const Program *program = &findings->program;
+    text_format(text, "It ran for %s, and the linear algebra that was seen took %s of that.",
+                show_seconds(program->seconds).text, show_share(program->seen_share).text);
+    if (findings->target_count > 0) {
+        text_format(text, " Exact edits save %s of the run.",
+                    show_share(program->saved_share).text);
+    }
+    if (!promises_much(findings)) {
+        text_format(text, " %s", UNSEEN);
     }
 }
 

@@ -1,14 +1,22 @@
-/* The opening sentences that the Markdown and HTML reports share. They hold no names. */
+/* The sentences with which every report for people starts. */
 #ifndef OPSCOPE_MINER_REPORT_HEADLINE_H
 #define OPSCOPE_MINER_REPORT_HEADLINE_H
 
 #include "miner/findings/findings.h"
 
-/* "42% of the FLOPs can be saved exactly", or why there is no such figure. Approximate headroom
- * has no part in it. */
+/* Whether the inputs say what reuse there is and how long the program ran. */
+bool has_prediction(const Findings *findings);
+
+/* Whether enough of the run was seen, and enough can be saved, to lead with a speed-up. */
+bool promises_much(const Findings *findings);
+
+/* The main result, without a full stop: of the whole program, where there is a prediction. */
 void add_headline(Text *text, const Findings *findings);
 
-/* "768 BLAS calls at 4 sites: 3.53 GFLOP in 78 ms, of which about 34.3 ms can be saved." */
+/* Sentences on the program's time, where there is a prediction. */
+void add_prediction(Text *text, const Findings *findings);
+
+/* A sentence on calls, sites, FLOPs and time. */
 void add_totals(Text *text, const Findings *findings);
 
 #endif

@@ -2,6 +2,7 @@
  * from the JSON report. */
 #include "miner/base/escape.h"
 #include "miner/report/assets.h"
+#include "miner/report/edit_list.h"
 #include "miner/report/headline.h"
 #include "miner/report/json.h"
 
@@ -40,7 +41,18 @@ static void fill_headline(Page *page) {
 }
 
 static void fill_totals(Page *page) {
-    add_totals(&page->text, page->findings);
+    Text totals = {0};
+    if (has_prediction(page->findings)) {
+        add_prediction(&totals, page->findings);
+        text_add(&totals, " ");
+    }
+    add_totals(&totals, page->findings);
+    add_html_text(&page->text, text_string(&totals));
+    text_free(&totals);
+}
+
+static void fill_edits(Page *page) {
+    add_html_edits(&page->text, page->findings, page->options);
 }
 
 static void fill_notes(Page *page) {
@@ -102,7 +114,7 @@ static const struct {
 } slots[] = {
     {"{{style}}", fill_style},       {"{{script}}", fill_script}, {"{{title}}", fill_title},
     {"{{headline}}", fill_headline}, {"{{totals}}", fill_totals}, {"{{notes}}", fill_notes},
-    {"{{plain}}", fill_plain},       {"{{data}}", fill_data},
+    {"{{plain}}", fill_plain},       {"{{data}}", fill_data},     {"{{edits}}", fill_edits},
 };
 
 void render_html(const Findings *findings, const ReportOptions *options, FILE *out) {

@@ -1,5 +1,6 @@
 #include "miner/report/json.h"
 
+#include "miner/report/edit_list.h"
 #include "miner/report/json_structure.h"
 
 #include <math.h>
@@ -95,6 +96,9 @@ static json_t *site_json(const Finding *finding) {
     json_put(object, "recur", json_figure(finding->recur));
     json_put(object, "drift", json_figure(finding->drift));
     json_put(object, "reusable", json_figure(finding->reusable));
+    json_put(object, "reusable_low", json_figure(finding->reusable_low));
+    json_put(object, "reusable_high", json_figure(finding->reusable_high));
+    json_put(object, "repeats_across_processes", json_count(finding->repeats_across_processes));
     json_put(object, "reusable_flops", reusable_flops_json(&site->tally));
     json_put(object, "waste", waste_json(finding));
     json_put(object, "verdict", json_text(verdict_name(finding->verdict)));
@@ -117,10 +121,12 @@ static json_t *site_json(const Finding *finding) {
 
 json_t *findings_json(const Findings *findings, const ReportOptions *options) {
     json_t *sites = json_array();
+    Map places = {0};
     for (size_t i = 0; i < findings->site_count; i++) {
         bool room = options->top == 0 || json_array_size(sites) < options->top;
         if (room && report_picks(options, &findings->sites[i])) {
             json_push(sites, site_json(&findings->sites[i]));
+            map_entry(&places, (uintptr_t)&findings->sites[i])->number = json_array_size(sites);
         }
     }
     const Mining *mining = findings->mining;
@@ -136,15 +142,21 @@ json_t *findings_json(const Findings *findings, const ReportOptions *options) {
     json_put(document, "exact_savings", json_figure(findings->exact_savings));
     json_put(document, "approximate_savings", json_figure(findings->approximate_savings));
     json_put(document, "seconds_saved", json_figure(findings->seconds_saved));
+    json_put(document, "program_seconds", json_figure(findings->program.seconds));
+    json_put(document, "seen_share", json_figure(findings->program.seen_share));
+    json_put(document, "predicted_speedup",
+             json_figure(findings->coverage > 0 ? 1 / (1 - findings->program.saved_share) : NAN));
     json_put(document, "processes", json_count(mining->processes));
     json_put(document, "programs", json_texts(&mining->programs));
     json_put(document, "libraries", json_texts(&mining->libraries));
     json_put(document, "notes", json_texts(&findings->notes));
+    json_put(document, "targets", targets_json(findings, options, &places));
     json_put(document, "sites", sites);
     json_put(document, "structure", structure_json(findings, options));
     json_put(document, "ridge", json_figure(mining->options.ridge));
     json_put(document, "shapes", shapes_json(findings, options));
     json_put(document, "motifs", motifs_json(findings, options));
+    map_free(&places);
     return document;
 }
 

@@ -55,8 +55,8 @@ json_t *operands_json(const Finding *finding) {
 
 json_t *structure_json(const Findings *findings, const ReportOptions *options) {
     json_t *array = json_array();
-    for (size_t i = 0; i < findings->target_count && has_room(array, options); i++) {
-        const StructureTarget *target = &findings->targets[i];
+    for (size_t i = 0; i < findings->structure_target_count && has_room(array, options); i++) {
+        const StructureTarget *target = &findings->structure_targets[i];
         const Structure *structure = &target->finding->operands[target->role].structure;
         if (!report_picks(options, target->finding)) {
             continue;

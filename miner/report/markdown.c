@@ -1,6 +1,7 @@
 /* The report as GitHub's Markdown, for a pull request, an issue or a job summary. */
 #include "miner/base/escape.h"
 #include "miner/base/units.h"
+#include "miner/report/edit_list.h"
 #include "miner/report/headline.h"
 #include "miner/report/rows.h"
 #include "miner/report/text_parts.h"
@@ -15,6 +16,7 @@ typedef enum {
     CELL_FLOPS,
     CELL_SECONDS,
     CELL_SHARE,
+    CELL_RANGE,
     CELL_REAL
 } CellKind;
 
@@ -65,7 +67,8 @@ static const Section SECTIONS[] = {
      {{"Cost", "cost_share", CELL_SHARE},
       {"Site", "site", CELL_SITE},
       {"Calls", "calls", CELL_COUNT},
-      {"FLOPs", "flops", CELL_FLOPS}}},
+      {"FLOPs", "flops", CELL_FLOPS},
+      {"Reusable", "reusable", CELL_RANGE}}},
     {TOPIC_STRUCTURE,
      "Operand structure",
      NULL,
@@ -103,10 +106,19 @@ static void add_site(Text *page, const json_t *row) {
     add_markdown_cell_code(page, row_text(row, "label"));
 }
 
+static void add_range(Text *page, const json_t *row) {
+    add_markdown_text(
+        page, show_range(row_number(row, "reusable_low"), row_number(row, "reusable_high")).text);
+}
+
 static void add_advice(Text *page, const json_t *row) {
-    text_format(page, "**%s** (%s%s%s): ", row_text(row, "verdict"), row_text(row, "pattern"),
-                json_is_true(json_object_get(row, "estimated")) ? ", estimated" : "",
-                json_is_true(json_object_get(row, "witnessed")) ? ", witnessed" : "");
+    text_format(page, "**%s** (%s", row_text(row, "verdict"), row_text(row, "pattern"));
+    if (json_is_true(json_object_get(row, "estimated"))) {
+        text_add(page, ", estimated, ");
+        add_range(page, row);
+        text_add(page, " reusable");
+    }
+    text_add(page, json_is_true(json_object_get(row, "witnessed")) ? ", witnessed): " : "): ");
     add_markdown_text(page, row_text(row, "evidence"));
     text_add(page, ". ");
     add_markdown_text(page, row_text(row, "advice"));
@@ -141,6 +153,9 @@ static void add_cell(Text *page, const json_t *row, const Column *column) {
         break;
     case CELL_SHARE:
         add_markdown_text(page, show_share(number).text);
+        break;
+    case CELL_RANGE:
+        add_range(page, row);
         break;
     case CELL_REAL:
         text_format(page, "%.1f", number);
@@ -210,15 +225,28 @@ static void add_topic(Text *page, const Findings *findings, const ReportOptions 
 
 void render_markdown(const Findings *findings, const ReportOptions *options, FILE *out) {
     Text page = {0};
+    Text lead = {0};
+    add_headline(&lead, findings);
     text_add(&page, "## ");
-    add_headline(&page, findings);
+    add_markdown_text(&page, text_string(&lead));
     text_add(&page, "\n\n");
+    text_truncate(&lead, 0);
+    if (has_prediction(findings)) {
+        add_prediction(&lead, findings);
+        add_markdown_text(&page, text_string(&lead));
+        text_add(&page, "\n\n");
+    }
+    text_free(&lead);
     add_totals(&page, findings);
-    text_format(&page, " Savings and costs are shares of all %s.\n", cost_name(findings));
+    text_format(&page, " The savings and costs of sites are shares of all %s.\n",
+                cost_name(findings));
     for (size_t i = 0; i < findings->notes.count; i++) {
         text_add(&page, "\n> ");
         add_markdown_text(&page, findings->notes.items[i]);
         text_add(&page, "\n");
+    }
+    if (options->topic == TOPIC_REUSE || options->topic == TOPIC_ALL) {
+        add_markdown_edits(&page, findings, options);
     }
     ReportOptions part = *options;
     for (part.topic = TOPIC_REUSE; part.topic < TOPIC_ALL; part.topic++) {

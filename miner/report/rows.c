@@ -28,8 +28,8 @@ static json_t *reuse_rows(const Findings *findings, const ReportOptions *options
 static json_t *structure_rows(const Findings *findings, const ReportOptions *options) {
     json_t *rows = structure_json(findings, options);
     size_t next_row = 0;
-    for (size_t i = 0; i < findings->target_count; i++) {
-        const StructureTarget *target = &findings->targets[i];
+    for (size_t i = 0; i < findings->structure_target_count; i++) {
+        const StructureTarget *target = &findings->structure_targets[i];
         if (report_picks(options, target->finding)) {
             json_t *row = json_array_get(rows, next_row++);
             json_t *operands = operands_json(target->finding);

@@ -1,6 +1,8 @@
 #include "miner/report/text.h"
 
 #include "miner/base/units.h"
+#include "miner/report/edit_list.h"
+#include "miner/report/headline.h"
 #include "miner/report/text_motifs.h"
 #include "miner/report/text_reuse.h"
 #include "miner/report/text_shapes.h"
@@ -50,6 +52,19 @@ static void print_notes(Terminal *terminal, const Findings *findings) {
     }
 }
 
+static void print_prediction(Terminal *terminal, const Findings *findings) {
+    Text text = {0};
+    add_headline(&text, findings);
+    terminal_print(terminal, promises_much(findings) ? STYLE_GOOD : STYLE_BOLD, "%s.",
+                   text_string(&text));
+    terminal_newline(terminal);
+    text_truncate(&text, 0);
+    add_prediction(&text, findings);
+    print_remark(terminal, text_string(&text));
+    terminal_newline(terminal);
+    text_free(&text);
+}
+
 void print_preamble(Terminal *terminal, const Findings *findings) {
     print_totals(terminal, findings);
     print_notes(terminal, findings);
@@ -74,7 +89,15 @@ void print_topic(Terminal *terminal, const Findings *findings, const ReportOptio
 
 void render_text(const Findings *findings, const ReportOptions *options, FILE *out) {
     Terminal terminal = {.out = out, .colour = options->colour};
+    bool is_overview =
+        (options->topic == TOPIC_REUSE || options->topic == TOPIC_ALL) && !options->site;
+    if (is_overview && has_prediction(findings)) {
+        print_prediction(&terminal, findings);
+    }
     print_preamble(&terminal, findings);
+    if (is_overview) {
+        print_edits(&terminal, findings, options);
+    }
     if (findings->calls == 0) {
         (void)fprintf(out, "\n%s", NOTHING_RECORDED_CAUSES);
     } else {

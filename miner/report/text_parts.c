@@ -39,9 +39,14 @@ static void print_sentence(Terminal *terminal, Style style, const char *sentence
 
 void print_advice(Terminal *terminal, const Finding *finding, size_t indent) {
     terminal_indent(terminal, indent);
-    terminal_print(terminal, STYLE_PLAIN, "%s (%s%s%s): %s", verdict_name(finding->verdict),
-                   pattern_name(finding->pattern), finding->estimated ? ", estimated" : "",
-                   finding->witnessed ? ", witnessed" : "", finding->evidence);
+    terminal_print(terminal, STYLE_PLAIN, "%s (%s", verdict_name(finding->verdict),
+                   pattern_name(finding->pattern));
+    if (finding->estimated) {
+        terminal_print(terminal, STYLE_PLAIN, ", estimated, %s reusable",
+                       show_range(finding->reusable_low, finding->reusable_high).text);
+    }
+    terminal_print(terminal, STYLE_PLAIN, "%s): %s", finding->witnessed ? ", witnessed" : "",
+                   finding->evidence);
     if (finding->seconds_saved > 0) {
         terminal_print(terminal, STYLE_PLAIN, "; %s at stake",
                        show_seconds(finding->seconds_saved).text);

@@ -1,6 +1,7 @@
 #include "miner/report/text_reuse.h"
 
 #include "miner/base/units.h"
+#include "miner/report/headline.h"
 
 enum { ENTRY_INDENT = 13, COSTLIEST_SHOWN = 3 };
 
@@ -96,16 +97,32 @@ static void print_rest(Terminal *terminal, const Findings *findings, size_t firs
         print_site_name(terminal, finding);
         terminal_print(terminal, STYLE_DIM, "  %s call%s%s", show_count(calls).text, plural(calls),
                        finding->coverage == 0 && findings->coverage > 0 ? ", only counted" : "");
+        if (finding->coverage > 0 && finding_is_open(finding)) {
+            terminal_print(terminal, STYLE_WARNING, ", up to %s may repeat",
+                           show_share(finding->reusable_high).text);
+        }
         terminal_newline(terminal);
     }
     print_hidden(terminal, hidden, hidden_cost);
+}
+
+static const char *title_of_rest(const Findings *findings, size_t first) {
+    if (findings->coverage == 0) {
+        return "Sites";
+    }
+    for (size_t i = first; i < findings->site_count; i++) {
+        if (finding_is_open(&findings->sites[i])) {
+            return "No reuse in the calls that were sampled";
+        }
+    }
+    return "Nothing to reuse";
 }
 
 void print_reuse(Terminal *terminal, const Findings *findings, const ReportOptions *options) {
     size_t top = options->top ? options->top : DEFAULT_TOP;
     Tier exact = tier_from(findings, 0, true);
     Tier approximate = tier_from(findings, exact.end, false);
-    if (findings->coverage > 0) {
+    if (findings->coverage > 0 && (exact.end > 0 || !has_prediction(findings))) {
         print_headline(terminal, findings);
     }
     if (exact.end > 0) {
@@ -118,8 +135,7 @@ void print_reuse(Terminal *terminal, const Findings *findings, const ReportOptio
     }
     if (approximate.end < findings->site_count) {
         size_t room = top > approximate.end ? top - approximate.end : 0;
-        print_title(terminal, findings->coverage > 0 ? "Nothing to reuse" : "Sites", "their cost",
-                    findings);
+        print_title(terminal, title_of_rest(findings, approximate.end), "their cost", findings);
         print_rest(terminal, findings, approximate.end,
                    options->top || room > COSTLIEST_SHOWN ? room : COSTLIEST_SHOWN);
     }

@@ -25,9 +25,9 @@ static void print_figures(Terminal *terminal, const Findings *findings, const Fi
     start_row(terminal, "reusable");
     terminal_print(terminal, STYLE_PLAIN,
                    "%s of its FLOPs: %s in %s repeat%s, %s in rows and slices",
-                   show_share(finding->reusable).text, show_flops(tally->repeat_flops).text,
-                   show_count(finding->repeats).text, plural(finding->repeats),
-                   show_flops(tally_delta_flops(tally)).text);
+                   show_range(finding->reusable_low, finding->reusable_high).text,
+                   show_flops(tally->repeat_flops).text, show_count(finding->repeats).text,
+                   plural(finding->repeats), show_flops(tally_delta_flops(tally)).text);
     terminal_newline(terminal);
     for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
         if (finding->wastes[kind].share > 0) {
@@ -36,6 +36,12 @@ static void print_figures(Terminal *terminal, const Findings *findings, const Fi
                            show_share(finding->wastes[kind].share).text, waste_name(kind));
             terminal_newline(terminal);
         }
+    }
+    if (finding->repeats_across_processes > 0) {
+        start_row(terminal, "elsewhere");
+        terminal_print(terminal, STYLE_PLAIN, "another process had made %s of its calls",
+                       show_count(finding->repeats_across_processes).text);
+        terminal_newline(terminal);
     }
     start_row(terminal, "recur");
     terminal_print(terminal, STYLE_PLAIN, "%s of the calls after the first repeat, or nearly",
@@ -120,7 +126,10 @@ static void print_in_depth(Terminal *terminal, const Findings *findings, const F
     print_figures(terminal, findings, finding);
     terminal_heading(terminal, "Pattern");
     if (finding->verdict == VERDICT_NONE) {
-        terminal_print(terminal, STYLE_PLAIN, "  none: nothing worth reusing was found");
+        terminal_print(terminal, STYLE_PLAIN, "  none: %s",
+                       finding_is_open(finding)
+                           ? "the samples show no reuse, and cannot rule it out"
+                           : "nothing worth reusing was found");
         terminal_newline(terminal);
     } else {
         print_advice(terminal, finding, INDENT);

@@ -160,9 +160,9 @@ static void print_ranking(Terminal *terminal, const Findings *findings,
                         "cost share times signal strength: a priority, not a saving");
     terminal_newline(terminal);
     size_t met = 0;
-    for (size_t i = 0; i < findings->target_count; i++) {
-        if (report_picks(options, findings->targets[i].finding) && met++ < top) {
-            print_target(terminal, &findings->targets[i], met);
+    for (size_t i = 0; i < findings->structure_target_count; i++) {
+        if (report_picks(options, findings->structure_targets[i].finding) && met++ < top) {
+            print_target(terminal, &findings->structure_targets[i], met);
         }
     }
     if (met == 0) {
@@ -269,7 +269,7 @@ void print_structure(Terminal *terminal, const Findings *findings, const ReportO
 void print_structure_briefly(Terminal *terminal, const Findings *findings,
                              const ReportOptions *options) {
     size_t top = options->top ? options->top : BRIEF_TOP;
-    if (findings->target_count > 0) {
+    if (findings->structure_target_count > 0) {
         print_ranking(terminal, findings, options, top);
     }
     SiteList sites = picked_sites(findings, options);

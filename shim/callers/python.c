@@ -243,7 +243,13 @@ bool python_add_frames(const Interpreter *interpreter, Stack *stack) {
     Text function = {0};
     Text file = {0};
     bool added = true;
+    const char *inner_code = NULL;
     for (FrameWalk walk = walk_start(interpreter); added && walk_next(&walk);) {
+        /* Only the code object tells a recursion from a call of another class's method. */
+        if (walk.code == inner_code) {
+            continue;
+        }
+        inner_code = walk.code;
         int line = interpreter->line_at(walk.code, walk.offset);
         const char *path = decode(layout, pointer_at(walk.code, layout->code_file), &file);
         /* numpy before 1.25 wraps its functions in generated code that has no source to show. */

@@ -94,14 +94,14 @@ static inline __attribute__((always_inline)) uintptr_t forward_and_record(const 
     observe_before(route->thread, route->site, &observation);
     leave(host_errno);
 
-    uint64_t start = observation.plan.timed ? clock_ns() : 0;
+    observation.start = observation.plan.timed ? clock_ns() : 0;
     uintptr_t result = forward(route);
     uint64_t end = observation.plan.timed ? clock_ns() : 0;
 
     host_errno = enter();
     if (describe_outcome(route->binding->spelling, dialect_of(route), route->arguments, result,
                          &observation.call)) {
-        observe_after(route->thread, route->site, &observation, end - start);
+        observe_after(route->thread, route->site, &observation, end - observation.start);
     } else {
         observe_idle(route->thread, route->site);
     }
@@ -111,7 +111,7 @@ static inline __attribute__((always_inline)) uintptr_t forward_and_record(const 
 
 /* gemm leaves its factors as they were, so the members can be looked at afterwards. They share
  * the time by their FLOPs. */
-static void record_batch(const Route *route, uint64_t ns) {
+static void record_batch(const Route *route, uint64_t start, uint64_t ns) {
     const Batch whole = batch_start(route->binding->spelling, dialect_of(route), route->arguments);
     if (!whole.is_readable) {
         report_lost_calls("a batch has integers of unknown width");
@@ -128,8 +128,10 @@ static void record_batch(const Route *route, uint64_t ns) {
         }
         observe_before(route->thread, route->site, &observation);
         observation.plan.timed = true;
-        observe_after(route->thread, route->site, &observation,
-                      (uint64_t)((__uint128_t)ns * observation.call.flops / flops));
+        observation.start = start;
+        uint64_t own_ns = (uint64_t)((__uint128_t)ns * observation.call.flops / flops);
+        observe_after(route->thread, route->site, &observation, own_ns);
+        start += own_ns;
     }
 }
 
@@ -140,7 +142,7 @@ __attribute__((noinline)) static uintptr_t forward_and_record_batch(const Route 
     uintptr_t result = forward(route);
     uint64_t ns = clock_ns() - start;
     host_errno = enter();
-    record_batch(route, ns);
+    record_batch(route, start, ns);
     leave(host_errno);
     return result;
 }

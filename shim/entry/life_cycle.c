@@ -12,6 +12,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Made at the first BLAS call. A forked child leaves its parent's behind, unread, and makes its
@@ -26,12 +27,22 @@ static void finish_for_good(void) {
     finish_recording();
 }
 
+static bool has_reaped_a_child(void) {
+    struct rusage children;
+    return getrusage(RUSAGE_CHILDREN, &children) == 0 && children.ru_minflt > 0;
+}
+
 static void finish_on_exit(int status, void *unused) {
     (void)status;
     (void)unused;
     with_loader_lock(libraries_find_unwrapped);
     report_unwrapped_library();
     finish_for_good();
+    if (!current && settings.first_pid == getpid() && has_reaped_a_child()) {
+        int host_errno = errno;
+        output_end_run();
+        errno = host_errno;
+    }
 }
 
 static void after_fork_in_parent(void) {

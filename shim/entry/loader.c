@@ -3,6 +3,7 @@
 #include "shim/entry/exported.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <stddef.h>
 
 #ifdef __x86_64__
@@ -39,8 +40,12 @@ static void do_nothing(void) {}
 __attribute__((used)) static void (*do_pending_work(void))(void) {
     void (*work)(void) = pending_work;
     pending_work = NULL;
+    /* ThreadSanitizer cannot see the loader's lock, so this shows it the order of the turns. */
+    static atomic_uint turns;
     if (work) {
+        turns++;
         work();
+        turns++;
     }
     return do_nothing;
 }

@@ -16,6 +16,11 @@ static inline uint64_t clock_ns(void) {
     return read_clock(CLOCK_MONOTONIC);
 }
 
+/* Since 1970: the one clock that processes and hosts share. */
+static inline uint64_t calendar_ns(void) {
+    return read_clock(CLOCK_REALTIME);
+}
+
 /* Up to 10 ms behind, and several times cheaper. */
 static inline uint64_t coarse_clock_ns(void) {
     return read_clock(CLOCK_MONOTONIC_COARSE);

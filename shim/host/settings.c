@@ -81,18 +81,24 @@ static const char *launcher_rank(void) {
     return rank[0] && rank[strspn(rank, "0123456789")] ? "" : rank;
 }
 
-/* Our own value is "opscope-ID@FOLDER", so descendants find the trace wherever they start. */
+/* Not printf, whose pages a process that never prints would have to load. */
+static void add_hexadecimal(Text *text, uint64_t number) {
+    for (int shift = 60; shift >= 0; shift -= 4) {
+        text_append(text, (Span){&"0123456789abcdef"[number >> shift & 15], 1});
+    }
+}
+
+/* Our own value is "opscope-BEGAN-ID@FOLDER", so descendants find the trace wherever they start. */
 static void join_run(void) {
+    uint64_t now = calendar_ns();
     if (!variable("OPSCOPE_RUN")[0]) {
         static Text assignment;
-        /* Not printf, whose pages a process that never prints would have to load. */
-        char id[] = "0123456789abcdef@";
-        uint64_t bits = mix(read_clock(CLOCK_REALTIME), (uint64_t)getpid());
-        for (size_t i = 0; i < 16; i++, bits >>= 4) {
-            id[i] = "0123456789abcdef"[bits & 15];
-        }
+        settings.first_pid = getpid();
         text_add(&assignment, "OPSCOPE_RUN=opscope-");
-        text_add(&assignment, id);
+        add_hexadecimal(&assignment, now);
+        text_add(&assignment, "-");
+        add_hexadecimal(&assignment, mix(clock_ns(), (uint64_t)settings.first_pid));
+        text_add(&assignment, "@");
         text_add(&assignment, settings.start_folder);
         if (!assignment.failed) {
             export_variable(assignment.data);
@@ -101,6 +107,10 @@ static void join_run(void) {
     const char *run = variable("OPSCOPE_RUN");
     const char *folder =
         strncmp(run, "opscope-", strlen("opscope-")) == 0 ? strstr(run, "@/") : NULL;
+    char *end = NULL;
+    uint64_t began =
+        folder && !settings.first_pid ? strtoull(run + strlen("opscope-"), &end, 16) : 0;
+    settings.began = end && *end == '-' && began > 0 && began < now ? began : now;
     settings.run = fingerprint_bytes(0, span_of(run));
     settings.run_folder = folder ? keep(folder + 1) : settings.start_folder;
 }

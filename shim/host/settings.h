@@ -17,6 +17,8 @@ typedef struct {
     const char *run_folder;   /* where the run's first process started */
     const char *start_folder; /* where this one did */
     uint64_t run;
+    uint64_t began; /* when the run did, by calendar_ns */
+    int first_pid;  /* of the process that began the run; 0 in the programs that it starts */
     Detail detail;
     SketchMode sketch;
     bool quiet;

@@ -9,6 +9,7 @@ typedef struct {
     Call call;
     Plan plan;
     bool sketched;
+    uint64_t start; /* by clock_ns, where the plan has the call timed */
     Digests digests;
     SampleCell samples[FACTOR_COUNT];
 } Observation;

@@ -37,7 +37,8 @@ __attribute__((noinline)) static void fingerprint_factors(Thread *thread, const 
 }
 
 void observe_before(Thread *thread, ThreadSite *site, Observation *observation) {
-    budget_plan(&thread->schedule, &site->budget, &observation->call, &observation->plan);
+    budget_plan(&thread->schedule, &site->budget, thread->vectors, &observation->call,
+                &observation->plan);
     if (observation->plan.fingerprint) {
         FloatState host = float_state_hold();
         fingerprint_factors(thread, site, observation);
@@ -57,6 +58,8 @@ static void examine_parts(Thread *thread, ThreadSite *site, const Observation *o
     if (!observation->plan.warming_up) {
         row->delta = delta.kind;
         row->reused = delta.reused;
+        row->equal_rows = delta.copies[ROLE_LHS];
+        row->equal_columns = delta.copies[ROLE_RHS];
         row->delta_weight = observation->plan.delta_weight;
     }
 }
@@ -93,7 +96,8 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
                      &observation->samples[digests->witnessed].sample, digests);
     }
     if (call->has_hidden_input) {
-        digests->product = nonzero(mix(mix(digests->product, (uintptr_t)thread), thread->sequence));
+        digests->product = nonzero(mix(mix(digests->product, (uintptr_t)thread),
+                                       mix(thread->sequence, observation->start)));
     }
     TraceRow row = {.kind = ROW_CALL,
                     .sequence = thread->sequence,
@@ -109,6 +113,8 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
                     .rhs = digests->factors[ROLE_RHS],
                     .witnessed = digests->witnessed != ROLE_OUT,
                     .weight = observation->plan.weight,
+                    .start = output_time(thread->recorder.output, observation->start),
+                    .drawn = observation->plan.drawn,
                     .lhs_sample = observation->samples[ROLE_LHS],
                     .rhs_sample = observation->samples[ROLE_RHS]};
     if (!is_product(call->routine)) {

@@ -32,7 +32,7 @@ static Thread *claim_state(Process *process) {
     return thread;
 }
 
-/* Repeats follow file order, so work that came before a new thread should be there first. */
+/* The miner puts threads in order only so far back, so earlier work should be in the file first. */
 static void flush_idle_threads(Process *process) {
     for (Thread *thread = process->threads; thread; thread = thread->next) {
         if (lock_try(&thread->recorder.lock)) {
@@ -46,6 +46,7 @@ void process_attach_thread(Process *process) {
     Thread *thread = claim_state(process);
     if (thread && recorder_lock(&thread->recorder)) {
         thread->recorder.thread = ++process->thread_count;
+        recorder_flush_with_clock(&thread->recorder);
         lock_release(&thread->recorder.lock);
         thread_attach(thread);
         flush_idle_threads(process);
@@ -69,7 +70,7 @@ void process_finish(Process *process) {
         /* A signal handler may have interrupted this very thread, in the middle of a row. */
         bool own = thread == this_thread.state;
         if (own ? lock_try(&thread->recorder.lock) : lock_take(&thread->recorder.lock)) {
-            recorder_flush(&thread->recorder);
+            (own ? recorder_flush_with_clock : recorder_flush)(&thread->recorder);
             calls += thread->recorder.calls;
             lock_release(&thread->recorder.lock);
         } else {

@@ -101,8 +101,9 @@ static ThreadSite *learn_site(ThreadSites *sites, const CallPoint *point, const 
                               const char *label) {
     note_library(sites->table->output, callee->function);
     Stack stack = {0};
-    const TraceSite *site =
-        name_call_path(point, &stack) ? intern_site(sites->table, &stack, callee, label) : NULL;
+    bool named = name_call_path(point, &stack);
+    stack_fold_recursion(&stack, false);
+    const TraceSite *site = named ? intern_site(sites->table, &stack, callee, label) : NULL;
     stack_free(&stack);
     ThreadSite *own = site ? map_block(&sites->by_id, site->id, sizeof *own) : NULL;
     if (own) {

@@ -23,7 +23,7 @@ static void detach(void *unused) {
     this_thread.detachments++;
     free(label);
     if (thread && !this_thread.busy && recorder_lock(&thread->recorder)) {
-        recorder_flush(&thread->recorder);
+        recorder_flush_with_clock(&thread->recorder);
         lock_release(&thread->recorder.lock);
         history_free(&thread->history);
         thread->in_use = false;

@@ -1,11 +1,18 @@
 #include "shim/reuse/budget.h"
 
 #include "core/base/mix.h"
+#include "core/content/fingerprint.h"
 #include "shim/host/settings.h"
 
 enum {
-    /* A site's calls that are all fingerprinted. */
-    FIRST_CALLS = 10000,
+    /* A site's first calls are all fingerprinted: this many, and more while its thread has spent
+     * less than an allowance and a share of its time in BLAS. Times are nominal. */
+    FEWEST_FIRST_CALLS = 1000,
+    MOST_FIRST_CALLS = 10000,
+    ALLOWANCE_NS = 30000000,
+    ROW_NS = 500,
+    HASHED_BYTES_PER_NS = 16,
+    FLOPS_PER_EARNED_NS = 2000, /* 2% at 40 GFLOP/s */
     /* Rows and slices are digested for this long without a find. */
     PATIENCE = 256,
     /* While there are finds it goes on, until the factors add up to a few milliseconds' worth. */
@@ -97,18 +104,36 @@ static bool may_examine(SiteBudget *site, const Call *call, Role witnessed) {
            (site->calls <= PATIENCE || site->examined_bytes <= EXAMINED_BYTES);
 }
 
+/* Tells whether this call is the first past a site's first calls. */
+static bool comes_of_age(Schedule *schedule, SiteBudget *site, const Call *call, bool cheap) {
+    schedule->earned_ns += call->flops / FLOPS_PER_EARNED_NS;
+    if (site->is_old) {
+        return false;
+    }
+    bool affordable = cheap || schedule->spent_ns <= ALLOWANCE_NS + schedule->earned_ns;
+    site->is_old = site->calls > (affordable ? MOST_FIRST_CALLS : FEWEST_FIRST_CALLS);
+    if (!cheap) {
+        uint64_t bytes =
+            operand_bytes(&call->operands[ROLE_LHS]) + operand_bytes(&call->operands[ROLE_RHS]);
+        schedule->spent_ns += ROW_NS + bytes / HASHED_BYTES_PER_NS;
+    }
+    return site->is_old;
+}
+
 static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan) {
-    bool young = site->calls <= FIRST_CALLS;
+    bool cheap = is_cheap(call, plan);
+    bool just_aged = comes_of_age(schedule, site, call, cheap);
+    bool young = !site->is_old;
     bool has_parts = is_general_product(call->routine);
-    plan->fingerprint = is_cheap(call, plan) || young;
+    plan->fingerprint = cheap || young;
     plan->examine = has_parts && young && may_examine(site, call, plan->witnessed);
     if (plan->fingerprint && plan->examine == has_parts) {
         return;
     }
     schedule->thins_repeats |= !plan->fingerprint;
     /* A site that has just gone over budget must not end without a sample. */
-    if (schedule->position == schedule->period || site->calls == FIRST_CALLS + 1) {
-        start_period(schedule, site->calls != FIRST_CALLS + 1);
+    if (schedule->position == schedule->period || just_aged) {
+        start_period(schedule, !just_aged);
     }
     schedule->age++;
     if (schedule->position++ < schedule->burst) {
@@ -120,11 +145,24 @@ static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call 
     }
 }
 
-void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan) {
+static void draw_by_content(Schedule *schedule, const VectorPath *path, const Call *call,
+                            Plan *plan) {
+    plan->drawn = draw_call(&schedule->draws, fingerprint_probe(path, call));
+    if (plan->drawn > 0 && !plan->fingerprint) {
+        plan->fingerprint = true;
+        plan->weight = 1;
+    }
+}
+
+void budget_plan(Schedule *schedule, SiteBudget *site, const VectorPath *path, const Call *call,
+                 Plan *plan) {
     *plan = (Plan){.witnessed = ROLE_OUT};
     site->calls++;
     if (settings.detail == DETAIL_AUTO) {
         plan_within_budget(schedule, site, call, plan);
+        if (!plan->fingerprint || plan->weight > 0) {
+            draw_by_content(schedule, path, call, plan);
+        }
     } else if (settings.detail == DETAIL_FULL) {
         plan->fingerprint = true;
         plan->examine = is_general_product(call->routine);

@@ -4,10 +4,12 @@
 #define OPSCOPE_SHIM_REUSE_BUDGET_H
 
 #include "core/call/call.h"
+#include "core/content/vector.h"
+#include "shim/reuse/draw.h"
 
-/* Calls that are over budget are sampled in bursts, because a repeat shows only when both of its
- * calls are kept. All of a thread's sites share the bursts, so repeats between sites show too. A
- * zeroed schedule is at its start. */
+/* Calls that are over budget are sampled twice: by content, for repeats at any distance, and in
+ * bursts, for frequent products and for all that takes consecutive calls to see. All of a thread's
+ * sites share the bursts, so repeats between sites show too. A zeroed schedule is at its start. */
 typedef struct {
     uint64_t age;      /* calls that were over budget */
     uint64_t position; /* in the period, which starts with its burst */
@@ -18,12 +20,15 @@ typedef struct {
     uint64_t weight, delta_weight; /* for the plans of this burst */
     uint64_t cycle;                /* the most calls seen between two that shared rows or slices */
     bool thins_repeats;            /* and not only rows and slices */
+    Draws draws;
+    uint64_t spent_ns, earned_ns; /* nominal: on the fingerprints of first calls, and for them */
 } Schedule;
 
 typedef struct {
     uint64_t calls;
     uint64_t examined_bytes;
     uint64_t last_find; /* the latest that reused rows or slices */
+    bool is_old;        /* its first calls are over */
 } SiteBudget;
 
 typedef struct {
@@ -34,9 +39,11 @@ typedef struct {
     Role witnessed;  /* the factor that the result stands in for, or ROLE_OUT for none */
     uint64_t weight; /* 0 for certain, or how many calls this one is sampled from */
     uint64_t delta_weight;
+    uint64_t drawn; /* 0, or one in how many is drawn by content, as this one was */
 } Plan;
 
-void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan);
+void budget_plan(Schedule *schedule, SiteBudget *site, const VectorPath *path, const Call *call,
+                 Plan *plan);
 
 /* Tells it that the latest call reused parts of one made `distance` examined calls earlier. */
 void budget_note_find(Schedule *schedule, SiteBudget *site, uint64_t distance);

@@ -42,7 +42,10 @@ static bool offer(Search *search, const Side *side, DeltaKind kind, uint64_t reu
     bool material = reused * MATERIAL_ONE_IN >= delta_extent(kind, shape);
     if ((__uint128_t)reused * delta_extent(best->kind, shape) >
         (__uint128_t)best->reused * delta_extent(kind, shape)) {
-        *best = (Delta){kind, reused, search->history->calls - side->fixed->call, material};
+        best->kind = kind;
+        best->reused = reused;
+        best->distance = search->history->calls - side->fixed->call;
+        best->material |= material;
     }
     return material;
 }
@@ -71,8 +74,12 @@ static bool match_lines(Search *search, const Side *side) {
         uint64_t key = needs_results ? mix(side->key, results[i]) : side->key;
         lines[i] = lines[i] ? mix(key, lines[i]) : 0;
     }
-    uint64_t reused = history_count_and_add(search->history, lines, count);
-    return offer(search, side, side->varying == ROLE_LHS ? DELTA_ROWS : DELTA_COLUMNS, reused);
+    KeyCounts counts = history_add_keys(search->history, lines, count);
+    bool has_copies = counts.copies * MATERIAL_ONE_IN >= count;
+    search->best.copies[side->varying] = counts.copies;
+    search->best.material |= has_copies;
+    DeltaKind kind = side->varying == ROLE_LHS ? DELTA_ROWS : DELTA_COLUMNS;
+    return offer(search, side, kind, counts.known) || has_copies;
 }
 
 static bool match_slices(Search *search, const Side *side) {
@@ -131,12 +138,14 @@ Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path,
                     const Digests *digests) {
     Search search = {history, path, call, digests, {.kind = DELTA_NONE}};
     Side sides[FACTOR_COUNT];
-    if (!prepare(&search, hints, sides)) {
+    /* Zeros are sparsity, not reuse. */
+    if (operand_is_zero(&call->operands[ROLE_LHS]) || operand_is_zero(&call->operands[ROLE_RHS]) ||
+        !prepare(&search, hints, sides)) {
         return search.best;
     }
     history->calls++;
     hints->calls++;
-    bool is_repeat = history_count_and_add(history, &digests->product, 1) > 0;
+    bool is_repeat = history_add_keys(history, &(uint64_t){digests->product}, 1).known > 0;
     for (Role role = 0; role < FACTOR_COUNT; role++) {
         FixedFactor *fixed = sides[role].fixed;
         if (fixed->varying == digests->factors[role]) {

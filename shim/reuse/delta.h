@@ -1,4 +1,5 @@
-/* Which rows, columns or slices of a gemm or gemv had this thread multiplied before? */
+/* Which rows, columns or slices of a gemm or gemv had this thread multiplied before, and which
+ * does it hold twice? */
 #ifndef OPSCOPE_SHIM_REUSE_DELTA_H
 #define OPSCOPE_SHIM_REUSE_DELTA_H
 
@@ -11,6 +12,7 @@ typedef struct {
     uint64_t reused;
     uint64_t distance; /* in examined calls, back to the last with the same fixed factor */
     bool material;     /* enough to go on looking */
+    uint64_t copies[FACTOR_COUNT]; /* new rows of lhs, and columns of rhs, that equal another */
 } Delta;
 
 /* What experience at a site says about digesting each factor. Starts zeroed. */

@@ -19,10 +19,7 @@ enum {
     SHORT_TERM_KEYS = 6000,
     SHORT_TERM_BYTES = 1 << 20,
     SHORT_TERM_CALLS = 4,
-    PREFETCH_AHEAD = 16,
-    /* A key's low bits give way to the number of the call that added it, since equal rows within
-     * one call are no reuse of an earlier one. */
-    STAMP_BITS = 0x3fff,
+    MOST_THINNINGS = 8,
 };
 
 static atomic_size_t used_bytes;
@@ -69,28 +66,13 @@ static bool grow_scratch(History *history, uint64_t longest) {
     return history->workspace != NULL;
 }
 
-/* Keys are scrambled already. Their top bits choose, so growing walks both tables in order. */
-static inline size_t home_of(const KeySet *set, uint64_t key) {
-    return ((key >> 32) * set->capacity) >> 32;
-}
-
-/* Where the key is, or else where it belongs. */
-static inline uint64_t *probe(const KeySet *set, uint64_t key) {
-    size_t index = home_of(set, key);
-    while (set->keys[index] != 0 && (set->keys[index] ^ key) > STAMP_BITS) {
-        index = (index + 1) & (set->capacity - 1);
-    }
-    return &set->keys[index];
-}
-
 static void free_set(KeySet *set) {
-    free_words(set->keys, set->capacity);
-    set->keys = NULL;
-    set->capacity = set->count = 0;
+    free_words(set->slots, set->capacity);
+    *set = (KeySet){0};
 }
 
 static bool grow_set(KeySet *set, uint64_t extra) {
-    KeySet larger = {.capacity = set->capacity ? set->capacity : FEWEST_SLOTS, .count = set->count};
+    KeySet larger = {.capacity = set->capacity ? set->capacity : FEWEST_SLOTS};
     /* Long probes cost more than memory does, while it is little. */
     while (set->count + extra > larger.capacity / (larger.capacity < ROOMY_SLOTS ? 4 : 2)) {
         larger.capacity *= 2;
@@ -98,62 +80,91 @@ static bool grow_set(KeySet *set, uint64_t extra) {
     if (larger.capacity == set->capacity) {
         return true;
     }
-    larger.keys = allocate_words(larger.capacity);
-    if (!larger.keys) {
+    larger.slots = allocate_words(larger.capacity);
+    if (!larger.slots) {
         return false;
     }
-    memset(larger.keys, 0, larger.capacity * sizeof *larger.keys);
-    for (size_t i = 0; i < set->capacity; i++) {
-        if (set->keys[i]) {
-            *probe(&larger, set->keys[i]) = set->keys[i];
-        }
-    }
-    free_words(set->keys, set->capacity);
+    key_set_clear(&larger);
+    key_set_copy(set, &larger);
+    free_set(set);
     *set = larger;
     return true;
 }
 
-static void forget_fixed_factors(Memory *memory) {
+/* May spare those that came again. */
+static void forget_fixed_factors(Memory *memory, bool sparing) {
+    Map spared = {0};
     for (MapEntry *entry = NULL; (entry = map_next(&memory->fixed_factors, entry));) {
-        if (entry->pointer) {
-            free(((FixedFactor *)entry->pointer)->slices);
+        FixedFactor *fixed = entry->pointer;
+        MapEntry *kept =
+            sparing && fixed && fixed->came_again ? map_insert(&spared, entry->key) : NULL;
+        if (kept) {
+            kept->pointer = fixed;
+            fixed->came_again = false;
+        } else if (fixed) {
+            size_t bytes = FIXED_FACTOR_BYTES + fixed->slice_count * sizeof *fixed->slices;
+            used_bytes -= bytes;
+            memory->fixed_factor_bytes -= bytes;
+            free(fixed->slices);
+            free(fixed);
         }
     }
-    map_free_with_pointers(&memory->fixed_factors);
-    used_bytes -= memory->fixed_factor_bytes;
-    memory->fixed_factor_bytes = 0;
+    map_free(&memory->fixed_factors);
+    memory->fixed_factors = spared;
 }
 
-static bool make_room(History *history, const Call *call, bool promising) {
+/* What a call may add. */
+typedef struct {
+    uint64_t scratch_words;
+    uint64_t keys;
+    size_t fixed_factor_bytes;
+} Needs;
+
+static Needs needs_of(const Call *call) {
     Shape shape = call->shape;
     uint64_t longest = shape.m > shape.n ? shape.m : shape.n;
     longest = longest > shape.k ? longest : shape.k;
-    uint64_t lines = shape.m + shape.n + 1;
-    size_t fixed_factor_bytes = FACTOR_COUNT * (FIXED_FACTOR_BYTES + shape.k * sizeof(uint64_t));
-    Memory *memory = history->memory = promising ? &history->long_term : &history->short_term;
-    KeySet *seen = &memory->seen;
-    if (!promising &&
-        (seen->count > SHORT_TERM_KEYS + SHORT_TERM_CALLS * lines ||
-         memory->fixed_factor_bytes > SHORT_TERM_BYTES + SHORT_TERM_CALLS * fixed_factor_bytes)) {
-        for (size_t i = 0; i < seen->capacity; i++) {
-            seen->keys[i] = 0;
-        }
-        seen->count = 0;
-        forget_fixed_factors(memory);
-    }
-    return grow_scratch(history, digest_words(longest, call->routine.precision)) &&
-           grow_set(seen, lines) && used_bytes + fixed_factor_bytes <= CAP_BYTES;
+    return (Needs){digest_words(longest, call->routine.precision), shape.m + shape.n + 1,
+                   FACTOR_COUNT * (FIXED_FACTOR_BYTES + shape.k * sizeof(uint64_t))};
 }
 
-bool history_prepare(History *history, const Call *call, bool promising) {
-    if (make_room(history, call, promising)) {
-        return true;
-    }
+static bool make_room(History *history, Needs needs) {
+    return grow_scratch(history, needs.scratch_words) &&
+           grow_set(&history->memory->seen, needs.keys) &&
+           used_bytes + needs.fixed_factor_bytes <= CAP_BYTES;
+}
+
+/* Whatever has come again is the last to go, so a cycle longer than the cap is still seen in part.
+ */
+static bool make_room_by_forgetting(History *history, Needs needs) {
     note_remark(history->output,
                 "The shim's memory of rows and slices reached its cap, so delta savings may be "
                 "understated.");
+    forget_fixed_factors(&history->long_term, true);
+    for (int round = 0; round < MOST_THINNINGS; round++) {
+        if (make_room(history, needs)) {
+            return true;
+        }
+        if (used_bytes + needs.fixed_factor_bytes > CAP_BYTES) {
+            forget_fixed_factors(&history->long_term, false);
+        } else {
+            key_set_thin(&history->memory->seen);
+        }
+    }
     history_free(history);
-    return make_room(history, call, promising);
+    return make_room(history, needs);
+}
+
+bool history_prepare(History *history, const Call *call, bool promising) {
+    Needs needs = needs_of(call);
+    Memory *memory = history->memory = promising ? &history->long_term : &history->short_term;
+    if (!promising && (memory->seen.count > SHORT_TERM_KEYS + SHORT_TERM_CALLS * needs.keys ||
+                       memory->fixed_factor_bytes >
+                           SHORT_TERM_BYTES + SHORT_TERM_CALLS * needs.fixed_factor_bytes)) {
+        key_set_clear(&memory->seen);
+        forget_fixed_factors(memory, false);
+    }
+    return make_room(history, needs) || make_room_by_forgetting(history, needs);
 }
 
 static bool charge_for_fixed_factors(History *history, size_t bytes) {
@@ -164,6 +175,9 @@ static bool charge_for_fixed_factors(History *history, size_t bytes) {
 
 FixedFactor *history_fixed_factor(History *history, uint64_t key) {
     MapEntry *entry = map_find(&history->memory->fixed_factors, key);
+    if (entry && entry->pointer) {
+        ((FixedFactor *)entry->pointer)->came_again = true;
+    }
     if (!entry && charge_for_fixed_factors(history, FIXED_FACTOR_BYTES) &&
         (entry = map_insert(&history->memory->fixed_factors, key))) {
         entry->pointer = calloc(1, sizeof(FixedFactor));
@@ -184,34 +198,17 @@ bool history_keep_slices(History *history, FixedFactor *fixed, const uint64_t *s
     return true;
 }
 
-uint64_t history_count_and_add(History *history, const uint64_t *keys, size_t count) {
-    KeySet set = history->memory->seen;
-    uint64_t stamp = history->calls & STAMP_BITS;
-    uint64_t known = 0;
-    for (size_t i = 0; i < count && i < PREFETCH_AHEAD; i++) {
-        __builtin_prefetch(&set.keys[home_of(&set, keys[i])]);
+KeyCounts history_add_keys(History *history, uint64_t *keys, size_t count) {
+    uint64_t known = key_set_take_known(&history->long_term.seen, keys, count);
+    if (history->memory == &history->short_term) {
+        known += key_set_take_known(&history->short_term.seen, keys, count);
     }
-    for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_AHEAD < count) {
-            __builtin_prefetch(&set.keys[home_of(&set, keys[i + PREFETCH_AHEAD])]);
-        }
-        if (keys[i] <= STAMP_BITS) {
-            continue;
-        }
-        uint64_t *slot = probe(&set, keys[i]);
-        if (*slot == 0) {
-            *slot = (keys[i] & ~(uint64_t)STAMP_BITS) | stamp;
-            set.count++;
-        }
-        known += (*slot & STAMP_BITS) != stamp;
-    }
-    history->memory->seen.count = set.count;
-    return known;
+    return (KeyCounts){known, key_set_add(&history->memory->seen, keys, count)};
 }
 
 void history_free(History *history) {
-    forget_fixed_factors(&history->long_term);
-    forget_fixed_factors(&history->short_term);
+    forget_fixed_factors(&history->long_term, false);
+    forget_fixed_factors(&history->short_term, false);
     free_set(&history->long_term.seen);
     free_set(&history->short_term.seen);
     free_words(history->workspace, WORKSPACE_ARRAYS * history->longest);

@@ -1,10 +1,11 @@
 /* A thread's memory of the rows and slices that it has multiplied, within a cap that all threads
- * share. Reaching the cap makes it forget, which can only lower a claim. */
+ * share. At the cap it forgets a part, which can only lower a claim. */
 #ifndef OPSCOPE_SHIM_REUSE_HISTORY_H
 #define OPSCOPE_SHIM_REUSE_HISTORY_H
 
 #include "core/base/map.h"
 #include "core/call/call.h"
+#include "shim/reuse/key_set.h"
 #include "shim/trace/output.h"
 
 /* A factor that may stay as it is, and the latest call that had it. */
@@ -14,12 +15,8 @@ typedef struct {
     uint64_t lines;   /* the other factor's rows or columns; 0 where it was not digested */
     uint64_t slice_count;
     uint64_t *slices;
+    bool came_again;
 } FixedFactor;
-
-typedef struct {
-    uint64_t *keys; /* open addressing; 0 marks a free slot */
-    size_t capacity, count;
-} KeySet;
 
 typedef struct {
     KeySet seen; /* lines with their fixed factor, and whole products */
@@ -63,8 +60,13 @@ FixedFactor *history_fixed_factor(History *history, uint64_t key);
 bool history_keep_slices(History *history, FixedFactor *fixed, const uint64_t *slices,
                          uint64_t count);
 
-/* Counts the keys that were there before this call, then adds them all. Skips zeros. */
-uint64_t history_count_and_add(History *history, const uint64_t *keys, size_t count);
+typedef struct {
+    uint64_t known;  /* from earlier calls */
+    uint64_t copies; /* of another new key of this call */
+} KeyCounts;
+
+/* Remembers keys, and overwrites the array. Skips zeros. */
+KeyCounts history_add_keys(History *history, uint64_t *keys, size_t count);
 
 void history_free(History *history);
 

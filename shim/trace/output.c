@@ -1,6 +1,7 @@
 #include "shim/trace/output.h"
 
 #include "core/trace/detail.h"
+#include "shim/host/clock.h"
 #include "shim/host/harmless_write.h"
 #include "shim/host/message.h"
 #include "shim/host/settings.h"
@@ -128,8 +129,9 @@ void output_write_row(Output *output, const TraceRow *row) {
 
 static void append_marker(Output *output, RowKind kind) {
     char line[4 * TRACE_COLUMN_COUNT];
-    char *end = trace_write_row(&(TraceRow){.kind = kind, .process = output->process}, line);
-    append(output, (Span){line, (size_t)(end - line)});
+    TraceRow row = {
+        .kind = kind, .process = output->process, .start = output_time(output, clock_ns())};
+    append(output, (Span){line, (size_t)(trace_write_row(&row, line) - line)});
 }
 
 void output_write_marker(Output *output, RowKind kind) {
@@ -154,7 +156,10 @@ static void append_gap(Output *output, const char *cause) {
     strncat(shortened, cause, LONGEST_CAUSE);
     Text detail = {.data = encoded, .capacity = sizeof encoded};
     detail_add(&detail, "text", shortened);
-    TraceRow row = {.kind = ROW_GAP, .process = output->process, .detail = text_span(&detail)};
+    TraceRow row = {.kind = ROW_GAP,
+                    .process = output->process,
+                    .detail = text_span(&detail),
+                    .start = output_time(output, clock_ns())};
     append(output, (Span){line, (size_t)(trace_write_row(&row, line) - line)});
 }
 
@@ -200,8 +205,25 @@ static void describe_process(Text *detail) {
     if (settings.rank[0]) {
         detail_add(detail, "rank", settings.rank);
     }
+    detail_add_number(detail, "began", settings.began);
     detail_add(detail, "detail", detail_name(settings.detail));
     detail_add(detail, "sketch", sketch_mode_name(settings.sketch));
+}
+
+/* 0 where the calendar was set back meanwhile. */
+static uint64_t age_of_run(void) {
+    uint64_t now = calendar_ns();
+    return now > settings.began ? now - settings.began : 0;
+}
+
+void output_end_run(void) {
+    int descriptor = trace_file_find();
+    if (descriptor >= 0) {
+        char line[4 * TRACE_COLUMN_COUNT];
+        char *end = trace_write_row(&(TraceRow){.kind = ROW_RUN, .start = age_of_run()}, line);
+        write_harmlessly(descriptor, line, (size_t)(end - line));
+        close(descriptor);
+    }
 }
 
 void output_open(Output *output) {
@@ -213,6 +235,7 @@ void output_open(Output *output) {
                        .inode = file.status.st_ino,
                        .owner = getpid(),
                        .process = file.number,
+                       .origin = clock_ns() - age_of_run(),
                        .path = file.path,
                        .shown_path = file.shown_path,
                        .remark = file.remark};

@@ -17,6 +17,7 @@ typedef struct {
     ino_t inode;
     pid_t owner;
     uint64_t process; /* its number in the trace */
+    uint64_t origin;  /* when the run began, by clock_ns */
     char *path;
     const char *shown_path;
     const char *remark; /* for the closing line: what became of the file that was there */
@@ -35,6 +36,11 @@ static inline bool output_has_failed(const Output *output) {
     return atomic_load_explicit(&output->failed, memory_order_relaxed);
 }
 
+/* A reading of clock_ns, as the column `start` has it. */
+static inline uint64_t output_time(const Output *output, uint64_t clock) {
+    return clock - output->origin;
+}
+
 /* Appends whole rows in one piece. The first failure gives one warning and ends the recording. */
 void output_write(Output *output, Span rows);
 
@@ -50,6 +56,10 @@ void output_close(Output *output);
 
 /* Takes rows again. False if any were dropped meanwhile. */
 bool output_reopen(Output *output);
+
+/* For the run's first process where it has recorded nothing: adds the time at which the run ends to
+ * the trace of the others, if there is one. */
+void output_end_run(void);
 
 /* In a forked child, for its copy of the parent's. */
 void output_abandon(Output *output);

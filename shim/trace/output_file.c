@@ -242,3 +242,26 @@ bool trace_file_claim(TraceFile *file) {
 void trace_file_admit_others(const TraceFile *file) {
     set_lock(file->descriptor, F_UNLCK, JOINING_BYTE);
 }
+
+static int open_if_of_this_run(const char *path) {
+    struct stat status;
+    bool exists = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+    int descriptor = exists ? open_high(path, 0) : -1;
+    char last = 0;
+    if (descriptor >= 0 && (contents_of(descriptor) != HOLDS_THIS_RUN ||
+                            pread(descriptor, &last, 1, status.st_size - 1) != 1 || last != '\n')) {
+        close(descriptor);
+        return -1;
+    }
+    return descriptor;
+}
+
+int trace_file_find(void) {
+    int descriptor = -1;
+    for (int alternative = 0; alternative <= 1 && descriptor < 0; alternative++) {
+        TraceFile file;
+        descriptor = name_file(&file, alternative) ? open_if_of_this_run(file.path) : -1;
+        free(file.path);
+    }
+    return descriptor;
+}

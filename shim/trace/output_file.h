@@ -21,6 +21,10 @@ typedef struct {
 bool trace_file_claim(TraceFile *file);
 void trace_file_admit_others(const TraceFile *file);
 
+/* A descriptor for appending to the trace that other processes of this run have made, where it ends
+ * with a whole row; or -1. Creates nothing. */
+int trace_file_find(void);
+
 /* A new descriptor for a file that was claimed, or -1. */
 int trace_file_reopen(const char *path);
 

@@ -1,7 +1,10 @@
 #include "shim/trace/recorder.h"
 
 #include "core/content/fingerprint.h"
+#include "core/trace/detail.h"
 #include "shim/host/clock.h"
+#include "shim/host/message.h"
+#include "shim/host/thread_time.h"
 
 /* With the coarse clock's lag, still within the 100 ms that a kill may lose. */
 static const uint64_t FLUSH_EVERY_NS = 80 * (uint64_t)NS_PER_MS;
@@ -21,7 +24,11 @@ bool recorder_lock(Recorder *recorder) {
 void recorder_unlock(Recorder *recorder) {
     uint64_t now = coarse_clock_ns();
     if (now >= recorder->flush_at) {
-        recorder_flush(recorder);
+        if (now >= recorder->clock_at) {
+            recorder_flush_with_clock(recorder);
+        } else {
+            recorder_flush(recorder);
+        }
         recorder->flush_at = recorder->block > EAGER_BLOCKS ? now + FLUSH_EVERY_NS : 0;
     }
     lock_release(&recorder->lock);
@@ -73,11 +80,31 @@ static void append_counter(Recorder *recorder, Counter *counter) {
     }
 }
 
-void recorder_flush(Recorder *recorder) {
+static void append_counters(Recorder *recorder) {
     for (size_t i = 0; i < recorder->counter_count; i++) {
         append_counter(recorder, &recorder->counters[recorder->used_counters[i]]);
     }
+}
+
+void recorder_flush(Recorder *recorder) {
+    append_counters(recorder);
     write_block(recorder);
+}
+
+void recorder_flush_with_clock(Recorder *recorder) {
+    static const TraceSite no_site;
+    char pairs[256];
+    Text detail = {.data = pairs, .capacity = sizeof pairs};
+    ThreadTime time = thread_time();
+    detail_add(&detail, "running", digits_of(time.running_ns).text);
+    detail_add(&detail, "delayed", digits_of(time.delayed_ns).text);
+    append_counters(recorder);
+    recorder_add_row(recorder, &no_site,
+                     &(TraceRow){.kind = ROW_CLOCK,
+                                 .start = output_time(recorder->output, clock_ns()),
+                                 .detail = text_span(&detail)});
+    write_block(recorder);
+    recorder->clock_at = coarse_clock_ns() + FLUSH_EVERY_NS / 2;
 }
 
 static bool counts(const Counter *counter, const TraceSite *site, const Shape *shape) {

@@ -32,6 +32,7 @@ typedef struct {
     uint64_t calls;    /* in all its rows */
     uint64_t block;    /* how many have been written */
     uint64_t flush_at; /* by the coarse clock */
+    uint64_t clock_at; /* likewise */
     size_t length;
     size_t counter_count;
     uint16_t used_counters[MOST_COUNTERS];
@@ -56,7 +57,10 @@ void recorder_make_room(Recorder *recorder, const TraceSite *site, TraceRow *row
 /* Fills in the row's process, thread and site. */
 void recorder_add_row(Recorder *recorder, const TraceSite *site, TraceRow *row);
 
-/* Safe in a signal handler. */
+/* Safe in a signal handler, as is the next. */
 void recorder_flush(Recorder *recorder);
+
+/* Flushes, with a row on how the thread has spent its time. Only for its own thread. */
+void recorder_flush_with_clock(Recorder *recorder);
 
 #endif

@@ -6,6 +6,9 @@
 
 Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label,
                   unsigned since) {
+    Folding folding = mining->options.folding;
+    stack_fold_recursion(stack, folding == FOLD_NAMESAKES || (folding == FOLD_NAMESAKES_IF_OLD &&
+                                                              mining_sight(mining) == 0));
     if (mining->options.depth > 0) {
         stack_truncate(stack, mining->options.depth);
     }
@@ -45,7 +48,7 @@ static void add_to_totals(Stream *stream, const CountRecord *calls) {
 }
 
 void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call) {
-    reuse_add_call(stream, call, mining->options.tolerance);
+    reuse_add_call(stream, call, &mining->across, mining->options.tolerance);
     add_to_totals(stream, &(CountRecord){call->shape, 1, call->flops, call->ns});
     stream->site->tally.fingerprinted_calls++;
     stream->site->tally.fingerprinted_flops += call->flops;
@@ -57,7 +60,7 @@ void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call) {
         versions_add(&versions[ROLE_RHS], call->factors->digests[ROLE_RHS]);
         versions_add(&versions[ROLE_OUT], call->product);
     }
-    if (mining->options.find_motifs) {
+    if (mining->options.find_motifs && !is_only_drawn(call)) {
         recent_calls_add(&stream->process->recent, &mining->motifs, stream->site,
                          stream->site->routine, call);
     }
@@ -110,6 +113,8 @@ void mining_add_count(Stream *stream, const CountRecord *calls) {
 }
 
 void mining_finish(Mining *mining) {
+    mining->elapsed.is_unknown |= !mining_has_times(mining);
+    elapsed_finish(&mining->elapsed);
     for (size_t i = 0; i < mining->site_count; i++) {
         reuse_finish(mining->sites[i]);
         shape_counts_sort(&mining->sites[i]->shapes);
@@ -121,6 +126,7 @@ void mining_free(Mining *mining) {
         Site *site = mining->sites[i];
         stack_free(&site->stack);
         free(site->label);
+        estimate_free(&site->estimator);
         cache_curve_free(&site->cache);
         shape_counts_free(&site->shapes);
         for (Role role = 0; role < ROLE_COUNT; role++) {
@@ -131,6 +137,8 @@ void mining_free(Mining *mining) {
         sketch_free(&mining->sketches[i].record.sketch);
     }
     free(mining->sketches);
+    across_free(&mining->across);
+    elapsed_free(&mining->elapsed);
     motifs_free(&mining->motifs);
     map_free_with_pointers(&mining->sites_by_key);
     free(mining->sites);

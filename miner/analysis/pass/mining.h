@@ -3,9 +3,13 @@
 #define OPSCOPE_MINER_ANALYSIS_PASS_MINING_H
 
 #include "miner/analysis/pass/process.h"
+#include "miner/analysis/time/elapsed.h"
 #include "miner/base/memory.h"
 
 typedef enum { COST_FLOPS, COST_TIME } Cost;
+
+/* Format 1.0 has Python's recursions unfolded. To compare with it, both sides fold them by name. */
+typedef enum { FOLD_CERTAIN, FOLD_NAMESAKES_IF_OLD, FOLD_NAMESAKES } Folding;
 
 typedef struct {
     double tolerance;
@@ -14,6 +18,7 @@ typedef struct {
     double ridge;     /* the FLOPs per byte below which a shape is memory-bound */
     bool find_motifs; /* these two cost time and memory, so they are done on request */
     bool keep_sketches;
+    Folding folding;
 } MiningOptions;
 
 static const MiningOptions DEFAULT_MINING_OPTIONS = {.tolerance = 1e-3, .ridge = 10};
@@ -32,6 +37,9 @@ typedef struct {
     uint64_t bursts; /* readers take new burst numbers from here */
     uint64_t processes;
     uint64_t calls;
+    size_t waiting_calls; /* to be put in order */
+    Across across;
+    Elapsed elapsed;
     Motifs motifs;
     KeptSketch *sketches; /* in order of arrival */
     size_t sketch_count;

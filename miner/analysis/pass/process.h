@@ -3,6 +3,7 @@
 #define OPSCOPE_MINER_ANALYSIS_PASS_PROCESS_H
 
 #include "miner/analysis/pass/site.h"
+#include "miner/analysis/reuse/across.h"
 #include "miner/analysis/reuse/drift.h"
 #include "miner/analysis/reuse/near.h"
 #include "miner/analysis/structure/motifs.h"
@@ -25,6 +26,7 @@ typedef struct {
 } Stream;
 
 struct ProcessHistory {
+    Member member;
     Products products;
     Map factorizations; /* a set of their fingerprints */
     uint64_t calls;     /* with fingerprints */

@@ -3,6 +3,8 @@
 #include "core/base/mix.h"
 #include "miner/base/memory.h"
 
+#include <math.h>
+
 static const double CACHE_HIT_TARGET = 0.95;
 
 static uint64_t bytes_of(const Site *site, uint64_t rows, uint64_t columns) {
@@ -45,13 +47,15 @@ static bool has_just_computed(const Stream *origin, uint32_t position, const Str
 
 /* Each site has an LRU list of its own. A product that two sites keep returning to has a second
  * entry for the second site; one that is merely computed twice in a row needs none. */
-static bool find_repeat(Stream *stream, const CallRecord *call) {
+static bool find_repeat(Stream *stream, const CallRecord *call, unsigned *sightings) {
     ProcessHistory *process = stream->process;
     Products *products = &process->products;
     bool is_new;
     uint32_t number = products_intern(products, call->product, &is_new);
     bool is_new_here = is_new;
     Product first = products->items[number];
+    *sightings = first.sightings;
+    products->items[number].sightings += first.sightings < FREQUENT && !is_only_drawn(call);
     if (!is_new && first.stream != stream->number) {
         const Stream *origin = process->streams[first.stream];
         if (call->product != stream->previous_product &&
@@ -105,13 +109,32 @@ static double refactoring_share(ProcessHistory *process, const CallRecord *call)
                                          : 0;
 }
 
-void reuse_add_call(Stream *stream, const CallRecord *call, double tolerance) {
+/* The share of a call's FLOPs that goes into copies of its new rows, or else columns. */
+static double copied_share(const CallRecord *call) {
+    static const DeltaKind kinds[FACTOR_COUNT] = {DELTA_ROWS, DELTA_COLUMNS};
+    double best = 0;
+    for (Role role = 0; role < FACTOR_COUNT; role++) {
+        if (call->copies[role] > 0) {
+            double share =
+                (double)call->copies[role] / (double)delta_extent(kinds[role], call->shape);
+            best = fmax(best, call->delta == kinds[role] ? share : share * (1 - delta_share(call)));
+        }
+    }
+    return best;
+}
+
+void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, double tolerance) {
     Site *site = stream->site;
     Tally *tally = &site->tally;
-    Outcome outcome = {.repeat = !call->inexact && find_repeat(stream, call)};
+    Outcome outcome = {0};
+    outcome.repeat = !call->inexact && find_repeat(stream, call, &outcome.sightings);
     outcome.match = outcome.repeat || near_match_or_add(&stream->near, call->factors, tolerance);
     if (!outcome.repeat) {
         outcome.wasted_shares[WASTE_SAME_MATRIX] = refactoring_share(stream->process, call);
+        outcome.wasted_shares[WASTE_DUPLICATE_ROWS] = copied_share(call);
+        double kept = delta_share(call) + outcome.wasted_shares[WASTE_SAME_MATRIX] +
+                      outcome.wasted_shares[WASTE_DUPLICATE_ROWS];
+        across_add_call(across, &stream->process->member, tally, call, 1 - kept);
     }
     tally->seen_repeats += outcome.repeat;
     stream->latest_call = ++stream->process->calls;
@@ -134,6 +157,14 @@ void reuse_add_call(Stream *stream, const CallRecord *call, double tolerance) {
 void reuse_finish(Site *site) {
     estimate_finish(&site->estimator, &site->tally);
     cache_curve_finish(&site->cache);
+    const Tally *tally = &site->tally;
+    /* Distances were measured among the sampled products, and a cache may need them all. */
+    if (site->cache.count > 0 &&
+        tally->distant_flops > (1 - CACHE_HIT_TARGET) * tally->repeat_flops) {
+        double seen = (double)site->cache.points[site->cache.count - 1].size.results;
+        double distinct = (double)tally_working_calls(tally) - tally->repeats;
+        cache_curve_scale(&site->cache, fmax(1, distinct / fmax(1, seen)));
+    }
     const CachePoint *enough = cache_curve_reaching(&site->cache, CACHE_HIT_TARGET);
     if (enough && enough->size.bytes > site->tally.cache_bytes) {
         site->tally.cache_bytes = enough->size.bytes;

@@ -6,7 +6,7 @@
 
 /* Adds a call's repeat, near repeat, reused parts, other waste and drift to its site. Call it
  * before the call joins its stream's count. */
-void reuse_add_call(Stream *stream, const CallRecord *call, double tolerance);
+void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, double tolerance);
 
 /* Completes the site's tally and cache curve. */
 void reuse_finish(Site *site);

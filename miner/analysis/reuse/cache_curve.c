@@ -2,6 +2,7 @@
 
 #include "miner/base/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { BIN_BITS = 5 }; /* 32 bins to a doubling */
@@ -43,6 +44,14 @@ void cache_curve_finish(CacheCurve *curve) {
         CachePoint *point = &curve->points[i];
         point->hits += point[-1].hits;
         point->size.results = larger(point->size.results, point[-1].size.results);
+    }
+}
+
+void cache_curve_scale(CacheCurve *curve, double factor) {
+    for (size_t i = 0; i < curve->count; i++) {
+        CacheSize *size = &curve->points[i].size;
+        size->bytes = (uint64_t)fmin(factor * (double)size->bytes, 0x1p63);
+        size->results = (uint64_t)fmin(factor * (double)size->results, 0x1p63);
     }
 }
 

@@ -23,6 +23,9 @@ void cache_curve_add(CacheCurve *curve, CacheSize distance);
 /* Turns the bins into points of rising size and hits. Nothing may be added afterwards. */
 void cache_curve_finish(CacheCurve *curve);
 
+/* Multiplies the sizes of a finished curve. */
+void cache_curve_scale(CacheCurve *curve, double factor);
+
 /* The first point with this share of all hits, or NULL for an empty curve. */
 const CachePoint *cache_curve_reaching(const CacheCurve *curve, double share);
 

@@ -1,6 +1,11 @@
 #include "miner/analysis/reuse/estimate.h"
 
+#include "miner/analysis/reuse/products.h"
+#include "miner/base/memory.h"
+
 #include <math.h>
+
+static const double MOST_IGNORED = 0.01;
 
 static void count_burst(BurstCount *bursts, uint64_t burst) {
     bursts->count += bursts->count == 0 || bursts->latest != burst;
@@ -16,68 +21,136 @@ void estimate_count(Estimator *estimator, const CountRecord *calls) {
     }
 }
 
-static void add_wastes(WasteTally *wastes, const CallRecord *call, const Outcome *outcome,
-                       double weight) {
-    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
-        double share = outcome->wasted_shares[kind];
-        if (share > 0) {
-            wastes[kind].calls += weight;
-            wastes[kind].flops += weight * share * (double)call->flops;
-            wastes[kind].ns += weight * share * (double)call->ns;
-        }
+static void add_waste(WasteTally *waste, const CallRecord *call, double share, double weight) {
+    if (share > 0) {
+        waste->calls += weight;
+        waste->flops += weight * share * (double)call->flops;
+        waste->ns += weight * share * (double)call->ns;
     }
 }
 
-static void add_sampled(Estimator *estimator, const CallRecord *call, Outcome outcome) {
+static void add_from_burst(Estimator *estimator, const CallRecord *call, Outcome outcome) {
     double weight = (double)call->weight;
     double flops = weight * (double)call->flops;
-    estimate_count(estimator, &(CountRecord){call->shape, 1, call->flops, call->ns});
+    /* Repeats that show only thanks to a draw are left to the draws. */
+    bool repeat = outcome.sightings > 0;
     estimator->sampled.calls += weight;
     estimator->sampled.flops += flops;
-    estimator->sampled.repeats += outcome.repeat ? weight : 0;
-    estimator->sampled.repeat_flops += outcome.repeat ? flops : 0;
-    estimator->sampled.matches += outcome.match ? weight : 0;
-    estimator->sampled.unweighted_flops += (double)call->flops;
-    add_wastes(estimator->sampled.wastes, call, &outcome, weight);
+    estimator->sampled.repeats += repeat ? weight : 0;
+    estimator->sampled.repeat_flops += repeat ? flops : 0;
+    estimator->sampled.frequent_calls += outcome.sightings == FREQUENT ? weight : 0;
+    estimator->sampled.frequent_flops += outcome.sightings == FREQUENT ? flops : 0;
+    estimator->sampled.matches += outcome.match && outcome.repeat == repeat ? weight : 0;
+    add_waste(&estimator->sampled.same_matrix, call, outcome.wasted_shares[WASTE_SAME_MATRIX],
+              weight);
     count_burst(&estimator->sampled.bursts, call->burst);
 }
 
-static void add_delta(Estimator *estimator, const CallRecord *call, Tally *tally) {
+static void add_drawn(Estimator *estimator, const CallRecord *call, bool repeat) {
+    double weight = (double)call->drawn;
+    double flops = weight * (double)call->flops;
+    MapEntry *product = map_entry(&estimator->drawn.flops_by_product, call->product);
+    estimator->drawn.calls += weight;
+    estimator->drawn.flops += flops;
+    estimator->drawn.repeats += repeat ? weight : 0;
+    estimator->drawn.repeat_flops += repeat ? flops : 0;
+    estimator->drawn.squares += flops * (2 * product->real + flops);
+    product->real += flops;
+}
+
+static void add_delta(Estimator *estimator, const CallRecord *call, double copied, Tally *tally) {
     double share = delta_share(call);
     if (call->delta_weight == 0 && call->weight == 0) {
         estimator->examined_flops += call->flops;
         tally->deltas[call->delta].flops += share * (double)call->flops;
         tally->reusable_ns += share * (double)call->ns;
+        add_waste(&tally->wastes[WASTE_DUPLICATE_ROWS], call, copied, 1);
         return;
     }
     double flops = (double)call->delta_weight * (double)call->flops;
     estimator->delta_sampled.flops += flops;
     estimator->delta_sampled.reused_flops[call->delta] += share * flops;
+    add_waste(&estimator->delta_sampled.copies, call, copied, (double)call->delta_weight);
     count_burst(&estimator->delta_sampled.bursts, call->burst);
 }
 
-void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome, Tally *tally) {
-    if (call->weight > 0) {
-        add_sampled(estimator, call, outcome);
-    } else {
-        tally->matches += outcome.match;
-        add_wastes(tally->wastes, call, &outcome, 1);
-        if (outcome.repeat) {
-            tally->repeats++;
-            tally->repeat_flops += (double)call->flops;
-            tally->reusable_ns += (double)call->ns;
-        }
-    }
-    if (!outcome.repeat && call->delta != DELTA_UNEXAMINED) {
-        add_delta(estimator, call, tally);
+static void add_certain(const CallRecord *call, Outcome outcome, Tally *tally) {
+    tally->matches += outcome.match;
+    add_waste(&tally->wastes[WASTE_SAME_MATRIX], call, outcome.wasted_shares[WASTE_SAME_MATRIX], 1);
+    if (outcome.repeat) {
+        tally->repeats++;
+        tally->repeat_flops += (double)call->flops;
+        tally->reusable_ns += (double)call->ns;
     }
 }
 
-/* Two standard errors, as if all the calls of a burst went the same way. */
-static double add_error(Tally *tally, double rate, BurstCount bursts, double population) {
-    double margin = 2 * sqrt(fmax(0, rate * (1 - rate)) / (double)bursts.count);
+void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome, Tally *tally) {
+    if (call->weight == 0) {
+        add_certain(call, outcome, tally);
+    } else {
+        estimate_count(estimator, &(CountRecord){call->shape, 1, call->flops, call->ns});
+        if (!is_only_drawn(call)) {
+            add_from_burst(estimator, call, outcome);
+        }
+        if (call->drawn > 0 && outcome.sightings < FREQUENT) {
+            add_drawn(estimator, call, outcome.repeat);
+        }
+    }
+    if (!outcome.repeat && call->delta != DELTA_UNEXAMINED) {
+        add_delta(estimator, call, outcome.wasted_shares[WASTE_DUPLICATE_ROWS], tally);
+    }
+}
+
+/* Two standard errors of a rate, given so many independent looks. */
+static double margin_of(double rate, double looks) {
+    return 2 * sqrt(fmax(0, rate * (1 - rate)) / fmax(1, looks));
+}
+
+static void add_margin(Tally *tally, double rate, double margin, double population) {
     tally->error_below += fmin(margin, rate) * population;
-    return margin;
+    tally->error_above += fmin(margin, 1 - rate) * population;
+}
+
+/* A sample's waste, for a population `scale` times as large that takes this long for a FLOP. */
+static void add_scaled(WasteTally *waste, const WasteTally *seen, double scale,
+                       double ns_per_flop) {
+    waste->calls += scale * seen->calls;
+    waste->flops += scale * seen->flops;
+    waste->ns += scale * seen->flops * ns_per_flop;
+}
+
+/* Shares of the thinned calls, or of their FLOPs. */
+typedef struct {
+    double calls, flops;
+    double margin;
+    double unknown;
+} Repeats;
+
+static Repeats repeats_by_bursts(const Estimator *estimator) {
+    double rate = estimator->sampled.repeat_flops / estimator->sampled.flops;
+    /* As if all the calls of a burst went the same way. */
+    return (Repeats){estimator->sampled.repeats / estimator->sampled.calls, rate,
+                     margin_of(rate, (double)estimator->sampled.bursts.count), 1 - rate};
+}
+
+static Repeats repeats_by_content(const Estimator *estimator) {
+    double frequent = estimator->sampled.frequent_flops / estimator->sampled.flops;
+    double frequent_calls = estimator->sampled.frequent_calls / estimator->sampled.calls;
+    double frequent_margin = margin_of(frequent, (double)estimator->sampled.bursts.count);
+    double rest = 1 - frequent;
+    double looks = estimator->drawn.flops * estimator->drawn.flops / estimator->drawn.squares;
+    double rate = estimator->drawn.repeat_flops / estimator->drawn.flops;
+    /* Calls that share one probe are drawn all or not at all. If the draws add up to too little,
+     * such calls were missed, and the draws do not speak for them. */
+    double drawn = estimator->drawn.flops / (double)estimator->thinned.flops;
+    double covered = drawn * (1 + 3 / sqrt(looks)) + frequent_margin >= rest ? rest : drawn;
+    double covered_calls = rest > 0 ? (1 - frequent_calls) * covered / rest : 0;
+    return (Repeats){frequent_calls +
+                         covered_calls * estimator->drawn.repeats / estimator->drawn.calls,
+                     frequent + covered * rate,
+                     hypot(covered * margin_of(rate, looks), (1 - rate) * frequent_margin),
+                     /* The rule of three: so much may be there although no draw shows it. */
+                     rest - covered + covered * (1 - rate) * fmin(1, 3 / looks)};
 }
 
 static void extrapolate_repeats(const Estimator *estimator, Tally *tally) {
@@ -86,23 +159,26 @@ static void extrapolate_repeats(const Estimator *estimator, Tally *tally) {
         tally->error_above += population;
         return;
     }
-    double calls = (double)estimator->thinned.calls / estimator->sampled.calls;
-    double rate = estimator->sampled.repeat_flops / estimator->sampled.flops;
-    tally->repeats += calls * estimator->sampled.repeats;
-    tally->matches += calls * estimator->sampled.matches;
-    tally->repeat_flops += rate * population;
-    tally->reusable_ns += rate * (double)estimator->thinned.ns;
-    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
-        const WasteTally *seen = &estimator->sampled.wastes[kind];
-        double share = seen->flops / estimator->sampled.flops;
-        tally->wastes[kind].calls += calls * seen->calls;
-        tally->wastes[kind].flops += share * population;
-        tally->wastes[kind].ns += share * (double)estimator->thinned.ns;
+    Repeats near = repeats_by_bursts(estimator);
+    Repeats all = estimator->drawn.flops > 0 ? repeats_by_content(estimator) : near;
+    /* Bursts do not depend on the values, so their figure stands unless the draws show more. */
+    if (all.flops - near.flops <= fmin(all.margin, MOST_IGNORED)) {
+        all = (Repeats){near.calls, near.flops, near.margin, all.unknown};
     }
-    double margin = add_error(tally, rate, estimator->sampled.bursts, population);
-    /* A repeat shows only if its original was sampled too, so each may stand for unseen ones. */
-    double unseen = rate * (population / estimator->sampled.unweighted_flops - 1);
-    tally->error_above += fmin(margin + unseen, 1 - rate) * population;
+    double calls = (double)estimator->thinned.calls;
+    double ns = (double)estimator->thinned.ns;
+    tally->repeats += calls * all.calls;
+    tally->matches += calls * fmin(1, estimator->sampled.matches / estimator->sampled.calls +
+                                          all.calls - near.calls);
+    tally->repeat_flops += all.flops * population;
+    tally->distant_flops += (all.flops - near.flops) * population;
+    tally->unknown_flops += all.unknown * population;
+    tally->reusable_ns += all.flops * ns;
+    add_margin(tally, all.flops, all.margin, population);
+    /* Some of what the bursts took for new was a distant repeat. */
+    double still_new = near.flops < 1 ? (1 - all.flops) / (1 - near.flops) : 0;
+    add_scaled(&tally->wastes[WASTE_SAME_MATRIX], &estimator->sampled.same_matrix,
+               still_new * population / estimator->sampled.flops, ns / population);
 }
 
 static void extrapolate_deltas(const Estimator *estimator, Tally *tally) {
@@ -118,8 +194,11 @@ static void extrapolate_deltas(const Estimator *estimator, Tally *tally) {
         total_rate += rate;
     }
     tally->reusable_ns += total_rate * population / (double)tally->flops * (double)tally->ns;
-    double margin = add_error(tally, total_rate, estimator->delta_sampled.bursts, population);
-    tally->error_above += fmin(margin, 1 - total_rate) * population;
+    add_margin(tally, total_rate,
+               margin_of(total_rate, (double)estimator->delta_sampled.bursts.count), population);
+    add_scaled(&tally->wastes[WASTE_DUPLICATE_ROWS], &estimator->delta_sampled.copies,
+               population / estimator->delta_sampled.flops,
+               (double)tally->ns / (double)tally->flops);
 }
 
 void estimate_finish(const Estimator *estimator, Tally *tally) {
@@ -127,4 +206,9 @@ void estimate_finish(const Estimator *estimator, Tally *tally) {
     extrapolate_deltas(estimator, tally);
     double rest = fmax(0, (double)tally->flops - tally_reusable_flops(tally));
     tally->error_above = fmin(tally->error_above, rest);
+    tally->unknown_flops = fmin(tally->unknown_flops, rest - tally->error_above);
+}
+
+void estimate_free(Estimator *estimator) {
+    map_free(&estimator->drawn.flops_by_product);
 }

@@ -1,10 +1,12 @@
 /* How much of a site's work is reusable, where only some of its calls were looked at?
  *
- * Calls that the shim looked at for certain count as they are. The others form a population of
- * which bursts of consecutive calls were sampled; it gets the weighted rates of those bursts. */
+ * Calls that the shim looked at for certain count as they are. The others form a population that
+ * was sampled twice. Bursts of consecutive calls give its share of frequent products, and of those
+ * that return soon. Draws by content give the rate of repeats among all other products. */
 #ifndef OPSCOPE_MINER_ANALYSIS_REUSE_ESTIMATE_H
 #define OPSCOPE_MINER_ANALYSIS_REUSE_ESTIMATE_H
 
+#include "core/base/map.h"
 #include "miner/analysis/record.h"
 #include "miner/analysis/tally.h"
 
@@ -18,21 +20,29 @@ typedef struct {
     CountRecord thinned; /* sampled for fingerprints, or only counted */
     struct {
         double calls, flops, repeats, repeat_flops, matches;
-        double unweighted_flops;
-        WasteTally wastes[WASTE_KIND_COUNT];
+        double frequent_calls, frequent_flops;
+        WasteTally same_matrix;
         BurstCount bursts;
     } sampled;
+    /* Of products that were not yet frequent. */
+    struct {
+        double calls, flops, repeats, repeat_flops;
+        double squares; /* of each product's flops, summed */
+        Map flops_by_product;
+    } drawn;
     /* Rows and slices, in calls that are no repeats. */
     Total examined_flops;
     struct {
         double flops;
         double reused_flops[DELTA_KIND_COUNT];
+        WasteTally copies;
         BurstCount bursts;
     } delta_sampled;
 } Estimator;
 
 typedef struct {
     bool repeat;
+    unsigned sightings; /* of its product before, as Product counts them */
     bool match;
     double wasted_shares[WASTE_KIND_COUNT]; /* of the call's FLOPs; 0 in a repeat */
 } Outcome;
@@ -46,5 +56,6 @@ static inline double delta_share(const CallRecord *call) {
 void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome, Tally *tally);
 void estimate_count(Estimator *estimator, const CountRecord *calls);
 void estimate_finish(const Estimator *estimator, Tally *tally);
+void estimate_free(Estimator *estimator);
 
 #endif

@@ -71,10 +71,12 @@ void structure_add(StructureTally *tally, const SketchRecord *record) {
 }
 
 /* A comparison with NaN is false, which skips the rule of a missing signal. */
-static void choose_exploit(Structure *structure, double elements) {
+static void choose_exploit(Structure *structure, double elements, bool quantize) {
     const double *signals = structure->signals;
     double rank_share = signals[SIGNAL_RANK] / signals[SIGNAL_RANK_SIDE];
     bool few_values = signals[SIGNAL_DISTINCT] <= LUT_VALUES && elements >= LUT_ELEMENTS;
+    /* The zeros that ReLU leaves fill one bin, and say nothing of the other values. */
+    double crowding = signals[SIGNAL_HIST_TOP] - fmax(0, 1 - signals[SIGNAL_DENSITY]);
     const struct {
         bool applies;
         double strength;
@@ -82,14 +84,14 @@ static void choose_exploit(Structure *structure, double elements) {
         [EXPLOIT_UNKNOWN] = {structure->sketches == 0, 0},
         [EXPLOIT_SPARSE] = {signals[SIGNAL_DENSITY] < SPARSE_DENSITY, 1 - signals[SIGNAL_DENSITY]},
         [EXPLOIT_LOW_RANK] = {rank_share <= LOW_RANK_SHARE, 1 - rank_share},
-        [EXPLOIT_OUTLIERS] = {signals[SIGNAL_OUTLIER] > OUTLIER_RATIO ||
-                                  signals[SIGNAL_KURTOSIS] > OUTLIER_KURTOSIS,
+        [EXPLOIT_OUTLIERS] = {quantize && (signals[SIGNAL_OUTLIER] > OUTLIER_RATIO ||
+                                           signals[SIGNAL_KURTOSIS] > OUTLIER_KURTOSIS),
                               signals[SIGNAL_OUTLIER] / FULL_OUTLIER_RATIO},
-        [EXPLOIT_LUT] = {signals[SIGNAL_HIST_TOP] > LUT_TOP_SHARE || few_values,
+        [EXPLOIT_LUT] = {(quantize && crowding > LUT_TOP_SHARE) || few_values,
                          signals[SIGNAL_HIST_TOP]},
-        [EXPLOIT_COHERENT_ROWS] = {signals[SIGNAL_ADJ_RATIO] < COHERENT_RATIO,
+        [EXPLOIT_COHERENT_ROWS] = {quantize && signals[SIGNAL_ADJ_RATIO] < COHERENT_RATIO,
                                    1 - signals[SIGNAL_ADJ_RATIO]},
-        [EXPLOIT_POSITIONAL] = {signals[SIGNAL_POS_CV] > POSITIONAL_CV,
+        [EXPLOIT_POSITIONAL] = {quantize && signals[SIGNAL_POS_CV] > POSITIONAL_CV,
                                 signals[SIGNAL_POS_CV] / FULL_POSITIONAL_CV},
         [EXPLOIT_DENSE] = {true, 0},
     };
@@ -99,7 +101,7 @@ static void choose_exploit(Structure *structure, double elements) {
     structure->strength = fmin(1, fmax(0, rules[structure->exploit].strength));
 }
 
-Structure structure_judge(const StructureTally *tally) {
+Structure structure_judge(const StructureTally *tally, Precision precision) {
     Structure structure = {.sketches = tally->sketches,
                            .max_abs = tally->has_range ? tally->max_abs : NAN,
                            .nans = (uint64_t)fmin(tally->nans, 0x1p63),
@@ -110,7 +112,7 @@ Structure structure_judge(const StructureTally *tally) {
     for (size_t i = 0; i < SKETCH_BINS; i++) {
         structure.hist[i] = average_of(tally->bins[i]);
     }
-    choose_exploit(&structure, average_of(tally->elements));
+    choose_exploit(&structure, average_of(tally->elements), may_quantize(precision));
     bool is_noise = structure.exploit == EXPLOIT_POSITIONAL &&
                     average_of(tally->columns) < FEWEST_POSITIONAL_COLUMNS;
     structure.worth_ranking =

@@ -64,6 +64,11 @@ typedef struct {
     uint64_t nans, infinities;
 } Structure;
 
-Structure structure_judge(const StructureTally *tally);
+/* Those who compute in double precision or with complex numbers want their digits. */
+static inline bool may_quantize(Precision precision) {
+    return element_size(precision) == sizeof(float);
+}
+
+Structure structure_judge(const StructureTally *tally, Precision precision);
 
 #endif

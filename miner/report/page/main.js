@@ -19,7 +19,7 @@ function drawOrigin() {
 function drawSplit() {
   const rest = 1 - report.exact_savings - report.approximate_savings;
   const parts = [
-    ["exact", report.exact_savings, "exact saving"],
+    ["exact", report.exact_savings, `of the ${costName}: exact saving`],
     ["rough", report.approximate_savings, "approximate headroom, only if you accept some error"],
     ["plain", rest, "no saving found"],
   ].filter(([, share]) => share > 1e-8);

@@ -1,0 +1,62 @@
+/* How long did the program take, and how much of that did each site's calls account for?
+ *
+ * Threads that work at the same time share the elapsed time between them: with two busy workers, a
+ * second of calls is half a second of the run. */
+#ifndef OPSCOPE_MINER_ANALYSIS_TIME_ELAPSED_H
+#define OPSCOPE_MINER_ANALYSIS_TIME_ELAPSED_H
+
+#include "core/base/map.h"
+#include "miner/analysis/tally.h"
+
+/* Times are in ns since 1970. */
+typedef struct {
+    uint64_t start, end;
+} Interval;
+
+/* What a thread has done since it started. */
+typedef struct {
+    uint64_t at;
+    uint64_t running_ns;
+    uint64_t delayed_ns; /* ready to run, with no processor free */
+} ClockReading;
+
+typedef struct ThreadClock ThreadClock;
+
+/* The processes that one command started, or one rank of an MPI job. */
+typedef struct {
+    Interval interval;
+    double span_ns; /* for a summary: the lengths of its runs, summed */
+    ThreadClock **threads;
+    size_t thread_count;
+} RunClock;
+
+/* A zeroed one is empty. */
+typedef struct {
+    Map runs;        /* key -> RunClock */
+    bool is_unknown; /* some input does not say how long it took */
+    /* Once finished: */
+    uint64_t began;
+    double program_ns; /* during which any run went on */
+    double span_ns;    /* the lengths of the runs, summed, which each tally's run_ns is part of */
+} Elapsed;
+
+/* Made on first use, and owned by `elapsed`, as a thread's clock is. */
+RunClock *elapsed_run(Elapsed *elapsed, uint64_t key, uint64_t began);
+ThreadClock *run_clock_add_thread(RunClock *run);
+
+static inline void run_clock_reach(RunClock *run, uint64_t time) {
+    run->interval.end = time > run->interval.end ? time : run->interval.end;
+}
+
+/* Calls at the site with this tally. `end` is 0 where it is unknown. */
+void thread_clock_add_calls(ThreadClock *thread, Tally *tally, uint64_t ns, uint64_t end);
+
+/* It comes after the calls that were made before it. */
+void thread_clock_add_reading(ThreadClock *thread, ClockReading reading);
+
+/* Adds to each tally's run_ns and delayed_ns, sets the totals, and frees the runs. */
+void elapsed_finish(Elapsed *elapsed);
+
+void elapsed_free(Elapsed *elapsed);
+
+#endif

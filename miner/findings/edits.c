@@ -1,0 +1,206 @@
+#include "miner/findings/edits.h"
+
+#include "core/base/mix.h"
+#include "core/content/fingerprint.h"
+
+#include <math.h>
+
+/* Sites repeat together if about the same share of each does. */
+static const double LEAST_COMMON_SHARE = 0.4, MOST_SPREAD = 0.1;
+
+enum { MOST_SHARED_FRAMES = 12 };
+
+/* Tells whether more than one key has come. A zeroed one is empty. */
+typedef struct {
+    uint64_t first;
+    bool several;
+} Variety;
+
+/* Everything under one frame of one path. */
+typedef struct {
+    double flops, repeat_flops;
+    double squares;      /* of each site's share of repeats, times its FLOPs */
+    Variety inner_lines; /* the user's next lines, on the way to sites that repeat */
+} Caller;
+
+typedef struct {
+    Variety lines; /* that lead to a site */
+    Variety callers;
+} Function;
+
+static void variety_add(Variety *variety, uint64_t key) {
+    variety->several |= variety->first != 0 && variety->first != key;
+    variety->first = key;
+}
+
+uint64_t line_key_of(const Frame *frame) {
+    return stack_key(&(Stack){(Frame *)frame, 1});
+}
+
+static uint64_t function_key(const Frame *frame) {
+    return fingerprint_bytes(fingerprint_bytes(0, span_of(frame->file)), span_of(frame->function));
+}
+
+/* The next frame of the user's, going outwards from `frame` and with it; or NULL. */
+static const Frame *users_frame(const Stack *stack, const Frame *frame) {
+    for (; frame && frame < stack->frames + stack->count; frame++) {
+        if (frame_is_users(frame)) {
+            return frame;
+        }
+    }
+    return NULL;
+}
+
+static uint64_t path_key(const Stack *stack, const Frame *innermost) {
+    return stack_key(
+        &(Stack){(Frame *)innermost, (size_t)(stack->frames + stack->count - innermost)});
+}
+
+/* That of a frame with the library function that it calls, since one line may call several. */
+static uint64_t callee_key(const Stack *stack, const Frame *frame) {
+    return nonzero(
+        mix(path_key(stack, frame), frame > stack->frames ? function_key(frame - 1) : 0));
+}
+
+static Caller *add_to_caller(Edits *edits, uint64_t key, const Tally *tally) {
+    Caller *caller = checked(map_block(&edits->callers, key, sizeof *caller));
+    caller->flops += (double)tally->flops;
+    caller->repeat_flops += tally->repeat_flops;
+    caller->squares += tally->repeat_flops * ratio(tally->repeat_flops, (double)tally->flops);
+    return caller;
+}
+
+static void survey_path(Edits *edits, const Finding *finding) {
+    const Stack *stack = &finding->site->stack;
+    const Frame *inner = NULL;
+    for (const Frame *frame = users_frame(stack, stack->frames); frame;
+         inner = frame, frame = users_frame(stack, frame + 1)) {
+        Caller *caller = add_to_caller(edits, callee_key(stack, frame), &finding->site->tally);
+        if (inner && is_repeat_pattern(finding->pattern)) {
+            variety_add(&caller->inner_lines, line_key_of(inner));
+        }
+        Function *function =
+            checked(map_block(&edits->functions, function_key(frame), sizeof *function));
+        variety_add(&function->lines, frame->line);
+        if (inner && inner + 1 == frame) {
+            function = map_find(&edits->functions, function_key(inner))->pointer;
+            variety_add(&function->callers, line_key_of(frame));
+        }
+    }
+}
+
+/* With no frames, it goes by the costliest shape. 0 where there is none. */
+static uint64_t sibling_key(const Site *site, size_t frames) {
+    uint64_t routine = routine_number(site->routine);
+    if (frames > 0) {
+        return nonzero(mix(routine, stack_key(&(Stack){site->stack.frames, frames})));
+    }
+    return site->shapes.count > 0 ? fingerprint_shape(routine, site->shapes.items[0].shape) : 0;
+}
+
+static void offer_as_sibling(Edits *edits, const Finding *finding) {
+    const Stack *stack = &finding->site->stack;
+    const Frame *users = users_frame(stack, stack->frames);
+    /* A product on the user's own line is no library's site. */
+    for (size_t frames = 0; users && users > stack->frames && frames <= MOST_SHARED_FRAMES &&
+                            stack->frames + frames <= users;
+         frames++) {
+        uint64_t key = sibling_key(finding->site, frames);
+        MapEntry *entry = key ? map_entry(&edits->siblings, key) : NULL;
+        if (entry && !entry->pointer) {
+            entry->pointer = (void *)finding;
+        }
+    }
+}
+
+Edits edits_survey(const Findings *findings, Sources *sources) {
+    Edits edits = {.sources = sources};
+    for (size_t i = 0; i < findings->site_count; i++) {
+        survey_path(&edits, &findings->sites[i]);
+        offer_as_sibling(&edits, &findings->sites[i]);
+    }
+    return edits;
+}
+
+/* A worker's path starts in a library. The same site elsewhere shows who asked for the work. */
+static const Stack *stack_with_users_frame(const Edits *edits, const Site *site) {
+    if (users_frame(&site->stack, site->stack.frames)) {
+        return &site->stack;
+    }
+    size_t most = site->stack.count < MOST_SHARED_FRAMES ? site->stack.count : MOST_SHARED_FRAMES;
+    for (size_t frames = most + 1; frames-- > 0;) {
+        uint64_t key = sibling_key(site, frames);
+        const MapEntry *sibling = key ? map_find(&edits->siblings, key) : NULL;
+        if (sibling) {
+            return &((const Finding *)sibling->pointer)->site->stack;
+        }
+    }
+    return &site->stack;
+}
+
+static const Caller *caller_at(const Edits *edits, const Stack *stack, const Frame *frame) {
+    return map_find(&edits->callers, callee_key(stack, frame))->pointer;
+}
+
+static bool repeats_whole(const Caller *caller) {
+    double share = ratio(caller->repeat_flops, caller->flops);
+    double variance = ratio(caller->squares, caller->flops) - share * share;
+    return share >= LEAST_COMMON_SHARE && variance <= MOST_SPREAD * MOST_SPREAD;
+}
+
+/* A function that wraps one product for several callers, and has no loop around it. */
+static bool is_helper(const Edits *edits, const Frame *frame) {
+    const Function *function = map_find(&edits->functions, function_key(frame))->pointer;
+    return !function->lines.several && function->callers.several &&
+           source_loop(edits->sources, frame) != LOOP_AROUND;
+}
+
+/* False only where the source shows that neither this line nor a caller of it is in a loop. */
+static bool may_run_again(const Edits *edits, const Stack *stack, const Frame *frame) {
+    for (const Frame *outer = NULL; frame; frame = outer) {
+        outer = users_frame(stack, frame + 1);
+        bool is_called_back = outer && outer != frame + 1;
+        if (is_called_back || source_loop(edits->sources, frame) != LOOP_NONE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The outermost caller that gathers several repeating lines, with nothing else under it. */
+static const Frame *repeating_caller(const Edits *edits, const Finding *finding, const Stack *stack,
+                                     const Frame *frame) {
+    /* What another site computed first repeats though its line runs once; its callers do not. */
+    bool is_copy = finding->pattern == PATTERN_DUPLICATE;
+    for (const Frame *outer = users_frame(stack, frame + 1); outer;
+         outer = users_frame(stack, outer + 1)) {
+        const Caller *caller = caller_at(edits, stack, outer);
+        bool is_all_copied = is_copy && caller->repeat_flops >= caller->flops;
+        if (!repeats_whole(caller) || !(is_all_copied || may_run_again(edits, stack, outer))) {
+            break;
+        }
+        frame = caller->inner_lines.several ? outer : frame;
+    }
+    return frame;
+}
+
+Edit edit_for(const Edits *edits, const Finding *finding) {
+    const Stack *stack = stack_with_users_frame(edits, finding->site);
+    const Frame *frame = users_frame(stack, stack->frames);
+    if (!frame) {
+        return (Edit){stack, stack_headline_frame(stack), false};
+    }
+    while (is_helper(edits, frame) && users_frame(stack, frame + 1) == frame + 1) {
+        frame++;
+    }
+    if (is_repeat_pattern(finding->pattern)) {
+        frame = repeating_caller(edits, finding, stack, frame);
+    }
+    return (Edit){stack, frame, repeats_whole(caller_at(edits, stack, frame))};
+}
+
+void edits_free(Edits *edits) {
+    map_free_with_pointers(&edits->callers);
+    map_free_with_pointers(&edits->functions);
+    map_free(&edits->siblings);
+}

@@ -1,0 +1,42 @@
+#include "miner/findings/switches.h"
+
+enum {
+    REPEATS = 1 << PATTERN_INVARIANT | 1 << PATTERN_RECURRING | 1 << PATTERN_DUPLICATE |
+              1 << PATTERN_ACROSS,
+    OLD_ROWS = 1 << PATTERN_GROWING | 1 << PATTERN_OVERLAP,
+};
+
+/* The first that fits applies. */
+static const struct {
+    const char *file;     /* part of a frame's path */
+    const char *function; /* of that frame; NULL for any */
+    unsigned kinds;
+    const char *sentence;
+} SWITCHES[] = {
+    {"/sklearn/pipeline.py", "_fit_transform_one", REPEATS,
+     "Pipeline(memory=\"cache\") keeps fitted transformers between fits."},
+    {"/sklearn/linear_model/_ridge.py", NULL, REPEATS,
+     "RidgeCV and RidgeClassifierCV try every alpha on one decomposition."},
+    {"/sklearn/neighbors/", NULL, REPEATS,
+     "KNeighborsTransformer in a Pipeline(memory=\"cache\") finds the neighbours once, for an "
+     "estimator with metric=\"precomputed\"."},
+    {"/scipy/stats/_multivariate.py", "__init__", REPEATS,
+     "A frozen distribution, such as multivariate_normal(cov=cov), factors its matrix once."},
+    {"/transformers/generation/", NULL, OLD_ROWS,
+     "Pass use_cache=True, and past_key_values for a prompt that several calls share."},
+    {"/transformers/models/", NULL, 1 << PATTERN_GROWING,
+     "Pass use_cache=True, and hand each call the past_key_values of the one before."},
+};
+
+const char *library_switch(const Stack *stack, Pattern kind) {
+    for (size_t i = 0; i < sizeof SWITCHES / sizeof *SWITCHES; i++) {
+        for (size_t depth = 0; SWITCHES[i].kinds & 1U << kind && depth < stack->count; depth++) {
+            const Frame *frame = &stack->frames[depth];
+            if (strstr(frame->file, SWITCHES[i].file) &&
+                (!SWITCHES[i].function || strcmp(frame->function, SWITCHES[i].function) == 0)) {
+                return SWITCHES[i].sentence;
+            }
+        }
+    }
+    return NULL;
+}

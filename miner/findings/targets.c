@@ -1,0 +1,154 @@
+#include "miner/findings/targets.h"
+
+#include "core/base/mix.h"
+#include "miner/findings/target_advice.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double LEAST_ACROSS = 0.05; /* of a site's time */
+/* Call times are partly estimates, and no program is all waste. */
+static const double MOST_SAVED = 0.999;
+enum { LONGEST_TEXT = 200 };
+
+/* What one site gives to a target. */
+typedef struct {
+    const Finding *finding;
+    Pattern kind;
+    double ns;
+    double savings;
+} Saving;
+
+static size_t list_savings(const Findings *findings, Saving *parts) {
+    size_t count = 0;
+    for (size_t i = 0; i < findings->site_count; i++) {
+        const Finding *finding = &findings->sites[i];
+        const Tally *tally = &finding->site->tally;
+        double ns = tally->reusable_ns;
+        for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+            ns += tally->wastes[kind].ns;
+        }
+        ns = finding->exact ? fmin(ns, (double)tally->ns) : 0;
+        if (finding->exact) {
+            parts[count++] = (Saving){finding, finding->pattern, ns, finding->savings};
+        }
+        double across_ns = fmin(tally->across.ns, (double)tally->ns - ns);
+        if (across_ns > LEAST_ACROSS * (double)tally->ns) {
+            parts[count++] = (Saving){finding, PATTERN_ACROSS, across_ns, 0};
+        }
+    }
+    return count;
+}
+
+static int falling(double a, double b) {
+    return (a < b) - (a > b);
+}
+
+/* By FLOPs first, so that a target's kind and advice do not change with the clock. */
+static int by_saving(const void *left, const void *right) {
+    const Saving *a = left;
+    const Saving *b = right;
+    int order = falling(a->savings, b->savings);
+    return order ? order : (a->finding > b->finding) - (a->finding < b->finding);
+}
+
+static int by_seconds(const void *left, const void *right) {
+    const Target *a = left;
+    const Target *b = right;
+    int order = falling(a->seconds, b->seconds);
+    order = order ? order : falling(a->savings, b->savings);
+    return order ? order : (a->sites[0] > b->sites[0]) - (a->sites[0] < b->sites[0]);
+}
+
+/* Kinds that one edit of a line removes together. */
+static Pattern family_of(Pattern kind) {
+    if (is_repeat_pattern(kind)) {
+        return PATTERN_RECURRING;
+    }
+    return kind == PATTERN_GROWING ? PATTERN_OVERLAP : kind;
+}
+
+static char *text_of(Sources *sources, const Frame *frame) {
+    Text text = {0};
+    text_add_printable(&text, frame ? source_line(sources, frame) : "");
+    if (text.length > LONGEST_TEXT) {
+        size_t length = LONGEST_TEXT;
+        while (length > 0 && printable_length(text.data + length) == 0) {
+            length--;
+        }
+        text_truncate(&text, length);
+        text_add(&text, "...");
+    }
+    return text_release(&text);
+}
+
+static void add_saving(Target *target, const Saving *part, const Findings *findings) {
+    const Tally *tally = &part->finding->site->tally;
+    double share = findings_program_share(findings, tally, part->ns);
+    /* fmin passes over the NaN of an unknown program time. */
+    target->seconds += fmin(undelayed_seconds(tally, part->ns), share * findings->program.seconds);
+    target->program_share += share;
+    target->savings += part->savings;
+    target->sites = with_room(target->sites, target->site_count, sizeof(Finding *));
+    target->sites[target->site_count++] = part->finding;
+}
+
+static void gather(Findings *findings, const Saving *parts, size_t count) {
+    Sources sources = {.changed_after = findings->mining->elapsed.began};
+    Edits edits = edits_survey(findings, &sources);
+    Map places = {0};
+    findings->targets = allocate(count, sizeof(Target));
+    for (const Saving *part = parts; part < parts + count; part++) {
+        const Frame *frame = edit_for(&edits, part->finding).frame;
+        MapEntry *place =
+            map_entry(&places, nonzero(mix(frame ? line_key_of(frame) : 0, family_of(part->kind))));
+        if (!place->pointer) {
+            place->pointer = &findings->targets[findings->target_count++];
+            *(Target *)place->pointer =
+                (Target){.frame = frame, .text = text_of(&sources, frame), .kind = part->kind};
+        }
+        add_saving(place->pointer, part, findings);
+    }
+    for (Target *target = findings->targets; target < findings->targets + findings->target_count;
+         target++) {
+        target->advice =
+            target_advice(target, edit_for(&edits, target->sites[0]), findings->mining);
+    }
+    map_free(&places);
+    edits_free(&edits);
+    sources_free(&sources);
+}
+
+void rank_targets(Findings *findings) {
+    const Elapsed *elapsed = &findings->mining->elapsed;
+    Program *program = &findings->program;
+    *program =
+        elapsed->is_unknown ? (Program){NAN, NAN, NAN} : (Program){elapsed->program_ns / 1e9, 0, 0};
+    Saving *parts = allocate(2 * findings->site_count, sizeof *parts);
+    size_t count = list_savings(findings, parts);
+    qsort(parts, count, sizeof *parts, by_saving);
+    gather(findings, parts, count);
+    free(parts);
+    qsort(findings->targets, findings->target_count, sizeof(Target), by_seconds);
+    if (elapsed->is_unknown) {
+        return;
+    }
+    for (size_t i = 0; i < findings->site_count; i++) {
+        const Tally *tally = &findings->sites[i].site->tally;
+        program->seen_share = fmin(
+            1, program->seen_share + findings_program_share(findings, tally, (double)tally->ns));
+    }
+    for (size_t i = 0; i < findings->target_count; i++) {
+        program->saved_share =
+            fmin(MOST_SAVED, program->saved_share + findings->targets[i].program_share);
+    }
+}
+
+bool target_matches(const Target *target, const char *site) {
+    for (size_t i = 0; site && i < target->site_count; i++) {
+        if (finding_matches(target->sites[i], site)) {
+            return true;
+        }
+    }
+    return !site;
+}

@@ -1,0 +1,13 @@
+/* Which edits would save most, and how much faster would the program be? */
+#ifndef OPSCOPE_MINER_FINDINGS_TARGETS_H
+#define OPSCOPE_MINER_FINDINGS_TARGETS_H
+
+#include "miner/findings/findings.h"
+
+/* Fills in `targets` and `program`, once the sites have their places and their advice. */
+void rank_targets(Findings *findings);
+
+/* Whether finding_matches picks one of its sites with `site`; true for NULL. */
+bool target_matches(const Target *target, const char *site);
+
+#endif
