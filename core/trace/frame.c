@@ -153,12 +153,20 @@ static const char *without_cython_prefix(const char *function) {
     return *at ? at : function;
 }
 
+/* "<module>" and "operator<" have none. */
+static bool has_templates(const char *function) {
+    const char *first = strchr(function, '<');
+    int depth = 0;
+    for (const char *at = function; *at && depth >= 0; at++) {
+        depth += (*at == '<') - (*at == '>');
+    }
+    return first && first > function && depth == 0;
+}
+
 void frame_add_function(const Frame *frame, Text *name) {
     Text plain = {0};
     const char *function = without_cython_prefix(frame->function);
-    /* "<module>" and "operator<" have no template. */
-    bool is_cxx =
-        !frame_is_python(frame) && strchr(function, '>') && !strstr(function, "operator<");
+    bool is_cxx = has_templates(function);
     int depth = 0;
     for (const char *at = function; *at; at++) {
         depth -= is_cxx && *at == '>' && depth > 0;
@@ -252,8 +260,7 @@ bool stack_add_name(const Stack *stack, size_t callers, Text *name) {
         }
     }
     for (const Frame *frame = stack->frames; frame < end; frame++) {
-        bool is_shortened = !frame_is_python(frame) &&
-                            (strchr(frame->function, '>') || strstr(frame->function, "__pyx_"));
+        bool is_shortened = has_templates(frame->function) || strstr(frame->function, "__pyx_");
         shown -= is_shortened && shown > 0;
     }
     return shown == stack->count;

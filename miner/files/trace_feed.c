@@ -39,10 +39,9 @@ static bool check_version(Span detail, Error *error) {
 }
 
 static bool check_columns(const Table *table, Span detail, Error *error) {
-    Text version = {0};
-    detail_find(detail, "format", &version);
-    size_t count = span_is(text_span(&version), "1.0") ? FIRST_COLUMN_COUNT : TRACE_COLUMN_COUNT;
-    text_free(&version);
+    Text began = {0};
+    size_t count = detail_find(detail, "began", &began) ? TRACE_COLUMN_COUNT : FIRST_COLUMN_COUNT;
+    text_free(&began);
     for (size_t i = 0; i < count; i++) {
         /* The name is for people; the site row has the frames. */
         if (i != COLUMN_site && !table_has_column(table, trace_column_names[i])) {
@@ -52,11 +51,12 @@ static bool check_columns(const Table *table, Span detail, Error *error) {
     return true;
 }
 
-/* A cut cannot have taken a call from these rows, nor shortened a quoted detail unnoticed. */
+/* A cut cannot shorten a quoted detail unnoticed, and can only lower a count of equal columns. */
 static bool is_whole_without_newline(const Table *table, const Span *cells) {
     Span kind = cells[COLUMN_kind];
     return span_is(kind, "end") || span_is(kind, "run") ||
-           ((span_is(kind, "count") || span_is(kind, "call")) && table_ends_with(table, "detail"));
+           ((span_is(kind, "count") || span_is(kind, "call")) &&
+            (table_ends_with(table, "detail") || table_ends_with(table, "equal_columns")));
 }
 
 static TableStatus add_row(Table *table, RowBatch *batch) {

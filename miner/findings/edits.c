@@ -28,6 +28,12 @@ typedef struct {
     Variety callers;
 } Function;
 
+/* The sites of one kind of worker that have joined a site of the user's. */
+typedef struct {
+    Variety lines;
+    const Stack *stack; /* of one that they have joined */
+} Pool;
+
 static void variety_add(Variety *variety, uint64_t key) {
     variety->several |= variety->first != 0 && variety->first != key;
     variety->first = key;
@@ -113,20 +119,8 @@ static void offer_as_sibling(Edits *edits, const Finding *finding) {
     }
 }
 
-Edits edits_survey(const Findings *findings, Sources *sources) {
-    Edits edits = {.sources = sources};
-    for (size_t i = 0; i < findings->site_count; i++) {
-        survey_path(&edits, &findings->sites[i]);
-        offer_as_sibling(&edits, &findings->sites[i]);
-    }
-    return edits;
-}
-
 /* A worker's path starts in a library. The same site elsewhere shows who asked for the work. */
-static const Stack *stack_with_users_frame(const Edits *edits, const Site *site) {
-    if (users_frame(&site->stack, site->stack.frames)) {
-        return &site->stack;
-    }
+static const Stack *sibling_of(const Edits *edits, const Site *site) {
     size_t most = site->stack.count < MOST_SHARED_FRAMES ? site->stack.count : MOST_SHARED_FRAMES;
     for (size_t frames = most + 1; frames-- > 0;) {
         uint64_t key = sibling_key(site, frames);
@@ -135,7 +129,50 @@ static const Stack *stack_with_users_frame(const Edits *edits, const Site *site)
             return &((const Finding *)sibling->pointer)->site->stack;
         }
     }
-    return &site->stack;
+    return NULL;
+}
+
+static bool is_workers(const Stack *stack) {
+    return stack->count > 0 && !users_frame(stack, stack->frames);
+}
+
+static uint64_t pool_key(const Stack *stack) {
+    return line_key_of(&stack->frames[stack->count - 1]);
+}
+
+static void survey_pool(Edits *edits, const Site *site) {
+    const Stack *sibling = is_workers(&site->stack) ? sibling_of(edits, site) : NULL;
+    if (sibling) {
+        Pool *pool = checked(map_block(&edits->pools, pool_key(&site->stack), sizeof *pool));
+        variety_add(&pool->lines, line_key_of(users_frame(sibling, sibling->frames)));
+        pool->stack = sibling;
+    }
+}
+
+Edits edits_survey(const Findings *findings, Sources *sources) {
+    Edits edits = {.sources = sources};
+    for (size_t i = 0; i < findings->site_count; i++) {
+        survey_path(&edits, &findings->sites[i]);
+        offer_as_sibling(&edits, &findings->sites[i]);
+    }
+    for (size_t i = 0; i < findings->site_count; i++) {
+        survey_pool(&edits, findings->sites[i].site);
+    }
+    return edits;
+}
+
+/* A worker's site with no sibling goes where its pool's other sites went, if they agree. */
+static const Stack *stack_with_users_frame(const Edits *edits, const Site *site) {
+    if (!is_workers(&site->stack)) {
+        return &site->stack;
+    }
+    const Stack *sibling = sibling_of(edits, site);
+    const MapEntry *found = map_find(&edits->pools, pool_key(&site->stack));
+    const Pool *pool = found ? found->pointer : NULL;
+    if (!sibling && pool && !pool->lines.several) {
+        return pool->stack;
+    }
+    return sibling ? sibling : &site->stack;
 }
 
 static const Caller *caller_at(const Edits *edits, const Stack *stack, const Frame *frame) {
@@ -202,5 +239,6 @@ Edit edit_for(const Edits *edits, const Finding *finding) {
 void edits_free(Edits *edits) {
     map_free_with_pointers(&edits->callers);
     map_free_with_pointers(&edits->functions);
+    map_free_with_pointers(&edits->pools);
     map_free(&edits->siblings);
 }

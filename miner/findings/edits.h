@@ -17,6 +17,7 @@ typedef struct {
     Map callers;   /* a path from its outermost frame -> Caller */
     Map functions; /* of the user's -> Function */
     Map siblings;  /* innermost frames, or a shape -> a Finding that has a frame of the user's */
+    Map pools;     /* a worker's outermost frame -> Pool */
 } Edits;
 
 Edits edits_survey(const Findings *findings, Sources *sources);

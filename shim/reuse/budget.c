@@ -65,7 +65,11 @@ static void start_period(Schedule *schedule, bool after_gap) {
     schedule->ratio = clamp(usual_bursts / PERIODS_PER_AGE, least, UINT32_MAX);
     /* A burst stands for half of the gap on either side. */
     schedule->weight = (earlier_period / schedule->burst + schedule->ratio) / 2;
-    schedule->delta_weight = schedule->weight * schedule->burst / schedule->warm_up;
+    /* The few calls that are examined would count for too much if the site ended soon after it
+     * came of age, so the next burst stands for the gap instead. */
+    uint64_t stands_for = schedule->weight * schedule->burst + schedule->postponed;
+    schedule->postponed = after_gap ? 0 : stands_for - schedule->burst / 2;
+    schedule->delta_weight = (stands_for - schedule->postponed) / schedule->warm_up;
     /* An uneven period cannot fall into step with the program's own. */
     uint64_t jitter = scramble(schedule->age) % schedule->burst;
     schedule->period = schedule->ratio * schedule->burst - schedule->burst / 2 + jitter;

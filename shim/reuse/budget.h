@@ -18,8 +18,9 @@ typedef struct {
     uint64_t warm_up;              /* calls examined at its start, before as many that count */
     uint64_t ratio;                /* of the period to its burst */
     uint64_t weight, delta_weight; /* for the plans of this burst */
-    uint64_t cycle;                /* the most calls seen between two that shared rows or slices */
-    bool thins_repeats;            /* and not only rows and slices */
+    uint64_t postponed; /* calls that the next burst's delta_weight is to stand for too */
+    uint64_t cycle;     /* the most calls seen between two that shared rows or slices */
+    bool thins_repeats; /* and not only rows and slices */
     Draws draws;
     uint64_t spent_ns, earned_ns; /* nominal: on the fingerprints of first calls, and for them */
 } Schedule;

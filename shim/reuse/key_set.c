@@ -69,6 +69,12 @@ void key_set_copy(const KeySet *from, KeySet *to) {
     to->thinnings = from->thinnings;
 }
 
+/* One key in 2^n outlives up to 2^n thinnings. Tossing a coin each time would leave next to none
+ * of a long cycle. */
+static bool outlives(uint64_t key, uint64_t thinning) {
+    return __builtin_ctzll(nonzero(scramble(key))) > __builtin_ctzll(thinning);
+}
+
 void key_set_thin(KeySet *set) {
     size_t start = 0;
     while (start < set->capacity && set->slots[start] != 0) {
@@ -79,11 +85,11 @@ void key_set_thin(KeySet *set) {
     for (size_t step = 0; step < set->capacity; step++) {
         uint64_t *slot = &set->slots[(start + step) & (set->capacity - 1)];
         uint64_t key = *slot;
-        uint64_t lot = mix(set->thinnings, key);
         *slot = 0;
         if (key & CAME_AGAIN) {
-            *slot_for(set, key) = lot % DEMOTED_ONE_IN == 0 ? key - CAME_AGAIN : key;
-        } else if (key != 0 && lot % 2 == 0) {
+            *slot_for(set, key) =
+                mix(set->thinnings, key) % DEMOTED_ONE_IN == 0 ? key - CAME_AGAIN : key;
+        } else if (key != 0 && outlives(key, set->thinnings)) {
             *slot_for(set, key) = key;
         } else {
             set->count -= key != 0;

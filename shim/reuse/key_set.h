@@ -25,7 +25,7 @@ void key_set_clear(KeySet *set);
 /* Into a cleared set that has room. */
 void key_set_copy(const KeySet *from, KeySet *to);
 
-/* Drops a random half of the keys that have not come again. Some of the others lose that merit. */
+/* Drops some of the keys that have not come again. A few of the others lose that merit. */
 void key_set_thin(KeySet *set);
 
 #endif

@@ -5,8 +5,10 @@ is the median over the pairs, with the quartiles as its spread.
 """
 
 import argparse
+import json
 import os
 import statistics
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -16,6 +18,7 @@ from turns import Run, race
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent.parent / "build"
 GEMM = BUILD / "tests" / "programs" / "bench_gemm"
+REMEDIES = HERE / "remedies.py"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "opscope"
 SHIM = {"LD_PRELOAD": BUILD / "lib" / "libopscope_shim.so", "OPSCOPE_QUIET": 1}
 LEAST_SECONDS = 0.5
@@ -106,6 +109,24 @@ def programs(pairs):
         show(f"{work}, whole process of {seconds:.1f} s", ratios, 1.05)
 
 
+def predictions(pairs):
+    """The share of a run that the report says can be saved, and the share that the remedy saves."""
+    python = CACHE / "full" / "bin" / "python"
+    for name in ("time_steps", "sampler", "exponential", "duplicates"):
+        command = [python, REMEDIES, name]
+        predicted, saved = [], []
+        for _ in range(pairs):
+            # Not in turns: a process that is stopped still ages.
+            (plain,), (fixed,) = race(Run(command)), race(Run([*command, "--fixed"]))
+            race(Run(command, SHIM))
+            mined = subprocess.check_output([BUILD / "bin" / "opscope-mine", "--format", "json"])
+            predicted.append(100 - 100 / json.loads(mined)["predicted_speedup"])
+            saved.append(100 - 100 * fixed / plain)
+        real = statistics.median(saved)
+        show(f"{name}: saved by the remedy", saved, digits=0, unit="%")
+        show("  predicted", predicted, f"{0.6 * real:.0f} to {real + 5:.0f}%", 0, "%")
+
+
 def start(pairs):
     def milliseconds(env):
         began = time.perf_counter()
@@ -114,7 +135,7 @@ def start(pairs):
 
     preload = {"LD_PRELOAD": str(SHIM["LD_PRELOAD"])}
     added = [milliseconds(preload) - milliseconds({}) for _ in range(30 * pairs)]
-    show("a process without BLAS, added to its start", added, "1 ms", 2, " ms")
+    show("a process without BLAS, added to its start", added, "0.3 ms", 2, " ms")
 
 
 def mining(pairs):
@@ -172,7 +193,8 @@ def variations(pairs):
 
 
 def main():
-    groups = {f.__name__: f for f in (products, tiny, threads, programs, start, mining, variations)}
+    measures = (products, tiny, threads, programs, predictions, start, mining, variations)
+    groups = {measure.__name__: measure for measure in measures}
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--pairs", type=int, default=9, help="of runs for each figure (9)")
     parser.add_argument("groups", nargs="*", help=f"some of: {', '.join(groups)}")

@@ -211,6 +211,97 @@ static void rows_of_plus_and_minus_one_do_not_collide(void **state) {
     }
 }
 
+/* One mask on every subset of a row's words: the edits that cancel in a linear digest. */
+static void check_masked_subsets(uint32_t mask, bool constant, Precision precision) {
+    enum { WIDTH = 12, VARIANTS = 1 << WIDTH, DIGESTS = 3 };
+    static uint64_t seen[DIGESTS][VARIANTS];
+    uint32_t base[WIDTH];
+    for (size_t i = 0; i < WIDTH; i++) {
+        base[i] = constant && i > 0 ? base[0] : 0x3f800000 | (uint32_t)random_below(1 << 23);
+    }
+    for (size_t variant = 0; variant < VARIANTS; variant++) {
+        uint32_t words[WIDTH];
+        for (size_t i = 0; i < WIDTH; i++) {
+            words[i] = variant >> i & 1 ? base[i] ^ mask : base[i];
+        }
+        uint64_t elements = sizeof words / element_size(precision);
+        Operand along = {.data = (const char *)words,
+                         .lines = 1,
+                         .length = elements,
+                         .by_rows = true,
+                         .precision = precision};
+        Operand across = {.data = along.data,
+                          .lines = elements,
+                          .length = 1,
+                          .stride = 1,
+                          .precision = precision};
+        seen[0][variant] = digests_of(&vector_portable, &along).rows[0];
+        seen[1][variant] = digests_of(&vector_portable, &across).rows[0];
+        seen[2][variant] = fingerprint_operand(&vector_portable, &along);
+    }
+    for (size_t digest = 0; digest < DIGESTS; digest++) {
+        qsort(seen[digest], VARIANTS, sizeof(uint64_t), by_value);
+        for (size_t i = 1; i < VARIANTS; i++) {
+            assert_int_not_equal(seen[digest][i], seen[digest][i - 1]);
+        }
+    }
+}
+
+static void no_digest_collides_on_masked_words(void **state) {
+    (void)state;
+    /* Those that undo a shift and exclusive-or, then every single bit, then some of a few bits. */
+    static const uint32_t chosen[] = {0x80010022, 0x80008000, 0x80010002, 0xffffffff};
+    const size_t count = sizeof chosen / sizeof *chosen;
+    for (size_t i = 0; i < count + 32 + 24; i++) {
+        uint32_t mask = i < count ? chosen[i] : 1U << (i - count) % 32;
+        mask |= i < count + 32 ? 0 : 1U << 31 | 1U << random_below(32);
+        check_masked_subsets(mask, false, (Precision)(i % PRECISION_COUNT));
+        check_masked_subsets(mask, true, (Precision)(i % PRECISION_COUNT));
+    }
+}
+
+static void swapping_two_elements_changes_their_row(void **state) {
+    (void)state;
+    enum { WIDTH = 70, PAIRS = WIDTH * (WIDTH - 1) / 2 };
+    uint64_t seen[PAIRS + 1];
+    float values[WIDTH];
+    Operand view = {.data = (const char *)values, .lines = 1, .length = WIDTH, .by_rows = true};
+    size_t count = 0;
+    for (size_t i = 0; i < WIDTH; i++) {
+        for (size_t j = i == 0 ? 0 : i + 1; j < WIDTH; j++) {
+            for (size_t place = 0; place < WIDTH; place++) {
+                values[place] = (float)(place + 1);
+            }
+            values[i] = (float)(j + 1);
+            values[j] = (float)(i + 1);
+            seen[count++] = digests_of(&vector_portable, &view).rows[0];
+        }
+    }
+    qsort(seen, count, sizeof *seen, by_value);
+    for (size_t i = 1; i < count; i++) {
+        assert_int_not_equal(seen[i], seen[i - 1]);
+    }
+}
+
+static void a_probe_reads_only_what_is_stored(void **state) {
+    (void)state;
+    for (int round = 0; round < ROUNDS; round++) {
+        Matrix matrix = random_matrix(true);
+        const Operand *view = &matrix.view;
+        Call call = {.operands = {*view}};
+        uint64_t before = fingerprint_probe(&vector_portable, &call);
+        for (uint64_t line = 0; line < view->lines; line++) {
+            for (uint64_t offset = 0; offset < view->length; offset++) {
+                size_t read = bytes_read(view, line, offset);
+                memset((char *)address_of(view, line, offset) + read, 0,
+                       element_size(view->precision) - read);
+            }
+        }
+        assert_int_equal(fingerprint_probe(&vector_portable, &call), before);
+        free(matrix.memory);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SEEDED_TEST(every_path_hashes_like_a_packed_copy),
@@ -219,6 +310,9 @@ int main(void) {
         SEEDED_TEST(one_changed_bit_changes_its_row_and_column_alone),
         SEEDED_TEST(only_zero_lines_digest_to_zero),
         SEEDED_TEST(rows_of_plus_and_minus_one_do_not_collide),
+        SEEDED_TEST(no_digest_collides_on_masked_words),
+        SEEDED_TEST(swapping_two_elements_changes_their_row),
+        SEEDED_TEST(a_probe_reads_only_what_is_stored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include "core/base/mix.h"
 #include "miner/base/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_CALLS = 1 << 15, MOST_HALVINGS = 63 };
@@ -30,7 +31,8 @@ static uint64_t least(uint64_t a, uint64_t b) {
 
 static void count_later(const Across *across, const FirstCall *first, const FirstCall *later) {
     uint64_t limit = least(across_limit(across), least(first->limit, later->limit));
-    double weight = later->weight * 0x1p64 / ((double)limit + 1);
+    /* Both samples pick by content, so the sparser one decides whether a pair shows. */
+    double weight = fmax(first->weight, later->weight) * 0x1p64 / ((double)limit + 1);
     WasteTally *waste = &later->tally->across;
     waste->calls += weight;
     waste->flops += weight * later->flops;

@@ -66,6 +66,13 @@ def test_format_1_1_opens_and_leaves_nothing_out():
     assert Path(save("again.csv", summary)).read_text() == summary.read_text()
 
 
+def test_formats_may_be_joined_in_either_order():
+    texts = [(FIXTURES / f"trace-{version}.csv").read_text() for version in ("1.0", "1.1")]
+    for joined in texts[0] + texts[1], texts[1] + texts[0]:
+        Path("joined.csv").write_text(joined)
+        assert mine("joined.csv")["calls"] == 28 + 7
+
+
 def test_totals_beyond_64_bits():
     header, *rows = (FIXTURES / "trace-1.1.csv").read_text().splitlines(keepends=True)
     idle = next(row for row in rows if row.startswith("count"))

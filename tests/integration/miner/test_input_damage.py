@@ -153,7 +153,7 @@ def test_another_kind_of_file_is_named(content, cause):
         ("site", lambda site: '"' + site, "stray quote"),
         ("site", lambda site: site + '"', "field 6 has a stray quote"),
         ("site", lambda site: f'"{site}"x', "field 6 has a stray quote"),
-        ("site", lambda site: site + ",", "the row has 25 fields where the header has 24"),
+        ("site", lambda site: site + ",", "the row has 29 fields where the header has 28"),
         ("site", lambda _: "\0\0\n", "zero bytes"),
     ],
 )
@@ -165,14 +165,14 @@ def test_a_damaged_cell_is_refused_with_its_line_and_cause(trace, column, change
 
 
 def test_a_stray_quote_near_the_end_is_not_taken_for_a_cut(trace):
-    *lines, last_call, end = trace.read_text().splitlines(keepends=True)
+    *lines, last_call, _clock, end = trace.read_text().splitlines(keepends=True)
     assert "stray quote opens field 1" in refusal("".join([*lines, '"', last_call, end]))
 
 
 def test_a_stray_line_is_not_taken_for_a_title(trace):
     *lines, end = trace.read_text().splitlines(keepends=True)
     message = refusal("".join([*lines, "oops\n", end]))
-    assert message == f"bad.csv:{len(lines) + 1}: the row has 1 field where the header has 24"
+    assert message == f"bad.csv:{len(lines) + 1}: the row has 1 field where the header has 28"
 
 
 def test_two_columns_of_one_name_are_refused(trace):

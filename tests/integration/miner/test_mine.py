@@ -47,8 +47,9 @@ def test_format_1_0_opens_whole():
 
 
 def test_the_report_starts_with_totals_and_keeps_approximate_savings_apart():
-    report = " ".join(text(TRACE).split())
-    assert report.startswith("28 BLAS calls at 4 sites: 7.42 kFLOP in ")
+    edits, report = " ".join(text(TRACE).split()).split(" An estimated ")
+    assert edits.startswith("28 BLAS calls at 4 sites: 7.42 kFLOP in ")
+    assert "Edits that save most" in edits and "no exact saving" not in edits
     landmarks = [
         f"{(8 * 512 + 6 * 128) / 7424:.0%} of the FLOPs can be saved exactly",
         "Exact savings",
@@ -57,7 +58,7 @@ def test_the_report_starts_with_totals_and_keeps_approximate_savings_apart():
         "as a KV cache does",
         "Approximate headroom",
         "lhs changes 2.0% a call; no exact saving",
-        "Nothing to reuse",
+        "No reuse in the calls that were sampled",
         "9 calls, only counted",
     ]
     places = [report.index(landmark) for landmark in landmarks]

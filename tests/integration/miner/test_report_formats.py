@@ -6,6 +6,7 @@ import json
 import re
 from html.parser import HTMLParser
 from xml.etree import ElementTree
+from pathlib import Path
 
 import pytest
 
@@ -123,10 +124,17 @@ def test_csv_holds_no_formula():
         assert not [cell for cell in cells if re.match(r'[ "]*[=+@-]', cell)]
 
 
+def without_run_time(trace):
+    """The headline then speaks of FLOPs, which are known by construction."""
+    Path("untimed.csv").write_text(re.sub(r" began=\d+", "", trace.read_text()))
+    return "untimed.csv"
+
+
 def test_markdown_keeps_headroom_out_of_the_headline(trace):
-    page = markdown("--report", "reuse", trace)
+    page = markdown("--report", "reuse", without_run_time(trace))
     assert text_of(page.find("h2")) == HEADLINE
-    (exact,), (approximate,), (rest,) = tables(page).values()
+    (edit,), (exact,), (approximate,), (rest,) = tables(page).values()
+    assert "5 times: move it out of the loop" in edit[2]
     assert (exact[0], exact[2]) == (f"{EXACT_SAVINGS:.0%}", "5")
     assert "4 of 5 calls repeat" in exact[3]
     assert "drifting" in approximate[1] and "no exact saving" in approximate[3]
@@ -136,7 +144,7 @@ def test_markdown_keeps_headroom_out_of_the_headline(trace):
 def test_markdown_shows_the_topics_asked_for(trace):
     assert list(tables(markdown("--report", "shapes", trace))) == ["Shapes"]
     every = tables(markdown("--report", "all", trace))
-    assert list(every) == ["Exact", "Approximate", "Sites", "Operand", "Shapes", "Motifs"]
+    assert list(every) == ["Edits", "Exact", "Approximate", "Sites", "Operand", "Shapes", "Motifs"]
     assert every["Shapes"][0][:5] == ["sgemm", "32", "16", "16", "5"]
     assert ["lhs", "sparse"] in [row[1:3] for row in every["Operand"]]
 
@@ -153,7 +161,7 @@ def test_markdown_keeps_names_text():
     page = markdown("--report", "all")
     own_tags = "body h2 h3 p blockquote table thead tbody tr th td code strong"
     assert {element.tag for element in page.iter()} <= set(own_tags.split())
-    cells = [row[1] for row in page.find("table/tbody")]
+    cells = [row[1] for row in page.findall("table/tbody")[1]]
     assert [cell[1].text for cell in cells] == [shown(name) for name in HOSTILE_NAMES]
     assert text_of(page.find("blockquote")) == shown(" ".join(HOSTILE_NAMES))
     assert not re.search(r"[@#]\w", page.find("blockquote/p").text)
@@ -181,7 +189,7 @@ def test_folded_names_add_no_frame_or_line():
 
 
 def test_the_page_is_self_contained_and_reads_without_scripts(trace):
-    page = Page(trace)
+    page = Page(without_run_time(trace))
     assert page.texts("h1") == [HEADLINE]
     assert "Hoist it out of the loop" in page.texts("pre")[0]
     links = [tag[key] for tag in page.tags for key in ("src", "href") if key in tag]
@@ -190,7 +198,7 @@ def test_the_page_is_self_contained_and_reads_without_scripts(trace):
 
 
 def test_the_page_source_keeps_names_text():
-    write_trace([Site(["f"])], note="plain")
+    write_trace([Site([f"f{i}"]) for i in range(len(HOSTILE_NAMES))], note="plain")
     harmless = [tag["tag"] for tag in Page().tags]
     write_hostile_trace()
     page = Page()

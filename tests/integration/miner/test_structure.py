@@ -132,7 +132,7 @@ STRUCTURED = """
     )
     for name, lhs in cases.items():
         label(name.replace("_", "-"))
-        np.array(lhs, "f", order=order) @ np.ones((columns, 2), "f")
+        np.array(lhs, "f", order=order) @ normal(columns, 2).astype("f")
 """
 
 
