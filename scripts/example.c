@@ -34,7 +34,7 @@ static void dense(int rows, int inputs, const void *x, const void *weights, void
                 weights, HIDDEN, 0, out, HIDDEN);
     float *values = out;
     for (int i = 0; i < rows * HIDDEN; i++)
-        values[i] = tanhf(values[i]);
+        values[i] /= 1 + fabsf(values[i]);
 }
 
 static void add_mean(int rows, const void *matrix, float sum[HIDDEN]) {

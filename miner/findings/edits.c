@@ -4,6 +4,7 @@
 #include "core/content/fingerprint.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Sites repeat together if about the same share of each does. */
 static const double LEAST_COMMON_SHARE = 0.4, MOST_SPREAD = 0.1;
@@ -16,11 +17,19 @@ typedef struct {
     bool several;
 } Variety;
 
-/* Everything under one frame of one path. */
+/* The repeats of some sites. A zeroed one is empty. */
 typedef struct {
     double flops, repeat_flops;
-    double squares;      /* of each site's share of repeats, times its FLOPs */
+    double squares;    /* of each site's share of repeats, times its FLOPs */
+    double most_fresh; /* the largest share of new work at a site that ran more than once */
+} Repetition;
+
+/* Everything under one frame of one path. */
+typedef struct {
+    Repetition repetition;
     Variety inner_lines; /* the user's next lines, on the way to sites that repeat */
+    const Site **sites;
+    size_t site_count;
 } Caller;
 
 typedef struct {
@@ -68,11 +77,21 @@ static uint64_t callee_key(const Stack *stack, const Frame *frame) {
         mix(path_key(stack, frame), frame > stack->frames ? function_key(frame - 1) : 0));
 }
 
-static Caller *add_to_caller(Edits *edits, uint64_t key, const Tally *tally) {
+static void repetition_add(Repetition *repetition, const Tally *tally) {
+    double share = ratio(tally->repeat_flops, (double)tally->flops);
+    repetition->flops += (double)tally->flops;
+    repetition->repeat_flops += tally->repeat_flops;
+    repetition->squares += tally->repeat_flops * share;
+    if (tally_working_calls(tally) > 1) {
+        repetition->most_fresh = fmax(repetition->most_fresh, 1 - share);
+    }
+}
+
+static Caller *add_to_caller(Edits *edits, uint64_t key, const Site *site) {
     Caller *caller = checked(map_block(&edits->callers, key, sizeof *caller));
-    caller->flops += (double)tally->flops;
-    caller->repeat_flops += tally->repeat_flops;
-    caller->squares += tally->repeat_flops * ratio(tally->repeat_flops, (double)tally->flops);
+    repetition_add(&caller->repetition, &site->tally);
+    caller->sites = with_room(caller->sites, caller->site_count, sizeof(Site *));
+    caller->sites[caller->site_count++] = site;
     return caller;
 }
 
@@ -81,7 +100,7 @@ static void survey_path(Edits *edits, const Finding *finding) {
     const Frame *inner = NULL;
     for (const Frame *frame = users_frame(stack, stack->frames); frame;
          inner = frame, frame = users_frame(stack, frame + 1)) {
-        Caller *caller = add_to_caller(edits, callee_key(stack, frame), &finding->site->tally);
+        Caller *caller = add_to_caller(edits, callee_key(stack, frame), finding->site);
         if (inner && is_repeat_pattern(finding->pattern)) {
             variety_add(&caller->inner_lines, line_key_of(inner));
         }
@@ -179,10 +198,52 @@ static const Caller *caller_at(const Edits *edits, const Stack *stack, const Fra
     return map_find(&edits->callers, callee_key(stack, frame))->pointer;
 }
 
-static bool repeats_whole(const Caller *caller) {
-    double share = ratio(caller->repeat_flops, caller->flops);
-    double variance = ratio(caller->squares, caller->flops) - share * share;
-    return share >= LEAST_COMMON_SHARE && variance <= MOST_SPREAD * MOST_SPREAD;
+static bool repeats_whole(const Repetition *repetition) {
+    double share = ratio(repetition->repeat_flops, repetition->flops);
+    double variance = ratio(repetition->squares, repetition->flops) - share * share;
+    return share >= LEAST_COMMON_SHARE && variance <= MOST_SPREAD * MOST_SPREAD &&
+           1 - repetition->most_fresh >= share / 2;
+}
+
+/* How many of their outermost frames two paths have in common. */
+static size_t common_frames(const Stack *a, const Stack *b) {
+    size_t count = 0;
+    while (count < a->count && count < b->count) {
+        const Frame *one = &a->frames[a->count - 1 - count];
+        const Frame *other = &b->frames[b->count - 1 - count];
+        if (one->line != other->line || one->offset != other->offset ||
+            !frames_share_function(one, other)) {
+            break;
+        }
+        count++;
+    }
+    return count;
+}
+
+const Frame *repeating_part(const Edits *edits, const Edit *edit) {
+    const Stack *stack = edit->stack;
+    if (!edit->frame || !frame_is_users(edit->frame)) {
+        return NULL;
+    }
+    const Caller *caller = caller_at(edits, stack, edit->frame);
+    size_t *common = allocate(caller->site_count, sizeof *common);
+    for (size_t i = 0; i < caller->site_count; i++) {
+        common[i] = common_frames(stack, &caller->sites[i]->stack);
+    }
+    const Frame *found = NULL;
+    for (size_t depth = (size_t)(edit->frame - stack->frames); depth > 1 && !found; depth--) {
+        Repetition under = {0};
+        size_t sites = 0;
+        for (size_t i = 0; i < caller->site_count; i++) {
+            if (common[i] > stack->count - depth) {
+                repetition_add(&under, &caller->sites[i]->tally);
+                sites++;
+            }
+        }
+        found = sites > 1 && repeats_whole(&under) ? &stack->frames[depth - 2] : NULL;
+    }
+    free(common);
+    return found;
 }
 
 /* A function that wraps one product for several callers, and has no loop around it. */
@@ -212,8 +273,9 @@ static const Frame *repeating_caller(const Edits *edits, const Finding *finding,
     for (const Frame *outer = users_frame(stack, frame + 1); outer;
          outer = users_frame(stack, outer + 1)) {
         const Caller *caller = caller_at(edits, stack, outer);
-        bool is_all_copied = is_copy && caller->repeat_flops >= caller->flops;
-        if (!repeats_whole(caller) || !(is_all_copied || may_run_again(edits, stack, outer))) {
+        bool is_all_copied = is_copy && caller->repetition.repeat_flops >= caller->repetition.flops;
+        if (!repeats_whole(&caller->repetition) ||
+            !(is_all_copied || may_run_again(edits, stack, outer))) {
             break;
         }
         frame = caller->inner_lines.several ? outer : frame;
@@ -233,10 +295,13 @@ Edit edit_for(const Edits *edits, const Finding *finding) {
     if (is_repeat_pattern(finding->pattern)) {
         frame = repeating_caller(edits, finding, stack, frame);
     }
-    return (Edit){stack, frame, repeats_whole(caller_at(edits, stack, frame))};
+    return (Edit){stack, frame, repeats_whole(&caller_at(edits, stack, frame)->repetition)};
 }
 
 void edits_free(Edits *edits) {
+    for (MapEntry *entry = NULL; (entry = map_next(&edits->callers, entry));) {
+        free((void *)((Caller *)entry->pointer)->sites);
+    }
     map_free_with_pointers(&edits->callers);
     map_free_with_pointers(&edits->functions);
     map_free_with_pointers(&edits->pools);

@@ -22,6 +22,11 @@ typedef struct {
 
 Edits edits_survey(const Findings *findings, Sources *sources);
 Edit edit_for(const Edits *edits, const Finding *finding);
+
+/* The outermost function inside the edit's line under which several sites repeat, and nothing else
+ * is; or NULL. */
+const Frame *repeating_part(const Edits *edits, const Edit *edit);
+
 void edits_free(Edits *edits);
 
 /* Equal for one line of source, by whichever path it is reached. */

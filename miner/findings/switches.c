@@ -9,7 +9,7 @@ enum {
 /* The first that fits applies. */
 static const struct {
     const char *file;     /* part of a frame's path */
-    const char *function; /* of that frame; NULL for any */
+    const char *function; /* part of its name; NULL for any */
     unsigned kinds;
     const char *sentence;
 } SWITCHES[] = {
@@ -22,8 +22,13 @@ static const struct {
      "estimator with metric=\"precomputed\"."},
     {"/scipy/stats/_multivariate.py", "__init__", REPEATS,
      "A frozen distribution, such as multivariate_normal(cov=cov), factors its matrix once."},
-    {"/transformers/generation/", NULL, OLD_ROWS,
-     "Pass use_cache=True, and past_key_values for a prompt that several calls share."},
+    {"/sentence_transformers/", NULL, REPEATS | OLD_ROWS | 1 << PATTERN_DUPLICATE_ROWS,
+     "If texts recur, encode list(dict.fromkeys(texts)) and look each one up."},
+    {"/transformers/generation/", "prepare_encoder", REPEATS,
+     "Run the encoder once, and pass its result as encoder_outputs."},
+    {"/transformers/generation/", NULL, 1 << PATTERN_GROWING, "Pass use_cache=True."},
+    {"/transformers/generation/", NULL, 1 << PATTERN_OVERLAP,
+     "For a prompt that several calls share, pass its past_key_values."},
     {"/transformers/models/", NULL, 1 << PATTERN_GROWING,
      "Pass use_cache=True, and hand each call the past_key_values of the one before."},
 };
@@ -33,7 +38,7 @@ const char *library_switch(const Stack *stack, Pattern kind) {
         for (size_t depth = 0; SWITCHES[i].kinds & 1U << kind && depth < stack->count; depth++) {
             const Frame *frame = &stack->frames[depth];
             if (strstr(frame->file, SWITCHES[i].file) &&
-                (!SWITCHES[i].function || strcmp(frame->function, SWITCHES[i].function) == 0)) {
+                (!SWITCHES[i].function || strstr(frame->function, SWITCHES[i].function))) {
                 return SWITCHES[i].sentence;
             }
         }

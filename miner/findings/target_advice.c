@@ -92,6 +92,18 @@ static void advise_whole(const Target *target, Edit edit, Text *advice) {
     }
 }
 
+static void advise_part(const Target *target, Edit edit, const Frame *part, bool has_switch,
+                        Text *advice) {
+    const Tally *tally = &target->sites[0]->site->tally;
+    text_add(advice, "Inside ");
+    add_callee(target, edit, advice);
+    text_add(advice, ", ");
+    frame_add_function(part, advice);
+    text_format(advice, " repeats earlier work in %s of its calls.%s",
+                show_share(ratio(tally->repeats, (double)tally_working_calls(tally))).text,
+                has_switch ? "" : " Compute that part once, and keep it.");
+}
+
 static void advise_across(const Target *target, Text *advice) {
     uint64_t calls = 0;
     for (size_t i = 0; i < target->site_count; i++) {
@@ -109,7 +121,7 @@ static void advise_as_site(const Target *target, Edit edit, bool has_switch, Tex
     if (callee_of(edit, target->text)) {
         text_add(advice, "Inside ");
         add_callee(target, edit, advice);
-        text_format(advice, ", at a %s, ", routine_name(finding->site->routine));
+        text_format(advice, " (%s), ", routine_name(finding->site->routine));
     } else {
         text_format(advice, "At this %s, ", routine_name(finding->site->routine));
     }
@@ -120,8 +132,11 @@ static void advise_as_site(const Target *target, Edit edit, bool has_switch, Tex
     }
 }
 
-char *target_advice(const Target *target, Edit edit, const Mining *mining) {
+char *target_advice(const Target *target, const Edits *edits, const Mining *mining) {
     const Finding *first = target->sites[0];
+    Edit edit = edit_for(edits, first);
+    bool repeats = is_repeat_pattern(target->kind);
+    const Frame *part = repeats && !edit.repeats_whole ? repeating_part(edits, &edit) : NULL;
     const char *remedy = library_switch(&first->site->stack, target->kind);
     Remedy factoring = factoring_remedy(mining, first->site);
     /* A solve with a new right-hand side can repeat its factorization and be no repeat. */
@@ -130,9 +145,10 @@ char *target_advice(const Target *target, Edit edit, const Mining *mining) {
     Text advice = {0};
     if (target->kind == PATTERN_ACROSS) {
         advise_across(target, &advice);
-    } else if (is_repeat_pattern(target->kind) && edit.repeats_whole && wraps_sites && !remedy &&
-               !may_be_solve) {
+    } else if (repeats && edit.repeats_whole && wraps_sites && !remedy && !may_be_solve) {
         advise_whole(target, edit, &advice);
+    } else if (part) {
+        advise_part(target, edit, part, remedy != NULL, &advice);
     } else {
         advise_as_site(target, edit, remedy != NULL, &advice);
     }

@@ -4,7 +4,7 @@
 
 #include "miner/findings/edits.h"
 
-/* For a target that is whole but for its advice. `edit` is that of its first site. */
-char *target_advice(const Target *target, Edit edit, const Mining *mining);
+/* For a target that is whole but for its advice. */
+char *target_advice(const Target *target, const Edits *edits, const Mining *mining);
 
 #endif

@@ -111,8 +111,7 @@ static void gather(Findings *findings, const Saving *parts, size_t count) {
     }
     for (Target *target = findings->targets; target < findings->targets + findings->target_count;
          target++) {
-        target->advice =
-            target_advice(target, edit_for(&edits, target->sites[0]), findings->mining);
+        target->advice = target_advice(target, &edits, findings->mining);
     }
     map_free(&places);
     edits_free(&edits);

@@ -182,11 +182,12 @@ static void print_motion(Terminal *terminal, const Finding *finding, Role role) 
     const OperandFinding *operand = &finding->operands[role];
     Quantity versions = show_count(operand->versions);
     terminal_print(terminal, STYLE_PLAIN, "%s ", role_name(role));
+    bool prepack = operand_wants_prepack(finding, role);
     if (operand->motion == MOTION_STATIONARY) {
-        terminal_print(terminal, STYLE_GOOD, "is stationary: prepack it");
+        terminal_print(terminal, STYLE_GOOD, "is stationary%s", prepack ? ": prepack it" : "");
     } else if (operand->motion == MOTION_CYCLING) {
-        terminal_print(terminal, STYLE_GOOD, "cycles through %s versions: prepack them",
-                       versions.text);
+        terminal_print(terminal, STYLE_GOOD, "cycles through %s versions%s", versions.text,
+                       prepack ? ": prepack them" : "");
     } else {
         terminal_print(terminal, STYLE_PLAIN, "drifts: %s%s versions", versions.text,
                        operand->versions == MOST_VERSIONS ? " or more" : "");
@@ -206,7 +207,8 @@ static void print_motions(Terminal *terminal, SiteList sites, Motion motion, siz
     for (size_t i = 0; i < sites.count; i++) {
         const Finding *finding = sites.items[i];
         for (Role role = 0; role < FACTOR_COUNT; role++) {
-            if (finding->operands[role].motion != motion || met++ >= top) {
+            bool matters = motion == MOTION_DRIFTING || operand_wants_prepack(finding, role);
+            if (finding->operands[role].motion != motion || !matters || met++ >= top) {
                 continue;
             }
             if (met == 1) {

@@ -100,8 +100,10 @@ def callers(page):
     return [name.split(" < ")[1].split()[0] for name in page.texts("tbody .name")]
 
 
-def test_the_headline_holds_only_the_exact_saving(page):
-    assert page.texts("h1") == [f"{EXACT_SAVINGS:.0%} of the FLOPs can be saved exactly"]
+def test_the_edits_hold_only_the_exact_saving(page):
+    assert page.texts("#edits .edit") == [
+        "This line computes the same product 5 times: move it out of the loop."
+    ]
     assert page.column("Saves") == [f"{EXACT_SAVINGS:.0%}", "–", "–"]
     assert page.column("Headroom") == ["–", f"{DRIFTING_FLOPS / TOTAL_FLOPS / 1.01:.0%}", "–"]
 

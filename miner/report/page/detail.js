@@ -59,6 +59,12 @@ function figures(site) {
     ["Time", showSeconds(site.seconds)],
     [`Of all ${costName}`, showShare(site.cost_share)],
     ["Reusable", showShare(reusableOf(site))],
+    ...(site.estimated && measured
+      ? [["Its range", `${showShare(site.reusable_low)} to ${showShare(site.reusable_high)}`]]
+      : []),
+    ...(site.repeats_across_processes > 0
+      ? [["Made by another process", showCount(site.repeats_across_processes)]]
+      : []),
     ...site.waste.map((waste) => [`Waste (${waste.kind})`, showShare(waste.share)]),
     ["Recurring calls", showShare(measured ? site.recur : null)],
     ["Drift a call", showShare(site.drift)],

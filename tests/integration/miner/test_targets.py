@@ -82,6 +82,30 @@ def test_a_library_function_is_named_by_the_users_line():
     assert target["advice"] == "This line computes the same expm 30 times: move it out of the loop."
 
 
+def test_the_part_of_a_library_call_that_repeats_is_named():
+    package = Path("site-packages")
+    package.mkdir()
+    (package / "speech.py").write_text(textwrap.dedent("""
+        def encoder(sound):
+            hidden = sound @ (sound + 1)
+            return hidden @ (sound + 2)
+        def transcribe(sound, language):
+            state = encoder(sound)
+            return state[0] @ (state + language)
+        """))
+    report = python("""
+        import sys
+        sys.path.append("site-packages")
+        from speech import transcribe
+        sound = rng.random((40, 40))
+        for language in range(4):
+            transcribe(sound, language)
+        """)
+    (target,) = report["targets"]
+    assert target["edit"]["text"] == "transcribe(sound, language)"
+    assert target["advice"].startswith("Inside transcribe, encoder repeats earlier work in 75% of")
+
+
 def test_a_frozen_distribution_is_named():
     report = python(
         """
@@ -154,6 +178,8 @@ def test_structure_advice_fits():
     assert [lhs[name, 1]["exploit"] for name in ("sgemm", "dgemm", "cgemm")] == ["outliers", "dense", "dense"]
     assert lhs["sgemm", 9]["exploit"] == "dense"
     assert not lhs["dgemm", 9]["prepack"]
+    text = run([tool("opscope-mine"), "--report", "structure"]).stdout
+    assert ["sgemm" in line for line in text.splitlines() if "prepack" in line] == [True]
 
 
 REPEATING = """
@@ -171,7 +197,7 @@ def test_a_source_that_changed_since_is_not_quoted():
 
 @pytest.mark.parametrize(
     ("format_name", "quoted"),
-    [("text", "<script>|`x`"), ("markdown", "<script>\\|`x`"), ("html", "&lt;script&gt;|")],
+    [("text", "<script>|`x`"), ("markdown", "<script>\\|`x`"), ("html", "&#60;script&#62;|`x`")],
 )
 def test_each_format_leads_with_the_edits_and_keeps_their_text(format_name, quoted):
     python(REPEATING)
