@@ -59,6 +59,8 @@ void add_prediction(Text *text, const Findings *findings) {
     if (findings->target_count > 0) {
         text_format(text, " Exact edits save %s of the run.",
                     show_share(program->saved_share).text);
+    } else if (program->seen_share < LITTLE_SEEN) {
+        text_add(text, " No exact saving found.");
     }
     if (!promises_much(findings)) {
         text_format(text, " %s", UNSEEN);
