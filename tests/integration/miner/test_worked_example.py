@@ -21,6 +21,7 @@ def test_following_the_advice_saves_what_was_predicted():
     assert before["exact_savings"] * before["flops"] == approx(saved)
     assert before["flops"] - after["flops"] == saved
     assert after["exact_savings"] == 0
-    for site in before["sites"][:2]:
-        assert site["site"] in page
-        assert site["advice"][:40] in page
+    assert len(before["targets"]) == 3
+    for target in before["targets"]:
+        assert f"model.py:{target['edit']['line']}" in page
+        assert target["advice"][:60] in page
