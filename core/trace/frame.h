@@ -1,4 +1,4 @@
-/* Call paths by name: how they are compared, shown and stored. */
+/* Call paths by name: how they are compared and stored. */
 #ifndef OPSCOPE_CORE_TRACE_FRAME_H
 #define OPSCOPE_CORE_TRACE_FRAME_H
 
@@ -49,28 +49,14 @@ uint64_t site_key(const Stack *stack, Routine routine, const char *label);
 
 bool frame_is_python(const Frame *frame);
 
+/* The list ends with NULL. */
+bool frame_file_has_any(const Frame *frame, const char *const *parts);
+
 /* Whether the user can edit it: it has a source line, outside system headers and installed
  * Python packages. */
 bool frame_is_users(const Frame *frame);
 
 bool frames_share_function(const Frame *a, const Frame *b);
-
-/* Printable, without the arguments of C++ templates and the prefixes that Cython adds. */
-void frame_add_function(const Frame *frame, Text *name);
-
-/* "forward model.c:42", "forward app+0x11a9" or "dgesdd_", printable. */
-void frame_add_name(const Frame *frame, Text *name);
-
-/* As frame_add_name, but "tune.py:31" for a Python frame, whose file says enough. */
-void frame_add_short_name(const Frame *frame, Text *name);
-
-/* The innermost frame that is the user's, or else the innermost. NULL for an empty stack. */
-const Frame *stack_headline_frame(const Stack *stack);
-
-/* Names a path by that frame, the library frame that does its work, and up to `callers` of the
- * user's outer frames: "matmul la.c:11 < encode model.c:42", "tune.py:31 via _ridge.py:212".
- * Returns whether the name shows every frame. */
-bool stack_add_name(const Stack *stack, size_t callers, Text *name);
 
 /* As pairs in a `detail` cell, where each frame starts with the key `function`. */
 void stack_encode(const Stack *stack, Text *detail);

@@ -1,5 +1,6 @@
 #include "miner/check/comparison.h"
 
+#include "core/trace/frame_names.h"
 #include "miner/check/matching.h"
 #include "miner/check/older_format.h"
 #include "miner/files/summary.h"

@@ -1,3 +1,4 @@
+#include "core/trace/frame_names.h"
 #include "miner/base/json_values.h"
 #include "miner/check/outputs.h"
 

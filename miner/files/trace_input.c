@@ -6,6 +6,7 @@
 #include "miner/analysis/pass/in_order.h"
 #include "miner/base/units.h"
 #include "miner/files/layout.h"
+#include "miner/files/trace_clocks.h"
 #include "miner/files/trace_feed.h"
 
 #include <inttypes.h>
@@ -23,7 +24,6 @@ typedef struct {
 typedef struct {
     uint64_t sequence;
     uint64_t burst;
-    ThreadClock *clock; /* NULL where the trace has no clocks */
 } ThreadEntry;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     Map sites;       /* id -> SiteEntry */
     Map threads;     /* thread -> ThreadEntry */
     uint64_t number; /* across all inputs */
-    RunClock *run;   /* NULL likewise */
+    ProcessClocks clocks;
     InOrder order;
     bool ended;
 } ProcessEntry;
@@ -44,8 +44,7 @@ typedef struct {
     bool is_cut;
     Text value;
     const Products *products; /* of the latest row's process */
-    RunClock *latest_run;
-    uint64_t latest_began;
+    RunStart latest_run;      /* of the latest process row */
 } Reader;
 
 static void close_process(Reader *reader, ProcessEntry *entry) {
@@ -54,6 +53,7 @@ static void close_process(Reader *reader, ProcessEntry *entry) {
     process_free(entry->process);
     map_free_with_pointers(&entry->sites);
     map_free_with_pointers(&entry->threads);
+    map_free(&entry->clocks.threads);
     free(entry);
 }
 
@@ -61,27 +61,6 @@ static void collect(Reader *reader, const TraceRow *row, const char *key, String
     if (detail_find(row->detail, key, &reader->value) && reader->value.length > 0) {
         string_set_add(set, text_string(&reader->value));
     }
-}
-
-static void join_run(Reader *reader, ProcessEntry *entry, const TraceRow *row) {
-    Text *value = &reader->value;
-    Member *member = &entry->process->member;
-    detail_find(row->detail, "began", value);
-    member->began = strtoull(text_string(value), NULL, 10);
-    member->is_rank = detail_find(row->detail, "rank", value);
-    member->number = member->is_rank ? strtoull(text_string(value), NULL, 10) + 1 : entry->number;
-    uint64_t run =
-        detail_find(row->detail, "run", value) ? fingerprint_bytes(0, text_span(value)) : 0;
-    /* Each rank that a launcher starts takes itself for a run. */
-    member->run = member->is_rank ? RUN_OF_RANKS : run;
-    Elapsed *elapsed = &reader->mining->elapsed;
-    elapsed->is_unknown |= member->began == 0;
-    if (member->began > 0) {
-        uint64_t key = nonzero(mix(run, member->is_rank ? member->number : 0));
-        entry->run = elapsed_run(elapsed, key, member->began);
-    }
-    reader->latest_run = entry->run;
-    reader->latest_began = member->began;
 }
 
 /* A number that is used again, as in traces joined with cat, starts a new process. */
@@ -96,7 +75,9 @@ static void start_process(Reader *reader, const TraceRow *row) {
     reader->products = NULL;
     reader->started++;
     entry->number = reader->mining->processes++;
-    join_run(reader, entry, row);
+    entry->process->member = member_of(row->detail, entry->number);
+    entry->clocks.start = reader->latest_run =
+        join_run(&reader->mining->elapsed, &entry->process->member, row->detail);
     collect(reader, row, "program", &reader->mining->programs);
     detail_find(row->detail, "format", &reader->value);
     const char *dot = strchr(text_string(&reader->value), '.');
@@ -117,43 +98,9 @@ static bool define_site(Reader *reader, ProcessEntry *process, const TraceRow *r
     return true;
 }
 
-static ThreadEntry *thread_of(ProcessEntry *process, const TraceRow *row) {
+static uint64_t burst_of(Reader *reader, ProcessEntry *process, const TraceRow *row) {
     ThreadEntry *thread =
         checked(map_block(&process->threads, nonzero(row->thread), sizeof *thread));
-    if (!thread->clock && process->run) {
-        thread->clock = run_clock_add_thread(process->run);
-    }
-    return thread;
-}
-
-static uint64_t time_of(const ProcessEntry *process, const TraceRow *row) {
-    return row->start > 0 ? process->process->member.began + row->start : 0;
-}
-
-/* The row's thread, once its clock has the row's calls. */
-static ThreadEntry *clock_calls(ProcessEntry *process, const SiteEntry *site, const TraceRow *row) {
-    ThreadEntry *thread = thread_of(process, row);
-    if (thread->clock) {
-        thread_clock_add_calls(thread->clock, &site->stream->site->tally, row->ns,
-                               row->start > 0 ? time_of(process, row) + row->ns : 0);
-    }
-    return thread;
-}
-
-static bool read_clock(Reader *reader, ProcessEntry *process, const TraceRow *row, Error *error) {
-    ThreadClock *clock = thread_of(process, row)->clock;
-    ClockReading reading = {.at = time_of(process, row)};
-    if (!find_number(row->detail, "running", &reader->value, &reading.running_ns, error) ||
-        !find_number(row->detail, "delayed", &reader->value, &reading.delayed_ns, error)) {
-        return false;
-    }
-    if (clock) {
-        thread_clock_add_reading(clock, reading);
-    }
-    return true;
-}
-
-static uint64_t burst_of(Reader *reader, ThreadEntry *thread, const TraceRow *row) {
     if (thread->burst == 0 || row->sequence != thread->sequence + 1) {
         thread->burst = ++reader->mining->bursts;
     }
@@ -186,7 +133,7 @@ static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, co
                        .flops = row->flops,
                        .ns = row->ns,
                        .thread = row->thread,
-                       .burst = burst_of(reader, clock_calls(process, site, row), row),
+                       .burst = burst_of(reader, process, row),
                        .factors = &site->latest,
                        .flags = flags,
                        .product = row->product,
@@ -204,7 +151,7 @@ static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, co
     if (call.detail.factoring_flops > call.flops) {
         return fail(error, "a call row's factoring is more than its flops");
     }
-    if (process->threads.count > 1 && process->run) {
+    if (process->clocks.threads.count > 1) {
         in_order_add(&process->order, reader->mining, site->stream, &call);
     } else {
         mining_add_call(reader->mining, site->stream, &call);
@@ -237,6 +184,7 @@ static bool read_at_site(Reader *reader, ProcessEntry *process, const TraceRow *
     if (!mining_count_calls(reader->mining, row->calls, error)) {
         return false;
     }
+    clock_calls(&process->clocks, &site->stream->site->tally, row);
     if (row->kind == ROW_CALL) {
         return read_call(reader, process, site, row, error);
     }
@@ -244,7 +192,6 @@ static bool read_at_site(Reader *reader, ProcessEntry *process, const TraceRow *
         return read_sketch(reader, process, site->stream->site, row, error);
     }
     if (row->kind == ROW_COUNT) {
-        clock_calls(process, site, row);
         mining_add_count(site->stream,
                          &(CountRecord){{row->m, row->k, row->n}, row->calls, row->flops, row->ns});
     }
@@ -271,12 +218,10 @@ static bool read_in_process(Reader *reader, const TraceRow *row, Error *error) {
     reader->products = &process->process->products;
     /* Rows after an end marker, as after a failed exec, need another. */
     process->ended = row->kind == ROW_END || row->kind == ROW_GAP;
-    if (process->run) {
-        run_clock_reach(process->run, time_of(process, row));
-    }
+    extend_run(process->clocks.start, row);
     switch (row->kind) {
     case ROW_CLOCK:
-        return read_clock(reader, process, row, error);
+        return read_clock(&process->clocks, row, &reader->value, error);
     case ROW_SITE:
         return define_site(reader, process, row, error);
     case ROW_LIBRARY:
@@ -297,13 +242,6 @@ static bool read_in_process(Reader *reader, const TraceRow *row, Error *error) {
     }
 }
 
-/* The row belongs to no process, and comes after those of its run. */
-static void end_run(const Reader *reader, const TraceRow *row) {
-    if (reader->latest_run) {
-        run_clock_reach(reader->latest_run, reader->latest_began + row->start);
-    }
-}
-
 static bool read_batch(Reader *reader, const RowBatch *batch, Error *error) {
     for (size_t i = 0; i < batch->count; i++) {
         const TraceRow *row = &batch->rows[i];
@@ -317,7 +255,7 @@ static bool read_batch(Reader *reader, const RowBatch *batch, Error *error) {
         if (row->kind == ROW_PROCESS) {
             start_process(reader, row);
         } else if (row->kind == ROW_RUN) {
-            end_run(reader, row);
+            extend_run(reader->latest_run, row);
         } else if (!read_in_process(reader, row, error)) {
             return fail_at(error, table_name(reader->table), batch->lines[i]);
         }

@@ -2,6 +2,7 @@
 
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
+#include "core/trace/frame_names.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 #include "miner/findings/findings.h"
 
+#include "core/trace/frame_names.h"
+
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,5 +1,7 @@
 #include "miner/findings/names.h"
 
+#include "core/trace/frame_names.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 

@@ -1,5 +1,6 @@
 #include "miner/findings/target_advice.h"
 
+#include "core/trace/frame_names.h"
 #include "miner/base/units.h"
 #include "miner/findings/remedies.h"
 #include "miner/findings/switches.h"

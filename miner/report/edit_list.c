@@ -1,5 +1,6 @@
 #include "miner/report/edit_list.h"
 
+#include "core/trace/frame_names.h"
 #include "miner/base/escape.h"
 #include "miner/base/units.h"
 #include "miner/findings/targets.h"

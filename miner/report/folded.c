@@ -1,4 +1,5 @@
 /* Folded stacks, as speedscope and flamegraph.pl read them: a line for each site. */
+#include "core/trace/frame_names.h"
 #include "miner/report/report.h"
 
 /* The format has no escape for its separator. */

@@ -1,5 +1,6 @@
 #include "miner/report/text_site.h"
 
+#include "core/trace/frame_names.h"
 #include "miner/base/units.h"
 #include "miner/report/text_structure.h"
 

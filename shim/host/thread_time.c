@@ -12,7 +12,7 @@ ThreadTime thread_time(void) {
     char figures[64] = "";
     long file = syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
     if (file >= 0) {
-        syscall(SYS_read, file, figures, sizeof figures - 1);
+        syscall(SYS_pread64, file, figures, sizeof figures - 1, 0L);
         syscall(SYS_close, file);
     }
     /* The delay is the second figure. */

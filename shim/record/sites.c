@@ -3,6 +3,7 @@
 #include "core/base/mix.h"
 #include "core/base/spreadsheet.h"
 #include "core/content/fingerprint.h"
+#include "core/trace/frame_names.h"
 #include "shim/callers/path_names.h"
 #include "shim/host/settings.h"
 #include "shim/host/slow_path.h"
