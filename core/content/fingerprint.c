@@ -14,33 +14,6 @@ uint64_t fingerprint_product(const Call *call, const uint64_t factors[FACTOR_COU
     return nonzero(XXH3_64bits(parts, sizeof parts));
 }
 
-/* Small operands whole; of the others, one word from each of a few lines. */
-static uint64_t probe_operand(const VectorPath *path, const Operand *operand) {
-    enum { WHOLE_BYTES = 256, PLACES = 16 };
-    if (operand_bytes(operand) <= WHOLE_BYTES) {
-        return operand->lines > 0 ? path->hash(operand) : 0;
-    }
-    uint32_t words[PLACES] = {0};
-    for (uint64_t place = 0; place < PLACES; place++) {
-        Span pieces[2];
-        operand_stored_bytes(operand, (2 * place + 1) * operand->lines / PLACES / 2, pieces);
-        Span piece = pieces[pieces[1].length > pieces[0].length];
-        /* Steps of the golden ratio spread the places, and keep them off the diagonal. */
-        uint64_t fraction = (uint16_t)(40503 * (place + 1));
-        if (piece.length > 0) {
-            memcpy(&words[place],
-                   piece.data + (piece.length / sizeof *words * fraction >> 16) * sizeof *words,
-                   sizeof *words);
-        }
-    }
-    return XXH3_64bits(words, sizeof words);
-}
-
-uint64_t fingerprint_probe(const VectorPath *path, const Call *call) {
-    return mix(mix(call->flops, probe_operand(path, &call->operands[ROLE_LHS])),
-               probe_operand(path, &call->operands[ROLE_RHS]));
-}
-
 uint64_t fingerprint_lhs(const VectorPath *path, const Call *call) {
     uint64_t digest = fingerprint_operand(path, &call->operands[ROLE_LHS]);
     for (size_t i = ROLE_COUNT; i < call->operand_count; i++) {

@@ -10,10 +10,6 @@ uint64_t fingerprint_operand(const VectorPath *path, const Operand *operand);
 /* Equal for two calls just when routine, shape, flags, alpha and both factors' digests are. */
 uint64_t fingerprint_product(const Call *call, const uint64_t factors[FACTOR_COUNT]);
 
-/* Equal wherever the product's fingerprint is, from a few dozen scalars. Calls that differ may
- * share it too. */
-uint64_t fingerprint_probe(const VectorPath *path, const Call *call);
-
 /* That of lhs, with the inputs that go with it, such as the pivots of LU factors. */
 uint64_t fingerprint_lhs(const VectorPath *path, const Call *call);
 

@@ -159,9 +159,21 @@ __attribute__((no_sanitize("address", "thread"))) static void rebind(Wrapping *w
     patcher_finish(&patcher);
 }
 
+/* A process without BLAS should not pay for thousands of names: most have only these objects. */
+static Spellings spellings_to_try(const ElfObject *object) {
+    static const char *const runtime[] = {"libc.so.6", "ld-linux-", "linux-vdso.",
+                                          "libopscope_shim.", NULL};
+    for (const char *const *name = runtime; *name; name++) {
+        if (strncmp(base_name(object->path), *name, strlen(*name)) == 0) {
+            return (Spellings){0};
+        }
+    }
+    return elf_may_export_functions(object) ? all_spellings() : (Spellings){0};
+}
+
 int wrap_library(const ElfObject *library) {
     Wrapping wrapping = {.library = library, .patcher = {.object = library}, .lowest = UINTPTR_MAX};
-    Spellings spellings = all_spellings();
+    Spellings spellings = spellings_to_try(library);
     for (size_t i = 0; i < spellings.count && !wrapping.refusal; i++) {
         if (elf_may_define(library, spellings.items[i].hash)) {
             wrap_spelling(&wrapping, spellings.items[i]);
@@ -178,8 +190,9 @@ int wrap_library(const ElfObject *library) {
 
 bool has_unwrapped_routine(const struct link_map *module) {
     ElfObject object = elf_object_of(module);
-    Spellings spellings = all_spellings();
-    for (const Spelling *at = spellings.items; at < spellings.items + spellings.count; at++) {
+    Spellings spellings = spellings_to_try(&object);
+    for (size_t i = 0; i < spellings.count; i++) {
+        const Spelling *at = &spellings.items[i];
         const Elf64_Sym *symbol = elf_may_define(&object, at->hash)
                                       ? elf_next_definition(&object, spelling_name(*at).text, NULL)
                                       : NULL;

@@ -170,6 +170,26 @@ static uint32_t next_candidate(const ElfObject *object, const char *name, uint32
     return object->sysv_table ? next_in_sysv_table(object->sysv_table, name, previous) : 0;
 }
 
+bool elf_may_export_functions(const ElfObject *object) {
+    const GnuHeader *header = (const GnuHeader *)object->gnu_table;
+    if (!header) {
+        return object->sysv_table != NULL;
+    }
+    const uint32_t *buckets =
+        (const uint32_t *)((const uint64_t *)(header + 1) + header->filter_words);
+    const uint32_t *chains = buckets + header->bucket_count;
+    for (uint32_t bucket = 0; bucket < header->bucket_count; bucket++) {
+        for (uint32_t index = buckets[bucket]; index != 0;
+             index = chains[index - header->first_symbol] & 1 ? 0 : index + 1) {
+            const Elf64_Sym *symbol = &object->symbols[index];
+            if (symbol->st_shndx != SHN_UNDEF && ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool elf_may_define(const ElfObject *object, uint32_t hash) {
     return object->gnu_table ? next_in_gnu_table(object->gnu_table, hash, 0) != 0
                              : object->sysv_table != NULL;

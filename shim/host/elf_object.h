@@ -53,6 +53,9 @@ static inline uint32_t gnu_hash(const char *name) {
     return gnu_hash_add(5381, name);
 }
 
+/* False only where it surely exports none, as most programs do not. */
+bool elf_may_export_functions(const ElfObject *object);
+
 /* Rules out nearly all names that the object lacks, by their GNU hash alone. */
 bool elf_may_define(const ElfObject *object, uint32_t hash);
 

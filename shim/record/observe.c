@@ -37,8 +37,7 @@ __attribute__((noinline)) static void fingerprint_factors(Thread *thread, const 
 }
 
 void observe_before(Thread *thread, ThreadSite *site, Observation *observation) {
-    budget_plan(&thread->schedule, &site->budget, thread->vectors, &observation->call,
-                &observation->plan);
+    budget_plan(&thread->schedule, &site->budget, &observation->call, &observation->plan);
     if (observation->plan.fingerprint) {
         FloatState host = float_state_hold();
         fingerprint_factors(thread, site, observation);

@@ -1,7 +1,7 @@
 #include "shim/reuse/budget.h"
 
 #include "core/base/mix.h"
-#include "core/content/fingerprint.h"
+#include "core/content/probe.h"
 #include "shim/host/settings.h"
 
 enum {
@@ -149,23 +149,21 @@ static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call 
     }
 }
 
-static void draw_by_content(Schedule *schedule, const VectorPath *path, const Call *call,
-                            Plan *plan) {
-    plan->drawn = draw_call(&schedule->draws, fingerprint_probe(path, call));
+static void draw_by_content(Schedule *schedule, const Call *call, Plan *plan) {
+    plan->drawn = draw_call(&schedule->draws, probe_call(call));
     if (plan->drawn > 0 && !plan->fingerprint) {
         plan->fingerprint = true;
         plan->weight = 1;
     }
 }
 
-void budget_plan(Schedule *schedule, SiteBudget *site, const VectorPath *path, const Call *call,
-                 Plan *plan) {
+void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan) {
     *plan = (Plan){.witnessed = ROLE_OUT};
     site->calls++;
     if (settings.detail == DETAIL_AUTO) {
         plan_within_budget(schedule, site, call, plan);
         if (!plan->fingerprint || plan->weight > 0) {
-            draw_by_content(schedule, path, call, plan);
+            draw_by_content(schedule, call, plan);
         }
     } else if (settings.detail == DETAIL_FULL) {
         plan->fingerprint = true;

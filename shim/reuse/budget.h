@@ -4,7 +4,6 @@
 #define OPSCOPE_SHIM_REUSE_BUDGET_H
 
 #include "core/call/call.h"
-#include "core/content/vector.h"
 #include "shim/reuse/draw.h"
 
 /* Calls that are over budget are sampled twice: by content, for repeats at any distance, and in
@@ -43,8 +42,7 @@ typedef struct {
     uint64_t drawn; /* 0, or one in how many is drawn by content, as this one was */
 } Plan;
 
-void budget_plan(Schedule *schedule, SiteBudget *site, const VectorPath *path, const Call *call,
-                 Plan *plan);
+void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan);
 
 /* Tells it that the latest call reused parts of one made `distance` examined calls earlier. */
 void budget_note_find(Schedule *schedule, SiteBudget *site, uint64_t distance);

@@ -1,6 +1,7 @@
 #include "tests/unit/seeded.h"
 
 #include "core/content/fingerprint.h"
+#include "core/content/probe.h"
 #include "core/content/sample.h"
 
 #include <xxhash.h>
@@ -289,7 +290,7 @@ static void a_probe_reads_only_what_is_stored(void **state) {
         Matrix matrix = random_matrix(true);
         const Operand *view = &matrix.view;
         Call call = {.operands = {*view}};
-        uint64_t before = fingerprint_probe(&vector_portable, &call);
+        uint64_t before = probe_call(&call);
         for (uint64_t line = 0; line < view->lines; line++) {
             for (uint64_t offset = 0; offset < view->length; offset++) {
                 size_t read = bytes_read(view, line, offset);
@@ -297,7 +298,7 @@ static void a_probe_reads_only_what_is_stored(void **state) {
                        element_size(view->precision) - read);
             }
         }
-        assert_int_equal(fingerprint_probe(&vector_portable, &call), before);
+        assert_int_equal(probe_call(&call), before);
         free(matrix.memory);
     }
 }
