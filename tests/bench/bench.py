@@ -112,14 +112,15 @@ def programs(pairs):
 def predictions(pairs):
     """The share of a run that the report says can be saved, and the share that the remedy saves."""
     python = CACHE / "full" / "bin" / "python"
+    miner = BUILD / "bin" / "opscope-mine"
     for name in ("time_steps", "sampler", "exponential", "duplicates"):
         command = [python, REMEDIES, name]
         predicted, saved = [], []
         for _ in range(pairs):
             # Not in turns: a process that is stopped still ages.
             (plain,), (fixed,) = race(Run(command)), race(Run([*command, "--fixed"]))
-            race(Run(command, SHIM))
-            mined = subprocess.check_output([BUILD / "bin" / "opscope-mine", "--format", "json"])
+            race(Run(command, SHIM | {"OPSCOPE_TRACE": f"{name}.csv"}))
+            mined = subprocess.check_output([miner, "--format", "json", f"{name}.csv"])
             predicted.append(100 - 100 / json.loads(mined)["predicted_speedup"])
             saved.append(100 - 100 * fixed / plain)
         real = statistics.median(saved)

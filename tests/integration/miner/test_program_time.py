@@ -88,7 +88,9 @@ def test_little_seen_is_said_first_with_what_cannot_be_seen(format_name):
 def test_inputs_without_clocks_give_null():
     for name in ("trace-1.0.csv", "summary-1.0.csv"):
         report = mine(ROOT / "tests" / "fixtures" / name)
-        assert {report[key] for key in ("program_seconds", "seen_share", "predicted_speedup")} == {None}
+        assert {report[key] for key in ("program_seconds", "seen_share", "predicted_speedup")} == {
+            None
+        }
         assert {target["program_share"] for target in report["targets"]} == {None}
 
 

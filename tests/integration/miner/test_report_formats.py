@@ -5,8 +5,8 @@ import io
 import json
 import re
 from html.parser import HTMLParser
-from xml.etree import ElementTree
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 

@@ -33,8 +33,13 @@ def test_a_caller_under_which_everything_repeats_is_one_target():
     report = native("encoder", 4)
     (target,) = report["targets"]
     assert marks(report) == ["encoder"]
-    assert SOURCE.read_text().splitlines()[target["edit"]["line"] - 1].strip() == target["edit"]["text"]
-    assert target["advice"] == "This line computes the same encode 4 times: move it out of the loop."
+    assert (
+        SOURCE.read_text().splitlines()[target["edit"]["line"] - 1].strip()
+        == target["edit"]["text"]
+    )
+    assert (
+        target["advice"] == "This line computes the same encode 4 times: move it out of the loop."
+    )
     assert [report["sites"][index]["repeats"] for index in target["sites"]] == [3, 3, 3]
 
 
@@ -85,14 +90,16 @@ def test_a_library_function_is_named_by_the_users_line():
 def test_the_part_of_a_library_call_that_repeats_is_named():
     package = Path("site-packages")
     package.mkdir()
-    (package / "speech.py").write_text(textwrap.dedent("""
+    (package / "speech.py").write_text(
+        textwrap.dedent("""
         def encoder(sound):
             hidden = sound @ (sound + 1)
             return hidden @ (sound + 2)
         def transcribe(sound, language):
             state = encoder(sound)
             return state[0] @ (state + language)
-        """))
+        """)
+    )
     report = python("""
         import sys
         sys.path.append("site-packages")
@@ -133,7 +140,9 @@ def test_workers_join_the_users_line_and_the_pipelines_switch_is_named():
         """,
         "sklearn",
     )
-    assert {target["edit"]["text"] for target in report["targets"]} == {"search.fit(x, x[:, 0] > 0.5)"}
+    assert {target["edit"]["text"] for target in report["targets"]} == {
+        "search.fit(x, x[:, 0] > 0.5)"
+    }
     assert any("Pipeline(memory=" in target["advice"] for target in report["targets"])
 
 
@@ -175,7 +184,11 @@ def test_structure_advice_fits():
             w @ (w + 1)
         """)
     lhs = {(s["routine"], s["calls"]): s["operands"]["lhs"] for s in report["sites"]}
-    assert [lhs[name, 1]["exploit"] for name in ("sgemm", "dgemm", "cgemm")] == ["outliers", "dense", "dense"]
+    assert [lhs[name, 1]["exploit"] for name in ("sgemm", "dgemm", "cgemm")] == [
+        "outliers",
+        "dense",
+        "dense",
+    ]
     assert lhs["sgemm", 9]["exploit"] == "dense"
     assert not lhs["dgemm", 9]["prepack"]
     text = run([tool("opscope-mine"), "--report", "structure"]).stdout
@@ -213,5 +226,7 @@ def test_templates_and_cython_names_are_shortened():
         ("__pyx_pw_7sklearn_5utils_12_cython_blas_5_gemm", "_gemm waste.c"),
         ("__pyx_fuse_1__pyx_f_7sklearn_7cluster_14_k_means_lloyd__update", "_update waste.c"),
     ]:
-        Path("named.csv").write_text(trace.replace("function=times_weights", f"function={function}"))
+        Path("named.csv").write_text(
+            trace.replace("function=times_weights", f"function={function}")
+        )
         assert mine("named.csv")["sites"][0]["site"].startswith(shown)
