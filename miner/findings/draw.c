@@ -15,7 +15,6 @@ static const double MOST_DRIFT = 0.3;
 /* A few close pairs among many unrelated calls say nothing about the site. */
 static const double LEAST_DRIFTING_CALLS = 0.2;
 static const double LEAST_NOTED = 0.01;
-static const double LEAST_DELAYED = 0.25, LEAST_DELAYED_SECONDS = 0.5;
 
 static double share(double part, double whole) {
     return fmin(1, ratio(part, whole));
@@ -173,22 +172,6 @@ static void note_other_processes(Findings *findings) {
     }
 }
 
-static void note_busy_machine(Findings *findings) {
-    double delayed = 0;
-    for (size_t i = 0; i < findings->site_count; i++) {
-        delayed += findings->sites[i].site->tally.delayed_ns / 1e9;
-    }
-    if (delayed > LEAST_DELAYED_SECONDS && delayed > LEAST_DELAYED * findings->seconds) {
-        Text note = {0};
-        text_format(&note,
-                    "The machine was busy: calls spent %s of their time waiting for a processor. "
-                    "Seconds saved leave that out.",
-                    show_share(share(delayed, findings->seconds)).text);
-        string_set_add(&findings->notes, text_string(&note));
-        text_free(&note);
-    }
-}
-
 static void sum_totals(const Mining *mining, Findings *findings) {
     double unseen_flops = 0;
     for (size_t i = 0; i < mining->site_count; i++) {
@@ -196,6 +179,7 @@ static void sum_totals(const Mining *mining, Findings *findings) {
         findings->calls += tally->calls;
         findings->flops += tally->flops;
         findings->seconds += (double)tally->ns / 1e9;
+        findings->delayed_seconds += tally->delayed_ns / 1e9;
         unseen_flops += (double)(tally->flops - tally->fingerprinted_flops);
     }
     findings->coverage = 1 - share(unseen_flops, (double)findings->flops);
@@ -230,6 +214,5 @@ void findings_draw(const Mining *mining, Findings *findings) {
     add_notes(findings, "Incomplete: ", &mining->gaps);
     add_caveats(findings, witnessed);
     note_other_processes(findings);
-    note_busy_machine(findings);
     add_notes(findings, "", &mining->notes);
 }

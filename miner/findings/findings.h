@@ -103,6 +103,7 @@ typedef struct {
     uint64_t calls;
     Total flops;
     double seconds;
+    double delayed_seconds; /* of those, spent waiting for a processor */
     double coverage;
     bool estimated;
     double exact_savings;

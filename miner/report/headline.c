@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static const double LITTLE_SEEN = 0.2, LITTLE_SAVED = 0.05;
+static const double LITTLE_SEEN = 0.2, LITTLE_SAVED = 0.05, MUCH_DELAYED = 0.2;
 
 static const char *const UNSEEN =
     "opscope cannot see level-1 BLAS, sparse and GPU libraries, oneDNN, or torch's bf16.";
@@ -61,6 +61,13 @@ void add_prediction(Text *text, const Findings *findings) {
                     show_share(program->saved_share).text);
     } else if (program->seen_share < LITTLE_SEEN) {
         text_add(text, " No exact saving found.");
+    }
+    double delayed = ratio(findings->delayed_seconds, findings->seconds);
+    if (findings->target_count > 0 && delayed >= MUCH_DELAYED) {
+        text_format(text,
+                    " The machine was busy: the seconds saved leave out the %s of their time for "
+                    "which calls waited for a processor.",
+                    show_share(delayed).text);
     }
     if (!promises_much(findings)) {
         text_format(text, " %s", UNSEEN);

@@ -64,7 +64,7 @@ def test_a_busy_machine_keeps_the_share_and_not_the_waiting():
     report = mine("t.csv")
     assert figures("t.csv") == approx((10, 0.6, 0.54))
     assert report["seconds_saved"] == report["targets"][0]["seconds"] == approx(5.4 / 5)
-    assert any("machine was busy" in note for note in report["notes"])
+    assert "The machine was busy" in run([tool("opscope-mine"), "t.csv"]).stdout
 
 
 @pytest.mark.parametrize(("offset", "seconds"), [(0, 10), (100, 20)])
