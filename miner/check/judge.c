@@ -214,6 +214,20 @@ static void note_older_format(Judgement *judgement) {
     add_sentence(&judgement->notes, &note);
 }
 
+static void note_older_reuse(Judgement *judgement) {
+    const Comparison *comparison = &judgement->comparison;
+    unsigned before = mining_sight(judgement->sides[SIDE_BASELINE]->mining);
+    bool is_older = before < mining_sight(judgement->sides[SIDE_CURRENT]->mining);
+    for (size_t i = 0; is_older && i < comparison->count; i++) {
+        const Change *change = &comparison->changes[i];
+        if (change->has_same_reuse && rise_of(&change->amounts, MEASURE_REUSABLE) > 0) {
+            string_set_add(&judgement->notes,
+                           "Reuse that the baseline's older format could not show is left out. "
+                           "Record and save the baseline again to cover it.");
+        }
+    }
+}
+
 static void add_notes(Judgement *judgement) {
     const Findings *baseline = judgement->sides[SIDE_BASELINE];
     const Mining *current = judgement->sides[SIDE_CURRENT]->mining;
@@ -228,6 +242,7 @@ static void add_notes(Judgement *judgement) {
     note_same_samples(judgement);
     if (baseline) {
         note_older_format(judgement);
+        note_older_reuse(judgement);
     }
     for (size_t i = 0; i < unused->count; i++) {
         text_format(&note, "--ignore \"%s\" matches no site.", unused->items[i]);

@@ -18,8 +18,17 @@ static bool is_unseen(const Change *change, Side older, unsigned sight) {
     return !change->sides[older] && latest_finding(change)->site->since > sight;
 }
 
+static bool has_forgotten_rows(const Mining *mining) {
+    for (size_t i = 0; i < mining->notes.count; i++) {
+        if (strstr(mining->notes.items[i], "reached its cap")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The calls that only one version sees shift its samples, and can be the first of a repeat. */
-static bool may_have_same_reuse(const Change *change, const Map *left_out) {
+static bool may_have_same_reuse(const Change *change, const Map *left_out, bool forgot_rows) {
     if (!change->sides[SIDE_BASELINE] || !change->sides[SIDE_CURRENT] ||
         rise_of(&change->amounts, MEASURE_CALLS) != 0 ||
         rise_of(&change->amounts, MEASURE_FLOPS) != 0) {
@@ -31,6 +40,8 @@ static bool may_have_same_reuse(const Change *change, const Map *left_out) {
         const Tally *tally = &site->tally;
         error += tally->fingerprinted_calls > 0 ? tally->error_below + tally->error_above : 0;
         error += tally->distant_flops; /* which format 1.0 cannot show */
+        /* It also forgot all rows at its cap, and between samples all but the latest. */
+        error += forgot_rows || tally->error_below > 0 ? tally_delta_flops(tally) : 0;
         if (site->source && map_find(left_out, (uintptr_t)site->source)) {
             error += (double)tally->foreign_repeats / fmax(1, (double)tally->seen_repeats) *
                      tally->repeat_flops;
@@ -46,6 +57,8 @@ size_t leave_out_unseen(const Findings *const sides[SIDE_COUNT], Change *changes
         return 0;
     }
     Map left_out = {0}; /* of sites, by address */
+    bool forgot_rows =
+        has_forgotten_rows(sides[before < now ? SIDE_BASELINE : SIDE_CURRENT]->mining);
     size_t marked = 0;
     for (Change *change = changes; change < changes + count; change++) {
         if (is_unseen(change, before < now ? SIDE_BASELINE : SIDE_CURRENT,
@@ -56,7 +69,7 @@ size_t leave_out_unseen(const Findings *const sides[SIDE_COUNT], Change *changes
         }
     }
     for (Change *change = changes; change < changes + count; change++) {
-        change->has_same_reuse |= may_have_same_reuse(change, &left_out);
+        change->has_same_reuse |= may_have_same_reuse(change, &left_out, forgot_rows);
     }
     map_free(&left_out);
     return marked;

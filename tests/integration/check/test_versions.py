@@ -47,6 +47,14 @@ def test_an_unchanged_program_passes_against_format_1_0(saved_again):
         assert "format 1.0" in note and "save the baseline again" in note
 
 
+def test_distant_repeats_are_left_out_against_format_1_0():
+    """The fixture is of the same command, as the shim of format 1.0 recorded it."""
+    run_shimmed([host("waste"), "epochs", "100000,2,0,8"])
+    report = judge(*STRICT, FIXTURES / "epochs-summary-1.0.csv", "trace.csv")
+    assert report["current"]["reusable_flops"] > 2 * report["baseline"]["reusable_flops"]
+    assert any("older format could not show" in note for note in report["notes"])
+
+
 def test_new_work_that_format_1_0_could_have_seen_still_fails():
     record("trace.csv", "product", *STEPS[1:])
     report = judge(FIXTURES / "lapack-summary-1.0.csv", "trace.csv", status=REGRESSION)
