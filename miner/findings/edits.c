@@ -227,6 +227,9 @@ const Frame *repeating_part(const Edits *edits, const Edit *edit) {
         return NULL;
     }
     const Caller *caller = caller_at(edits, stack, edit->frame);
+    if (repeats_whole(&caller->repetition)) {
+        return NULL;
+    }
     size_t *common = allocate(caller->site_count, sizeof *common);
     for (size_t i = 0; i < caller->site_count; i++) {
         common[i] = common_frames(stack, &caller->sites[i]->stack);
@@ -296,7 +299,10 @@ Edit edit_for(const Edits *edits, const Finding *finding) {
     if (is_repeat_pattern(finding->pattern)) {
         frame = repeating_caller(edits, finding, stack, frame);
     }
-    return (Edit){stack, frame, repeats_whole(&caller_at(edits, stack, frame)->repetition)};
+    /* Under a line that runs once, it is a library's own loop that repeats. */
+    bool runs_again = finding->pattern == PATTERN_DUPLICATE || may_run_again(edits, stack, frame);
+    return (Edit){stack, frame,
+                  runs_again && repeats_whole(&caller_at(edits, stack, frame)->repetition)};
 }
 
 void edits_free(Edits *edits) {

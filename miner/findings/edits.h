@@ -8,7 +8,7 @@
 typedef struct {
     const Stack *stack; /* the site's own, or that of the site which it has joined */
     const Frame *frame; /* one of its frames; NULL for an empty stack */
-    bool repeats_whole; /* all that this frame calls there repeats */
+    bool repeats_whole; /* the line runs again, and all that it calls there repeats */
 } Edit;
 
 /* What all the sites say about each call path. */
@@ -24,7 +24,7 @@ Edits edits_survey(const Findings *findings, Sources *sources);
 Edit edit_for(const Edits *edits, const Finding *finding);
 
 /* The outermost function inside the edit's line under which several sites repeat, and nothing else
- * is; or NULL. */
+ * is. NULL where there is none, or the whole line repeats. */
 const Frame *repeating_part(const Edits *edits, const Edit *edit);
 
 void edits_free(Edits *edits);

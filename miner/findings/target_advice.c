@@ -139,6 +139,7 @@ char *target_advice(const Target *target, const Edits *edits, const Mining *mini
     bool repeats = is_repeat_pattern(target->kind);
     const Frame *part = repeats && !edit.repeats_whole ? repeating_part(edits, &edit) : NULL;
     const char *remedy = library_switch(&first->site->stack, target->kind);
+    remedy = remedy ? remedy : library_switch(edit.stack, target->kind);
     Remedy factoring = factoring_remedy(mining, first->site);
     /* A solve with a new right-hand side can repeat its factorization and be no repeat. */
     bool may_be_solve = factoring.clause && !factoring.also_solves;

@@ -102,7 +102,7 @@ def callers(page):
 
 def test_the_edits_hold_only_the_exact_saving(page):
     assert page.texts("#edits .edit") == [
-        "This line computes the same product 5 times: move it out of the loop."
+        "This line computes the same multiply 5 times: move it out of the loop."
     ]
     assert page.column("Saves") == [f"{EXACT_SAVINGS:.0%}", "–", "–"]
     assert page.column("Headroom") == ["–", f"{DRIFTING_FLOPS / TOTAL_FLOPS / 1.01:.0%}", "–"]

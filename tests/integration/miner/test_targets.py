@@ -113,6 +113,21 @@ def test_the_part_of_a_library_call_that_repeats_is_named():
     assert target["advice"].startswith("Inside transcribe, encoder repeats earlier work in 75% of")
 
 
+def test_a_line_that_runs_once_is_not_told_to_leave_a_loop():
+    Path("site-packages").mkdir()
+    Path("site-packages/search.py").write_text(
+        "def fit(x):\n    return [x @ x for _ in range(9)]\n"
+    )
+    report = python("""
+        import sys
+        sys.path.append("site-packages")
+        from search import fit
+        fit(rng.random((40, 40)))
+        """)
+    (target,) = report["targets"]
+    assert target["advice"].startswith("Inside fit (dgemm), 8 of 9 calls repeat")
+
+
 def test_a_frozen_distribution_is_named():
     report = python(
         """
