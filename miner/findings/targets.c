@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double LEAST_ACROSS = 0.05; /* of a site's time */
+static const double LEAST_ACROSS = 0.05; /* of a site's FLOPs */
 /* Call times are partly estimates, and no program is all waste. */
 static const double MOST_SAVED = 0.999;
 enum { LONGEST_TEXT = 200 };
@@ -33,7 +33,7 @@ static size_t list_savings(const Findings *findings, Saving *parts) {
             parts[count++] = (Saving){finding, finding->pattern, ns, finding->savings};
         }
         double across_ns = fmin(tally->across.ns, (double)tally->ns - ns);
-        if (across_ns > LEAST_ACROSS * (double)tally->ns) {
+        if (across_ns > 0 && tally->across.flops > LEAST_ACROSS * (double)tally->flops) {
             parts[count++] = (Saving){finding, PATTERN_ACROSS, across_ns, 0};
         }
     }
