@@ -86,12 +86,13 @@ static inline double tally_delta_flops(const Tally *tally) {
     return flops;
 }
 
-static inline double tally_wasted_flops(const Tally *tally) {
-    double flops = 0;
+/* The time of what is reusable, and of every other kind of waste. */
+static inline double tally_needless_ns(const Tally *tally) {
+    double ns = tally->reusable_ns;
     for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
-        flops += tally->wastes[kind].flops;
+        ns += tally->wastes[kind].ns;
     }
-    return flops;
+    return ns;
 }
 
 static inline double tally_reusable_flops(const Tally *tally) {

@@ -24,10 +24,8 @@ static void judge(Finding *finding, const DriftTally *drift) {
     const Tally *tally = &finding->site->tally;
     double drifting = ratio((double)drift->changed_pairs, (double)tally->fingerprinted_calls);
     double needless = finding->reusable;
-    double seconds = undelayed_seconds(tally, tally->reusable_ns);
     for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
         needless = fmin(1, needless + finding->wastes[kind].share);
-        seconds += finding->wastes[kind].seconds;
     }
     if (needless >= LEAST_REUSABLE) {
         double whole = tally->repeat_flops + tally->wastes[WASTE_SAME_MATRIX].flops;
@@ -35,7 +33,7 @@ static void judge(Finding *finding, const DriftTally *drift) {
         finding->verdict = whole > in_part ? VERDICT_MEMOIZE : VERDICT_DELTA;
         finding->exact = true;
         finding->savings = finding->cost_share * needless;
-        finding->seconds_saved = seconds;
+        finding->seconds_saved = undelayed_seconds(tally, tally_needless_ns(tally));
     } else if (finding->recur > LEAST_RECUR) {
         finding->verdict = VERDICT_MEMOIZE;
         finding->savings = finding->cost_share * finding->recur;

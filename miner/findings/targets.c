@@ -24,11 +24,7 @@ static size_t list_savings(const Findings *findings, Saving *parts) {
     for (size_t i = 0; i < findings->site_count; i++) {
         const Finding *finding = &findings->sites[i];
         const Tally *tally = &finding->site->tally;
-        double ns = tally->reusable_ns;
-        for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
-            ns += tally->wastes[kind].ns;
-        }
-        ns = finding->exact ? fmin(ns, (double)tally->ns) : 0;
+        double ns = finding->exact ? fmin(tally_needless_ns(tally), (double)tally->ns) : 0;
         if (finding->exact) {
             parts[count++] = (Saving){finding, finding->pattern, ns, finding->savings};
         }

@@ -47,9 +47,9 @@ static void describe(Entry *entry, const Findings *findings) {
     }
 }
 
-/* Calls `show` for the first entries that the options pick, and returns how many they pick. */
+/* Calls `show` for the first entries that the options pick, and returns how many are left. */
 static size_t show_entries(const Findings *findings, const ReportOptions *options,
-                           void (*show)(const Entry *entry, void *out), void *out, size_t *hidden) {
+                           void (*show)(const Entry *entry, void *out), void *out) {
     size_t top = options->top ? options->top : DEFAULT_EDITS;
     size_t picked = 0;
     for (size_t i = 0; i < findings->target_count; i++) {
@@ -62,8 +62,7 @@ static size_t show_entries(const Findings *findings, const ReportOptions *option
             text_free(&entry.scope);
         }
     }
-    *hidden = picked > top ? picked - top : 0;
-    return picked;
+    return picked > top ? picked - top : 0;
 }
 
 static void print_line(Terminal *terminal, Style style, const char *line) {
@@ -90,8 +89,7 @@ static void print_entry(const Entry *entry, void *terminal) {
 }
 
 void print_edits(Terminal *terminal, const Findings *findings, const ReportOptions *options) {
-    size_t hidden = 0;
-    show_entries(findings, options, print_entry, terminal, &hidden);
+    size_t hidden = show_entries(findings, options, print_entry, terminal);
     if (hidden > 0) {
         terminal_newline(terminal);
         terminal_indent(terminal, INDENT);
@@ -117,8 +115,7 @@ static void add_markdown_entry(const Entry *entry, void *page) {
 }
 
 void add_markdown_edits(Text *page, const Findings *findings, const ReportOptions *options) {
-    size_t hidden = 0;
-    show_entries(findings, options, add_markdown_entry, page, &hidden);
+    size_t hidden = show_entries(findings, options, add_markdown_entry, page);
     if (hidden > 0) {
         text_format(page, "\n%s: %s not shown; `--top N` shows more.\n", TITLE,
                     show_count(hidden).text);
@@ -147,8 +144,9 @@ static void add_html_entry(const Entry *entry, void *page) {
 }
 
 void add_html_edits(Text *page, const Findings *findings, const ReportOptions *options) {
-    size_t hidden = 0;
-    if (show_entries(findings, options, add_html_entry, page, &hidden) > 0) {
+    size_t length = page->length;
+    size_t hidden = show_entries(findings, options, add_html_entry, page);
+    if (page->length > length) {
         text_add(page, "</ol>");
         if (hidden > 0) {
             text_format(page, "<p class=\"muted\">and %s more; --top N shows more</p>",
