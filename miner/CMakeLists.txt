@@ -9,7 +9,7 @@ target_link_libraries(opscope_miner PUBLIC opscope_core PkgConfig::JANSSON Threa
 
 target_compile_options(opscope_miner PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 
-foreach(command mine record)
+foreach(command mine record run)
     add_executable(opscope-${command} cli/${command}.c)
     target_link_libraries(opscope-${command} PRIVATE opscope_miner)
     install(TARGETS opscope-${command})

@@ -31,7 +31,13 @@ typedef enum {
     METHOD_SVD,
 } Method;
 
-enum { MOST_OPERANDS = 10, MOST_SETTINGS = 3 };
+typedef struct {
+    const void *data;
+    int64_t size;          /* as passed; 0 where the routine takes none */
+    size_t reported_bytes; /* at its start, where the routine leaves the best size */
+} WorkSpace;
+
+enum { MOST_OPERANDS = 10, MOST_SETTINGS = 3, MOST_WORK_SPACES = 3 };
 
 typedef struct {
     Routine routine;
@@ -49,6 +55,8 @@ typedef struct {
     size_t operand_count;
     /* The first three are indexed by Role. rhs has no lines where the routine takes none. */
     Operand operands[MOST_OPERANDS];
+    size_t work_count;
+    WorkSpace work[MOST_WORK_SPACES];
 } Call;
 
 /* Whether both parts are +0 or -0. */

@@ -1,26 +1,27 @@
 /* Rows of the routine table: QR and least squares. */
 ROUTINE(GEQRF, SDCZ(geqrf), LAPACK,
-        SIZE(m) SIZE(n) STRIDED(a) ARRAY(tau) WORK WORK_SIZE INFO,
+        SIZE(m) SIZE(n) STRIDED(a) ARRAY(tau) SIZED_WORK(ELEMENTS) INFO,
         READS(matrix(a, m, n)) NO_RHS WRITES(matrix(a, m, n)) WRITES(vector(tau, least(m, n)))
         FACTORS(QR, qr_cost(m, n)),
         (m, n, 0), qr_cost(m, n))
 
 ROUTINE(GEQP3, SDCZ(geqp3), LAPACK,
-        SIZE(m) SIZE(n) STRIDED(a) ARRAY(jpvt) ARRAY(tau) WORK WORK_SIZE COMPLEX_ONLY(WORK) INFO,
+        SIZE(m) SIZE(n) STRIDED(a) ARRAY(jpvt) ARRAY(tau) SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK)
+        INFO,
         READS(matrix(a, m, n)) NO_RHS WRITES(matrix(a, m, n)) WRITES(vector(tau, least(m, n)))
         READS(integers(jpvt, n)) WRITES(integers(jpvt, n))
         FACTORS(PIVOTED_QR, qr_cost(m, n)),
         (m, n, 0), qr_cost(m, n))
 
 ROUTINE(ORGQR, TWINS(orgqr, ungqr), LAPACK,
-        SIZE(m) SIZE(n) SIZE(k) STRIDED(a) ARRAY(tau) WORK WORK_SIZE INFO,
+        SIZE(m) SIZE(n) SIZE(k) STRIDED(a) ARRAY(tau) SIZED_WORK(ELEMENTS) INFO,
         REQUIRES(k <= n && n <= m)
         READS(reflectors(a, m, k)) NO_RHS WRITES(matrix(a, m, n)) READS(vector(tau, k)),
         (m, k, n), form_q_cost(m, n, k))
 
 ROUTINE(ORMQR, TWINS(ormqr, unmqr), LAPACK,
         SIDE TRANS(trans, "NTC") SIZE(m) SIZE(n) SIZE(k) STRIDED(a) ARRAY(tau) STRIDED(c)
-        WORK WORK_SIZE INFO,
+        SIZED_WORK(ELEMENTS) INFO,
         LET(order, side == 'L' ? m : n) REQUIRES(k <= order)
         READS(reflectors(a, order, k)) READS(matrix(c, m, n)) WRITES(matrix(c, m, n))
         READS(vector(tau, k)),
@@ -28,7 +29,8 @@ ROUTINE(ORMQR, TWINS(ormqr, unmqr), LAPACK,
 
 /* A wide matrix gets an LQ factorization, which is the QR of its transpose. */
 ROUTINE(GELS, SDCZ(gels), LAPACK,
-        TRANS(trans, "NTC") SIZE(m) SIZE(n) SIZE(nrhs) STRIDED(a) STRIDED(b) WORK WORK_SIZE INFO,
+        TRANS(trans, "NTC") SIZE(m) SIZE(n) SIZE(nrhs) STRIDED(a) STRIDED(b)
+        SIZED_WORK(ELEMENTS) INFO,
         READS(matrix(a, m, n)) READS(matrix(b, trans == 'N' ? m : n, nrhs))
         WRITES(matrix(b, most(m, n), nrhs)) WRITES(matrix(a, m, n))
         FACTORS(QR, qr_cost(most(m, n), least(m, n))),
@@ -36,7 +38,7 @@ ROUTINE(GELS, SDCZ(gels), LAPACK,
 
 ROUTINE(GELSD, SDCZ(gelsd), LAPACK,
         SIZE(m) SIZE(n) SIZE(nrhs) STRIDED(a) STRIDED(b) ARRAY(s) REAL_IF(true) ARRAY(rank)
-        WORK WORK_SIZE COMPLEX_ONLY(WORK) WORK INFO,
+        SIZED_WORK(ELEMENTS) COMPLEX_ONLY(REPORTING_WORK(REALS)) REPORTING_WORK(INTEGERS) INFO,
         READS(matrix(a, m, n)) READS(matrix(b, m, nrhs)) WRITES(matrix(b, most(m, n), nrhs))
         WRITES(reals(s, least(m, n))) WRITES(integers(rank, 1)) SPOILS(matrix(a, m, n))
         FACTORS(SVD, svd_cost(m, n, 'N', 'N')),
@@ -44,7 +46,7 @@ ROUTINE(GELSD, SDCZ(gelsd), LAPACK,
 
 ROUTINE(GELSY, SDCZ(gelsy), LAPACK,
         SIZE(m) SIZE(n) SIZE(nrhs) STRIDED(a) STRIDED(b) ARRAY(jpvt) REAL_IF(true) ARRAY(rank)
-        WORK WORK_SIZE COMPLEX_ONLY(WORK) INFO,
+        SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) INFO,
         READS(matrix(a, m, n)) READS(matrix(b, m, nrhs)) WRITES(matrix(b, most(m, n), nrhs))
         WRITES(matrix(a, m, n)) READS(integers(jpvt, n)) WRITES(integers(jpvt, n))
         WRITES(integers(rank, 1)) FACTORS(PIVOTED_QR, qr_cost(m, n)),

@@ -14,7 +14,9 @@
  *   ARRAY(name)                               an array alone
  *   REAL_ONLY_ARRAY(name)                     one that the complex routines do not take
  *   REAL_IF(used)  INTEGER_IF(used, name)     further scalars that change the result
- *   WORK  WORK_SIZE                           work space, which LAPACKE's high level does not take
+ *   WORK                                      work space, which LAPACKE's high level does not take
+ *   REPORTING_WORK(holds)                     one whose first element is left with its best size
+ *   SIZED_WORK(holds)                         that, then its size
  *   COMPLEX_ONLY(arguments)
  *   HIGH_LEVEL_ARRAY                          one that only LAPACKE's high level takes
  *   INFO                                      LAPACKE returns it instead

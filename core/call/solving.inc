@@ -19,7 +19,7 @@ ROUTINE(GESV, SDCZ(gesv), LAPACK,
         (n, n, nrhs), both(lu_cost(n, n), lu_solve_cost(n, nrhs)))
 
 ROUTINE(GETRI, SDCZ(getri), LAPACK,
-        SIZE(n) STRIDED(a) ARRAY(ipiv) WORK WORK_SIZE INFO,
+        SIZE(n) STRIDED(a) ARRAY(ipiv) SIZED_WORK(ELEMENTS) INFO,
         READS(matrix(a, n, n)) NO_RHS WRITES(matrix(a, n, n)) READS(integers(ipiv, n)),
         (n, n, 0), lu_inverse_cost(n))
 
@@ -58,7 +58,7 @@ ROUTINE(POCON, SDCZ(pocon), LAPACK,
 
 #define INDEFINITE_ROWS(factor, factor_names, apply, apply_names, solve, solve_names, method, fill) \
     ROUTINE(factor, factor_names, LAPACK,                                                          \
-            UPLO SIZE(n) STRIDED(a) ARRAY(ipiv) WORK WORK_SIZE INFO,                               \
+            UPLO SIZE(n) STRIDED(a) ARRAY(ipiv) SIZED_WORK(ELEMENTS) INFO,                          \
             READS(triangle(a, n, uplo, fill)) NO_RHS WRITES(triangular(a, n, uplo, 'N'))           \
             WRITES(integers(ipiv, n)) FACTORS(method, indefinite_cost(n)),                         \
             (n, n, 0), indefinite_cost(n))                                                         \
@@ -68,7 +68,7 @@ ROUTINE(POCON, SDCZ(pocon), LAPACK,
             WRITES(matrix(b, n, nrhs)) READS(integers(ipiv, n)),                                   \
             (n, n, nrhs), triangular_cost(n, 2 * nrhs))                                            \
     ROUTINE(solve, solve_names, LAPACK,                                                            \
-            UPLO SIZE(n) SIZE(nrhs) STRIDED(a) ARRAY(ipiv) STRIDED(b) WORK WORK_SIZE INFO,         \
+            UPLO SIZE(n) SIZE(nrhs) STRIDED(a) ARRAY(ipiv) STRIDED(b) SIZED_WORK(ELEMENTS) INFO,    \
             READS(triangle(a, n, uplo, fill)) READS(matrix(b, n, nrhs))                            \
             WRITES(matrix(b, n, nrhs)) WRITES(triangular(a, n, uplo, 'N'))                         \
             WRITES(integers(ipiv, n)) FACTORS(method, indefinite_cost(n)),                         \

@@ -5,15 +5,15 @@
             READS(triangle(a, n, uplo, FILL_HERMITIAN)) NO_RHS WRITES(reals(w, n))                 \
             WRITES_IF(jobz == 'V', matrix(a, n, n)) SPOILS(triangular(a, n, uplo, 'N')),           \
             (n, n, 0), symmetric_eigen_cost(n, jobz == 'V' ? n : 0))
-#define SIZED_WORK WORK WORK_SIZE COMPLEX_ONLY(WORK WORK_SIZE) WORK WORK_SIZE
-WHOLE_SPECTRUM(SYEV, TWINS(syev, heev), WORK WORK_SIZE COMPLEX_ONLY(WORK))
-WHOLE_SPECTRUM(SYEVD, TWINS(syevd, heevd), SIZED_WORK)
+#define THREE_WORKS SIZED_WORK(ELEMENTS) COMPLEX_ONLY(SIZED_WORK(REALS)) SIZED_WORK(INTEGERS)
+WHOLE_SPECTRUM(SYEV, TWINS(syev, heev), SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK))
+WHOLE_SPECTRUM(SYEVD, TWINS(syevd, heevd), THREE_WORKS)
 
 ROUTINE(SYEVR, TWINS(syevr, heevr), LAPACK,
         FLAG(jobz, "NV") FLAG(range, "AVI") UPLO SIZE(n) STRIDED(a)
         REAL_IF(range == 'V') REAL_IF(range == 'V')
         INTEGER_IF(range == 'I', il) INTEGER_IF(range == 'I', iu) REAL_IF(true)
-        ARRAY(count) ARRAY(w) STRIDED(z) ARRAY(isuppz) SIZED_WORK INFO,
+        ARRAY(count) ARRAY(w) STRIDED(z) ARRAY(isuppz) THREE_WORKS INFO,
         REQUIRES(range != 'I' || (1 <= il && il <= iu && iu <= n))
         FOUND(m, count, range == 'I' ? iu - il + 1 : n) LET(vectors, jobz == 'V' ? m : 0)
         READS(triangle(a, n, uplo, FILL_HERMITIAN)) NO_RHS WRITES(integers(count, 1))
@@ -24,7 +24,7 @@ ROUTINE(SYEVR, TWINS(syevr, heevr), LAPACK,
 
 ROUTINE(SYGVD, TWINS(sygvd, hegvd), LAPACK,
         INTEGER_IF(true, itype) FLAG(jobz, "NV") UPLO SIZE(n) STRIDED(a) STRIDED(b) ARRAY(w)
-        SIZED_WORK INFO,
+        THREE_WORKS INFO,
         REQUIRES(1 <= itype && itype <= 3)
         READS(triangle(a, n, uplo, FILL_HERMITIAN)) READS(triangle(b, n, uplo, FILL_HERMITIAN))
         WRITES(reals(w, n)) WRITES(triangular(b, n, uplo, 'N'))
@@ -33,7 +33,7 @@ ROUTINE(SYGVD, TWINS(sygvd, hegvd), LAPACK,
 
 ROUTINE(GEEV, SDCZ(geev), LAPACK,
         FLAG(jobvl, "NV") FLAG(jobvr, "NV") SIZE(n) STRIDED(a) ARRAY(w) REAL_ONLY_ARRAY(wi)
-        STRIDED(vl) STRIDED(vr) WORK WORK_SIZE COMPLEX_ONLY(WORK) INFO,
+        STRIDED(vl) STRIDED(vr) SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) INFO,
         READS(matrix(a, n, n)) NO_RHS WRITES(vector(w, n)) WRITES_IF(wi.data, vector(wi, n))
         WRITES_IF(jobvl == 'V', matrix(vl, n, n)) WRITES_IF(jobvr == 'V', matrix(vr, n, n))
         SPOILS(matrix(a, n, n)),
@@ -42,7 +42,7 @@ ROUTINE(GEEV, SDCZ(geev), LAPACK,
 /* Sorting asks a function of the caller's. */
 ROUTINE(GEES, SDCZ(gees), LAPACK,
         FLAG(jobvs, "NV") FLAG(sort, "NS") ARRAY(select) SIZE(n) STRIDED(a) ARRAY(sdim) ARRAY(w)
-        REAL_ONLY_ARRAY(wi) STRIDED(vs) WORK WORK_SIZE COMPLEX_ONLY(WORK) WORK INFO,
+        REAL_ONLY_ARRAY(wi) STRIDED(vs) SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) WORK INFO,
         READS(matrix(a, n, n)) NO_RHS WRITES(matrix(a, n, n)) WRITES(integers(sdim, 1))
         WRITES(vector(w, n)) WRITES_IF(wi.data, vector(wi, n))
         WRITES_IF(jobvs == 'V', matrix(vs, n, n)) HIDDEN_INPUT_IF(sort == 'S'),
@@ -58,13 +58,13 @@ ROUTINE(GEES, SDCZ(gees), LAPACK,
 
 ROUTINE(GESVD, SDCZ(gesvd), LAPACK,
         FLAG(jobu, "ASON") FLAG(jobvt, "ASON") SIZE(m) SIZE(n) STRIDED(a) ARRAY(s) STRIDED(u)
-        STRIDED(vt) WORK WORK_SIZE COMPLEX_ONLY(WORK) HIGH_LEVEL_ARRAY INFO,
+        STRIDED(vt) SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) HIGH_LEVEL_ARRAY INFO,
         REQUIRES(jobu != 'O' || jobvt != 'O') SINGULAR_OPERANDS,
         (m, n, 0), svd_cost(m, n, jobu, jobvt))
 
 ROUTINE(GESDD, SDCZ(gesdd), LAPACK,
         FLAG(jobz, "ASON") SIZE(m) SIZE(n) STRIDED(a) ARRAY(s) STRIDED(u) STRIDED(vt)
-        WORK WORK_SIZE COMPLEX_ONLY(WORK) WORK INFO,
+        SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) WORK INFO,
         LET(jobu, jobz == 'O' && m < n ? 'S' : jobz) LET(jobvt, jobz == 'O' && m >= n ? 'S' : jobz)
         SINGULAR_OPERANDS,
         (m, n, 0), svd_cost(m, n, jobu, jobvt))

@@ -75,3 +75,7 @@ uint64_t probe_call(const Call *call) {
     return mix(call->flops + probe_operand(&call->operands[ROLE_LHS]),
                probe_operand(&call->operands[ROLE_RHS]));
 }
+
+uint64_t probe_factor(const Operand *operand) {
+    return mix(operand_bytes(operand), probe_operand(operand));
+}

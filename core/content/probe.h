@@ -8,4 +8,7 @@
  * the others, so calls that differ may share it too. */
 uint64_t probe_call(const Call *call);
 
+/* Of one factor. */
+uint64_t probe_factor(const Operand *operand);
+
 #endif

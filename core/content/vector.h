@@ -19,9 +19,14 @@ typedef struct {
 } LineDigests;
 
 typedef struct {
+    uint64_t low, high;
+} WideDigest;
+
+typedef struct {
     const char *name;
     /* XXH3-64 of the stored bytes, line after line: the hash of a packed copy. */
     uint64_t (*hash)(const Operand *operand);
+    WideDigest (*wide_hash)(const Operand *operand); /* XXH3-128 of those bytes */
     /* One pass over a whole (not triangular) operand. A digest depends on the values in its row
      * or column and not on the layout, and is 0 where they are all zero. */
     void (*digest_lines)(const Operand *operand, const LineDigests *digests);

@@ -11,10 +11,9 @@
 enum { GATHER_BYTES = 2048, LONG_PIECE = 256 };
 
 /* XXH3 has a high cost per update, so short pieces are gathered first. */
-static uint64_t hash_pieces(const Operand *operand) {
-    XXH3_state_t state;
-    XXH3_INITSTATE(&state);
-    XXH3_64bits_reset(&state);
+static void absorb_pieces(XXH3_state_t *state, const Operand *operand) {
+    XXH3_INITSTATE(state);
+    XXH3_64bits_reset(state); /* both widths of the hash have one state */
     char gathered[GATHER_BYTES];
     size_t used = 0;
     for (uint64_t line = 0; line < operand->lines; line++) {
@@ -23,11 +22,11 @@ static uint64_t hash_pieces(const Operand *operand) {
         for (size_t i = 0; i < 2 && (i == 0 || pieces[1].length > 0); i++) {
             bool is_long = pieces[i].length > LONG_PIECE;
             if (used > 0 && (is_long || used + pieces[i].length > sizeof gathered)) {
-                XXH3_64bits_update(&state, gathered, used);
+                XXH3_64bits_update(state, gathered, used);
                 used = 0;
             }
             if (is_long) {
-                XXH3_64bits_update(&state, pieces[i].data, pieces[i].length);
+                XXH3_64bits_update(state, pieces[i].data, pieces[i].length);
             } else {
                 memcpy(gathered + used, pieces[i].data, pieces[i].length);
                 used += pieces[i].length;
@@ -35,14 +34,29 @@ static uint64_t hash_pieces(const Operand *operand) {
         }
     }
     if (used > 0) {
-        XXH3_64bits_update(&state, gathered, used);
+        XXH3_64bits_update(state, gathered, used);
     }
-    return XXH3_64bits_digest(&state);
 }
 
 static uint64_t hash(const Operand *operand) {
-    return operand_is_packed(operand) ? XXH3_64bits(operand->data, operand_bytes(operand))
-                                      : hash_pieces(operand);
+    if (operand_is_packed(operand)) {
+        return XXH3_64bits(operand->data, operand_bytes(operand));
+    }
+    XXH3_state_t state;
+    absorb_pieces(&state, operand);
+    return XXH3_64bits_digest(&state);
+}
+
+static WideDigest wide_hash(const Operand *operand) {
+    XXH128_hash_t digest;
+    if (operand_is_packed(operand)) {
+        digest = XXH3_128bits(operand->data, operand_bytes(operand));
+    } else {
+        XXH3_state_t state;
+        absorb_pieces(&state, operand);
+        digest = XXH3_128bits_digest(&state);
+    }
+    return (WideDigest){digest.low64, digest.high64};
 }
 
 /* A line's digest is two sums, modulo 2^32, of its scrambled 32-bit words times keys. The second
@@ -205,4 +219,4 @@ static void digest_lines(const Operand *operand, const LineDigests *digests) {
     }
 }
 
-const VectorPath VECTOR_PATH = {VECTOR_PATH_NAME, hash, digest_lines};
+const VectorPath VECTOR_PATH = {VECTOR_PATH_NAME, hash, wide_hash, digest_lines};

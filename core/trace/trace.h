@@ -21,6 +21,7 @@ typedef enum {
     ROW_END,
     ROW_CLOCK,
     ROW_RUN,
+    ROW_SERVED,
     ROW_KIND_COUNT
 } RowKind;
 

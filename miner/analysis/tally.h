@@ -44,7 +44,9 @@ typedef struct {
     uint64_t first_calls; /* one for each process that did work at the site */
     uint64_t fingerprinted_calls;
     Total fingerprinted_flops;
-    uint64_t lookup_bytes; /* that a cache would have hashed and copied for those calls */
+    uint64_t served, served_ns; /* calls that the cache answered, and the time that it saved */
+    double operand_bytes;       /* that all of the calls read and wrote, roughly */
+    uint64_t lookup_bytes;      /* that a cache would have hashed and copied for those calls */
 
     /* Estimates where calls were sampled. */
     double repeats;

@@ -174,6 +174,16 @@ static bool read_sketch(Reader *reader, const ProcessEntry *process, Site *site,
     return true;
 }
 
+static bool read_served(Reader *reader, Tally *tally, const TraceRow *row, Error *error) {
+    uint64_t calls;
+    uint64_t ns;
+    return find_number(row->detail, "calls", &reader->value, &calls, error) &&
+           find_number(row->detail, "saved", &reader->value, &ns, error) &&
+           ((!__builtin_add_overflow(tally->served, calls, &tally->served) &&
+             !__builtin_add_overflow(tally->served_ns, ns, &tally->served_ns)) ||
+            fail(error, "the served calls add up to more than 64 bits hold"));
+}
+
 static bool read_at_site(Reader *reader, ProcessEntry *process, const TraceRow *row, Error *error) {
     const MapEntry *found = row->id ? map_find(&process->sites, row->id) : NULL;
     if (!found) {
@@ -190,6 +200,9 @@ static bool read_at_site(Reader *reader, ProcessEntry *process, const TraceRow *
     }
     if (row->kind == ROW_SKETCH) {
         return read_sketch(reader, process, site->stream->site, row, error);
+    }
+    if (row->kind == ROW_SERVED) {
+        return read_served(reader, &site->stream->site->tally, row, error);
     }
     if (row->kind == ROW_COUNT) {
         mining_add_count(site->stream,

@@ -170,6 +170,16 @@ static void note_other_processes(Findings *findings) {
     }
 }
 
+static void note_served(Findings *findings) {
+    for (size_t i = 0; i < findings->site_count; i++) {
+        if (findings->sites[i].site->tally.served > 0) {
+            string_set_add(&findings->notes,
+                           "The cache was on. Calls that it served count with their "
+                           "full FLOPs, and with the time that serving them took.");
+        }
+    }
+}
+
 static void sum_totals(const Mining *mining, Findings *findings) {
     double unseen_flops = 0;
     for (size_t i = 0; i < mining->site_count; i++) {
@@ -212,5 +222,6 @@ void findings_draw(const Mining *mining, Findings *findings) {
     add_notes(findings, "Incomplete: ", &mining->gaps);
     add_caveats(findings, witnessed);
     note_other_processes(findings);
+    note_served(findings);
     add_notes(findings, "", &mining->notes);
 }

@@ -60,15 +60,22 @@ typedef struct Finding {
     OperandFinding operands[ROLE_COUNT];
 } Finding;
 
+/* What opscope-run would get of a target's saving. */
+typedef struct {
+    double seconds;
+    bool needs_rounding, needs_folder;
+} CacheGain;
+
 /* One edit that removes the waste of one or more sites. */
 typedef struct {
     const Frame *frame; /* where to edit; NULL where no frame is known */
     char *text;         /* of that line, printable; empty where it cannot be read */
     Pattern kind;
-    double seconds;        /* 0 without call times */
-    double program_share;  /* NaN where the program's time is unknown */
-    double savings;        /* as a share of all cost */
-    char *advice;          /* printable sentences */
+    double seconds;       /* 0 without call times */
+    double program_share; /* NaN where the program's time is unknown */
+    double savings;       /* as a share of all cost */
+    char *advice;         /* printable sentences */
+    CacheGain cache;
     const Finding **sites; /* the one that saves most comes first */
     size_t site_count;
 } Target;

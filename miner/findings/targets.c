@@ -1,6 +1,7 @@
 #include "miner/findings/targets.h"
 
 #include "core/base/mix.h"
+#include "miner/findings/cache_gain.h"
 #include "miner/findings/target_advice.h"
 
 #include <math.h>
@@ -82,7 +83,10 @@ static void add_saving(Target *target, const Saving *part, const Findings *findi
     const Tally *tally = &part->finding->site->tally;
     double share = findings_program_share(findings, tally, part->ns);
     /* fmin passes over the NaN of an unknown program time. */
-    target->seconds += fmin(undelayed_seconds(tally, part->ns), share * findings->program.seconds);
+    double seconds = fmin(undelayed_seconds(tally, part->ns), share * findings->program.seconds);
+    target->seconds += seconds;
+    target->cache.seconds +=
+        seconds * cache_share(part->finding, part->kind, part->ns, &target->cache);
     target->program_share += share;
     target->savings += part->savings;
     target->sites = with_room(target->sites, target->site_count, sizeof(Finding *));

@@ -3,6 +3,7 @@
 #include "core/trace/frame_names.h"
 #include "miner/base/escape.h"
 #include "miner/base/units.h"
+#include "miner/findings/cache_gain.h"
 #include "miner/findings/targets.h"
 
 #include <math.h>
@@ -35,6 +36,7 @@ typedef struct {
     size_t number; /* from 1 */
     const Target *target;
     Text place, gain, scope;
+    Text shortcut; /* a sentence, or empty */
 } Entry;
 
 static void describe(Entry *entry, const Findings *findings) {
@@ -44,6 +46,10 @@ static void describe(Entry *entry, const Findings *findings) {
     text_add(&entry->scope, pattern_name(target->kind));
     if (target->site_count > 1) {
         text_format(&entry->scope, ", %s sites", show_count(target->site_count).text);
+    }
+    if (cache_command(target)[0]) {
+        text_format(&entry->shortcut, "With no edit, %s saves about %s.", cache_command(target),
+                    show_seconds(target->cache.seconds).text);
     }
 }
 
@@ -60,6 +66,7 @@ static size_t show_entries(const Findings *findings, const ReportOptions *option
             text_free(&entry.place);
             text_free(&entry.gain);
             text_free(&entry.scope);
+            text_free(&entry.shortcut);
         }
     }
     return picked > top ? picked - top : 0;
@@ -86,6 +93,7 @@ static void print_entry(const Entry *entry, void *terminal) {
     terminal_newline(terminal);
     print_line(terminal, STYLE_DIM, entry->target->text);
     print_line(terminal, STYLE_PLAIN, entry->target->advice);
+    print_line(terminal, STYLE_GOOD, text_string(&entry->shortcut));
 }
 
 void print_edits(Terminal *terminal, const Findings *findings, const ReportOptions *options) {
@@ -111,6 +119,8 @@ static void add_markdown_entry(const Entry *entry, void *page) {
     add_markdown_cell_code(page, entry->target->text);
     text_format(page, " | **%s**: ", text_string(&entry->scope));
     add_markdown_text(page, entry->target->advice);
+    text_add(page, entry->shortcut.length > 0 ? " " : "");
+    add_markdown_text(page, text_string(&entry->shortcut));
     text_add(page, " |\n");
 }
 
@@ -140,6 +150,7 @@ static void add_html_entry(const Entry *entry, void *page) {
     add_element(page, "span", "muted", text_string(&entry->scope));
     add_element(page, "p", "name muted", entry->target->text);
     add_element(page, "p", "edit", entry->target->advice);
+    add_element(page, "p", "exact", text_string(&entry->shortcut));
     text_add(page, "</li>");
 }
 
@@ -179,6 +190,10 @@ static json_t *target_json(const Target *target, const Findings *findings, const
     json_put(object, "seconds", json_figure(findings->seconds > 0 ? target->seconds : NAN));
     json_put(object, "program_share", json_figure(target->program_share));
     json_put(object, "advice", json_text(target->advice));
+    const char *command = cache_command(target);
+    json_put(object, "cache_command", json_text_or_null(command));
+    json_put(object, "cache_seconds",
+             json_figure(findings->seconds > 0 ? (command[0] ? target->cache.seconds : 0) : NAN));
     json_put(object, "sites", sites);
     return object;
 }

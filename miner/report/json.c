@@ -86,6 +86,7 @@ static json_t *site_json(const Finding *finding) {
     json_put(object, "stack", stack_json(&site->stack));
     json_put(object, "calls", json_count(site->tally.calls));
     json_put(object, "idle_calls", json_count(site->tally.idle_calls));
+    json_put(object, "served", json_count(site->tally.served));
     json_put(object, "flops", json_count(site->tally.flops));
     json_put(object, "seconds", json_figure(finding->seconds));
     json_put(object, "cost_share", json_figure(finding->cost_share));

@@ -3,6 +3,7 @@
 #include "miner/base/units.h"
 #include "miner/report/edit_list.h"
 #include "miner/report/headline.h"
+#include "miner/report/served.h"
 #include "miner/report/text_motifs.h"
 #include "miner/report/text_reuse.h"
 #include "miner/report/text_shapes.h"
@@ -97,6 +98,7 @@ void render_text(const Findings *findings, const ReportOptions *options, FILE *o
     print_preamble(&terminal, findings);
     if (is_overview) {
         print_edits(&terminal, findings, options);
+        print_served(&terminal, findings);
     }
     if (findings->calls == 0) {
         (void)fprintf(out, "\n%s", NOTHING_RECORDED_CAUSES);

@@ -15,6 +15,31 @@ const char NOTHING_RECORDED_CAUSES[] =
     "  - LD_PRELOAD did not reach it (a wrong path, sudo, a setuid program, a container)\n"
     "  - the trace went elsewhere: see OPSCOPE_TRACE and the shim's line on standard error\n";
 
+const char *variable_or_empty(const char *name) {
+    const char *value = getenv(name);
+    return value ? value : "";
+}
+
+void set_variable(const char *name, const char *value) {
+    if (setenv(name, value, 1) != 0) {
+        exit_without_memory();
+    }
+}
+
+static void set_from_text(const char *name, Text *text) {
+    char *value = text_release(text);
+    set_variable(name, value);
+    free(value);
+}
+
+void set_trace_path(const char *path) {
+    Text pattern = {0};
+    for (const char *at = path; *at; at++) {
+        text_format(&pattern, "%s%c", *at == '%' ? "%" : "", *at);
+    }
+    set_from_text("OPSCOPE_TRACE", &pattern);
+}
+
 bool find_own_file(char path[PATH_MAX], Error *error) {
     return realpath("/proc/self/exe", path) ||
            fail(error, "cannot find this command's file: %s", strerror(errno));
@@ -41,13 +66,11 @@ static bool find_shim(char found[PATH_MAX], Error *error) {
 
 /* AddressSanitizer ends a program unless its runtime is the first library. The shim asks it not
  * to, but a program's own __asan_default_options takes the place of the shim's. */
-static bool allow_sanitizer_second(void) {
+static void allow_sanitizer_second(void) {
     const char *own = getenv("ASAN_OPTIONS");
     Text options = {0};
     text_format(&options, "verify_asan_link_order=0%s%s", own ? ":" : "", own ? own : "");
-    bool set = !options.failed && setenv("ASAN_OPTIONS", text_string(&options), 1) == 0;
-    text_free(&options);
-    return set;
+    set_from_text("ASAN_OPTIONS", &options);
 }
 
 bool preload_shim(Error *error) {
@@ -70,7 +93,7 @@ bool preload_shim(Error *error) {
     } else {
         text_add(&preload, shim);
     }
-    bool set = !preload.failed && setenv("LD_PRELOAD", text_string(&preload), 1) == 0;
-    text_free(&preload);
-    return (set && allow_sanitizer_second()) || fail(error, "out of memory");
+    set_from_text("LD_PRELOAD", &preload);
+    allow_sanitizer_second();
+    return true;
 }

@@ -6,6 +6,12 @@
 
 #include <limits.h>
 
+const char *variable_or_empty(const char *name);
+void set_variable(const char *name, const char *value);
+
+/* OPSCOPE_TRACE for exactly this path, with no pattern in it. */
+void set_trace_path(const char *path);
+
 bool find_own_file(char path[PATH_MAX], Error *error);
 
 /* Adds the shim that belongs to this command, built or installed, to this process's LD_PRELOAD,

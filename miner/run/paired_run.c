@@ -13,13 +13,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void set_variable(const char *name, Text *value) {
-    if (value->failed || setenv(name, text_string(value), 1) != 0) {
-        exit_without_memory();
-    }
-    text_free(value);
-}
-
 /* A sanitizer's runtime insists on coming first among the preloads. */
 static void add_sanitizer_runtime(Text *preload) {
     void *start = dlsym(RTLD_DEFAULT, "__asan_init");
@@ -51,15 +44,13 @@ static void leave_outer_run(void) {
         }
     }
     free(list);
-    set_variable("LD_PRELOAD", &preload);
+    list = text_release(&preload);
+    set_variable("LD_PRELOAD", list);
+    free(list);
 }
 
 static bool prepare_recording(const PairedRun *run, Error *error) {
-    Text pattern = {0};
-    for (const char *at = run->trace; *at; at++) {
-        text_format(&pattern, "%s%c", *at == '%' ? "%" : "", *at);
-    }
-    set_variable("OPSCOPE_TRACE", &pattern);
+    set_trace_path(run->trace);
     if (run->sketch_all) {
         setenv("OPSCOPE_SKETCH", "all", 1);
     }

@@ -5,26 +5,28 @@ enum { BATCH_WORDS = 16 };
 
 WordCount count_words(Spelling spelling) {
     if (spelling.convention == CONVENTION_CBLAS_BATCH) {
-        return (WordCount){BATCH_WORDS, 0};
+        return (WordCount){.declared = BATCH_WORDS};
     }
     bool fortran = spelling.convention == CONVENTION_FORTRAN;
     bool high_level = spelling.convention == CONVENTION_LAPACKE;
     bool complex = is_complex(spelling.precision);
     uint8_t words = !fortran; /* the layout */
     uint8_t flags = 0;
+    WordCount count = {0};
 #define TRANS(name, letters) flags++;
 #define SIDE flags++;
 #define UPLO flags++;
 #define DIAG flags++;
 #define FLAG(name, letters) flags++;
-#define SIZE(name) words++;
+#define SIZE(name) count.sizes[count.size_count++] = flags + words++;
 #define INTEGER_IF(used, name) words++;
 #define REAL_IF(used) words += fortran;
 #define ARRAY(name) words++;
 #define REAL_ONLY_ARRAY(name) words += !complex;
 #define HIGH_LEVEL_ARRAY words += high_level;
 #define WORK words += !high_level;
-#define WORK_SIZE WORK
+#define REPORTING_WORK(holds) WORK
+#define SIZED_WORK(holds) WORK WORK
 #define INFO words += fortran;
 #define COMPLEX_ONLY(arguments)                                                                    \
     if (complex) {                                                                                 \
@@ -41,5 +43,7 @@ WordCount count_words(Spelling spelling) {
     }
     Family spelling_family = spelling.family;
 #include "core/call/routines.inc"
-    return (WordCount){words + flags, fortran ? flags : 0};
+    count.declared = words + flags;
+    count.hidden = fortran ? flags : 0;
+    return count;
 }

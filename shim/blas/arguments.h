@@ -11,7 +11,7 @@ enum { REGISTER_WORDS = 6 };
 #else
 enum { REGISTER_WORDS = 8 };
 #endif
-enum { MOST_REALS = 4 };
+enum { MOST_REALS = 4, MOST_SIZES = 3 };
 
 /* As a thunk's entry saves them. */
 typedef struct {
@@ -29,6 +29,8 @@ static inline const uintptr_t *argument_word(const Arguments *arguments, size_t 
 typedef struct {
     uint8_t declared;
     uint8_t hidden; /* the lengths of Fortran's strings, which callers in C often leave out */
+    uint8_t size_count;
+    uint8_t sizes[MOST_SIZES]; /* which words they are */
 } WordCount;
 
 WordCount count_words(Spelling spelling);

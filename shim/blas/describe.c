@@ -18,26 +18,37 @@ static inline void start_call(Call *call, Routine routine) {
     call->info = NULL;
     call->depends_on_result = false;
     call->operand_count = 0;
+    call->work_count = 0;
 }
 
-static inline Precision precision_of(Region region, const Reader *reader) {
-    if (region.holds == HOLDS_ELEMENTS) {
+static inline Precision precision_of(Holds holds, const Reader *reader) {
+    if (holds == HOLDS_ELEMENTS) {
         return reader->precision;
     }
-    bool is_wide = region.holds == HOLDS_INTEGERS
-                       ? reader->dialect.width == WIDTH_64
-                       : scalar_size(reader->precision) == sizeof(double);
+    bool is_wide = holds == HOLDS_INTEGERS ? reader->dialect.width == WIDTH_64
+                                           : scalar_size(reader->precision) == sizeof(double);
     return is_wide ? PRECISION_D : PRECISION_S;
 }
 
 static inline bool add_operand(Call *call, const Reader *reader, Access access, Region region) {
     Operand *operand = &call->operands[call->operand_count++];
-    bool is_valid = region_view(region, reader->row_major, precision_of(region, reader), operand);
+    bool is_valid =
+        region_view(region, reader->row_major, precision_of(region.holds, reader), operand);
     if (region.holds == HOLDS_INTEGERS && access & ACCESS_READ) {
         call->has_hidden_input |= reader->dialect.width == WIDTH_UNKNOWN;
     }
     operand->access = access;
     return is_valid;
+}
+
+/* A size of -1 asks how much work space is needed, and any other below 1 is invalid. */
+static inline void take_work(Call *call, Reader *reader, size_t reported_bytes, bool has_size) {
+    if (reader->convention != CONVENTION_LAPACKE) {
+        const void *data = take_pointer(reader);
+        int64_t size = has_size ? take_integer(reader) : 0;
+        reader->is_invalid |= (has_size && size < 1) || (reported_bytes > 0 && !data);
+        call->work[call->work_count++] = (WorkSpace){data, size, reported_bytes};
+    }
 }
 
 static inline void add_setting_if(Call *call, bool used, uint64_t bits) {
@@ -85,8 +96,10 @@ static inline bool finish_call(Call *call, const Reader *reader, Shape shape, Co
 #define INTEGER_IF(used, name)                                                                     \
     int64_t name = take_integer_if(&reader, used);                                                 \
     add_setting_if(call, used, (uint64_t)(name));
-#define WORK take_array_if(&reader, reader.convention != CONVENTION_LAPACKE);
-#define WORK_SIZE take_work_size(&reader);
+#define WORK take_work(call, &reader, 0, false);
+#define BYTES_OF(holds) element_size(precision_of(HOLDS_##holds, &reader))
+#define REPORTING_WORK(holds) take_work(call, &reader, BYTES_OF(holds), false);
+#define SIZED_WORK(holds) take_work(call, &reader, BYTES_OF(holds), true);
 #define HIGH_LEVEL_ARRAY take_array_if(&reader, reader.convention == CONVENTION_LAPACKE);
 #define INFO call->info = reader.convention == CONVENTION_FORTRAN ? take_reference(&reader) : NULL;
 #define COMPLEX_ONLY(arguments)                                                                    \

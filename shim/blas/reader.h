@@ -97,14 +97,6 @@ static inline Array take_array_if(Reader *reader, bool is_passed) {
     return (Array){is_passed ? take_pointer(reader) : NULL, 1};
 }
 
-/* A size of -1 asks how much work space is needed, and any other below 1 is invalid. */
-static inline void take_work_size(Reader *reader) {
-    if (reader->convention != CONVENTION_LAPACKE) {
-        int64_t size = take_integer(reader);
-        reader->is_invalid |= size < 1;
-    }
-}
-
 /* CBLAS numbers each flag's values from a base, in the order of their letters. */
 enum {
     CBLAS_LAYOUT = 101,

@@ -31,6 +31,8 @@ Binding *binding_add(const ElfObject *library, const Elf64_Sym *symbol, Spelling
     binding->callee.key =
         fingerprint_bytes(fingerprint_bytes(0, span_of(library->path)), span_of(binding->name));
     binding->callee.function = NULL;
+    binding->small_calls = (SmallCalls){0};
+    binding->setup.is_ready = false;
     binding->callee.since = spelling_since(spelling);
     binding->original = original;
     ever_used = first_free < ever_used ? ever_used : first_free + 1;
@@ -91,4 +93,7 @@ void binding_prepare(Binding *binding) {
     }
     binding->dialect = dialect;
     binding->callee.function = function;
+    if (function == binding->original) {
+        binding->small_calls = small_calls_of(binding->spelling, binding->words);
+    }
 }

@@ -5,6 +5,8 @@
 
 #include "shim/blas/callee.h"
 #include "shim/blas/dialect.h"
+#include "shim/cache/setup.h"
+#include "shim/cache/small_calls.h"
 #include "shim/entry/thunks.h"
 #include "shim/host/elf_object.h"
 
@@ -12,6 +14,7 @@
 typedef struct {
     _Atomic(const void *) original; /* what the symbol stood for; NULL for a free binding */
     Callee callee;
+    _Atomic(SmallCalls) small_calls; /* which go straight to the original */
     Spelling spelling;
     WordCount words;
     _Atomic(Dialect) dialect; /* set before the callee's function */
@@ -19,6 +22,7 @@ typedef struct {
     const Elf64_Dyn *library; /* its dynamic section, which stands for it */
     const Elf64_Sym *symbol;
     const char *name;
+    SetupSlot setup;
 } Binding;
 
 extern Binding bindings[THUNK_COUNT] __attribute__((visibility("hidden")));

@@ -1,5 +1,7 @@
-/* What every thunk does: find the site, describe the call, forward it, and record it. */
+/* What every thunk does: find the site, describe the call, serve or forward it, and record it. */
+#include "core/base/mix.h"
 #include "shim/blas/batch.h"
+#include "shim/cache/serve.h"
 #include "shim/entry/bindings.h"
 #include "shim/entry/life_cycle.h"
 #include "shim/host/clock.h"
@@ -32,6 +34,7 @@ typedef struct {
     const void *function;
     Thread *thread;
     ThreadSite *site; /* NULL for a call that is not to be recorded */
+    uint64_t place;   /* for the cache; 0 for a call that is not to be served */
     Arguments *arguments;
 } Route;
 
@@ -66,13 +69,43 @@ static inline const void *function_to_run(Binding *binding, bool nested) {
     return function ? function : prepare(binding);
 }
 
+static uintptr_t forward_for_cache(const void *route) {
+    return forward(route);
+}
+
+__attribute__((noinline)) static Answer ask_cache(const Route *route, Call *call) {
+    return cache_answer(&(Request){.call = call,
+                                   .spelling = route->binding->spelling,
+                                   .dialect = dialect_of(route),
+                                   .arguments = route->arguments,
+                                   .function = route->function,
+                                   .setup_slot = &route->binding->setup,
+                                   .vectors = route->thread->vectors,
+                                   .ledger = ledger_of(&route->thread->ledgers, route->place, call),
+                                   .forward = forward_for_cache,
+                                   .route = route});
+}
+
+__attribute__((noinline)) static uintptr_t serve_unrecorded(const Route *route) {
+    Call call;
+    return describe_call(route->binding->spelling, dialect_of(route), route->arguments, &call)
+               ? ask_cache(route, &call).result
+               : forward(route);
+}
+
+static uint64_t place_of(const CallPoint *point) {
+    return nonzero(point->key +
+                   (point->interpreter.layout ? python_path_key(&point->interpreter) : 0));
+}
+
 static inline void find_route(Route *route, Caller caller) {
     Callee *callee = &route->binding->callee;
     Thread *thread = this_thread.state ? this_thread.state : start_recording_thread();
     CallPoint *point = thread ? call_point(&thread->sites.points, callee->key, caller) : NULL;
     route->thread = thread;
     route->function = function_to_run(route->binding, point && point->nested);
-    route->site = point && !point->nested
+    route->place = settings.cache.is_on && point && !point->nested ? place_of(point) : 0;
+    route->site = settings.records && point && !point->nested
                       ? site_of_call(&thread->sites, point, callee, &this_thread.label, caller)
                       : NULL;
     if (!point) {
@@ -95,18 +128,22 @@ static inline __attribute__((always_inline)) uintptr_t forward_and_record(const 
     leave(host_errno);
 
     observation.start = observation.plan.timed ? clock_ns() : 0;
-    uintptr_t result = forward(route);
+    Answer answer =
+        route->place ? ask_cache(route, &observation.call) : (Answer){.result = forward(route)};
     uint64_t end = observation.plan.timed ? clock_ns() : 0;
 
     host_errno = enter();
-    if (describe_outcome(route->binding->spelling, dialect_of(route), route->arguments, result,
-                         &observation.call)) {
+    if (describe_outcome(route->binding->spelling, dialect_of(route), route->arguments,
+                         answer.result, &observation.call)) {
         observe_after(route->thread, route->site, &observation, end - observation.start);
     } else {
         observe_idle(route->thread, route->site);
     }
+    if (answer.is_served) {
+        observe_served(route->thread, route->site, answer.saved_ns);
+    }
     leave(host_errno);
-    return result;
+    return answer.result;
 }
 
 /* gemm leaves its factors as they were, so the members can be looked at afterwards. They share
@@ -157,19 +194,30 @@ __attribute__((noinline)) static uintptr_t forward_while_busy(Route *route) {
     return forward(route);
 }
 
-__attribute__((used)) uintptr_t intercept(unsigned thunk, Arguments *arguments,
-                                          const void *return_address) {
-    Route route = {.binding = &bindings[thunk], .arguments = arguments};
+__attribute__((noinline)) static Continuation follow_call(Binding *binding, Arguments *arguments,
+                                                          const void *return_address) {
+    Route route = {.binding = binding, .arguments = arguments};
     if (this_thread.busy) {
-        return forward_while_busy(&route);
+        return (Continuation){.result = forward_while_busy(&route)};
     }
     int host_errno = enter();
     find_route(&route, (Caller){return_address, arguments});
+    bool is_batch = binding->spelling.convention == CONVENTION_CBLAS_BATCH;
     if (!route.site) {
         leave(host_errno);
-        return forward(&route);
+        return (Continuation){.result = route.place && !is_batch ? serve_unrecorded(&route)
+                                                                 : forward(&route)};
     }
-    return route.binding->spelling.convention == CONVENTION_CBLAS_BATCH
-               ? forward_and_record_batch(&route, host_errno)
-               : forward_and_record(&route, host_errno);
+    return (Continuation){.result = is_batch ? forward_and_record_batch(&route, host_errno)
+                                             : forward_and_record(&route, host_errno)};
+}
+
+__attribute__((used)) Continuation intercept(unsigned thunk, Arguments *arguments,
+                                             const void *return_address) {
+    Binding *binding = &bindings[thunk];
+    if (is_small_call(atomic_load_explicit(&binding->small_calls, memory_order_relaxed),
+                      arguments)) {
+        return (Continuation){.jump_to = binding->original};
+    }
+    return follow_call(binding, arguments, return_address);
 }

@@ -1,5 +1,6 @@
 #include "shim/entry/life_cycle.h"
 
+#include "shim/cache/store.h"
 #include "shim/callers/symbols.h"
 #include "shim/entry/exported.h"
 #include "shim/entry/libraries.h"
@@ -38,7 +39,7 @@ static void finish_on_exit(int status, void *unused) {
     with_loader_lock(libraries_find_unwrapped);
     report_unwrapped_library();
     finish_for_good();
-    if (!current && settings.first_pid == getpid() && has_reaped_a_child()) {
+    if (!current && settings.records && settings.first_pid == getpid() && has_reaped_a_child()) {
         int host_errno = errno;
         output_end_run();
         errno = host_errno;
@@ -61,6 +62,7 @@ static void after_fork_in_child(void) {
     slow_path_after_fork(true);
     symbols_after_fork();
     history_after_fork();
+    store_after_fork();
     errno = host_errno;
 }
 

@@ -1,7 +1,7 @@
 /* The code that stands in for wrapped functions, written in assembly for each processor.
  *
  * Thunk i puts i in a scratch register and jumps to one entry, which saves the argument registers
- * and calls intercept(). */
+ * and calls intercept(). A call that the shim need not follow is then left by a jump. */
 #ifndef OPSCOPE_SHIM_ENTRY_THUNKS_H
 #define OPSCOPE_SHIM_ENTRY_THUNKS_H
 
@@ -18,8 +18,13 @@ extern const char thunk_pool[THUNK_COUNT][THUNK_BYTES] __attribute__((visibility
 uintptr_t call_function(const void *function, const Arguments *arguments, size_t stack_words,
                         size_t ones);
 
-/* Returns what the host is to get. */
-uintptr_t intercept(unsigned thunk, Arguments *arguments, const void *return_address);
+/* It comes back in two registers. */
+typedef struct {
+    uintptr_t result;    /* for the host */
+    const void *jump_to; /* or else where to go on, with the arguments as they came */
+} Continuation;
+
+Continuation intercept(unsigned thunk, Arguments *arguments, const void *return_address);
 
 /* What dlopen and dlsym do depends on who calls them. So the shim's own ask these for the real
  * function and jump to it, leaving the host's return address in place. */

@@ -36,6 +36,16 @@
         .cfi_restore x30
         .endm
 
+/* From the Arguments at x9. */
+        .macro  load_arguments
+        ldp     d0, d1, [x9, 64]
+        ldp     d2, d3, [x9, 80]
+        ldp     x0, x1, [x9]
+        ldp     x2, x3, [x9, 16]
+        ldp     x4, x5, [x9, 32]
+        ldp     x6, x7, [x9, 48]
+        .endm
+
         .text
 
 function thunk_entry, hidden
@@ -52,8 +62,16 @@ function thunk_entry, hidden
         str     x9, [sp, 112]
         mov     x2, x30
         bl      intercept
+        cbnz    x1, 1f
+        .cfi_remember_state
         close_frame 128
         ret
+        .cfi_restore_state
+1:      mov     x16, x1
+        add     x9, sp, 16
+        load_arguments
+        close_frame 128
+        br      x16
 end_function thunk_entry
 
 function call_function, hidden
@@ -74,12 +92,7 @@ function call_function, hidden
 2:      str     x11, [sp, x3, lsl 3]
 3:      subs    x3, x3, 1
         b.pl    1b
-        ldp     d0, d1, [x9, 64]
-        ldp     d2, d3, [x9, 80]
-        ldp     x0, x1, [x9]
-        ldp     x2, x3, [x9, 16]
-        ldp     x4, x5, [x9, 32]
-        ldp     x6, x7, [x9, 48]
+        load_arguments
         blr     x16
         close_frame 16
         ret

@@ -32,6 +32,20 @@
         .cfi_restore %rbp
         .endm
 
+/* From the Arguments at r10. */
+        .macro  load_arguments
+        movsd   48(%r10), %xmm0
+        movsd   56(%r10), %xmm1
+        movsd   64(%r10), %xmm2
+        movsd   72(%r10), %xmm3
+        mov     0(%r10), %rdi
+        mov     8(%r10), %rsi
+        mov     16(%r10), %rdx
+        mov     24(%r10), %rcx
+        mov     32(%r10), %r8
+        mov     40(%r10), %r9
+        .endm
+
         .text
 
 function thunk_entry, hidden
@@ -53,8 +67,17 @@ function thunk_entry, hidden
         mov     %rax, 80(%rsp)
         mov     8(%rbp), %rdx
         call    intercept
+        test    %rdx, %rdx
+        jnz     1f
+        .cfi_remember_state
         close_frame
         ret
+        .cfi_restore_state
+1:      mov     %rdx, %r11
+        mov     %rsp, %r10
+        load_arguments
+        close_frame
+        jmp     *%r11
 end_function thunk_entry
 
 function call_function, hidden
@@ -74,16 +97,7 @@ function call_function, hidden
 3:      push    (%rax, %rdx, 8)
 4:      dec     %rdx
         jns     3b
-        movsd   48(%r10), %xmm0
-        movsd   56(%r10), %xmm1
-        movsd   64(%r10), %xmm2
-        movsd   72(%r10), %xmm3
-        mov     0(%r10), %rdi
-        mov     8(%r10), %rsi
-        mov     16(%r10), %rdx
-        mov     24(%r10), %rcx
-        mov     32(%r10), %r8
-        mov     40(%r10), %r9
+        load_arguments
         call    *%r11
         close_frame
         ret

@@ -1,6 +1,8 @@
 #include "shim/host/settings.h"
 
 #include "core/base/mix.h"
+#include "core/cache/options.h"
+#include "core/cache/totals.h"
 #include "core/content/fingerprint.h"
 #include "shim/host/clock.h"
 #include "shim/host/message.h"
@@ -15,7 +17,10 @@ Settings settings;
 static const char *const DETAIL_NAMES[] = {"auto", "counts", "full", NULL};
 static const char *const SKETCH_NAMES[] = {"auto", "off", "all", NULL};
 
-static const char *bad_detail, *bad_sketch;
+enum { MOST_COMPLAINTS = 4 };
+
+static struct { const char *name, *value, *complaint; } complaints[MOST_COMPLAINTS];
+static size_t complaint_count;
 static char **extended_environment;
 
 /* Not getenv and setenv: bash has its own, which do not work before its main. */
@@ -30,8 +35,7 @@ static const char *variable(const char *name) {
 }
 
 static bool is_on(const char *name) {
-    const char *value = variable(name);
-    return value[0] && strcmp(value, "0") != 0;
+    return is_switched_on(variable(name));
 }
 
 /* Takes over a "NAME=value" string, in place of any variable of that name. */
@@ -60,15 +64,62 @@ static const char *keep(const char *value) {
     return copy ? copy : "";
 }
 
-static unsigned choose(const char *name, const char *const *choices, const char **bad) {
+static void complain(const char *name, const char *complaint) {
+    if (variable(name)[0]) {
+        complaints[complaint_count].name = name;
+        complaints[complaint_count].value = keep(variable(name));
+        complaints[complaint_count++].complaint = complaint;
+    }
+}
+
+static unsigned choose(const char *name, const char *const *choices, const char *complaint) {
     const char *value = variable(name);
     for (unsigned i = 0; choices[i]; i++) {
         if (strcmp(value, choices[i]) == 0) {
             return i;
         }
     }
-    *bad = value[0] ? keep(value) : NULL;
+    complain(name, complaint);
     return 0;
+}
+
+static uint64_t size_in(const char *name) {
+    uint64_t bytes;
+    if (parse_size(variable(name), &bytes)) {
+        return bytes;
+    }
+    complain(name, "a size such as 512M; using the default");
+    return 0;
+}
+
+static uint64_t digest_kernel_variables(void) {
+    static const char *const prefixes[] = {"OPENBLAS_", "GOTO",  "MKL_",           "BLIS_",
+                                           "OMP_",      "ARMPL", "GLIBC_TUNABLES", NULL};
+    uint64_t sum = 0;
+    for (char **entry = environ; entry && *entry; entry++) {
+        for (const char *const *prefix = prefixes; *prefix; prefix++) {
+            if (strncmp(*entry, *prefix, strlen(*prefix)) == 0) {
+                sum += fingerprint_bytes(0, span_of(*entry));
+            }
+        }
+    }
+    return sum;
+}
+
+static CacheSettings load_cache_settings(void) {
+    const char *place = variable("OPSCOPE_CACHE");
+    if (!turns_cache_on(place)) {
+        return (CacheSettings){.folder = "", .totals = ""};
+    }
+    return (CacheSettings){.is_on = true,
+                           .folder = names_folder(place) ? keep(place) : "",
+                           .totals = keep(variable(TOTALS_VARIABLE)),
+                           .bytes = size_in("OPSCOPE_CACHE_SIZE"),
+                           .folder_bytes = size_in("OPSCOPE_FOLDER_SIZE"),
+                           .allows_rounding = is_on("OPSCOPE_ROUNDING"),
+                           .verifies = is_on("OPSCOPE_VERIFY"),
+                           .serves_all = is_on("OPSCOPE_SERVE_ALL"),
+                           .environment = digest_kernel_variables()};
 }
 
 static const char *launcher_rank(void) {
@@ -127,10 +178,14 @@ void settings_load(void) {
         .blas = keep(variable("OPSCOPE_BLAS")),
         .rank = keep(launcher_rank()),
         .start_folder = folder ? folder : "",
-        .detail = (Detail)choose("OPSCOPE_DETAIL", DETAIL_NAMES, &bad_detail),
-        .sketch = (SketchMode)choose("OPSCOPE_SKETCH", SKETCH_NAMES, &bad_sketch),
+        .detail =
+            (Detail)choose("OPSCOPE_DETAIL", DETAIL_NAMES, "counts, auto or full; using auto"),
+        .sketch =
+            (SketchMode)choose("OPSCOPE_SKETCH", SKETCH_NAMES, "off, auto or all; using auto"),
+        .cache = load_cache_settings(),
         .quiet = is_on("OPSCOPE_QUIET"),
     };
+    settings.records = !settings.cache.is_on || settings.trace[0];
     settings_load_early();
     join_run();
 }
@@ -140,11 +195,9 @@ void settings_warn(void) {
     if (atomic_exchange(&warned, true)) {
         return;
     }
-    if (bad_detail) {
-        message("OPSCOPE_DETAIL=", bad_detail, " is not counts, auto or full; using auto", NULL);
-    }
-    if (bad_sketch) {
-        message("OPSCOPE_SKETCH=", bad_sketch, " is not off, auto or all; using auto", NULL);
+    for (size_t i = 0; i < complaint_count; i++) {
+        message(complaints[i].name, "=", complaints[i].value, " is not ", complaints[i].complaint,
+                NULL);
     }
 }
 

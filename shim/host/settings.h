@@ -8,6 +8,17 @@
 typedef enum { DETAIL_AUTO, DETAIL_COUNTS, DETAIL_FULL } Detail;
 typedef enum { SKETCH_AUTO, SKETCH_OFF, SKETCH_ALL } SketchMode;
 
+typedef struct {
+    bool is_on;
+    const char *folder;
+    const char *totals;           /* the file that opscope-run adds up in */
+    uint64_t bytes, folder_bytes; /* 0 for the default */
+    bool allows_rounding;
+    bool verifies;
+    bool serves_all;      /* even where that does not pay */
+    uint64_t environment; /* a digest of the variables by which libraries choose their kernels */
+} CacheSettings;
+
 /* Strings are never NULL, and empty where unset. */
 typedef struct {
     const char *trace;
@@ -21,6 +32,8 @@ typedef struct {
     int first_pid;  /* of the process that began the run; 0 in the programs that it starts */
     Detail detail;
     SketchMode sketch;
+    CacheSettings cache;
+    bool records;
     bool quiet;
     bool debug;
 } Settings;

@@ -9,10 +9,12 @@
 typedef struct {
     FloatState floats;
     int cancellation;
+    uint64_t blocked_signals;
 } SlowPath;
 
 /* Between these two there is no cancellation, no floating-point trace, and no fork on another
- * thread, whose child would find those libraries' locks taken. May be nested. */
+ * thread, whose child would find those libraries' locks taken. Timers' and the terminal's signals
+ * wait too, since their handlers often leave by siglongjmp. May be nested. */
 SlowPath slow_path_enter(void);
 void slow_path_leave(SlowPath slow_path);
 

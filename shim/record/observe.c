@@ -153,14 +153,19 @@ void observe_after(Thread *thread, ThreadSite *site, Observation *observation, u
         record_in_detail(thread, site, observation, ns);
         float_state_release(host);
     } else {
-        recorder_count(&thread->recorder, site->site, &site->counter, &call->shape, call->flops,
-                       ns);
+        recorder_count(&thread->recorder, site->site, &site->counter, ROW_COUNT, &call->shape,
+                       call->flops, ns);
     }
     if (observation->sketched) {
         sketch_result(thread, site, call);
     }
 }
 
+void observe_served(Thread *thread, ThreadSite *site, uint64_t saved_ns) {
+    recorder_count(&thread->recorder, site->site, &site->served, ROW_SERVED, &(Shape){0}, 0,
+                   saved_ns);
+}
+
 void observe_idle(Thread *thread, ThreadSite *site) {
-    recorder_count(&thread->recorder, site->site, &site->counter, &(Shape){0}, 0, 0);
+    recorder_count(&thread->recorder, site->site, &site->counter, ROW_COUNT, &(Shape){0}, 0, 0);
 }

@@ -10,6 +10,9 @@ void observe_before(Thread *thread, ThreadSite *site, Observation *observation);
 /* `ns` is read only if the plan has the call timed. */
 void observe_after(Thread *thread, ThreadSite *site, Observation *observation, uint64_t ns);
 
+/* For a call that the cache answered, as well. */
+void observe_served(Thread *thread, ThreadSite *site, uint64_t saved_ns);
+
 /* Counts a call that is invalid, empty or scaled by zero. */
 void observe_idle(Thread *thread, ThreadSite *site);
 

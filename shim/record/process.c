@@ -1,5 +1,6 @@
 #include "shim/record/process.h"
 
+#include "shim/cache/totals.h"
 #include "shim/host/message.h"
 #include "shim/host/settings.h"
 
@@ -12,6 +13,9 @@ Process *process_new(Process *parent) {
         process->parent = parent;
         process->pid = getpid();
         process->sites.output = &process->output;
+        if (settings.cache.is_on) {
+            totals_start();
+        }
         output_open(&process->output);
     }
     return process;
@@ -79,6 +83,9 @@ void process_finish(Process *process) {
     }
     output_close(&process->output);
     announce(process, calls);
+    if (settings.cache.is_on) {
+        totals_announce();
+    }
 }
 
 void process_resume(Process *process) {

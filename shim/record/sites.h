@@ -27,7 +27,8 @@ typedef struct ThreadSite {
     uint64_t next_sketched_call;
     uint64_t sketched_contents[FACTOR_COUNT];
     DeltaHints hints;
-    Counter *counter;         /* the one that it used last */
+    Counter *counter; /* the one that it used last */
+    Counter *served;
     uint64_t ns_per_kiloflop; /* of its latest timed call */
     uint64_t variant;
     Text flags;  /* of that variant */

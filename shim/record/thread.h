@@ -2,6 +2,7 @@
 #ifndef OPSCOPE_SHIM_RECORD_THREAD_H
 #define OPSCOPE_SHIM_RECORD_THREAD_H
 
+#include "shim/cache/ledger.h"
 #include "shim/record/sites.h"
 
 /* Never freed: when its thread ends, the next new one takes it over. */
@@ -14,6 +15,7 @@ typedef struct Thread {
     Schedule schedule;
     Witnesses witnesses;
     History history;
+    Ledgers ledgers;
     Recorder recorder;
 } Thread;
 

@@ -227,6 +227,10 @@ void output_end_run(void) {
 }
 
 void output_open(Output *output) {
+    if (!settings.records) {
+        *output = (Output){.descriptor = -1, .failed = true};
+        return;
+    }
     TraceFile file;
     bool claimed = trace_file_claim(&file);
     int cause = errno;

@@ -29,7 +29,8 @@ typedef struct {
     Map written_notes;
 } Output;
 
-/* Chooses the file and writes the process row. On failure, warns; later writes do nothing. */
+/* Chooses the file and writes the process row. On failure, warns. After that, or where no
+ * trace is wanted, writes do nothing. */
 void output_open(Output *output);
 
 static inline bool output_has_failed(const Output *output) {

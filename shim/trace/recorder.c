@@ -63,10 +63,24 @@ void recorder_add_row(Recorder *recorder, const TraceSite *site, TraceRow *row) 
     }
 }
 
+/* Its figures stay out of the columns, whose sums count each call once. */
+static void append_served(Recorder *recorder, const TraceSite *site, uint64_t calls, uint64_t ns) {
+    char pairs[256];
+    Text detail = {.data = pairs, .capacity = sizeof pairs};
+    detail_add(&detail, "calls", digits_of(calls).text);
+    detail_add(&detail, "saved", digits_of(ns).text);
+    recorder_add_row(recorder, site, &(TraceRow){.kind = ROW_SERVED, .detail = text_span(&detail)});
+}
+
 static void append_counter(Recorder *recorder, Counter *counter) {
     uint64_t calls = counter->calls - counter->written_calls;
     uint64_t ns = counter->ns - counter->written_ns;
-    if (calls > 0) {
+    if (calls == 0) {
+        return;
+    }
+    if (counter->kind == ROW_SERVED) {
+        append_served(recorder, counter->site, calls, ns);
+    } else {
         recorder_add_row(recorder, counter->site,
                          &(TraceRow){.kind = ROW_COUNT,
                                      .calls = calls,
@@ -75,9 +89,9 @@ static void append_counter(Recorder *recorder, Counter *counter) {
                                      .m = counter->shape.m,
                                      .k = counter->shape.k,
                                      .n = counter->shape.n});
-        counter->written_calls += calls;
-        counter->written_ns += ns;
     }
+    counter->written_calls += calls;
+    counter->written_ns += ns;
 }
 
 static void append_counters(Recorder *recorder) {
@@ -107,14 +121,15 @@ void recorder_flush_with_clock(Recorder *recorder) {
     recorder->clock_at = coarse_clock_ns() + FLUSH_EVERY_NS / 2;
 }
 
-static bool counts(const Counter *counter, const TraceSite *site, const Shape *shape) {
-    return counter->site == site && same_shape(counter->shape, *shape);
+static bool counts(const Counter *counter, const TraceSite *site, RowKind kind,
+                   const Shape *shape) {
+    return counter->site == site && counter->kind == kind && same_shape(counter->shape, *shape);
 }
 
 /* Where the counter is, or else where it belongs. */
-static Counter *probe(Recorder *recorder, const TraceSite *site, const Shape *shape) {
+static Counter *probe(Recorder *recorder, const TraceSite *site, RowKind kind, const Shape *shape) {
     size_t slot = fingerprint_shape(site->id, *shape) % COUNTER_SLOTS;
-    while (recorder->counters[slot].site && !counts(&recorder->counters[slot], site, shape)) {
+    while (recorder->counters[slot].site && !counts(&recorder->counters[slot], site, kind, shape)) {
         slot = (slot + 1) % COUNTER_SLOTS;
     }
     return &recorder->counters[slot];
@@ -130,8 +145,9 @@ static void retire_counters(Recorder *recorder) {
 }
 
 __attribute__((noinline)) static Counter *find_counter(Recorder *recorder, const TraceSite *site,
-                                                       const Shape *shape, uint64_t flops) {
-    Counter *counter = probe(recorder, site, shape);
+                                                       RowKind kind, const Shape *shape,
+                                                       uint64_t flops) {
+    Counter *counter = probe(recorder, site, kind, shape);
     if (counter->site) {
         return counter;
     }
@@ -140,10 +156,10 @@ __attribute__((noinline)) static Counter *find_counter(Recorder *recorder, const
     }
     if (recorder->counter_count == MOST_COUNTERS) {
         retire_counters(recorder);
-        counter = probe(recorder, site, shape);
+        counter = probe(recorder, site, kind, shape);
     }
     recorder->used_counters[recorder->counter_count++] = (uint16_t)(counter - recorder->counters);
-    *counter = (Counter){.site = site, .shape = *shape, .flops = flops};
+    *counter = (Counter){.site = site, .kind = kind, .shape = *shape, .flops = flops};
     lock_release(&recorder->lock);
     return counter;
 }
@@ -154,10 +170,10 @@ static void add_to(_Atomic(uint64_t) *sum, uint64_t amount) {
                           memory_order_relaxed);
 }
 
-void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest, const Shape *shape,
-                    uint64_t flops, uint64_t ns) {
-    if (!*latest || !counts(*latest, site, shape)) {
-        *latest = find_counter(recorder, site, shape, flops);
+void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest, RowKind kind,
+                    const Shape *shape, uint64_t flops, uint64_t ns) {
+    if (!*latest || !counts(*latest, site, kind, shape)) {
+        *latest = find_counter(recorder, site, kind, shape, flops);
     }
     if (*latest) {
         add_to(&(*latest)->ns, ns);

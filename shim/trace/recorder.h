@@ -17,6 +17,7 @@ typedef struct {
  * whose fence would cost as much as a tiny product. */
 typedef struct {
     const TraceSite *site; /* NULL for a free slot */
+    RowKind kind; /* ROW_COUNT, or ROW_SERVED for served calls and the time that they saved */
     Shape shape;
     uint64_t flops; /* of each */
     _Atomic(uint64_t) calls, ns;
@@ -42,8 +43,8 @@ typedef struct {
 
 /* Takes the lock if it needs it, and flushes when that is due. `latest` remembers the counter
  * that the site used last, and starts as NULL. */
-void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest, const Shape *shape,
-                    uint64_t flops, uint64_t ns);
+void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest, RowKind kind,
+                    const Shape *shape, uint64_t flops, uint64_t ns);
 
 /* False, with the loss reported, where the lock cannot be had. The functions below need it. */
 bool recorder_lock(Recorder *recorder);

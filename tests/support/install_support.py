@@ -6,7 +6,7 @@ import shutil
 
 from harness import ROOT, SANITIZER_RUNTIME, run
 
-COMMANDS = [f"opscope-{name}" for name in ("record", "mine", "check", "replay", "sweep", "demo")]
+COMMANDS = [f"opscope-{name}" for name in "record run mine check replay sweep demo".split()]
 
 # A sanitized shim loads only behind its runtime.
 RECORDING = {"LD_PRELOAD": SANITIZER_RUNTIME or None, "ASAN_OPTIONS": "detect_leaks=0"}

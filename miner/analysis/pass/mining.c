@@ -33,6 +33,13 @@ Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *lab
     return site;
 }
 
+/* A decomposition writes about twice what it reads. */
+static double operand_bytes_of(Routine routine, Shape shape) {
+    double lhs = (double)shape.m * (double)shape.k;
+    double sides = ((double)shape.k + (double)shape.m) * (double)shape.n;
+    return (lhs * (is_product(routine) ? 1 : 3) + sides) * (double)element_size(routine.precision);
+}
+
 static void add_to_totals(Stream *stream, const CountRecord *calls) {
     Site *site = stream->site;
     site->tally.calls += calls->calls;
@@ -42,6 +49,8 @@ static void add_to_totals(Stream *stream, const CountRecord *calls) {
         site->tally.idle_calls += calls->calls;
         return;
     }
+    site->tally.operand_bytes +=
+        (double)calls->calls * operand_bytes_of(site->routine, calls->shape);
     site->tally.first_calls += stream->calls == 0 && calls->calls > 0;
     stream->calls += calls->calls;
     shape_counts_add(&site->shapes, calls);

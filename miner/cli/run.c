@@ -1,0 +1,225 @@
+#include "core/cache/options.h"
+#include "core/cache/private_folder.h"
+#include "miner/base/memory.h"
+#include "miner/check/proof.h"
+#include "miner/cli/command.h"
+#include "miner/run/launch.h"
+#include "miner/run/shared_totals.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char HELP[] =
+    "Usage: opscope-run [OPTIONS] [--] PROGRAM [ARGUMENTS...]\n"
+    "Runs a program unchanged, with its repeated BLAS and LAPACK calls served from a cache.\n"
+    "Results keep the same bits.\n"
+    "\n"
+    "  --cache DIR         also keep costly results in a folder, for other processes and\n"
+    "                      later runs\n"
+    "  --cache-size SIZE   the cap in memory for each process, such as 512M (default: an\n"
+    "                      eighth of the memory that it may use, up to 4G)\n"
+    "  --folder-size SIZE  the cap on the folder (default 5G)\n"
+    "  --allow-rounding    also reuse rows and columns, whose last bits may differ\n"
+    "  --verify            compute every served call anyway, compare, and use the computed\n"
+    "                      result\n"
+    "  --serve-all         serve every repeat, even where that costs time; for tests\n"
+    "  -o, --output FILE   write a trace too\n"
+    "  --prove             run plain and cached in turn; compare status and standard output,\n"
+    "                      and show the speed-up and the lines that were served\n"
+    "  --runs N            pairs of runs for --prove (default 3)\n"
+    "  --compare FILE      a file that the program writes, for --prove; may be repeated\n"
+    "  -h, --help          show this help\n"
+    "  --version           show the version\n"
+    "\n"
+    "Exit status: the program's; 1 if that is 0 and --verify found a difference; 2 for bad\n"
+    "usage, 126 or 127 if it cannot be started. With --prove: 0 for the same, 1 for\n"
+    "different, 2 if it cannot judge.\n";
+
+enum { CACHE = 256, CACHE_SIZE, FOLDER_SIZE, ROUNDING, VERIFY, SERVE_ALL, PROVE, RUNS, COMPARE };
+enum { DEFAULT_RUNS = 3, MOST_RUNS = 1000 };
+
+typedef struct {
+    bool proves;
+    uint64_t runs; /* 0 unless given */
+    const char *folder, *trace;
+    char **files;
+    size_t file_count;
+} Request;
+
+static void check_size(const char *source, const char *value) {
+    uint64_t bytes;
+    if (!parse_size(value, &bytes)) {
+        usage_error("%s takes a size such as 512M or 2G, not \"%s\"", source, value);
+    }
+}
+
+static void set_size(const char *option, const char *variable) {
+    check_size(option, optarg);
+    set_variable(variable, optarg);
+}
+
+static char *name_in(const char *option) {
+    if (!optarg[0]) {
+        usage_error("%s takes a name", option);
+    }
+    return optarg;
+}
+
+static void take_option(int option, Request *request) {
+    switch (option) {
+    case CACHE:
+        request->folder = name_in("--cache");
+        break;
+    case CACHE_SIZE:
+        set_size("--cache-size", "OPSCOPE_CACHE_SIZE");
+        break;
+    case FOLDER_SIZE:
+        set_size("--folder-size", "OPSCOPE_FOLDER_SIZE");
+        break;
+    case ROUNDING:
+        set_variable("OPSCOPE_ROUNDING", "1");
+        break;
+    case VERIFY:
+        set_variable("OPSCOPE_VERIFY", "1");
+        break;
+    case SERVE_ALL:
+        set_variable("OPSCOPE_SERVE_ALL", "1");
+        break;
+    case PROVE:
+        request->proves = true;
+        break;
+    case RUNS:
+        request->runs = parse_count("--runs", optarg, 1);
+        break;
+    case COMPARE:
+        request->files = with_room(request->files, request->file_count, sizeof(char *));
+        request->files[request->file_count++] = name_in("--compare");
+        break;
+    default:
+        request->trace = name_in("-o");
+    }
+}
+
+static void parse_request(int argc, char **argv, Request *request) {
+    static const struct option options[] = {{"cache", required_argument, NULL, CACHE},
+                                            {"cache-size", required_argument, NULL, CACHE_SIZE},
+                                            {"folder-size", required_argument, NULL, FOLDER_SIZE},
+                                            {"allow-rounding", no_argument, NULL, ROUNDING},
+                                            {"verify", no_argument, NULL, VERIFY},
+                                            {"serve-all", no_argument, NULL, SERVE_ALL},
+                                            {"output", required_argument, NULL, 'o'},
+                                            {"prove", no_argument, NULL, PROVE},
+                                            {"runs", required_argument, NULL, RUNS},
+                                            {"compare", required_argument, NULL, COMPARE},
+                                            {0}};
+    for (int option; (option = next_option(argc, argv, "+o:", options, HELP)) != -1;) {
+        take_option(option, request);
+    }
+    static const char *const sizes[] = {"OPSCOPE_CACHE_SIZE", "OPSCOPE_FOLDER_SIZE"};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        if (variable_or_empty(sizes[i])[0]) {
+            check_size(sizes[i], variable_or_empty(sizes[i]));
+        }
+    }
+    if (optind == argc) {
+        usage_error("name the program to run");
+    }
+    if (!request->proves && (request->runs > 0 || request->file_count > 0)) {
+        usage_error("--runs and --compare go with --prove");
+    }
+    if (request->proves && request->trace) {
+        usage_error("--prove writes no trace; leave out -o");
+    }
+    if (request->runs > MOST_RUNS) {
+        usage_error("--runs takes at most %d", MOST_RUNS);
+    }
+    const char *inherited = variable_or_empty("OPSCOPE_CACHE");
+    request->folder = !request->folder && names_folder(inherited) ? inherited : request->folder;
+}
+
+/* By its full path, which holds wherever the program goes, and is never the word "memory". */
+static bool choose_place(const char *folder, Error *error) {
+    char path[PATH_MAX] = "memory";
+    if (folder) {
+        const char *cause = NULL;
+        int descriptor = open_private_folder(folder, &cause);
+        if (descriptor < 0 || close(descriptor) != 0 || !realpath(folder, path)) {
+            return fail(error, "cannot use the cache folder %s: %s", folder,
+                        cause ? cause : strerror(errno));
+        }
+    }
+    set_variable("OPSCOPE_CACHE", path);
+    return true;
+}
+
+/* The strings stay valid, since setenv frees none. */
+static char **plain_environment(void) {
+    char **copy = NULL;
+    size_t count = 0;
+    for (char **entry = environ;; entry++) {
+        if (!*entry || strncmp(*entry, "OPSCOPE_CACHE=", strlen("OPSCOPE_CACHE=")) != 0) {
+            copy = with_room(copy, count, sizeof(char *));
+            copy[count++] = *entry;
+        }
+        if (!*entry) {
+            return copy;
+        }
+    }
+}
+
+static int run_proof(const Request *request, char **command, char **plain, CacheTotals *totals) {
+    struct stat input;
+    bool is_file = fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
+    unsetenv("OPSCOPE_TRACE");
+    return prove(
+        &(Proof){.trial = {command, request->files, request->file_count,
+                           is_file ? lseek(STDIN_FILENO, 0, SEEK_CUR) : -1},
+                 .runs = request->runs ? request->runs : DEFAULT_RUNS,
+                 .plain_environment = plain,
+                 .totals = totals,
+                 .has_folder = request->folder != NULL,
+                 .allows_rounding = is_switched_on(variable_or_empty("OPSCOPE_ROUNDING"))});
+}
+
+static int run_cached(const Request *request, char **command, const CacheTotals *totals) {
+    if (request->trace) {
+        set_variable("OPSCOPE_TRACE", request->trace);
+    }
+    Error error;
+    Child child = {.command = command};
+    if (!run_child(&child, &error)) {
+        print_error(&error);
+        return EXIT_TROUBLE;
+    }
+    if (child_started(&child) && !is_switched_on(variable_or_empty("OPSCOPE_QUIET"))) {
+        Text line = {0};
+        totals_describe(totals, &line);
+        (void)fprintf(stderr, "opscope-run: %s\n",
+                      totals->processes > 0 ? text_string(&line)
+                                            : "served 0 calls: no BLAS or LAPACK call was seen");
+        text_free(&line);
+    }
+    return child.status == 0 && totals->different > 0 ? EXIT_FAILURE : end_like(child.status);
+}
+
+int main(int argc, char **argv) {
+    Request request = {0};
+    parse_request(argc, argv, &request);
+    char **plain = plain_environment();
+    Error error;
+    CacheTotals *totals =
+        choose_place(request.folder, &error) && preload_shim(&error) ? share_totals(&error) : NULL;
+    int status = EXIT_TROUBLE;
+    if (!totals) {
+        print_error(&error);
+    } else if (request.proves) {
+        status = run_proof(&request, argv + optind, plain, totals);
+    } else {
+        status = run_cached(&request, argv + optind, totals);
+    }
+    free((void *)plain);
+    free((void *)request.files);
+    return status;
+}

@@ -1,0 +1,14 @@
+/* How much of a saving opscope-run would get with no edit. */
+#ifndef OPSCOPE_MINER_FINDINGS_CACHE_GAIN_H
+#define OPSCOPE_MINER_FINDINGS_CACHE_GAIN_H
+
+#include "miner/findings/findings.h"
+
+/* Of the `ns` that a site could save by an edit of this kind: the share that the cache would. Marks
+ * the options that it needs. */
+double cache_share(const Finding *finding, Pattern kind, double ns, CacheGain *gain);
+
+/* "opscope-run --allow-rounding". Empty where it would get too little to mention. */
+const char *cache_command(const Target *target);
+
+#endif

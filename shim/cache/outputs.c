@@ -1,0 +1,96 @@
+#include "shim/cache/outputs.h"
+
+void outputs_add(Outputs *outputs, const Operand *operand) {
+    Operand *item = &outputs->items[outputs->count++];
+    *item = *operand;
+    /* herk sets the diagonal's imaginary parts to zero. */
+    item->fill = item->fill == FILL_HERMITIAN ? FILL_SYMMETRIC : item->fill;
+    outputs->bytes += room_for(item);
+}
+
+static void add_bytes(Outputs *outputs, const void *data, size_t bytes) {
+    if (data && bytes > 0) {
+        uint64_t words = bytes / sizeof(float);
+        outputs_add(outputs, &(Operand){.data = data,
+                                        .lines = 1,
+                                        .length = words,
+                                        .stride = (int64_t)words,
+                                        .precision = PRECISION_S,
+                                        .access = ACCESS_WRITTEN});
+    }
+}
+
+static bool is_covered(const Outputs *outputs, const Operand *spoiled) {
+    for (const Operand *item = outputs->items; item < outputs->items + outputs->count; item++) {
+        if (item->data == spoiled->data && item->part == PART_WHOLE &&
+            item->lines == spoiled->lines && item->length == spoiled->length) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void outputs_list(const Request *request, Outputs *outputs) {
+    const Call *call = request->call;
+    outputs->count = outputs->bytes = 0;
+    add_bytes(outputs, call->info,
+              request->dialect.width == WIDTH_64 ? sizeof(int64_t) : sizeof(int32_t));
+    for (const Operand *operand = &call->operands[ROLE_OUT];
+         operand < call->operands + call->operand_count; operand++) {
+        if (operand->access & ACCESS_WRITTEN ||
+            (operand->access == ACCESS_WORK && !is_covered(outputs, operand))) {
+            outputs_add(outputs, operand);
+        }
+    }
+    for (size_t i = 0; i < call->work_count; i++) {
+        add_bytes(outputs, call->work[i].data, call->work[i].reported_bytes);
+    }
+}
+
+typedef enum { SAVE, RESTORE, COMPARE } Step;
+
+static inline bool step_piece(Step step, Span host, char *copy) {
+    if (step == SAVE) {
+        memcpy(copy, host.data, host.length);
+    } else if (step == RESTORE) {
+        memcpy((char *)host.data, copy, host.length);
+    }
+    return step != COMPARE || memcmp(copy, host.data, host.length) == 0;
+}
+
+static bool step_operand(Step step, const Operand *operand, char *copy) {
+    if (operand_is_packed(operand)) {
+        return step_piece(step, (Span){operand->data, operand_bytes(operand)}, copy);
+    }
+    bool equal = true;
+    for (uint64_t line = 0; line < operand->lines; line++) {
+        Span pieces[2];
+        operand_stored_bytes(operand, line, pieces);
+        for (size_t i = 0; i < 2; i++) {
+            equal &=
+                step_piece(step, pieces[i], copy + (pieces[i].data - operand_line(operand, line)));
+        }
+        copy += operand->length * element_size(operand->precision);
+    }
+    return equal;
+}
+
+static bool step_all(Step step, const Outputs *outputs, char *block) {
+    bool equal = true;
+    for (size_t i = 0; i < outputs->count; block += room_for(&outputs->items[i++])) {
+        equal &= step_operand(step, &outputs->items[i], block);
+    }
+    return equal;
+}
+
+void outputs_save(const Outputs *outputs, char *block) {
+    step_all(SAVE, outputs, block);
+}
+
+void outputs_restore(const Outputs *outputs, const char *block) {
+    step_all(RESTORE, outputs, (char *)block);
+}
+
+bool outputs_equal(const Outputs *outputs, const char *block) {
+    return step_all(COMPARE, outputs, (char *)block);
+}

@@ -1,0 +1,49 @@
+/* A call as the cache sees it. */
+#ifndef OPSCOPE_SHIM_CACHE_REQUEST_H
+#define OPSCOPE_SHIM_CACHE_REQUEST_H
+
+#include "shim/blas/describe.h"
+#include "shim/cache/ledger.h"
+#include "shim/cache/setup.h"
+#include "shim/host/float_flags.h"
+
+#include <errno.h>
+
+typedef struct {
+    Call *call; /* that does work; the cache may complete it, as describe_outcome does */
+    Spelling spelling;
+    Dialect dialect;
+    const Arguments *arguments;
+    const void *function;
+    SetupSlot *setup_slot;
+    const VectorPath *vectors;
+    Ledger *ledger;
+    uintptr_t (*forward)(const void *route); /* makes the real call */
+    const void *route;
+} Request;
+
+/* What a call leaves beside its outputs. */
+typedef struct {
+    FloatFlags flags;
+    int32_t error_number; /* 0 where errno stays as it was */
+    int64_t returned;
+} Effects;
+
+/* The library's code runs between these two. */
+static inline void effects_start(void) {
+    errno = 0;
+    float_flags_take();
+}
+
+static inline Effects effects_finish(void) {
+    return (Effects){.flags = float_flags_take(), .error_number = errno};
+}
+
+/* Other errors come from the system, as when a library first maps its buffers. */
+static inline Effects effects_to_replay(Effects effects) {
+    bool is_mathematical = effects.error_number == EDOM || effects.error_number == ERANGE;
+    effects.error_number = is_mathematical ? effects.error_number : 0;
+    return effects;
+}
+
+#endif

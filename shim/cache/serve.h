@@ -1,0 +1,16 @@
+/* The cache's way in: answer a call from what is kept, or make it and perhaps keep it. */
+#ifndef OPSCOPE_SHIM_CACHE_SERVE_H
+#define OPSCOPE_SHIM_CACHE_SERVE_H
+
+#include "shim/cache/request.h"
+
+typedef struct {
+    uintptr_t result; /* for the host */
+    bool is_served;
+    uint64_t saved_ns;
+} Answer;
+
+/* Takes the place of the real call, and like it may be interrupted, or never return. */
+Answer cache_answer(const Request *request);
+
+#endif

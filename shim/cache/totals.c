@@ -1,0 +1,58 @@
+#include "shim/cache/totals.h"
+
+#include "shim/host/message.h"
+#include "shim/host/settings.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static CacheTotals own;
+static CacheTotals *shared;
+static atomic_bool is_announced;
+
+/* The variable can outlive its opscope-run, and name some other file by then. */
+static CacheTotals *map_shared(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size != sizeof own) {
+        return NULL;
+    }
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0) {
+        return NULL;
+    }
+    uint64_t mark = 0;
+    bool is_ours = pread(file, &mark, sizeof mark, 0) == sizeof mark && mark == TOTALS_MARK;
+    void *block =
+        is_ours ? mmap(NULL, sizeof own, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
+    close(file);
+    return block == MAP_FAILED ? NULL : block;
+}
+
+void totals_start(void) {
+    shared = shared ? shared : map_shared(settings.cache.totals);
+    memset(&own, 0, sizeof own);
+    is_announced = false;
+    cache_totals()->processes++;
+}
+
+CacheTotals *cache_totals(void) {
+    return shared ? shared : &own;
+}
+
+void totals_note_bytes(uint64_t bytes) {
+    CacheTotals *totals = cache_totals();
+    for (uint64_t most = totals->most_bytes;
+         most < bytes && !atomic_compare_exchange_weak(&totals->most_bytes, &most, bytes);) {
+    }
+}
+
+void totals_announce(void) {
+    if (!shared && !settings.quiet && !atomic_exchange(&is_announced, true)) {
+        char bytes[TOTALS_LINE_BYTES];
+        Text line = {.data = bytes, .capacity = sizeof bytes};
+        totals_describe(&own, &line);
+        message(bytes, NULL);
+    }
+}

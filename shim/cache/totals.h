@@ -1,0 +1,16 @@
+/* This process's share of the totals. */
+#ifndef OPSCOPE_SHIM_CACHE_TOTALS_H
+#define OPSCOPE_SHIM_CACHE_TOTALS_H
+
+#include "core/cache/totals.h"
+
+/* At a process's first call. The caller is on a slow path. */
+void totals_start(void);
+
+CacheTotals *cache_totals(void);
+void totals_note_bytes(uint64_t bytes);
+
+/* Writes the closing line once, unless opscope-run will. Safe in a signal handler. */
+void totals_announce(void);
+
+#endif
