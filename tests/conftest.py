@@ -5,7 +5,13 @@ import os
 import pytest
 
 pytest.register_assert_rewrite(
-    "binding_cases", "check_support", "install_support", "harness", "host_checks", "numpy_cases"
+    "binding_cases",
+    "cache_support",
+    "check_support",
+    "install_support",
+    "harness",
+    "host_checks",
+    "numpy_cases",
 )
 
 import harness  # noqa: E402

@@ -16,7 +16,7 @@ static void add_count(Text *line, uint64_t count) {
 
 /* With one decimal below ten units. */
 static void add_amount(Text *line, uint64_t amount, uint64_t unit, const char *name) {
-    uint64_t tenths = amount / (unit / 10);
+    uint64_t tenths = (uint64_t)((__uint128_t)amount * 10 / unit);
     add_count(line, tenths / 10);
     if (tenths < 100) {
         text_add(line, ".");

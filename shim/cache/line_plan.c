@@ -15,12 +15,14 @@ enum {
 
 /* The lines with the lowest probes, which are the same ones in every call that has them. */
 typedef struct {
+    uint64_t sum; /* of the probes of all lines */
     size_t count;
     uint64_t probes[SAMPLED]; /* rising */
     uint64_t copies[SAMPLED];
 } LineSample;
 
-static uint64_t probe_line(Line line, uint64_t length, Precision precision, uint64_t probe) {
+static uint64_t probe_line(Line line, uint64_t length, Precision precision) {
+    uint64_t probe = 0;
     const uint64_t starts[] = {length / 8, length - length / 3};
     for (size_t run = 0; run < 2; run++) {
         for (uint64_t i = starts[run]; i < starts[run] + PROBED_RUN && i < length; i++) {
@@ -51,23 +53,33 @@ static void sample_add(LineSample *sample, uint64_t probe) {
     }
 }
 
-/* Returns the share of one factor's lines, out of WHOLE_SHARE, that seem to need no product. */
-static uint64_t survey_side(const Call *call, Role varying, LinePlan *plan) {
-    const Operand *factor = &call->operands[varying];
-    *plan =
-        (LinePlan){.varying = varying,
-                   .fixed_probe = probe_factor(&call->operands[other_factor(varying)]) + varying};
+/* It stays empty where a line takes too little time to be probed. */
+static LineSample sample_lines(const Call *call, Role role, uint64_t expected_ns) {
+    const Operand *factor = &call->operands[role];
+    uint64_t count = count_lines(call, role);
     LineSample sample = {0};
-    for (uint64_t i = 0; i < count_lines(call, varying); i++) {
-        sample_add(&sample, probe_line(line_at(factor, varying, i), call->shape.k,
-                                       factor->precision, plan->fixed_probe));
+    for (uint64_t i = 0;
+         i < count && (settings.cache.serves_all || expected_ns >= count * LEAST_LINE_NS); i++) {
+        uint64_t probe = probe_line(line_at(factor, role, i), call->shape.k, factor->precision);
+        sample.sum += probe;
+        sample_add(&sample, probe);
     }
+    return sample;
+}
+
+/* Returns the share of one factor's lines, out of WHOLE_SHARE, that seem to need no product. */
+static uint64_t survey_side(const Call *call, const LineSample samples[FACTOR_COUNT], Role varying,
+                            LinePlan *plan) {
+    Role fixed = other_factor(varying);
+    const LineSample *sample = &samples[varying];
+    *plan = (LinePlan){.varying = varying,
+                       .fixed_probe =
+                           probe_factor(&call->operands[fixed]) + samples[fixed].sum + fixed};
     uint64_t lines = 0;
     uint64_t fresh = 0;
-    for (size_t i = 0; i < sample.count; i++) {
-        /* Low probes are alike in their high bits. */
-        uint64_t distance = sightings_note(scramble(sample.probes[i]));
-        lines += sample.copies[i];
+    for (size_t i = 0; i < sample->count; i++) {
+        uint64_t distance = sightings_note(mix(plan->fixed_probe, sample->probes[i]));
+        lines += sample->copies[i];
         fresh += distance == 0;
         plan->distance = distance > plan->distance ? distance : plan->distance;
     }
@@ -90,12 +102,14 @@ void lines_plan(const Request *request, uint64_t expected_ns, LinePlan *plan) {
     if (!settings.cache.allows_rounding || !has_lines(call)) {
         return;
     }
+    const LineSample samples[] = {sample_lines(call, ROLE_LHS, expected_ns),
+                                  sample_lines(call, ROLE_RHS, expected_ns)};
     bool is_surveyed = false;
     uint64_t best = 0;
     for (Role role = 0; role < FACTOR_COUNT; role++) {
-        if (settings.cache.serves_all || expected_ns / count_lines(call, role) >= LEAST_LINE_NS) {
+        if (samples[role].count > 0) {
             LinePlan side;
-            uint64_t share = survey_side(call, role, &side);
+            uint64_t share = survey_side(call, samples, role, &side);
             if (!is_surveyed || share > best ||
                 (share == best && role == request->ledger->varying)) {
                 *plan = side;

@@ -90,6 +90,7 @@ static bool serve_by_lines(const Request *request, Attempt *attempt) {
         ledger->varying = plan->varying;
         account_note_hit(&ledger->lines, attempt->plain_ns, clock_ns() - attempt->start);
     } else {
+        ledger->varying = was_followed_up ? other_factor(plan->varying) : plan->varying;
         account_note_miss(&ledger->lines, plan->stakes, was_followed_up);
     }
     return true;
@@ -147,6 +148,7 @@ static void look_and_answer(const Request *request, Attempt *attempt) {
     if (attempt->whole.reason != REASON_NONE) {
         look_up(&attempt->whole, key_of_call(keys), keys->setup);
     }
+    attempt->lines.is_on &= !is_found(&attempt->whole);
     if (is_found(&attempt->whole) || !keys->setup->solver) {
         attempt->factors.reason = REASON_NONE;
     }
@@ -155,6 +157,9 @@ static void look_and_answer(const Request *request, Attempt *attempt) {
     }
     if (!(settings.cache.verifies ? serve_and_verify : serve)(request, attempt)) {
         compute_and_keep(request, attempt);
+    } else if (attempt->lines.is_on) {
+        /* What was rounded otherwise must never be kept as exact. */
+        attempt->whole.is_misled = true;
     } else if (attempt->whole.reason == REASON_FAMILIAR && !attempt->whole.found) {
         whole_keep(request, keys->setup, &attempt->whole, attempt->effects, attempt->plain_ns);
     }
@@ -219,14 +224,9 @@ Answer cache_answer(const Request *request) {
     sightings_count_call();
     whole_plan(request, expected_ns, &attempt.whole);
     factors_plan(request, expected_ns, &attempt.factors);
-    attempt.lines.is_on = false;
-    if (attempt.whole.reason != REASON_FAMILIAR) {
-        lines_plan(request, expected_ns, &attempt.lines);
-    }
-    /* What is rounded otherwise must never be kept as exact. */
-    if (attempt.lines.is_on) {
-        attempt.whole.reason = REASON_NONE;
-    } else if (attempt.whole.reason == REASON_NONE && attempt.factors.reason == REASON_NONE) {
+    lines_plan(request, expected_ns, &attempt.lines);
+    if (attempt.whole.reason == REASON_NONE && attempt.factors.reason == REASON_NONE &&
+        !attempt.lines.is_on) {
         return just_forward(request);
     }
     return attempt_call(request, &attempt);

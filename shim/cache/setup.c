@@ -4,6 +4,7 @@
 #include "core/content/fingerprint.h"
 #include "shim/blas/invoke.h"
 #include "shim/host/clock.h"
+#include "shim/host/elf_object.h"
 #include "shim/host/float_flags.h"
 #include "shim/host/modules.h"
 #include "shim/host/settings.h"
@@ -19,7 +20,7 @@
 #include <cpuid.h>
 #endif
 
-typedef enum { READS_NUMBER, READS_NAME, READS_TRAMPOLINE, READS_FLEXIBLAS } Reading;
+typedef enum { READS_NUMBER, READS_NAME, READS_TRAMPOLINE, READS_FLEXIBLAS, READS_TUNING } Reading;
 
 static const struct {
     char name[28];
@@ -40,7 +41,26 @@ static const struct {
     {"lbt_get_config", READS_TRAMPOLINE, 0},
     {"flexiblas_get_num_threads", READS_NUMBER, 0},
     {"flexiblas_current_backend", READS_FLEXIBLAS, 0},
+    {"ilaenv_", READS_TUNING, 0},
 };
+
+/* The last counts only where the program has its own. */
+enum { TUNING_GAUGE = sizeof GAUGES / sizeof *GAUGES - 1 };
+
+/* LAPACK asks ilaenv for block sizes and the like, and its own testers vary the answers. */
+static uint64_t read_tuning(const void *function) {
+    static const int64_t questions[] = {1, 2, 3, 4, 5, 7, 8, 9, 12, 13, 14, 15, 16};
+    typedef const void *In;
+    int32_t (*ilaenv)(In, In, In, In, In, In, In, size_t, size_t);
+    bind_function(&ilaenv, function);
+    const int64_t size = 100;
+    uint64_t digest = 0;
+    for (size_t i = 0; i < sizeof questions / sizeof *questions; i++) {
+        digest = mix(digest, (uint32_t)ilaenv(&questions[i], "DGEQRF", "NN", &size, &size, &size,
+                                              &size, 6, 2));
+    }
+    return digest;
+}
 
 /* libblastrampoline's configuration starts with its list of libraries, and each with its path. */
 static uint64_t read_trampoline(const void *function) {
@@ -67,6 +87,8 @@ static uint64_t read_gauge(Gauge gauge) {
         return fingerprint_bytes(0, span_of(name()));
     case READS_TRAMPOLINE:
         return read_trampoline(gauge.function);
+    case READS_TUNING:
+        return read_tuning(gauge.function);
     default:
         bind_function(&backend, gauge.function);
         backend(buffer, sizeof buffer);
@@ -154,25 +176,28 @@ static bool has_gauge(const Setup *setup, const void *function) {
 }
 
 /* A gauge must not be unloaded before the function is. */
-static void add_library(Survey *survey, const Module *library, bool is_needed_by_function) {
+static void add_gauge(Survey *survey, Gauge gauge, bool is_needed_by_function) {
     Setup *setup = survey->setup;
+    if (setup->gauge_count == MOST_GAUGES ||
+        !(is_needed_by_function || module_is_permanent(module_at(gauge.function)))) {
+        setup->is_usable = false;
+        return;
+    }
+    setup->gauges[setup->gauge_count++] = gauge;
+    setup->minds_alignment |= strncmp(GAUGES[gauge.kind].name, "MKL", 3) == 0;
+    add_file(survey, module_at(gauge.function));
+    /* It names its backend, and not the file. */
+    if (GAUGES[gauge.kind].reading == READS_FLEXIBLAS) {
+        keep_to_this_load(setup);
+    }
+}
+
+static void add_library(Survey *survey, const Module *library, bool is_needed_by_function) {
     add_file(survey, library);
-    for (unsigned kind = 0; library && kind < sizeof GAUGES / sizeof *GAUGES; kind++) {
+    for (unsigned kind = 0; kind < TUNING_GAUGE; kind++) {
         const void *function = find_in(survey, library, GAUGES[kind].name);
-        if (!function || has_gauge(setup, function)) {
-            continue;
-        }
-        if (setup->gauge_count == MOST_GAUGES ||
-            !(is_needed_by_function || module_is_permanent(module_at(function)))) {
-            setup->is_usable = false;
-            return;
-        }
-        setup->gauges[setup->gauge_count++] = (Gauge){function, kind};
-        setup->minds_alignment |= strncmp(GAUGES[kind].name, "MKL", 3) == 0;
-        add_file(survey, module_at(function));
-        /* It names its backend, and not the file. */
-        if (GAUGES[kind].reading == READS_FLEXIBLAS) {
-            keep_to_this_load(setup);
+        if (function && !has_gauge(survey->setup, function)) {
+            add_gauge(survey, (Gauge){function, kind}, is_needed_by_function);
         }
     }
 }
@@ -182,6 +207,20 @@ static const Module *provider_of(const void *symbol) {
     Dl_info info;
     void *module = NULL;
     return symbol && dladdr1(symbol, &info, &module, RTLD_DL_LINKMAP) ? module : NULL;
+}
+
+static bool imports(const Module *library, const char *name) {
+    ElfObject object = elf_object_of(library);
+    for (size_t table = 0; table < RELOCATION_TABLES; table++) {
+        for (size_t i = 0; i < object.relocations[table].count; i++) {
+            const Elf64_Sym *symbol =
+                &object.symbols[ELF64_R_SYM(object.relocations[table].items[i].r_info)];
+            if (strcmp(object.names + symbol->st_name, name) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static void survey_function(Setup *setup, Spelling spelling, const void *function) {
@@ -201,8 +240,18 @@ static void survey_function(Setup *setup, Spelling spelling, const void *functio
     add_library(&survey, library, !module_is_program(library));
     /* LAPACK and CBLAS compute with whichever BLAS the loader has given them. */
     SymbolName gemm = renamed_like(spelling, "dgemm_");
-    add_file(&survey, provider_of(module_symbol(library, gemm.text)));
-    add_library(&survey, provider_of(library_symbol(NULL, gemm.text)), false);
+    const Module *own = provider_of(module_symbol(library, gemm.text));
+    const Module *global = provider_of(library_symbol(NULL, gemm.text));
+    add_file(&survey, own);
+    if (global && global != own && imports(library, gemm.text)) {
+        add_library(&survey, global, false);
+    }
+    SymbolName tuning = renamed_like(spelling, GAUGES[TUNING_GAUGE].name);
+    const void *ilaenv = library_symbol(NULL, tuning.text);
+    if (family_origin(spelling.family) == ORIGIN_LAPACK && provider_of(ilaenv) &&
+        module_is_program(provider_of(ilaenv))) {
+        add_gauge(&survey, (Gauge){ilaenv, TUNING_GAUGE}, false);
+    }
     if (spelling.family == FAMILY_GESV || spelling.family == FAMILY_POSV) {
         setup->solver = module_symbol(library, spelling_name(solver_spelling(spelling)).text);
     }

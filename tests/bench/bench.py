@@ -1,4 +1,4 @@
-"""Measures what recording and mining cost. scripts/bench builds, then runs this.
+"""Measures what recording and mining cost, and what the cache gains. scripts/bench builds, then runs this.
 
 Each figure comes from pairs of runs, with and without opscope, that take turns (see turns.py). It
 is the median over the pairs, with the quartiles as its spread.
@@ -7,6 +7,7 @@ is the median over the pairs, with the quartiles as its spread.
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -20,7 +21,9 @@ BUILD = HERE.parent.parent / "build"
 GEMM = BUILD / "tests" / "programs" / "bench_gemm"
 REMEDIES = HERE / "remedies.py"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "opscope"
-SHIM = {"LD_PRELOAD": BUILD / "lib" / "libopscope_shim.so", "OPSCOPE_QUIET": 1}
+QUIET = {"OPSCOPE_QUIET": 1}
+SHIM = QUIET | {"LD_PRELOAD": BUILD / "lib" / "libopscope_shim.so"}
+UNTRACED = QUIET | {"OPSCOPE_TRACE": ""}
 LEAST_SECONDS = 0.5
 CUBES = {1024: 1.03, 256: 1.06, 64: 1.15}
 DECODING = (1, 4096, 4096)
@@ -128,6 +131,53 @@ def predictions(pairs):
         show("  predicted", predicted, f"{0.6 * real:.0f} to {real + 5:.0f}%", 0, "%")
 
 
+def speed_ups(pairs, command, *options, threads=1, fresh_folder=False):
+    """Of the whole process under opscope-run, whose output must be the same."""
+    ratios = []
+    for _ in range(pairs):
+        if fresh_folder:
+            shutil.rmtree("folder", ignore_errors=True)
+        plain = Run(command, threads=threads)
+        cached = Run([BUILD / "bin" / "opscope-run", *options, *command], UNTRACED, threads)
+        # Not in turns: the cache would take a stop for the time of a call.
+        ratios.append(race(plain)[0] / race(cached)[0])
+        if plain.output != cached.output:
+            raise SystemExit(f"{command} prints something else with the cache")
+    return ratios
+
+
+def cache(pairs):
+    def program(*arguments):
+        return [CACHE / "full" / "bin" / "python", REMEDIES, *arguments]
+
+    for name in ("time_steps", "sampler", "exponential", "neighbours_grid", "pca_grid"):
+        show(f"{name}: times as fast", speed_ups(pairs, program(name)), digits=2)
+    folder = ("--cache", "folder")
+    workers = program("pca_grid", "--workers")
+    ratios = speed_ups(pairs, workers, *folder, threads=2, fresh_folder=True)
+    show("  two workers, --cache", ratios, digits=2)
+    show(
+        "  a second run, --cache", speed_ups(pairs + 1, program("pca_grid"), *folder)[1:], digits=2
+    )
+    show("Octave's solver.m", speed_ups(pairs, ["octave-cli", HERE / "solver.m"]), digits=2)
+    ratios = speed_ups(pairs, program("duplicates"), "--allow-rounding")
+    show("duplicates, --allow-rounding", ratios, digits=2)
+
+
+def generation(pairs):
+    command = [CACHE / "models" / "bin" / "python", HERE / "generate.py"]
+    ratios = speed_ups(pairs, command, "--allow-rounding")
+    show("distilgpt2 with no KV cache, --allow-rounding", ratios, digits=2)
+
+
+def no_repeats(pairs):
+    cached = SHIM | UNTRACED | {"OPSCOPE_CACHE": "memory"}
+    for shape in [(side,) * 3 for side in (4, 16, 40, 64, 256, 1024)] + [DECODING]:
+        for edits, options in (("all rows new", ()), ("one element new", ("sparse-edits",))):
+            ratios = Loop(shape, *options).ratios(pairs, cached)
+            show(f"cache on, sgemm {name_of(shape)}, {edits}", ratios, 1.02)
+
+
 def start(pairs):
     def milliseconds(env):
         began = time.perf_counter()
@@ -195,6 +245,7 @@ def variations(pairs):
 
 def main():
     measures = (products, tiny, threads, programs, predictions, start, mining, variations)
+    measures += (cache, generation, no_repeats)
     groups = {measure.__name__: measure for measure in measures}
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--pairs", type=int, default=9, help="of runs for each figure (9)")

@@ -1,4 +1,7 @@
-"""Programs that waste most of their time, each with its remedy: remedies.py NAME [--fixed]"""
+"""Programs that waste most of their time: remedies.py NAME [--fixed] [--workers]
+
+--fixed applies the remedy by hand, where the waste is not inside scikit-learn.
+"""
 
 import sys
 
@@ -49,6 +52,28 @@ def duplicates():
         batch, copies = (distinct, 10) if FIXED else (np.tile(distinct, (10, 1)), 1)
         total += copies * (batch @ layer).sum()
     return total
+
+
+def pca_grid():
+    from sklearn import datasets, decomposition, linear_model, model_selection, pipeline
+
+    samples, labels = datasets.make_classification(2000, 600, n_informative=40, random_state=1)
+    steps = decomposition.PCA(svd_solver="full"), linear_model.RidgeClassifier()
+    choices = {"pca__n_components": [20, 40, 80], "ridgeclassifier__alpha": np.logspace(-2, 1, 4)}
+    workers = 2 if "--workers" in sys.argv else None
+    search = model_selection.GridSearchCV(
+        pipeline.make_pipeline(*steps), choices, cv=3, n_jobs=workers
+    )
+    return search.fit(samples, labels).best_score_
+
+
+def neighbours_grid():
+    from sklearn import datasets, model_selection, neighbors
+
+    samples, labels = datasets.make_classification(4500, 784, n_informative=40, random_state=1)
+    choices = {"weights": ["uniform", "distance"], "n_neighbors": [1, 3, 5, 9, 15, 25]}
+    search = model_selection.GridSearchCV(neighbors.KNeighborsClassifier(), choices, cv=3)
+    return search.fit(samples, labels).best_score_
 
 
 if __name__ == "__main__":

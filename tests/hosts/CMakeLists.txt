@@ -59,6 +59,8 @@ add_host(error_jump.c swappable_blas)
 add_host(future_python.c swappable_blas)
 add_host(lifetime.c swappable_blas constructor)
 add_host(lapack.c swappable_lapack swappable_blas)
+add_host(cached.c swappable_lapack swappable_blas)
+add_host(random_calls.c swappable_lapack swappable_blas)
 add_host(loader.c)
 
 # The tests build these themselves, in many ways. This target is for the linter.

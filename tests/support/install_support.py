@@ -6,7 +6,9 @@ import shutil
 
 from harness import ROOT, SANITIZER_RUNTIME, run
 
-COMMANDS = [f"opscope-{name}" for name in "record run mine check replay sweep demo".split()]
+COMMANDS = [
+    f"opscope-{name}" for name in ["record", "run", "mine", "check", "replay", "sweep", "demo"]
+]
 
 # A sanitized shim loads only behind its runtime.
 RECORDING = {"LD_PRELOAD": SANITIZER_RUNTIME or None, "ASAN_OPTIONS": "detect_leaks=0"}
