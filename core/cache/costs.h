@@ -10,7 +10,8 @@ enum {
     SMALL_PRODUCT = 32 * 32 * 32,
     LOOK_NS = 400,
     HASHED_OR_COPIED_BYTES_PER_NS = 16,
-    KEPT_BYTES_PER_NS = 4, /* fresh pages cost more than the copy */
+    PROCESSOR_CACHE_BYTES = 16 << 20, /* beyond which that takes twice as long */
+    KEPT_BYTES_PER_NS = 4,            /* fresh pages cost more than the copy */
     FILE_NS = 100000,
     WRITTEN_BYTES_PER_NS = 2,
     /* A call is kept before it has repeated if it takes this many times as long as that does. */
@@ -21,7 +22,9 @@ enum {
 
 /* Of hashing the inputs and copying the outputs. */
 static inline uint64_t hit_ns(uint64_t input_bytes, uint64_t output_bytes) {
-    return LOOK_NS + (input_bytes + output_bytes) / HASHED_OR_COPIED_BYTES_PER_NS;
+    uint64_t bytes = input_bytes + output_bytes;
+    uint64_t uncached = bytes > PROCESSOR_CACHE_BYTES ? bytes - PROCESSOR_CACHE_BYTES : 0;
+    return LOOK_NS + (bytes + uncached) / HASHED_OR_COPIED_BYTES_PER_NS;
 }
 
 /* What a miss adds to a call whose result is kept. */

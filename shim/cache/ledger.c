@@ -16,7 +16,9 @@ enum {
     MOST_COSTLY_MISSES = 256,
     MOST_FAMILIAR_MISSES = 4096,
     HOPE = 4,
-    TRIAL_ONE_IN = 100,
+    /* Guesses may take one part in this many of a site's time, and of one call's in advance. */
+    GUESSES_ONE_IN = 200,
+    ADVANCE_ONE_IN = 12,
 };
 
 Ledger *ledger_of(Ledgers *ledgers, uint64_t site_key, const Call *call) {
@@ -79,29 +81,26 @@ bool stakes_merit_file(Stakes stakes) {
             stakes.saved_ns / FILED_RATIO >= filing_ns(stakes.input_bytes, stakes.output_bytes));
 }
 
-/* A site that has misled is tried again now and then. */
-static bool is_trusted(Account *account, Stakes stakes) {
-    if (account->misled_ns <= stakes.saved_ns / 2 && account->misses < MOST_FAMILIAR_MISSES) {
-        account->hope = HOPE;
-        return true;
-    }
-    account->hope = 0;
-    account->trial_ns += stakes.saved_ns / TRIAL_ONE_IN;
-    bool is_due = account->trial_ns >= cost_of_miss(stakes);
-    account->trial_ns = is_due ? 0 : account->trial_ns;
-    return is_due;
+/* Returns what is left to pay. */
+static uint64_t pay_from(uint64_t *funds, uint64_t amount) {
+    uint64_t paid = amount < *funds ? amount : *funds;
+    *funds -= paid;
+    return amount - paid;
 }
 
 Reason account_decide(Account *account, Stakes stakes, bool is_familiar) {
+    pay_from(&account->debt_ns, stakes.saved_ns / GUESSES_ONE_IN);
     bool has_credit = settings.cache.serves_all || account->credit_ns >= cost_of_miss(stakes);
-    if (is_familiar && (has_credit || is_trusted(account, stakes))) {
+    bool may_guess = account->debt_ns <= stakes.saved_ns / ADVANCE_ONE_IN;
+    if (is_familiar && (has_credit || may_guess)) {
+        account->hope = HOPE;
         return REASON_FAMILIAR;
     }
     if (has_credit || account->hope > 0) {
         account->hope -= account->hope > 0;
         return REASON_LIKELY;
     }
-    if (account->misses < MOST_COSTLY_MISSES && stakes_are_costly(stakes)) {
+    if (may_guess && account->misses < MOST_COSTLY_MISSES && stakes_are_costly(stakes)) {
         return REASON_COSTLY;
     }
     /* The call may have taken longer when it was filed. */
@@ -112,17 +111,17 @@ Reason account_decide(Account *account, Stakes stakes, bool is_familiar) {
 void account_note_hit(Account *account, uint64_t saved_ns, uint64_t spent_ns) {
     if (is_good_hit(saved_ns, spent_ns)) {
         account->credit_ns += (saved_ns - spent_ns) / 2;
-        account->misled_ns = account->misses = 0;
+        account->debt_ns = account->misses = 0;
     } else {
-        account->credit_ns -= spent_ns < account->credit_ns ? spent_ns : account->credit_ns;
-        /* One slow hit may be noise. */
-        account->misled_ns += saved_ns / 8;
+        account_note_miss(account, spent_ns - (saved_ns - saved_ns / 4), true);
     }
 }
 
-void account_note_miss(Account *account, Stakes stakes, bool misled) {
-    uint64_t cost = cost_of_miss(stakes);
-    account->credit_ns -= cost < account->credit_ns ? cost : account->credit_ns;
-    account->misled_ns += misled ? cost : 0;
+void account_note_miss(Account *account, uint64_t spent_ns, bool was_guess) {
+    uint64_t unpaid = pay_from(&account->credit_ns, spent_ns);
     account->misses += account->misses < MOST_FAMILIAR_MISSES;
+    if (was_guess || account->misses == MOST_FAMILIAR_MISSES) {
+        account->debt_ns += unpaid;
+        account->hope = 0;
+    }
 }

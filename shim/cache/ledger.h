@@ -17,9 +17,8 @@ typedef enum {
 /* Of one way to serve a site's calls. */
 typedef struct {
     uint64_t credit_ns; /* half of what hits have saved, less what misses have cost since */
-    uint64_t misled_ns; /* spent since the last good hit on calls that only looked familiar */
-    uint64_t trial_ns;  /* a hundredth of the time of the calls that were passed over for that */
-    uint32_t misses;    /* since that hit */
+    uint64_t debt_ns;   /* spent on guesses that failed; each call pays off a little */
+    uint32_t misses;    /* since the last good hit */
     uint32_t hope;      /* new calls still to be kept, since a familiar one came */
     uint64_t distance;  /* in calls, between the latest repeat and its original */
 } Account;
@@ -64,7 +63,7 @@ Reason account_decide(Account *account, Stakes stakes, bool is_familiar);
 
 void account_note_hit(Account *account, uint64_t saved_ns, uint64_t spent_ns);
 
-/* A miss misleads where the call's probe had been followed up before, or it could not be kept. */
-void account_note_miss(Account *account, Stakes stakes, bool misled);
+/* `was_guess` where nothing spoke for the call but its cost, or a probe that has misled. */
+void account_note_miss(Account *account, uint64_t spent_ns, bool was_guess);
 
 #endif

@@ -72,13 +72,12 @@ static uint64_t survey_side(const Call *call, const LineSample samples[FACTOR_CO
                             LinePlan *plan) {
     Role fixed = other_factor(varying);
     const LineSample *sample = &samples[varying];
-    *plan = (LinePlan){.varying = varying,
-                       .fixed_probe =
-                           probe_factor(&call->operands[fixed]) + samples[fixed].sum + fixed};
+    uint64_t fixed_probe = probe_factor(&call->operands[fixed]) + samples[fixed].sum + fixed;
+    *plan = (LinePlan){.varying = varying, .probe = mix(fixed_probe, sample->probes[0])};
     uint64_t lines = 0;
     uint64_t fresh = 0;
     for (size_t i = 0; i < sample->count; i++) {
-        uint64_t distance = sightings_note(mix(plan->fixed_probe, sample->probes[i]));
+        uint64_t distance = sightings_note(mix(fixed_probe, sample->probes[i]));
         lines += sample->copies[i];
         fresh += distance == 0;
         plan->distance = distance > plan->distance ? distance : plan->distance;
@@ -126,7 +125,9 @@ void lines_plan(const Request *request, uint64_t expected_ns, LinePlan *plan) {
     for (Role role = 0; role < FACTOR_COUNT; role++) {
         plan->stakes.input_bytes += operand_bytes(&call->operands[role]);
     }
-    plan->expects_returns = plan->distance > 0 || settings.cache.serves_all;
-    plan->is_on = stakes_may_pay(plan->stakes) &&
-                  account_decide(&request->ledger->lines, plan->stakes, true) == REASON_FAMILIAR;
+    Reason reason =
+        account_decide(&request->ledger->lines, plan->stakes, stakes_may_pay(plan->stakes));
+    plan->is_on = reason >= REASON_LIKELY;
+    plan->expects_returns =
+        plan->distance > 0 || reason == REASON_LIKELY || settings.cache.serves_all;
 }

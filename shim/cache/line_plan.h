@@ -28,7 +28,7 @@ typedef struct {
     bool expects_returns; /* of its lines in later calls, so they are to be kept */
     uint64_t distance;    /* in calls, back to when one of them came last */
     Stakes stakes;
-    uint64_t fixed_probe;
+    uint64_t probe; /* of one line, with the fixed factor */
 } LinePlan;
 
 void lines_plan(const Request *request, uint64_t expected_ns, LinePlan *plan);

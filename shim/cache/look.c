@@ -4,6 +4,7 @@
 #include "shim/cache/folder.h"
 #include "shim/cache/sightings.h"
 #include "shim/cache/store.h"
+#include "shim/host/settings.h"
 #include "shim/host/slow_path.h"
 
 void look_plan(Look *look, Account *account, Stakes stakes, uint64_t probe) {
@@ -46,6 +47,7 @@ void look_up(Look *look, WideDigest key, const Setup *setup) {
         look->account->distance = distance > 0 ? distance : look->distance;
     }
     look->distance = look->account->distance;
+    look->account->debt_ns = distance > 0 ? 0 : look->account->debt_ns;
     look->found = store_find(key);
     if (!look->found && may_be_filed(look, setup)) {
         look->found = fetch_from_folder(look);
@@ -60,7 +62,11 @@ Result *look_copy_result(Look *look, const Outputs *outputs, uint64_t ns, const 
     look->stakes.saved_ns = ns;
     bool is_filed = is_for_folder(look, setup);
     bool is_costly = look->reason == REASON_COSTLY && stakes_are_costly(look->stakes);
-    if (look->reason < REASON_LIKELY && !is_costly && !is_filed) {
+    /* Where probes mislead, the key alone is remembered until it comes again. */
+    bool is_likely =
+        look->reason >= REASON_LIKELY &&
+        (!look->is_misled || look->account->credit_ns > 0 || settings.cache.serves_all);
+    if (!is_likely && !is_costly && !is_filed) {
         return NULL;
     }
     SlowPath slow_path = slow_path_enter();
@@ -86,10 +92,11 @@ void look_keep(const Look *look, Result *result, const Setup *setup) {
     slow_path_leave(slow_path);
 }
 
-void look_finish(Look *look) {
+void look_finish(Look *look, uint64_t spent_ns) {
     if (look->reason != REASON_NONE) {
         if (!look->found) {
-            account_note_miss(look->account, look->stakes, look->is_misled);
+            account_note_miss(look->account, spent_ns,
+                              look->is_misled || look->reason == REASON_COSTLY);
         }
         result_release(look->found);
     }

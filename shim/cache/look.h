@@ -28,7 +28,7 @@ Result *look_copy_result(Look *look, const Outputs *outputs, uint64_t ns, const 
 /* Takes the result over. */
 void look_keep(const Look *look, Result *result, const Setup *setup);
 
-/* Enters a miss in the account. */
-void look_finish(Look *look);
+/* Enters a miss in the account, which has added `spent_ns` to the call. */
+void look_finish(Look *look, uint64_t spent_ns);
 
 #endif

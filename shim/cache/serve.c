@@ -1,6 +1,7 @@
 #include "shim/cache/serve.h"
 
 #include "core/base/mix.h"
+#include "core/cache/costs.h"
 #include "shim/cache/factors.h"
 #include "shim/cache/lines.h"
 #include "shim/cache/scratch.h"
@@ -45,6 +46,11 @@ static bool is_found(const Look *look) {
     return look->reason != REASON_NONE && look->found;
 }
 
+/* As far as can be told before a hit. */
+static bool has_returned(const Look *look) {
+    return look->reason == REASON_FAMILIAR && !look->is_misled;
+}
+
 /* A result's own time can include the library's start, or a wait for a processor. */
 static uint64_t plain_ns_of(const Request *request, uint64_t kept_ns) {
     if (request->ledger->ns_per_kiloflop == 0) {
@@ -79,11 +85,12 @@ static bool serve_by_factors(const Request *request, Attempt *attempt) {
 static bool serve_by_lines(const Request *request, Attempt *attempt) {
     const LinePlan *plan = &attempt->lines;
     uint64_t skipped;
+    bool was_timed = request->ledger->ns_per_kiloflop > 0;
     if (!plan->is_on || !lines_serve(&attempt->keys, plan, &attempt->effects, &skipped)) {
         return false;
     }
     Ledger *ledger = request->ledger;
-    bool was_followed_up = sightings_note(scramble(plan->fixed_probe)) > 0;
+    bool was_followed_up = sightings_note(scramble(plan->probe)) > 0 && was_timed;
     attempt->is_served = attempt->is_in_part = skipped > 0;
     attempt->plain_ns = ledger_expected_ns(ledger, request->call);
     if (skipped > 0) {
@@ -91,7 +98,9 @@ static bool serve_by_lines(const Request *request, Attempt *attempt) {
         account_note_hit(&ledger->lines, attempt->plain_ns, clock_ns() - attempt->start);
     } else {
         ledger->varying = was_followed_up ? other_factor(plan->varying) : plan->varying;
-        account_note_miss(&ledger->lines, plan->stakes, was_followed_up);
+        account_note_miss(&ledger->lines,
+                          keeping_ns(plan->stakes.input_bytes, plan->stakes.output_bytes),
+                          was_followed_up);
     }
     return true;
 }
@@ -122,8 +131,8 @@ static bool serve_and_verify(const Request *request, Attempt *attempt) {
 
 /* An exact repeat needs no factors kept for it. */
 static bool wants_factors(const Attempt *attempt) {
-    bool is_repeat = attempt->whole.reason == REASON_FAMILIAR && !attempt->whole.is_misled;
-    return attempt->factors.reason >= REASON_LIKELY && !attempt->factors.found && !is_repeat;
+    return attempt->factors.reason >= REASON_LIKELY && !attempt->factors.found &&
+           !has_returned(&attempt->whole);
 }
 
 static void compute_and_keep(const Request *request, Attempt *attempt) {
@@ -155,6 +164,7 @@ static void look_and_answer(const Request *request, Attempt *attempt) {
     if (attempt->factors.reason != REASON_NONE) {
         look_up(&attempt->factors, key_of_factors(keys), keys->setup);
     }
+    uint64_t lookup_ns = clock_ns() - attempt->start;
     if (!(settings.cache.verifies ? serve_and_verify : serve)(request, attempt)) {
         compute_and_keep(request, attempt);
     } else if (attempt->lines.is_on) {
@@ -163,8 +173,10 @@ static void look_and_answer(const Request *request, Attempt *attempt) {
     } else if (attempt->whole.reason == REASON_FAMILIAR && !attempt->whole.found) {
         whole_keep(request, keys->setup, &attempt->whole, attempt->effects, attempt->plain_ns);
     }
-    look_finish(&attempt->whole);
-    look_finish(&attempt->factors);
+    uint64_t spent_ns =
+        attempt->real_ns ? clock_ns() - attempt->start - attempt->real_ns : lookup_ns;
+    look_finish(&attempt->whole, spent_ns);
+    look_finish(&attempt->factors, spent_ns);
 }
 
 static Answer count_answer(const Attempt *attempt) {
@@ -174,7 +186,10 @@ static Answer count_answer(const Attempt *attempt) {
     totals->saved_ns += saved_ns;
     totals->served += attempt->is_served;
     totals->served_in_part += attempt->is_in_part;
-    return (Answer){(uintptr_t)attempt->effects.returned, attempt->is_served,
+    bool is_promising = attempt->is_served
+                            ? saved_ns > 0
+                            : has_returned(&attempt->whole) || has_returned(&attempt->factors);
+    return (Answer){(uintptr_t)attempt->effects.returned, attempt->is_served, is_promising,
                     saved_ns > 0 ? (uint64_t)saved_ns : 0};
 }
 

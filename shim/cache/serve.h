@@ -7,6 +7,7 @@
 typedef struct {
     uintptr_t result; /* for the host */
     bool is_served;
+    bool is_promising; /* it saved time, or is likely to next time */
     uint64_t saved_ns;
 } Answer;
 

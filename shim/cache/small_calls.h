@@ -16,8 +16,13 @@ SmallCalls small_calls_of(Spelling spelling, WordCount words);
 
 enum { NO_WORD = UINT8_MAX };
 
-/* Reads the low half of a wide integer. An invalid call may pass for either. */
-static inline bool is_small_call(SmallCalls small, const Arguments *arguments) {
+enum { MODEST_RATIO = 32, FIRST_MODEST_CALLS = 4096, MODEST_PERIOD = 16384, MODEST_BURST = 256 };
+
+/* Calls up to MODEST_RATIO times the limit can gain, but considering them costs over 1%. So a
+ * thread that has made many since the last promising call, which it counts here, goes on in short
+ * bursts. Reads the low half of a wide integer, so an invalid call may pass for any size. */
+static inline bool is_passed_over(SmallCalls small, const Arguments *arguments,
+                                  uint64_t *modest_calls) {
     if (small.limit == 0) {
         return false;
     }
@@ -29,7 +34,10 @@ static inline bool is_small_call(SmallCalls small, const Arguments *arguments) {
             product *= small.by_reference && word ? *(const uint32_t *)word : (uint32_t)word;
         }
     }
-    return product < small.limit;
+    if (product < small.limit || product / MODEST_RATIO >= small.limit) {
+        return product < small.limit;
+    }
+    return ++*modest_calls > FIRST_MODEST_CALLS && *modest_calls % MODEST_PERIOD >= MODEST_BURST;
 }
 
 #endif

@@ -88,9 +88,12 @@ __attribute__((noinline)) static Answer ask_cache(const Route *route, Call *call
 
 __attribute__((noinline)) static uintptr_t serve_unrecorded(const Route *route) {
     Call call;
-    return describe_call(route->binding->spelling, dialect_of(route), route->arguments, &call)
-               ? ask_cache(route, &call).result
-               : forward(route);
+    if (!describe_call(route->binding->spelling, dialect_of(route), route->arguments, &call)) {
+        return forward(route);
+    }
+    Answer answer = ask_cache(route, &call);
+    this_thread.modest_calls = answer.is_promising ? 0 : this_thread.modest_calls;
+    return answer.result;
 }
 
 static uint64_t place_of(const CallPoint *point) {
@@ -215,8 +218,8 @@ __attribute__((noinline)) static Continuation follow_call(Binding *binding, Argu
 __attribute__((used)) Continuation intercept(unsigned thunk, Arguments *arguments,
                                              const void *return_address) {
     Binding *binding = &bindings[thunk];
-    if (is_small_call(atomic_load_explicit(&binding->small_calls, memory_order_relaxed),
-                      arguments)) {
+    if (is_passed_over(atomic_load_explicit(&binding->small_calls, memory_order_relaxed), arguments,
+                       &this_thread.modest_calls)) {
         return (Continuation){.jump_to = binding->original};
     }
     return follow_call(binding, arguments, return_address);

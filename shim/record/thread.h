@@ -21,7 +21,8 @@ typedef struct Thread {
 
 typedef struct {
     Thread *state;
-    Label label;     /* owns its text */
+    Label label; /* owns its text */
+    uint64_t modest_calls;
     int detachments; /* by its key destructor, as the thread ends */
     bool busy;       /* inside the shim's own code */
     bool ending;     /* it has closed the trace, as the process exits */

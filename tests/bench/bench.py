@@ -1,4 +1,6 @@
-"""Measures what recording and mining cost, and what the cache gains. scripts/bench builds, then runs this.
+"""Measures what recording and mining cost, and what the cache gains.
+
+scripts/bench builds, then runs this.
 
 Each figure comes from pairs of runs, with and without opscope, that take turns (see turns.py). It
 is the median over the pairs, with the quartiles as its spread.

@@ -2,6 +2,7 @@
 
 import transformers
 
+transformers.logging.disable_progress_bar()
 tokenizer = transformers.AutoTokenizer.from_pretrained("distilbert/distilgpt2")
 model = transformers.AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2").eval()
 prompt = tokenizer("The fastest matrix product is the one that", return_tensors="pt")

@@ -143,7 +143,10 @@ def test_julia_with_changing_threads_and_a_switched_library():
 def test_r_and_octave():
     r_script = """
         set.seed(1); a <- matrix(rnorm(4e4), 200); y <- rnorm(200)
-        for (i in 1:5) cat(sprintf("%a", c(solve(a, y + i), eigen(crossprod(a))$values, coef(lm(y ~ a[, 1:9])))))
+        for (i in 1:5) {
+            cat(sprintf("%a", c(solve(a, y + i), eigen(crossprod(a))$values)))
+            cat(sprintf("%a", coef(lm(y ~ a[, 1:9]))))
+        }
     """
     r_command = [need_command("R", "r-base-core"), "--vanilla", "--no-echo"]
     assert run_cached(r_command, EVERYTHING, stdin=r_script).served >= 4 * 4

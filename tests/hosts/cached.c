@@ -90,7 +90,7 @@ static void *cycle_on_thread(void *sum) {
 static void threads(const char *unused) {
     (void)unused;
     pthread_t workers[THREADS];
-    uint64_t sums[THREADS];
+    uint64_t sums[THREADS] = {0};
     for (int i = 0; i < THREADS; i++)
         require(pthread_create(&workers[i], NULL, cycle_on_thread, &sums[i]) == 0, "a thread");
     for (int i = 0; i < THREADS; i++) {

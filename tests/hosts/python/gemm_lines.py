@@ -1,6 +1,7 @@
 """Products whose rows or columns return, in every precision, layout and transposition.
 
-Each is checked against numpy's own loops in long double. It prints how many calls had old or equal lines.
+Each is checked against numpy's own loops in long double.
+It prints how many calls had old or equal lines.
 usage: gemm_lines.py LIBRARY
 """
 

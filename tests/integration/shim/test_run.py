@@ -33,7 +33,8 @@ def test_it_ends_with_one_line_for_all_processes():
     result = opscope_run("--serve-all", *twice)
     assert (result.returncode, result.stdout) == (7, 2 * run(CYCLE, env=settings()).stdout)
     assert re.fullmatch(
-        r"opscope-run: served 54 calls, saved about [\d.]+ m?s, and used 396 KiB of memory at most in a process\n",
+        r"opscope-run: served 54 calls, saved about [\d.]+ m?s, "
+        r"and used 396 KiB of memory at most in a process\n",
         result.stderr,
     )
     assert not list(Path().iterdir())
@@ -111,7 +112,8 @@ def test_prove_gives_the_speed_up_and_the_lines():
     line = marked_line(SOURCES / "cached.c", "product") - 1
     assert re.fullmatch(
         r"The same: status and standard output agree in every run\. .*"
-        r"It runs [\d.]+ times as fast \([\d.]+ to [\d.]+ in 2 pairs of runs\): .* served 27 calls, .*"
+        r"It runs [\d.]+ times as fast \([\d.]+ to [\d.]+ in 2 pairs of runs\): .*"
+        r" served 27 calls, .*"
         rf"Served from the cache .* large_product cached\.c:{line} \[dgemm\] 27 of 30 calls",
         words(result),
     )
