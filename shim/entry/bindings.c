@@ -9,6 +9,10 @@
 
 /* Common storage comes last, so this does not spread the small variables over more pages. */
 __attribute__((common)) Binding bindings[THUNK_COUNT];
+_Static_assert(sizeof(Binding) == BINDING_BYTES && offsetof(Binding, original) == 0 &&
+                   offsetof(Binding, small_calls) == SMALL_CALLS_OFFSET &&
+                   offsetof(SmallCalls, words) == sizeof(uint32_t),
+               "the thunks' entry reads a binding");
 static atomic_size_t ever_used;
 static size_t first_free; /* none is free below it */
 

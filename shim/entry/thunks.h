@@ -8,6 +8,10 @@
 #define THUNK_COUNT 16384
 #define THUNK_BYTES 16
 
+/* Of a Binding, whose first member is its original. */
+#define BINDING_BYTES 112
+#define SMALL_CALLS_OFFSET 40
+
 #ifndef __ASSEMBLER__
 #include "shim/blas/arguments.h"
 

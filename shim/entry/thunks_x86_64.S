@@ -46,10 +46,31 @@
         mov     40(%r10), %r9
         .endm
 
+/* The first step of is_passed_over, for a gemm whose Binding is at r10. Saving the registers for
+ * C would add a twentieth to the smallest products. `form` is the second half of SmallCalls. */
+        .macro  pass_over_small form, m, n, k
+        cmpl    $\form, SMALL_CALLS_OFFSET + 4(%r10)
+        jne     1f
+        movl    \m, %eax
+        imull   \n, %eax
+        jo      2f
+        imull   \k, %eax
+        jo      2f
+        cmp     SMALL_CALLS_OFFSET(%r10), %eax
+        jae     2f
+        jmp     *(%r10)
+1:
+        .endm
+
         .text
 
 function thunk_entry, hidden
-        open_frame
+        imul    $BINDING_BYTES, %r11d, %r10d
+        lea     bindings(%rip), %rax
+        add     %rax, %r10
+        pass_over_small 0x00050403, %ecx, %r8d, %r9d            /* CBLAS */
+        pass_over_small 0x01040302, (%rdx), (%rcx), (%r8)       /* Fortran */
+2:      open_frame
         sub     $96, %rsp                       /* Arguments */
         mov     %rdi, 0(%rsp)
         mov     %rsi, 8(%rsp)

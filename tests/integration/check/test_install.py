@@ -103,6 +103,6 @@ def test_a_man_page_has_the_options_of_its_command(command):
 
 def test_the_overview_has_every_setting_and_command():
     page = formatted("opscope.7")
-    settings = set(re.findall(r'"(OPSCOPE_[A-Z]+)"', (ROOT / "shim/host/settings.c").read_text()))
-    assert set(re.findall(r"OPSCOPE_[A-Z]+", page)) == settings
+    settings = set(re.findall(r'"(OPSCOPE_[A-Z_]+)"', (ROOT / "shim/host/settings.c").read_text()))
+    assert set(re.findall(r"OPSCOPE_[A-Z_]+", page)) == settings
     assert all(f"{command}(1)" in page for command in COMMANDS)
