@@ -71,7 +71,7 @@ static void phases(const char *distinct) {
 
 static void steps(const char *count) {
     static double matrix[AREA], state[ORDER];
-    int order = ORDER, one = 1, pivots[ORDER], info = 1;
+    int order = ORDER, one = 1, pivots[ORDER] = {0}, info = 1;
     fill(state, ORDER, 1);
     for (int i = 0; i < number(count); i++) {
         fill(matrix, AREA, 2);
