@@ -43,7 +43,9 @@ function(opscope_add_check)
         if(check_OPTIONS MATCHES "--max-time-rise")
             list(APPEND save --times)
         endif()
+        get_filename_component(baseline_folder "${baseline}" DIRECTORY)
         add_custom_target(${stem}-baseline
+            COMMAND "${CMAKE_COMMAND}" -E make_directory "${baseline_folder}"
             COMMAND ${runner} $<TARGET_FILE:opscope::check> ${save}
                     --run ${recorder} ${check_COMMAND}
             WORKING_DIRECTORY "${check_WORKING_DIRECTORY}" COMMENT "Saving ${baseline}" VERBATIM)

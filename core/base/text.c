@@ -109,3 +109,15 @@ const char *base_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
+
+Digits digits_of(uint64_t number) {
+    Digits digits = {{0}};
+    size_t length = 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10) {
+        length++;
+    }
+    for (; length > 0; number /= 10) {
+        digits.text[--length] = (char)('0' + number % 10);
+    }
+    return digits;
+}

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 /* Borrowed bytes, with no terminator. */
@@ -19,6 +20,18 @@ static inline Span span_of(const char *string) {
 static inline bool span_is(Span span, const char *string) {
     return span.length == strlen(string) &&
            (span.length == 0 || memcmp(span.data, string, span.length) == 0);
+}
+
+/* Without the spaces and tabs around it. */
+static inline Span trimmed(Span span) {
+    while (span.length > 0 && (span.data[0] == ' ' || span.data[0] == '\t')) {
+        span = (Span){span.data + 1, span.length - 1};
+    }
+    while (span.length > 0 &&
+           (span.data[span.length - 1] == ' ' || span.data[span.length - 1] == '\t')) {
+        span.length--;
+    }
+    return span;
 }
 
 /* A zeroed Text is empty. When memory runs out `failed` is set and appends do nothing, so a
@@ -55,6 +68,13 @@ void text_free(Text *text);
 /* The length of the printable UTF-8 character at the start of a terminated string; 0 for a
  * control character or an invalid sequence. */
 size_t printable_length(const char *string);
+
+typedef struct {
+    char text[24];
+} Digits;
+
+/* printf is not safe in a signal handler. */
+Digits digits_of(uint64_t number);
 
 /* What follows the last slash. */
 const char *base_name(const char *path);

@@ -23,12 +23,7 @@ void detail_add(Text *detail, const char *key, const char *value) {
 
 void detail_add_number(Text *detail, const char *key, uint64_t value) {
     add_key(detail, key);
-    char digits[20];
-    size_t start = sizeof digits;
-    do {
-        digits[--start] = (char)('0' + value % 10);
-    } while ((value /= 10) > 0);
-    text_append(detail, (Span){digits + start, sizeof digits - start});
+    text_add(detail, digits_of(value).text);
 }
 
 /* Returns what lies before the separator and leaves what follows it. */

@@ -126,6 +126,7 @@ static inline bool read_hex_word(const char *digits, uint64_t *value) {
 static inline bool read_digest(Span cell, const char *column, uint64_t *digest, Error *error) {
     uint64_t high = 0;
     uint64_t low = 0;
+    cell = cell.length == 17 ? cell : trimmed(cell);
     if (cell.length == 0 ||
         (cell.length == 17 && (cell.data[0] | 0x20) == 'x' && read_hex_word(cell.data + 1, &high) &&
          read_hex_word(cell.data + 9, &low))) {
@@ -160,7 +161,7 @@ static inline size_t find_name(Span cell, const char *const *names, size_t count
     return index;
 }
 
-/* A newer writer's kind is skipped, but "Call" or " call" would be a call lost in silence. */
+/* A newer writer's kind is skipped, but "Call" would be a call lost in silence. */
 static bool check_unknown_kind(Span cell, const char *column, Error *error) {
     for (size_t i = 0; i < cell.length; i++) {
         char byte = cell.data[i];
@@ -173,31 +174,32 @@ static bool check_unknown_kind(Span cell, const char *column, Error *error) {
 
 static inline bool read_kind(Span cell, const char *column, RowKind *kind, Error *error) {
     size_t index =
-        span_is(cell, "call") ? ROW_CALL : find_name(cell, row_kind_names, ROW_KIND_COUNT);
+        span_is(cell, "call") ? ROW_CALL : find_name(trimmed(cell), row_kind_names, ROW_KIND_COUNT);
     *kind = index < ROW_KIND_COUNT ? (RowKind)index : ROW_UNKNOWN;
-    return *kind != ROW_UNKNOWN || check_unknown_kind(cell, column, error);
+    return *kind != ROW_UNKNOWN || check_unknown_kind(trimmed(cell), column, error);
 }
 
 static inline bool read_delta(Span cell, const char *column, DeltaKind *kind, Error *error) {
-    size_t index =
-        span_is(cell, "none") ? DELTA_NONE : find_name(cell, delta_kind_names, DELTA_KIND_COUNT);
+    size_t index = span_is(cell, "none")
+                       ? DELTA_NONE
+                       : find_name(trimmed(cell), delta_kind_names, DELTA_KIND_COUNT);
     *kind = (DeltaKind)index;
     return index < DELTA_KIND_COUNT || refuse(cell, column, "not a known kind of reuse", error);
 }
 
-typedef unsigned char Digits __attribute__((vector_size(16)));
+typedef unsigned char Characters __attribute__((vector_size(16)));
 typedef uint32_t Groups __attribute__((vector_size(16)));
 typedef uint64_t Halves __attribute__((vector_size(16)));
 
 /* Turns 16 digits into 12 bytes, and may write 2 more. Clears `valid` where a digit is none. */
-static inline void decode_digits(const char *text, unsigned char *bytes, Digits *valid) {
-    Digits digits;
+static inline void decode_digits(const char *text, unsigned char *bytes, Characters *valid) {
+    Characters digits;
     memcpy(&digits, text, sizeof digits);
-    Digits upper = (Digits)(digits - 'A' < 26);
-    Digits lower = (Digits)(digits - 'a' < 26);
-    Digits decimal = (Digits)(digits - '0' < 10);
-    Digits dash = (Digits)(digits == '-');
-    Digits underscore = (Digits)(digits == '_');
+    Characters upper = (Characters)(digits - 'A' < 26);
+    Characters lower = (Characters)(digits - 'a' < 26);
+    Characters decimal = (Characters)(digits - '0' < 10);
+    Characters dash = (Characters)(digits == '-');
+    Characters underscore = (Characters)(digits == '_');
     *valid &= upper | lower | decimal | dash | underscore;
     Groups six = (Groups)((upper & (digits - 'A')) | (lower & (digits - ('a' - 26))) |
                           (decimal & (digits + (52 - '0'))) | (dash & 62) | (underscore & 63));
@@ -212,7 +214,7 @@ static inline void decode_digits(const char *text, unsigned char *bytes, Digits 
 
 /* `count` is a multiple of 4, and 16 at least. */
 static inline bool decode_base64(const char *text, size_t count, unsigned char *bytes) {
-    Digits valid = ~(Digits){0};
+    Characters valid = ~(Characters){0};
     size_t last = count - sizeof valid;
     for (size_t at = 0; at < last; at += sizeof valid) {
         decode_digits(text + at, bytes + at / 4 * 3, &valid);
@@ -232,6 +234,7 @@ static bool read_sample(Span cell, const char *column, SampleCell *out, Error *e
         double doubles[NUMBERS];
         unsigned char bytes[DOUBLE_DIGITS];
     } packed;
+    cell = trimmed(cell);
     out->present = cell.length > 0;
     out->single = cell.length == SINGLE_DIGITS + 1 && cell.data[0] == 's';
     if (out->single && decode_base64(cell.data + 1, SINGLE_DIGITS, packed.bytes)) {

@@ -42,6 +42,7 @@ typedef struct {
     Total flops;
     Total ns;
     uint64_t first_calls; /* one for each process that did work at the site */
+    uint64_t is_shared;   /* 1 where several threads or processes of a run did */
     uint64_t fingerprinted_calls;
     Total fingerprinted_flops;
     uint64_t served, served_ns; /* calls that the cache answered, and the time that it saved */
@@ -58,6 +59,8 @@ typedef struct {
     double unknown_flops; /* of which the samples say nothing */
     double distant_flops; /* of repeat_flops: what only the draws by content show */
     WasteTally across;    /* first made by another process; its ns are those that could be saved */
+    double worker_flops;  /* of `across`: those among a pool's processes, and not among ranks */
+    double worker_error;  /* two standard errors of that, where products were sampled */
 
     /* Of ns, where the trace has clocks. */
     double run_ns;     /* what they add to their run's elapsed time */

@@ -30,6 +30,7 @@ typedef struct {
     Amounts amounts;
     /* The rise in FLOPs, less what other lines of the same call path gave up. */
     double net_flops_rise;
+    double reuse_rise;   /* in the part that does not depend on which worker got which task */
     bool has_same_reuse; /* as far as two samples, or two versions of the shim, can tell */
 } Change;
 
@@ -40,11 +41,34 @@ static inline double rise_of(const Amounts *amounts, Measure measure) {
     return after >= before ? (double)(after - before) : -(double)(before - after);
 }
 
-/* As rise_of, and 0 where the reuse counts as the same. */
+/* The rise that is judged. */
 static inline double change_in(const Change *change, Measure measure) {
-    return measure == MEASURE_REUSABLE && change->has_same_reuse
-               ? 0
-               : rise_of(&change->amounts, measure);
+    if (measure == MEASURE_REUSABLE) {
+        return change->has_same_reuse ? 0 : change->reuse_rise;
+    }
+    return rise_of(&change->amounts, measure);
+}
+
+/* Whether several threads or processes did its work, in either run. */
+static inline bool is_shared(const Change *change) {
+    return (change->sides[SIDE_BASELINE] && change->sides[SIDE_BASELINE]->site->tally.is_shared) ||
+           (change->sides[SIDE_CURRENT] && change->sides[SIDE_CURRENT]->site->tally.is_shared);
+}
+
+/* The shim samples the same calls in every run. Where they gave the same answer twice, the two
+ * errors are one and the same. */
+static inline bool has_same_sample(const Change *change) {
+    if (!change->sides[SIDE_BASELINE] || !change->sides[SIDE_CURRENT]) {
+        return false;
+    }
+    if (change->has_same_reuse) {
+        return true;
+    }
+    const Tally *before = &change->sides[SIDE_BASELINE]->site->tally;
+    const Tally *after = &change->sides[SIDE_CURRENT]->site->tally;
+    return before->calls == after->calls && before->flops == after->flops &&
+           before->fingerprinted_flops > 0 && after->fingerprinted_flops > 0 &&
+           change->reuse_rise == 0;
 }
 
 /* The site as it is now, or as it last was. */

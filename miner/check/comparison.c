@@ -71,7 +71,21 @@ static void ignore(const char *pattern, Comparison *comparison) {
     }
 }
 
+/* Which worker gets which task decides whether a repeat falls within a process or across two, but
+ * not their sum. It also decides which rows a worker has seen, and for those there is no such sum.
+ */
+static double steady_reuse(const Change *change, Side side) {
+    if (!change->sides[side]) {
+        return 0;
+    }
+    const Tally *tally = &change->sides[side]->site->tally;
+    double within =
+        is_shared(change) ? round(tally->repeat_flops) : (double)tally_whole_reusable(tally);
+    return within + round(tally->worker_flops);
+}
+
 static void measure(Change *change) {
+    change->reuse_rise = steady_reuse(change, SIDE_CURRENT) - steady_reuse(change, SIDE_BASELINE);
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (change->sides[side]) {
             const Tally *tally = &change->sides[side]->site->tally;
@@ -96,7 +110,7 @@ static ChangeKind kind_of(const Change *change) {
     /* A side that was only counted has no reuse to compare. */
     bool knows_reuse = before->coverage > 0 && after->coverage > 0;
     const double rises[] = {rise_of(&change->amounts, MEASURE_FLOPS),
-                            knows_reuse ? rise_of(&change->amounts, MEASURE_REUSABLE) : 0,
+                            knows_reuse ? change->reuse_rise : 0,
                             rise_of(&change->amounts, MEASURE_CALLS)};
     for (size_t i = 0; i < sizeof rises / sizeof *rises; i++) {
         if (rises[i] != 0) {
@@ -151,18 +165,18 @@ static void add_to_totals(const Change *change, Amounts *totals) {
     }
 }
 
-/* Which calls are drawn by content depends on their values, which may differ from run to run. */
+/* Which calls are sampled can depend on their values and on their worker, and so on the run. */
 static bool differs_by_the_draw(const Change *change) {
     if (!change->sides[SIDE_BASELINE] || !change->sides[SIDE_CURRENT]) {
         return false;
     }
     const Tally *before = &change->sides[SIDE_BASELINE]->site->tally;
     const Tally *after = &change->sides[SIDE_CURRENT]->site->tally;
-    double error =
-        before->error_below + before->error_above + after->error_below + after->error_above;
-    return before->distant_flops > 0 && before->calls == after->calls &&
-           before->flops == after->flops &&
-           fabs(rise_of(&change->amounts, MEASURE_REUSABLE)) <= error;
+    double error = before->error_below + before->error_above + before->worker_error +
+                   after->error_below + after->error_above + after->worker_error;
+    return (before->distant_flops > 0 || (is_shared(change) && error > 0)) &&
+           before->calls == after->calls && before->flops == after->flops &&
+           fabs(change->reuse_rise) <= error;
 }
 
 void compare(const Findings *const sides[SIDE_COUNT], const StringSet *ignored_patterns,

@@ -1,6 +1,7 @@
 #include "miner/check/judge.h"
 
 #include "miner/base/units.h"
+#include "miner/check/notes.h"
 #include "miner/check/phrases.h"
 
 #include <math.h>
@@ -10,19 +11,6 @@
 typedef struct {
     double below, above;
 } Margin;
-
-static void add_printable(StringSet *sentences, const char *sentence) {
-    Text printable = {0};
-    text_add_printable(&printable, sentence);
-    string_set_add(sentences, text_string(&printable));
-    text_free(&printable);
-}
-
-/* Leaves the text empty. */
-static void add_sentence(StringSet *sentences, Text *sentence) {
-    add_printable(sentences, text_string(sentence));
-    text_free(sentence);
-}
 
 void judgement_add_problem(Judgement *judgement, const char *sentence) {
     add_printable(&judgement->problems, sentence);
@@ -55,22 +43,6 @@ static bool exceeds(double percent, double allowed) {
     return percent > allowed * (1 + 1e-12);
 }
 
-/* The shim samples the same calls in every run. Where they gave the same answer twice, the two
- * errors are one and the same. */
-static bool has_same_sample(const Change *change) {
-    if (!change->sides[SIDE_BASELINE] || !change->sides[SIDE_CURRENT]) {
-        return false;
-    }
-    if (change->has_same_reuse) {
-        return true;
-    }
-    const Tally *before = &change->sides[SIDE_BASELINE]->site->tally;
-    const Tally *after = &change->sides[SIDE_CURRENT]->site->tally;
-    return before->calls == after->calls && before->flops == after->flops &&
-           before->fingerprinted_flops > 0 && after->fingerprinted_flops > 0 &&
-           rise_of(&change->amounts, MEASURE_REUSABLE) == 0;
-}
-
 static Margin margin_of(const Change *change, Limit limit) {
     const Finding *before = limit == LIMIT_REUSABLE ? NULL : change->sides[SIDE_BASELINE];
     const Finding *after = change->sides[SIDE_CURRENT];
@@ -84,13 +56,18 @@ static Margin margin_of(const Change *change, Limit limit) {
     if (before) {
         margin.below += before->site->tally.error_above;
         margin.above += before->site->tally.error_below;
+        double across =
+            before->site->tally.worker_error + (after ? after->site->tally.worker_error : 0);
+        margin = (Margin){margin.below + across, margin.above + across};
     }
     return margin;
 }
 
 static double amount_of(const Change *change, Limit limit) {
-    return limit == LIMIT_REUSABLE ? (double)change->amounts.of[SIDE_CURRENT][MEASURE_REUSABLE]
-                                   : change_in(change, limit_measure(limit));
+    if (limit == LIMIT_REUSABLE) {
+        return (double)change->amounts.of[SIDE_CURRENT][MEASURE_REUSABLE];
+    }
+    return (limit == LIMIT_FLOPS_FALL ? -1 : 1) * change_in(change, limit_measure(limit));
 }
 
 static double site_rise_percent(const Change *change) {
@@ -100,17 +77,16 @@ static double site_rise_percent(const Change *change) {
 
 static void measure_limit(const Comparison *comparison, Ruling *ruling) {
     Limit limit = ruling->limit;
-    Measure measure = limit_measure(limit);
     Margin margin = {0};
     double steepest = 0;
-    double excused = 0; /* the part of the totals' rise that counts as none */
+    double amount = 0;
     for (size_t i = 0; i < comparison->count; i++) {
         const Change *change = &comparison->changes[i];
         if (change->kind != CHANGE_IGNORED) {
             Margin part = margin_of(change, limit);
             margin.below += part.below;
             margin.above += part.above;
-            excused += rise_of(&change->amounts, measure) - change_in(change, measure);
+            amount += amount_of(change, limit);
             steepest = fmax(steepest, site_rise_percent(change));
         }
     }
@@ -120,8 +96,6 @@ static void measure_limit(const Comparison *comparison, Ruling *ruling) {
     }
     Side side = limit == LIMIT_REUSABLE ? SIDE_CURRENT : SIDE_BASELINE;
     double whole = (double)comparison->totals.of[side][limit_whole(limit)];
-    double amount = limit == LIMIT_REUSABLE ? (double)comparison->totals.of[SIDE_CURRENT][measure]
-                                            : rise_of(&comparison->totals, measure) - excused;
     ruling->found = percent_of(amount, whole);
     ruling->lowest = percent_of(amount - margin.below, whole);
     ruling->highest = percent_of(amount + margin.above, whole);
@@ -180,77 +154,6 @@ static Ruling rule_on(const Judgement *judgement, Limit limit, double allowed) {
     }
     ruling.sentence = phrase_ruling(&ruling);
     return ruling;
-}
-
-static void note_same_samples(Judgement *judgement) {
-    const Comparison *comparison = &judgement->comparison;
-    for (size_t i = 0; i < comparison->count; i++) {
-        const Change *change = &comparison->changes[i];
-        if (change->kind != CHANGE_IGNORED && latest_finding(change)->estimated &&
-            has_same_sample(change)) {
-            string_set_add(&judgement->notes,
-                           "Some reuse figures are estimates. Sites whose sampled calls agree with "
-                           "the baseline's count as unchanged. OPSCOPE_DETAIL=full looks at every "
-                           "call.");
-            return;
-        }
-    }
-}
-
-static void note_older_format(Judgement *judgement) {
-    unsigned before = mining_sight(judgement->sides[SIDE_BASELINE]->mining);
-    unsigned now = mining_sight(judgement->sides[SIDE_CURRENT]->mining);
-    size_t unseen = judgement->comparison.unseen;
-    if (unseen == 0) {
-        return;
-    }
-    Text note = {0};
-    text_format(&note,
-                "%s was recorded in format %d.%u, which saw fewer calls, so %s site%s left out. %s",
-                before < now ? "The baseline" : "This run", TRACE_MAJOR_VERSION,
-                before < now ? before : now, show_count(unseen).text, unseen == 1 ? " is" : "s are",
-                before < now ? "Record and save the baseline again to cover them."
-                             : "Record it again with this opscope to cover them.");
-    add_sentence(&judgement->notes, &note);
-}
-
-static void note_older_reuse(Judgement *judgement) {
-    const Comparison *comparison = &judgement->comparison;
-    unsigned before = mining_sight(judgement->sides[SIDE_BASELINE]->mining);
-    bool is_older = before < mining_sight(judgement->sides[SIDE_CURRENT]->mining);
-    for (size_t i = 0; is_older && i < comparison->count; i++) {
-        const Change *change = &comparison->changes[i];
-        if (change->has_same_reuse && rise_of(&change->amounts, MEASURE_REUSABLE) > 0) {
-            string_set_add(&judgement->notes,
-                           "Reuse that the baseline's older format could not show is left out. "
-                           "Record and save the baseline again to cover it.");
-        }
-    }
-}
-
-static void add_notes(Judgement *judgement) {
-    const Findings *baseline = judgement->sides[SIDE_BASELINE];
-    const Mining *current = judgement->sides[SIDE_CURRENT]->mining;
-    const StringSet *unused = &judgement->comparison.unused_patterns;
-    Text note = {0};
-    if (baseline && current->processes < baseline->mining->processes) {
-        text_format(&note, "This run has %s of the baseline's %s processes. Is a trace missing?",
-                    show_count(current->processes).text,
-                    show_count(baseline->mining->processes).text);
-        add_sentence(&judgement->notes, &note);
-    }
-    note_same_samples(judgement);
-    if (baseline) {
-        note_older_format(judgement);
-        note_older_reuse(judgement);
-    }
-    for (size_t i = 0; i < unused->count; i++) {
-        text_format(&note, "--ignore \"%s\" matches no site.", unused->items[i]);
-        add_sentence(&judgement->notes, &note);
-    }
-    for (size_t i = 0; i < current->notes.count; i++) {
-        add_printable(&judgement->notes, current->notes.items[i]);
-    }
 }
 
 void judge_run(Judgement *judgement, const Rules *rules) {

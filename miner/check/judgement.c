@@ -9,6 +9,7 @@ static const struct {
 } LIMITS[LIMIT_COUNT] = {
     [LIMIT_FLOPS_RISE] = {"max-flops-rise", MEASURE_FLOPS, MEASURE_FLOPS},
     [LIMIT_REUSABLE_RISE] = {"max-reusable-rise", MEASURE_REUSABLE, MEASURE_FLOPS},
+    [LIMIT_FLOPS_FALL] = {"max-flops-fall", MEASURE_FLOPS, MEASURE_FLOPS},
     [LIMIT_CALLS_RISE] = {"max-calls-rise", MEASURE_CALLS, MEASURE_CALLS},
     [LIMIT_SITE_RISE] = {"max-site-rise", MEASURE_FLOPS, MEASURE_FLOPS},
     [LIMIT_TIME_RISE] = {"max-time-rise", MEASURE_NS, MEASURE_NS},
@@ -32,6 +33,18 @@ bool knows_measure(const Findings *findings, Measure measure) {
         return findings->coverage > 0 && !findings->mining->inexact;
     }
     return measure != MEASURE_NS || mining_has_times(findings->mining);
+}
+
+void add_printable(StringSet *sentences, const char *sentence) {
+    Text printable = {0};
+    text_add_printable(&printable, sentence);
+    string_set_add(sentences, text_string(&printable));
+    text_free(&printable);
+}
+
+void add_sentence(StringSet *sentences, Text *sentence) {
+    add_printable(sentences, text_string(sentence));
+    text_free(sentence);
 }
 
 void judgement_free(Judgement *judgement) {

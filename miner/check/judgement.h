@@ -7,6 +7,7 @@
 typedef enum {
     LIMIT_FLOPS_RISE,
     LIMIT_REUSABLE_RISE,
+    LIMIT_FLOPS_FALL,
     LIMIT_CALLS_RISE,
     LIMIT_SITE_RISE,
     LIMIT_TIME_RISE,
@@ -49,6 +50,10 @@ typedef struct {
     Ruling rulings[LIMIT_COUNT];
     size_t ruling_count;
 } Judgement;
+
+/* For problems and notes. The second leaves the text empty. */
+void add_printable(StringSet *sentences, const char *sentence);
+void add_sentence(StringSet *sentences, Text *sentence);
 
 void judgement_free(Judgement *judgement);
 

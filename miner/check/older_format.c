@@ -28,7 +28,8 @@ static bool has_forgotten_rows(const Mining *mining) {
 }
 
 /* The calls that only one version sees shift its samples, and can be the first of a repeat. */
-static bool may_have_same_reuse(const Change *change, const Map *left_out, bool forgot_rows) {
+static bool may_have_same_reuse(const Change *change, const Map *left_out, bool forgot_rows,
+                                bool lacks_across) {
     if (!change->sides[SIDE_BASELINE] || !change->sides[SIDE_CURRENT] ||
         rise_of(&change->amounts, MEASURE_CALLS) != 0 ||
         rise_of(&change->amounts, MEASURE_FLOPS) != 0) {
@@ -47,7 +48,13 @@ static bool may_have_same_reuse(const Change *change, const Map *left_out, bool 
                      tally->repeat_flops;
         }
     }
-    return error > 0 && fabs(rise_of(&change->amounts, MEASURE_REUSABLE)) <= ceil(error);
+    /* Its summaries lack the repeats across processes, which the schedule trades for the others. */
+    const Site *now = change->sides[SIDE_CURRENT]->site;
+    if (lacks_across && (now->tally.worker_flops > 0 ||
+                         change->sides[SIDE_BASELINE]->site->tally.first_calls > 1)) {
+        error += now->tally.worker_flops + (now->tally.is_shared ? now->tally.repeat_flops : 0);
+    }
+    return error > 0 && fabs(change->reuse_rise) <= ceil(error);
 }
 
 size_t leave_out_unseen(const Findings *const sides[SIDE_COUNT], Change *changes, size_t count) {
@@ -69,7 +76,9 @@ size_t leave_out_unseen(const Findings *const sides[SIDE_COUNT], Change *changes
         }
     }
     for (Change *change = changes; change < changes + count; change++) {
-        change->has_same_reuse |= may_have_same_reuse(change, &left_out, forgot_rows);
+        change->has_same_reuse |=
+            may_have_same_reuse(change, &left_out, forgot_rows,
+                                before == 0 && sides[SIDE_BASELINE]->mining->has_summary);
     }
     map_free(&left_out);
     return marked;

@@ -50,8 +50,10 @@ static Quantity show_rise(Measure measure, double rise) {
 
 Quantity show_cause(const Ruling *ruling, const Cause *cause) {
     Measure measure = limit_measure(ruling->limit);
-    return ruling->limit == LIMIT_REUSABLE ? show_amount(measure, cause->amount)
-                                           : show_rise(measure, cause->amount);
+    return ruling->limit == LIMIT_REUSABLE
+               ? show_amount(measure, cause->amount)
+               : show_rise(measure,
+                           ruling->limit == LIMIT_FLOPS_FALL ? -cause->amount : cause->amount);
 }
 
 bool show_total(const Judgement *judgement, Measure measure, TotalRow *row) {
@@ -101,6 +103,10 @@ static void add_finding(const Ruling *ruling, Text *sentence) {
     switch (ruling->limit) {
     case LIMIT_FLOPS_RISE:
         add_rise(ruling, "Total FLOPs", "", sentence);
+        break;
+    case LIMIT_FLOPS_FALL:
+        add_rise(&(Ruling){.found = -ruling->found, .allowed = ruling->allowed},
+                 "FLOPs in BLAS and LAPACK", "", sentence);
         break;
     case LIMIT_REUSABLE_RISE:
         add_rise(ruling, "Exactly reusable FLOPs", " of the baseline's total", sentence);

@@ -2,6 +2,7 @@
 #include "miner/check/outputs.h"
 #include "miner/cli/command.h"
 #include "miner/files/load.h"
+#include "miner/files/runs.h"
 #include "miner/files/save.h"
 #include "miner/files/summary.h"
 #include "miner/findings/draw.h"
@@ -20,6 +21,7 @@ static const char HELP[] =
     "Limits, where P is a percentage (5 or 5%) or off:\n"
     "  --max-flops-rise P     total FLOPs (default 5)\n"
     "  --max-reusable-rise P  exactly reusable FLOPs, over the baseline's total FLOPs (default 1)\n"
+    "  --max-flops-fall P     a fall in total FLOPs, as when work leaves BLAS for slower code\n"
     "  --max-calls-rise P     total calls\n"
     "  --max-site-rise P      the FLOPs of any one site; a new site breaches it\n"
     "  --max-time-rise P      time in BLAS; a summary needs --times for this\n"
@@ -127,7 +129,7 @@ static void settle_check(Request *request) {
         usage_error("--times and --keep-incomplete go with --save");
     }
     if (request->no_baseline && (!has_cap || request->asks_for_rise)) {
-        usage_error("--no-baseline takes --max-reusable, and no limit on a rise");
+        usage_error("--no-baseline takes --max-reusable, and no limit on a change");
     }
     request->no_baseline |= has_cap && !request->asks_for_rise && request->input_count == 1;
     if (request->input_count < (request->no_baseline ? 1U : 2U)) {
@@ -165,6 +167,7 @@ static void parse_request(int argc, char **argv, Request *request) {
 typedef struct {
     Mining mining;
     Findings findings;
+    bool is_saved; /* a summary is the same however its parts were merged */
     bool readable;
 } Input;
 
@@ -181,6 +184,7 @@ static void read_input(char *const *paths, size_t count, Folding folding, Input 
             input->readable = false;
         }
     }
+    vet_runs(paths, count, &input->mining.gaps, input->is_saved ? NULL : &input->mining.notes);
     mining_finish(&input->mining);
     findings_draw(&input->mining, &input->findings);
     if (input->readable) {
@@ -203,6 +207,7 @@ static void print_problems(const Judgement *judgement) {
 }
 
 static bool save(const Request *request, Input *input, Judgement *judgement, Error *error) {
+    input->is_saved = true;
     read_input(request->inputs, request->input_count, FOLD_CERTAIN, input, judgement);
     print_problems(judgement);
     bool only_gaps = input->readable && input->mining.gaps.count > 0;

@@ -1,6 +1,7 @@
 #include "miner/base/terminal.h"
 #include "miner/cli/command.h"
 #include "miner/files/load.h"
+#include "miner/files/runs.h"
 #include "miner/files/tidy.h"
 #include "miner/findings/draw.h"
 #include "miner/report/formats.h"
@@ -166,6 +167,7 @@ static bool mine(Request *request, Mining *mining) {
             return false;
         }
     }
+    vet_runs(request->inputs, request->input_count, &mining->gaps, &mining->notes);
     mining_finish(mining);
     Findings findings;
     findings_draw(mining, &findings);

@@ -107,17 +107,3 @@ bool split_quoted(Span record, char separator, CellList *list, Error *error) {
     }
     return too_many(list, error);
 }
-
-static bool is_space(char byte) {
-    return byte == ' ' || byte == '\t';
-}
-
-Span trimmed(Span cell) {
-    while (cell.length > 0 && is_space(cell.data[0])) {
-        cell = (Span){cell.data + 1, cell.length - 1};
-    }
-    while (cell.length > 0 && is_space(cell.data[cell.length - 1])) {
-        cell.length--;
-    }
-    return cell;
-}

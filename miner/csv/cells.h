@@ -23,7 +23,4 @@ bool split_plain(Span record, char separator, CellList *list, Error *error);
 /* For any record. Spaces around a quoted cell are dropped; a quote anywhere else is an error. */
 bool split_quoted(Span record, char separator, CellList *list, Error *error);
 
-/* Without the spaces and tabs at either end. */
-Span trimmed(Span cell);
-
 #endif

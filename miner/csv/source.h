@@ -3,6 +3,7 @@
 #define OPSCOPE_MINER_CSV_SOURCE_H
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <stddef.h>
 
@@ -10,9 +11,15 @@ enum { SOURCE_LEAST_ROOM = 16 };
 
 typedef struct Source Source;
 
+/* Takes the place of all that follows a file's first `at` bytes. */
+typedef struct {
+    uint64_t at;
+    Span bytes; /* borrowed */
+} Ending;
+
 /* Opens a file, or standard input for "-". NULL, with a message that names the file, where it
  * cannot be read or is not text. */
-Source *source_open(const char *path, Error *error);
+Source *source_open(const char *path, const Ending *ending, Error *error);
 void source_close(Source *source);
 
 /* The file's name as messages give it. */

@@ -84,7 +84,11 @@ static bool find_header(Table *table, Error *error) {
 }
 
 Table *table_open(const char *path, Error *error) {
-    Source *source = source_open(path, error);
+    return table_open_with_ending(path, NULL, error);
+}
+
+Table *table_open_with_ending(const char *path, const Ending *ending, Error *error) {
+    Source *source = source_open(path, ending, error);
     if (!source) {
         return NULL;
     }

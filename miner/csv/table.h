@@ -3,14 +3,14 @@
 #ifndef OPSCOPE_MINER_CSV_TABLE_H
 #define OPSCOPE_MINER_CSV_TABLE_H
 
-#include "core/base/error.h"
-#include "core/base/text.h"
+#include "miner/csv/source.h"
 
 typedef struct Table Table;
 
 /* Opens a file, or standard input for "-", and reads up to its header. NULL on failure. A file in
  * which no header is found has no columns. */
 Table *table_open(const char *path, Error *error);
+Table *table_open_with_ending(const char *path, const Ending *ending, Error *error);
 void table_close(Table *table);
 
 /* The file's name as messages give it. */

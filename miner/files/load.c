@@ -1,6 +1,9 @@
 #include "miner/files/load.h"
 
+#include "core/files/unwritten.h"
 #include "miner/files/layout.h"
+
+#include <unistd.h>
 
 static const Layout *const layouts[] = {
     &trace_layout,
@@ -23,13 +26,33 @@ static bool read_table(Table *table, Mining *mining, Error *error) {
     return table_fail(table, error);
 }
 
-bool load_input(const char *path, Mining *mining, Error *error) {
-    Table *table = table_open(path, error);
-    if (!table) {
-        return false;
+static bool explain_absence(const char *path, Error *error) {
+    Text old = {0};
+    text_format(&old, "%s.old", path);
+    if (access(path, F_OK) != 0 && access(text_string(&old), F_OK) == 0) {
+        fail(error,
+             "%s: cannot open: the latest run recorded nothing there; %s is an earlier run's", path,
+             text_string(&old));
     }
-    string_set_add(&mining->inputs, table_name(table));
-    bool read = read_table(table, mining, error);
-    table_close(table);
+    text_free(&old);
+    return false;
+}
+
+bool load_input(const char *path, Mining *mining, Error *error) {
+    off_t length = -1;
+    Text unwritten = {0};
+    find_unwritten_rows(path, &length, &unwritten);
+    if (unwritten.failed) {
+        exit_without_memory();
+    }
+    Table *table =
+        table_open_with_ending(path, &(Ending){(uint64_t)length, text_span(&unwritten)}, error);
+    bool read = table || explain_absence(path, error);
+    if (table) {
+        string_set_add(&mining->inputs, table_name(table));
+        read = read_table(table, mining, error);
+        table_close(table);
+    }
+    text_free(&unwritten);
     return read;
 }

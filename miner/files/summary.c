@@ -45,6 +45,7 @@ typedef struct {
 /* clang-format off */
 static const Figure FIGURES[] = {
     FIGURE("processes", first_calls, COUNT)
+    FIGURE("shared", is_shared, PEAK)
     FIGURE("idle_calls", idle_calls, COUNT)
     FIGURE("seen_calls", fingerprinted_calls, COUNT)
     FIGURE("seen_flops", fingerprinted_flops, TOTAL)
@@ -68,6 +69,8 @@ static const Figure FIGURES[] = {
     WASTE_FIGURES("same_matrix", wastes[WASTE_SAME_MATRIX])
     WASTE_FIGURES("duplicate_rows", wastes[WASTE_DUPLICATE_ROWS])
     WASTE_FIGURES("across", across)
+    FIGURE("worker_flops", worker_flops, ESTIMATE)
+    FIGURE("worker_error", worker_error, ESTIMATE)
     DRIFT_FIGURES("lhs", ROLE_LHS)
     DRIFT_FIGURES("rhs", ROLE_RHS)
     TIMED_FIGURE("ns", ns, TOTAL)

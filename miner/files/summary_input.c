@@ -15,6 +15,7 @@
 typedef enum {
     KIND_START,
     KIND_PROGRAM,
+    KIND_LIBRARY,
     KIND_GAP,
     KIND_NOTE,
     KIND_SITE,
@@ -191,7 +192,7 @@ static bool end_summary(Reader *reader, Span detail, Error *error) {
 /* In any case, and with spaces around it. Text that is no word is refused, so that a damaged gap
  * row is not skipped as a later version's kind. */
 static bool read_kind(Span cell, Kind *kind, Error *error) {
-    static const char *const names[KIND_UNKNOWN] = {"start", "program", "gap",
+    static const char *const names[KIND_UNKNOWN] = {"start", "program", "library", "gap",
                                                     "note",  "site",    "end"};
     Text word = {0};
     text_append(&word, cell);
@@ -238,6 +239,8 @@ static bool read_row(Reader *reader, const Span *cells, Error *error) {
         string_set_add(&reader->mining->notes, text);
     } else if (kind == KIND_PROGRAM && text[0]) {
         string_set_add(&reader->mining->programs, text);
+    } else if (kind == KIND_LIBRARY && text[0]) {
+        string_set_add(&reader->mining->libraries, text);
     }
     return true;
 }

@@ -54,7 +54,7 @@ Member summary_member(Span detail, uint64_t number) {
     detail_find(detail, "run", &value);
     uint64_t run = strtoull(text_string(&value), NULL, 16);
     text_free(&value);
-    /* Counted from the top, to differ from every rank and process of a trace. */
+    /* Counted from the top, to differ from every process of a trace. */
     return (Member){.run = run, .number = UINT64_MAX - number, .is_rank = run == RUN_OF_RANKS};
 }
 

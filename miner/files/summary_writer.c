@@ -108,6 +108,15 @@ static void write_texts(const char *kind, const StringSet *texts, FILE *out) {
     free((void *)sorted);
 }
 
+static void write_base_names(const char *kind, const StringSet *paths, FILE *out) {
+    StringSet names = {0};
+    for (size_t i = 0; i < paths->count; i++) {
+        string_set_add(&names, base_name(paths->items[i]));
+    }
+    write_texts(kind, &names, out);
+    string_set_free(&names);
+}
+
 static void write_start(const Mining *mining, bool with_times, FILE *out) {
     for (SummaryColumn column = 0; column < SUMMARY_COLUMN_COUNT; column++) {
         (void)fprintf(out, "%s%c", summary_column_names[column],
@@ -128,12 +137,8 @@ static void write_start(const Mining *mining, bool with_times, FILE *out) {
     summary_add_run(summary_run(mining, with_times), &detail);
     write_plain_row("start", &detail, out);
 
-    StringSet programs = {0};
-    for (size_t i = 0; i < mining->programs.count; i++) {
-        string_set_add(&programs, base_name(mining->programs.items[i]));
-    }
-    write_texts("program", &programs, out);
-    string_set_free(&programs);
+    write_base_names("program", &mining->programs, out);
+    write_base_names("library", &mining->libraries, out);
     write_texts("gap", &mining->gaps, out);
     write_texts("note", &mining->notes, out);
 }

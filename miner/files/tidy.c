@@ -3,25 +3,25 @@
 #include "core/base/spreadsheet.h"
 #include "miner/base/memory.h"
 
+#include <stdlib.h>
+
 const char *const tidy_column_names[TIDY_COLUMN_COUNT] = {
     "run_id", "step", "backend", "dist", "M",   "K",    "N",
     "numel",  "site", "role",    "stat", "idx", "value"};
 
-void tidy_add_cell(Text *row, const char *string) {
-    const char *quote = strpbrk(string, ",;\"\t\r\n") ? "\"" : "";
+void tidy_add_cell(Text *row, const char *raw) {
+    Text printable = {0};
+    text_add_printable(&printable, raw);
+    char *string = text_release(&printable);
+    const char *quote = strpbrk(string, ",;\"") ? "\"" : "";
     text_add(row, quote);
-    for (const char *at = string; *at;) {
+    for (const char *at = string; *at; at++) {
         text_add(row, needs_apostrophe(string, at, GUARD_REVERSIBLY) ? "'" : "");
         text_add(row, *at == '"' ? "\"" : "");
-        size_t length = (unsigned char)*at < 0x80 ? 1 : printable_length(at);
-        if (length > 0) {
-            text_append(row, (Span){at, length});
-        } else {
-            text_add_printable(row, (char[]){*at, '\0'});
-        }
-        at += length > 0 ? length : 1;
+        text_append(row, (Span){at, 1});
     }
     text_add(row, quote);
+    free(string);
 }
 
 char *tidy_cell_string(Span cell) {

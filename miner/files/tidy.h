@@ -28,7 +28,7 @@ extern const char *const tidy_column_names[TIDY_COLUMN_COUNT];
 
 /* Appends a name or label as one CSV cell, with an apostrophe before anything that a spreadsheet
  * would take for a formula, a number or a date. Unlike add_csv_text, this can be undone. */
-void tidy_add_cell(Text *row, const char *string);
+void tidy_add_cell(Text *row, const char *raw);
 
 /* The string that an unquoted cell stands for. The caller frees it. */
 char *tidy_cell_string(Span cell);

@@ -24,7 +24,7 @@ Member member_of(Span pairs, uint64_t number) {
     if (detail_find(pairs, "rank", &value)) {
         member.is_rank = true;
         member.run = RUN_OF_RANKS;
-        member.number = strtoull(text_string(&value), NULL, 10) + 1;
+        member.number = fingerprint_bytes(0, text_span(&value));
     }
     text_free(&value);
     return member;

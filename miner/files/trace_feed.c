@@ -53,7 +53,7 @@ static bool check_columns(const Table *table, Span detail, Error *error) {
 
 /* A cut cannot shorten a quoted detail unnoticed, and can only lower a count of equal columns. */
 static bool is_whole_without_newline(const Table *table, const Span *cells) {
-    Span kind = cells[COLUMN_kind];
+    Span kind = trimmed(cells[COLUMN_kind]);
     return span_is(kind, "end") || span_is(kind, "run") ||
            ((span_is(kind, "count") || span_is(kind, "call")) &&
             (table_ends_with(table, "detail") || table_ends_with(table, "equal_columns")));
@@ -70,7 +70,7 @@ static TableStatus add_row(Table *table, RowBatch *batch) {
         return status;
     }
     /* A newer format may spell the other cells differently, so its version comes first. */
-    bool readable = !span_is(cells[COLUMN_kind], "process") ||
+    bool readable = !span_is(trimmed(cells[COLUMN_kind]), "process") ||
                     (check_version(cells[COLUMN_detail], error) &&
                      check_columns(table, cells[COLUMN_detail], error));
     TraceRow *row = &batch->rows[batch->count];

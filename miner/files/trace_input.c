@@ -28,9 +28,8 @@ typedef struct {
 
 typedef struct {
     ProcessHistory *process;
-    Map sites;       /* id -> SiteEntry */
-    Map threads;     /* thread -> ThreadEntry */
-    uint64_t number; /* across all inputs */
+    Map sites;   /* id -> SiteEntry */
+    Map threads; /* thread -> ThreadEntry */
     ProcessClocks clocks;
     InOrder order;
     bool ended;
@@ -74,8 +73,8 @@ static void start_process(Reader *reader, const TraceRow *row) {
     slot->pointer = entry;
     reader->products = NULL;
     reader->started++;
-    entry->number = reader->mining->processes++;
-    entry->process->member = member_of(row->detail, entry->number);
+    entry->process->number = reader->mining->processes++;
+    entry->process->member = member_of(row->detail, entry->process->number);
     entry->clocks.start = reader->latest_run =
         join_run(&reader->mining->elapsed, &entry->process->member, row->detail);
     collect(reader, row, "program", &reader->mining->programs);
@@ -162,7 +161,7 @@ static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, co
 static bool read_sketch(Reader *reader, const ProcessEntry *process, Site *site,
                         const TraceRow *row, Error *error) {
     SketchRecord record = {.shape = {row->m, row->k, row->n},
-                           .process = process->number,
+                           .process = process->process->number,
                            .thread = row->thread,
                            .sequence = row->sequence,
                            .sketch = sketch_empty()};
@@ -193,6 +192,9 @@ static bool read_at_site(Reader *reader, ProcessEntry *process, const TraceRow *
     SiteEntry *site = found->pointer;
     if (!mining_count_calls(reader->mining, row->calls, error)) {
         return false;
+    }
+    if (row->flops > 0) {
+        stream_note_worker(site->stream, row->thread);
     }
     clock_calls(&process->clocks, &site->stream->site->tally, row);
     if (row->kind == ROW_CALL) {
@@ -269,6 +271,8 @@ static bool read_batch(Reader *reader, const RowBatch *batch, Error *error) {
             start_process(reader, row);
         } else if (row->kind == ROW_RUN) {
             extend_run(reader->latest_run, row);
+        } else if (row->kind == ROW_GAP && row->process == 0) {
+            note_gap(reader, row);
         } else if (!read_in_process(reader, row, error)) {
             return fail_at(error, table_name(reader->table), batch->lines[i]);
         }

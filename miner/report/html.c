@@ -56,12 +56,13 @@ static void fill_edits(Page *page) {
 }
 
 static void fill_notes(Page *page) {
-    const StringSet *notes = &page->findings->notes;
-    for (size_t i = 0; i < notes->count; i++) {
+    json_t *notes = notes_json(page->findings, page->options);
+    for (size_t i = 0; i < json_array_size(notes); i++) {
         text_add(&page->text, "<li>");
-        add_html_text(&page->text, notes->items[i]);
+        add_html_text(&page->text, json_string_value(json_array_get(notes, i)));
         text_add(&page->text, "</li>");
     }
+    json_decref(notes);
 }
 
 /* For viewers that run no scripts, as some CI servers' do not. */

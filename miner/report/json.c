@@ -120,6 +120,17 @@ static json_t *site_json(const Finding *finding) {
     return object;
 }
 
+json_t *notes_json(const Findings *findings, const ReportOptions *options) {
+    json_t *notes = json_texts(&findings->notes);
+    Text note = {0};
+    add_shapes_note(&note, findings, options);
+    if (note.length > 0) {
+        json_push(notes, json_text(note.data));
+    }
+    text_free(&note);
+    return notes;
+}
+
 json_t *findings_json(const Findings *findings, const ReportOptions *options) {
     json_t *sites = json_array();
     Map places = {0};
@@ -150,7 +161,7 @@ json_t *findings_json(const Findings *findings, const ReportOptions *options) {
     json_put(document, "processes", json_count(mining->processes));
     json_put(document, "programs", json_texts(&mining->programs));
     json_put(document, "libraries", json_texts(&mining->libraries));
-    json_put(document, "notes", json_texts(&findings->notes));
+    json_put(document, "notes", notes_json(findings, options));
     json_put(document, "targets", targets_json(findings, options, &places));
     json_put(document, "sites", sites);
     json_put(document, "structure", structure_json(findings, options));

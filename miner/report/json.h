@@ -8,4 +8,6 @@
 /* Returns a new reference, and never NULL. */
 json_t *findings_json(const Findings *findings, const ReportOptions *options);
 
+json_t *notes_json(const Findings *findings, const ReportOptions *options);
+
 #endif

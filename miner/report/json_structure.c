@@ -1,5 +1,6 @@
 #include "miner/report/json_structure.h"
 
+#include "miner/base/units.h"
 #include "miner/findings/hot_shapes.h"
 #include "miner/findings/rankings.h"
 
@@ -81,10 +82,32 @@ static void put_shape(json_t *object, Shape shape) {
     json_put(object, "n", json_count(shape.n));
 }
 
+/* Each takes about 2 KB of memory on its way out. */
+enum { MOST_LISTED_SHAPES = 10000 };
+
+void add_shapes_note(Text *note, const Findings *findings, const ReportOptions *options) {
+    size_t at_sites = 0;
+    for (size_t i = 0; i < findings->site_count; i++) {
+        at_sites += findings->sites[i].site->shapes.count;
+    }
+    if (options->top > 0 || at_sites <= MOST_LISTED_SHAPES) {
+        return;
+    }
+    HotShapes shapes = hot_shapes(findings, options->site);
+    if (shapes.count > MOST_LISTED_SHAPES) {
+        text_format(note,
+                    "Of %s shapes, the costliest %s are listed. --report shapes --format csv has "
+                    "them all.",
+                    show_count(shapes.count).text, show_count(MOST_LISTED_SHAPES).text);
+    }
+    free(shapes.items);
+}
+
 json_t *shapes_json(const Findings *findings, const ReportOptions *options) {
     HotShapes shapes = hot_shapes(findings, options->site);
     json_t *array = json_array();
-    for (size_t i = 0; i < shapes.count && has_room(array, options); i++) {
+    for (size_t i = 0; i < shapes.count && i < (options->top ? options->top : MOST_LISTED_SHAPES);
+         i++) {
         const HotShape *hot = &shapes.items[i];
         json_t *object = json_object();
         json_put(object, "routine", json_text(routine_name(hot->routine)));

@@ -11,4 +11,7 @@ json_t *structure_json(const Findings *findings, const ReportOptions *options);
 json_t *shapes_json(const Findings *findings, const ReportOptions *options);
 json_t *motifs_json(const Findings *findings, const ReportOptions *options);
 
+/* Adds a sentence where shapes_json leaves some out unasked. */
+void add_shapes_note(Text *note, const Findings *findings, const ReportOptions *options);
+
 #endif

@@ -119,11 +119,11 @@ static int set_lock(int file, short type) {
 
 static Room take_lock(int file, uint64_t patience_ns) {
     uint64_t start = clock_ns();
-    for (uint64_t deadline = 0; set_lock(file, F_WRLCK) != 0;) {
+    for (unsigned waits = 0; set_lock(file, F_WRLCK) != 0;) {
         if (errno != EAGAIN && errno != EACCES) {
             return ROOM_FAILED;
         }
-        if (clock_ns() - start > patience_ns || !keep_waiting(&deadline)) {
+        if (clock_ns() - start > patience_ns || !keep_waiting(&waits)) {
             return ROOM_REFUSED;
         }
     }

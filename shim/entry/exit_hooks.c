@@ -1,13 +1,15 @@
 /* The C library functions that end a process without running exit handlers. The shim exports its
- * own, which finish the trace first. */
+ * own, which see to the trace first. */
 #include "shim/entry/exported.h"
 #include "shim/entry/life_cycle.h"
 #include "shim/entry/loader.h"
 #include "shim/host/modules.h"
+#include "shim/host/settings.h"
 
 #include <alloca.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -17,6 +19,8 @@ typedef int Exec(const char *, char *const[], char *const[]);
 
 static struct {
     void (*exit)(int);
+    int (*daemon)(int, int);
+    int (*kill)(pid_t, int);
     Exec *execve, *execvpe;
     int (*fexecve)(int, char *const[], char *const[]);
     int (*execveat)(int, const char *, char *const[], char *const[], int);
@@ -30,6 +34,8 @@ __attribute__((constructor)) static void find_real_functions(void) {
         bind_function(&real.execvpe, look_up_directly(RTLD_NEXT, "execvpe"));
         bind_function(&real.fexecve, look_up_directly(RTLD_NEXT, "fexecve"));
         bind_function(&real.execveat, look_up_directly(RTLD_NEXT, "execveat"));
+        bind_function(&real.daemon, look_up_directly(RTLD_NEXT, "daemon"));
+        bind_function(&real.kill, look_up_directly(RTLD_NEXT, "kill"));
         bind_function(&real.exit, look_up_directly(RTLD_NEXT, "_exit"));
         errno = host_errno;
     }
@@ -58,6 +64,18 @@ static void before_exec(void) {
 static int after_failed_exec(int result) {
     resume_recording();
     return result;
+}
+
+/* Its parent ends by the C library's own _exit, which we do not see. */
+EXPORTED int daemon(int nochdir, int noclose) {
+    before_exec();
+    return after_failed_exec(real.daemon(nochdir, noclose));
+}
+
+EXPORTED int kill(pid_t pid, int sig) {
+    find_real_functions();
+    bool may_stop_worker = sig == SIGTERM && pid > 0 && pid != getpid() && settings.records;
+    return may_stop_worker ? live_stop_worker(pid, real.kill) : real.kill(pid, sig);
 }
 
 EXPORTED int execve(const char *path, char *const argv[], char *const envp[]) {

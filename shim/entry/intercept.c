@@ -6,6 +6,7 @@
 #include "shim/entry/life_cycle.h"
 #include "shim/host/clock.h"
 #include "shim/host/settings.h"
+#include "shim/host/signals.h"
 #include "shim/host/slow_path.h"
 #include "shim/record/observe.h"
 
@@ -14,6 +15,10 @@
 /* The shim's own work runs between these two; the real function runs outside them, since it may
  * call us again, or never return. */
 static inline int enter(void) {
+    /* Each jump out of the shim costs a thread its state, so it is worth two system calls. */
+    if (this_thread.is_jumpy) {
+        this_thread.deferred_signals = signals_defer();
+    }
     this_thread.busy = true;
     atomic_signal_fence(memory_order_seq_cst);
     return errno;
@@ -27,6 +32,9 @@ static inline void leave(int host_errno) {
     errno = host_errno;
     atomic_signal_fence(memory_order_seq_cst);
     this_thread.busy = false;
+    if (this_thread.is_jumpy) {
+        signals_allow(this_thread.deferred_signals);
+    }
 }
 
 typedef struct {
@@ -127,6 +135,7 @@ static inline __attribute__((always_inline)) uintptr_t forward_and_record(const 
         leave(host_errno);
         return forward(route);
     }
+    recorder_mark_call(&route->thread->recorder, true);
     observe_before(route->thread, route->site, &observation);
     leave(host_errno);
 
@@ -145,6 +154,7 @@ static inline __attribute__((always_inline)) uintptr_t forward_and_record(const 
     if (answer.is_served) {
         observe_served(route->thread, route->site, answer.saved_ns);
     }
+    recorder_mark_call(&route->thread->recorder, false);
     leave(host_errno);
     return answer.result;
 }
@@ -177,18 +187,19 @@ static void record_batch(const Route *route, uint64_t start, uint64_t ns) {
 
 __attribute__((noinline)) static uintptr_t forward_and_record_batch(const Route *route,
                                                                     int host_errno) {
+    recorder_mark_call(&route->thread->recorder, true);
     leave(host_errno);
     uint64_t start = clock_ns();
     uintptr_t result = forward(route);
     uint64_t ns = clock_ns() - start;
     host_errno = enter();
     record_batch(route, start, ns);
+    recorder_mark_call(&route->thread->recorder, false);
     leave(host_errno);
     return result;
 }
 
-/* A signal handler has interrupted the shim, or has left it by longjmp. */
-__attribute__((noinline)) static uintptr_t forward_while_busy(Route *route) {
+__attribute__((noinline)) static uintptr_t forward_in_handler(Route *route) {
     int host_errno = errno;
     const void *function = route->binding->callee.function;
     route->function = function ? function : route->binding->original;
@@ -200,11 +211,15 @@ __attribute__((noinline)) static uintptr_t forward_while_busy(Route *route) {
 __attribute__((noinline)) static Continuation follow_call(Binding *binding, Arguments *arguments,
                                                           const void *return_address) {
     Route route = {.binding = binding, .arguments = arguments};
-    if (this_thread.busy) {
-        return (Continuation){.result = forward_while_busy(&route)};
+    Caller caller = {return_address, arguments};
+    if (!*is_unforked) {
+        after_fork_in_child();
+    }
+    if (this_thread.busy && thread_is_interrupted(caller)) {
+        return (Continuation){.result = forward_in_handler(&route)};
     }
     int host_errno = enter();
-    find_route(&route, (Caller){return_address, arguments});
+    find_route(&route, caller);
     bool is_batch = binding->spelling.convention == CONVENTION_CBLAS_BATCH;
     if (!route.site) {
         leave(host_errno);

@@ -13,6 +13,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -22,6 +23,22 @@ static _Atomic(Process *) current;
 static Process *left_behind;
 static Lock starting;
 static atomic_bool is_loaded;
+
+static atomic_bool is_unforked_so_far = true;
+_Atomic(atomic_bool *) is_unforked = &is_unforked_so_far;
+
+/* _Fork and clone run no fork handlers, but the kernel clears this page in any child. */
+static void watch_for_forks(void) {
+    atomic_bool *page =
+        is_unforked != &is_unforked_so_far
+            ? MAP_FAILED
+            : mmap(NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (page != MAP_FAILED) {
+        madvise(page, sizeof *page, MADV_WIPEONFORK);
+        *page = true;
+        is_unforked = page;
+    }
+}
 
 static void finish_for_good(void) {
     this_thread.ending = true;
@@ -39,9 +56,10 @@ static void finish_on_exit(int status, void *unused) {
     with_loader_lock(libraries_find_unwrapped);
     report_unwrapped_library();
     finish_for_good();
-    if (!current && settings.records && settings.first_pid == getpid() && has_reaped_a_child()) {
+    bool ends_run = settings.first_pid == getpid() && has_reaped_a_child();
+    if (settings.records && (ends_run || live_has_stopped_workers())) {
         int host_errno = errno;
-        output_end_run();
+        output_settle_run(ends_run && !current);
         errno = host_errno;
     }
 }
@@ -50,13 +68,14 @@ static void after_fork_in_parent(void) {
     slow_path_after_fork(false);
 }
 
-static void after_fork_in_child(void) {
+void after_fork_in_child(void) {
     int host_errno = errno;
     if (current) {
         left_behind = current;
-        output_abandon(&left_behind->output);
+        process_abandon(left_behind);
     }
     current = NULL;
+    *is_unforked = true;
     lock_release(&starting);
     this_thread.state = NULL;
     slow_path_after_fork(true);
@@ -93,6 +112,7 @@ static Process *start_process(void) {
     for (int tries = 0; !current && tries < 4; tries++) {
         if (lock_take(&starting)) {
             settings_warn();
+            watch_for_forks();
             current = current ? current : process_new(left_behind);
             lock_release(&starting);
         }
@@ -155,6 +175,9 @@ EXPORTED void opscope_label(const char *label);
 void opscope_label(const char *label) {
     int host_errno = errno;
     shim_load();
-    thread_set_label(label ? label : "");
+    if (!this_thread.busy ||
+        !thread_is_interrupted((Caller){__builtin_return_address(0), __builtin_frame_address(0)})) {
+        thread_set_label(label ? label : "");
+    }
     errno = host_errno;
 }

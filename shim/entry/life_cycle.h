@@ -11,6 +11,11 @@ void shim_load(void);
  * memory runs out. */
 Thread *start_recording_thread(void);
 
+/* False in a child that has run no fork handler, until after_fork_in_child. */
+extern _Atomic(atomic_bool *) is_unforked __attribute__((visibility("hidden")));
+
+void after_fork_in_child(void);
+
 /* At an exit or exec. Does nothing in a vfork child. Safe in a signal handler. */
 void finish_recording(void);
 

@@ -9,7 +9,7 @@
 #define THUNK_BYTES 16
 
 /* Of a Binding, whose first member is its original. */
-#define BINDING_BYTES 112
+#define BINDING_BYTES 120
 #define SMALL_CALLS_OFFSET 40
 
 #ifndef __ASSEMBLER__

@@ -6,20 +6,16 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static const uint64_t PATIENCE_NS = 2000 * (uint64_t)NS_PER_MS;
-/* Most holders are done within one write to the trace. */
-static const uint64_t YIELDING_NS = NS_PER_MS / 5;
+/* Most holders are done within one write to the trace. A sleep takes about half as long again as
+ * it asks for. */
+enum { YIELDS = 200, SLEEPS = 13000, SLEEP_NS = NS_PER_MS / 10 };
 
-bool keep_waiting(uint64_t *deadline) {
-    uint64_t now = clock_ns();
-    if (*deadline == 0) {
-        *deadline = now + PATIENCE_NS;
-    }
-    if (now < *deadline - PATIENCE_NS + YIELDING_NS) {
+bool keep_waiting(unsigned *waits) {
+    if (++*waits <= YIELDS) {
         sched_yield();
     } else {
         /* nanosleep() itself is a cancellation point. */
-        syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = NS_PER_MS / 10}, NULL);
+        syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = SLEEP_NS}, NULL);
     }
-    return now < *deadline;
+    return *waits < YIELDS + SLEEPS;
 }

@@ -4,30 +4,37 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <stdint.h>
+#include <stddef.h>
 
 /* A zeroed one is free. */
 typedef struct {
-    atomic_bool held;
+    _Atomic(void *) holder;
 } Lock;
 
 static inline bool lock_try(Lock *lock) {
-    return !atomic_exchange_explicit(&lock->held, true, memory_order_acquire);
+    void *none = NULL;
+    return atomic_compare_exchange_strong_explicit(&lock->holder, &none, __builtin_thread_pointer(),
+                                                   memory_order_acquire, memory_order_relaxed);
 }
 
 static inline void lock_release(Lock *lock) {
-    atomic_store_explicit(&lock->held, false, memory_order_release);
+    atomic_store_explicit(&lock->holder, NULL, memory_order_release);
 }
 
-/* Sleeps for a moment and returns true, until two seconds have passed since the first call with
- * this `*deadline`, which starts as 0. Every wait in the shim ends: losing rows is better than
- * hanging the host. */
-bool keep_waiting(uint64_t *deadline);
+/* As when a signal handler has interrupted this thread, or has left by siglongjmp. */
+static inline bool lock_is_mine(Lock *lock) {
+    return atomic_load_explicit(&lock->holder, memory_order_relaxed) == __builtin_thread_pointer();
+}
 
-/* False where the wait ran out. */
+/* Sleeps for a moment and returns true, for about two seconds in all; `*waits` starts as 0. Every
+ * wait in the shim ends: losing rows is better than hanging the host. It counts sleeps and reads no
+ * clock, since a clock runs on while the whole process is stopped. */
+bool keep_waiting(unsigned *waits);
+
+/* False where the wait ran out, or could never end. */
 static inline bool lock_take(Lock *lock) {
-    for (uint64_t deadline = 0; !lock_try(lock);) {
-        if (!keep_waiting(&deadline)) {
+    for (unsigned waits = 0; !lock_try(lock);) {
+        if (lock_is_mine(lock) || !keep_waiting(&waits)) {
             return false;
         }
     }

@@ -41,18 +41,6 @@ void message(const char *first, ...) {
     }
 }
 
-Digits digits_of(uint64_t number) {
-    Digits digits = {{0}};
-    size_t length = 1;
-    for (uint64_t rest = number; rest >= 10; rest /= 10) {
-        length++;
-    }
-    for (; length > 0; number /= 10) {
-        digits.text[--length] = (char)('0' + number % 10);
-    }
-    return digits;
-}
-
 const char *cause_of(int error_number) {
 #if __GLIBC_PREREQ(2, 32)
     const char *cause = strerrordesc_np(error_number);

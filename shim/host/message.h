@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_SHIM_HOST_MESSAGE_H
 #define OPSCOPE_SHIM_HOST_MESSAGE_H
 
-#include <stdint.h>
+#include "core/base/text.h"
 
 /* Remembers which file standard error first was. Later lines go there or nowhere: by then
  * descriptor 2 may be one of the host's own files. */
@@ -11,14 +11,7 @@ void message_start(void);
 /* Writes "opscope: " and the strings up to NULL as one line. Safe in a signal handler. */
 void message(const char *first, ...) __attribute__((sentinel));
 
-typedef struct {
-    char text[24];
-} Digits;
-
-/* printf is not safe in a signal handler. */
-Digits digits_of(uint64_t number);
-
-/* strerror without translation, which is not either. */
+/* strerror without translation, which is not safe in a signal handler. */
 const char *cause_of(int error_number);
 
 #endif

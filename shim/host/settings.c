@@ -122,16 +122,6 @@ static CacheSettings load_cache_settings(void) {
                            .environment = digest_kernel_variables()};
 }
 
-static const char *launcher_rank(void) {
-    static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"};
-    /* A batch script has SLURM_PROCID too, but only srun's tasks have a step. */
-    const char *rank = variable("SLURM_STEP_ID")[0] ? variable("SLURM_PROCID") : "";
-    for (size_t i = sizeof names / sizeof *names; i-- > 0;) {
-        rank = variable(names[i])[0] ? variable(names[i]) : rank;
-    }
-    return rank[0] && rank[strspn(rank, "0123456789")] ? "" : rank;
-}
-
 /* Not printf, whose pages a process that never prints would have to load. */
 static void add_hexadecimal(Text *text, uint64_t number) {
     for (int shift = 60; shift >= 0; shift -= 4) {
@@ -176,7 +166,7 @@ void settings_load(void) {
         .trace = keep(variable("OPSCOPE_TRACE")),
         .label = keep(variable("OPSCOPE_LABEL")),
         .blas = keep(variable("OPSCOPE_BLAS")),
-        .rank = keep(launcher_rank()),
+        .launch = read_launch(variable),
         .start_folder = folder ? folder : "",
         .detail =
             (Detail)choose("OPSCOPE_DETAIL", DETAIL_NAMES, "counts, auto or full; using auto"),

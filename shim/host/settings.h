@@ -2,6 +2,8 @@
 #ifndef OPSCOPE_SHIM_HOST_SETTINGS_H
 #define OPSCOPE_SHIM_HOST_SETTINGS_H
 
+#include "core/files/launcher.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -24,7 +26,7 @@ typedef struct {
     const char *trace;
     const char *label;
     const char *blas;
-    const char *rank;         /* given by an MPI launcher */
+    Launch launch;
     const char *run_folder;   /* where the run's first process started */
     const char *start_folder; /* where this one did */
     uint64_t run;

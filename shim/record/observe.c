@@ -12,6 +12,7 @@ __attribute__((noinline)) static void fingerprint_factors(Thread *thread, const 
                                                           Observation *observation) {
     const Call *call = &observation->call;
     Digests *digests = &observation->digests;
+    const LatestRow *latest = latest_row_of(&thread->sites, site);
     digests->witnessed = observation->plan.witnessed;
     for (Role role = 0; role < FACTOR_COUNT; role++) {
         const Operand *operand = &call->operands[call->operands[role].lines > 0 ? role : ROLE_LHS];
@@ -27,9 +28,9 @@ __attribute__((noinline)) static void fingerprint_factors(Thread *thread, const 
         /* A factor that stays as it is keeps its sample. */
         SampleCell *cell = &observation->samples[role];
         cell->single = scalar_size(operand->precision) == sizeof(float);
-        if (digests->factors[role] != 0 && digests->factors[role] == site->latest[role].digest &&
-            same_shape(call->shape, site->latest_shape)) {
-            cell->sample = site->latest[role].sample;
+        if (digests->factors[role] != 0 && digests->factors[role] == latest->factors[role].digest &&
+            same_shape(call->shape, latest->shape)) {
+            cell->sample = latest->factors[role].sample;
         } else {
             sample_take(operand, &cell->sample);
         }
@@ -63,25 +64,25 @@ static void examine_parts(Thread *thread, ThreadSite *site, const Observation *o
     }
 }
 
-static Span flags_of(ThreadSite *site, const Call *call) {
+static Span flags_of(LatestRow *latest, const Call *call) {
     uint64_t variant = call_variant(call);
-    if (variant != site->variant) {
-        site->variant = variant;
-        text_truncate(&site->flags, 0);
-        call_add_flags(call, &site->flags);
+    if (variant != latest->variant) {
+        latest->variant = variant;
+        text_truncate(&latest->flags, 0);
+        call_add_flags(call, &latest->flags);
     }
-    return text_span(&site->flags);
+    return text_span(&latest->flags);
 }
 
-static Span detail_of(ThreadSite *site, const Call *call, const Digests *digests) {
+static Span detail_of(Thread *thread, const Call *call, const Digests *digests) {
     CallDetail detail = {.result_bytes = call_result_bytes(call)};
     if (call->method != METHOD_NONE && !call->has_hidden_input) {
         detail.factorization = fingerprint_factorization(call, digests->factors[ROLE_LHS]);
         detail.factoring_flops = call->factoring_flops;
     }
-    text_truncate(&site->detail, 0);
-    call_detail_encode(&detail, &site->detail);
-    return site->detail.failed ? span_of("") : text_span(&site->detail);
+    text_truncate(&thread->detail, 0);
+    call_detail_encode(&detail, &thread->detail);
+    return thread->detail.failed ? span_of("") : text_span(&thread->detail);
 }
 
 __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSite *site,
@@ -98,6 +99,7 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
         digests->product = nonzero(mix(mix(digests->product, (uintptr_t)thread),
                                        mix(thread->sequence, observation->start)));
     }
+    LatestRow *latest = latest_row_of(&thread->sites, site);
     TraceRow row = {.kind = ROW_CALL,
                     .sequence = thread->sequence,
                     .calls = 1,
@@ -106,7 +108,7 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
                     .m = call->shape.m,
                     .k = call->shape.k,
                     .n = call->shape.n,
-                    .flags = flags_of(site, call),
+                    .flags = flags_of(latest, call),
                     .product = digests->product,
                     .lhs = digests->factors[ROLE_LHS],
                     .rhs = digests->factors[ROLE_RHS],
@@ -117,7 +119,7 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
                     .lhs_sample = observation->samples[ROLE_LHS],
                     .rhs_sample = observation->samples[ROLE_RHS]};
     if (!is_product(call->routine)) {
-        row.detail = detail_of(site, call, digests);
+        row.detail = detail_of(thread, call, digests);
     }
     if (observation->plan.examine) {
         examine_parts(thread, site, observation, &row);
@@ -126,16 +128,16 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
         return;
     }
     recorder_make_room(&thread->recorder, site->site, &row);
-    bool same_block =
-        site->latest_block == thread->recorder.block && same_shape(call->shape, site->latest_shape);
-    row.lhs_sample.present = !same_block || row.lhs != site->latest[ROLE_LHS].digest;
-    row.rhs_sample.present = !same_block || row.rhs != site->latest[ROLE_RHS].digest;
-    site->latest_block = thread->recorder.block;
+    bool same_block = latest->block == recorder_block(&thread->recorder) &&
+                      same_shape(call->shape, latest->shape);
+    row.lhs_sample.present = !same_block || row.lhs != latest->factors[ROLE_LHS].digest;
+    row.rhs_sample.present = !same_block || row.rhs != latest->factors[ROLE_RHS].digest;
+    latest->block = recorder_block(&thread->recorder);
     recorder_add_row(&thread->recorder, site->site, &row);
     recorder_unlock(&thread->recorder);
-    site->latest_shape = call->shape;
+    latest->shape = call->shape;
     for (Role role = 0; role < FACTOR_COUNT; role++) {
-        site->latest[role] =
+        latest->factors[role] =
             (LatestFactor){digests->factors[role], observation->samples[role].sample};
     }
 }

@@ -3,6 +3,7 @@
 #include "shim/cache/totals.h"
 #include "shim/host/message.h"
 #include "shim/host/settings.h"
+#include "shim/host/signals.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -49,7 +50,7 @@ static void flush_idle_threads(Process *process) {
 void process_attach_thread(Process *process) {
     Thread *thread = claim_state(process);
     if (thread && recorder_lock(&thread->recorder)) {
-        thread->recorder.thread = ++process->thread_count;
+        thread->recorder.buffer->state.thread = ++process->thread_count;
         recorder_flush_with_clock(&thread->recorder);
         lock_release(&thread->recorder.lock);
         thread_attach(thread);
@@ -68,30 +69,39 @@ static void announce(Process *process, uint64_t calls) {
 }
 
 void process_finish(Process *process) {
+    uint64_t signals = signals_defer();
     output_reopen(&process->output);
     uint64_t calls = 0;
     for (Thread *thread = process->threads; thread; thread = thread->next) {
-        /* A signal handler may have interrupted this very thread, in the middle of a row. */
-        bool own = thread == this_thread.state;
-        if (own ? lock_try(&thread->recorder.lock) : lock_take(&thread->recorder.lock)) {
-            (own ? recorder_flush_with_clock : recorder_flush)(&thread->recorder);
+        /* A signal handler may have interrupted this very thread in the middle of a row. */
+        bool is_interrupted = lock_is_mine(&thread->recorder.lock);
+        if (is_interrupted || recorder_lock(&thread->recorder)) {
+            (thread == this_thread.state ? recorder_flush_with_clock
+                                         : recorder_flush)(&thread->recorder);
             calls += thread->recorder.calls;
             lock_release(&thread->recorder.lock);
-        } else {
-            output_lose_calls(&process->output, "the program ended in the middle of a row");
         }
+        process->was_interrupted |= is_interrupted;
     }
     output_close(&process->output);
     announce(process, calls);
     if (settings.cache.is_on) {
         totals_announce();
     }
+    signals_allow(signals);
+}
+
+void process_abandon(Process *process) {
+    output_abandon(&process->output);
+    for (Thread *thread = process->threads; thread; thread = thread->next) {
+        live_abandon_buffer(thread->recorder.buffer);
+    }
 }
 
 void process_resume(Process *process) {
     process->announced_calls = 0;
-    if (!output_reopen(&process->output)) {
-        output_lose_calls(&process->output, "threads went on during an exec that failed");
+    if (!output_reopen(&process->output) || process->was_interrupted) {
+        output_lose_calls(&process->output, "calls were under way during an exec that failed");
     }
     /* Any row takes the end marker back. */
     output_write_marker(&process->output, ROW_NOTE);

@@ -13,6 +13,7 @@ typedef struct Process {
     _Atomic(Thread *) threads;
     _Atomic(uint64_t) thread_count;
     uint64_t announced_calls;
+    bool was_interrupted; /* in the middle of a row, when it was finished */
 } Process;
 
 /* Opens the trace. NULL when memory runs out. The caller is on a slow path, as for the next. */
@@ -23,6 +24,9 @@ void process_attach_thread(Process *process);
 
 /* Writes out every thread's rows and the end marker. Safe in a signal handler. */
 void process_finish(Process *process);
+
+/* In a forked child, for its copy of the parent's. */
+void process_abandon(Process *process);
 
 /* After an exec that failed. */
 void process_resume(Process *process);

@@ -30,14 +30,20 @@ typedef struct ThreadSite {
     Counter *counter; /* the one that it used last */
     Counter *served;
     uint64_t ns_per_kiloflop; /* of its latest timed call */
-    uint64_t variant;
-    Text flags;  /* of that variant */
-    Text detail; /* of its latest row */
-    /* Of its latest row, whose samples the next one in that block of the trace need not repeat. */
-    uint64_t latest_block;
-    Shape latest_shape;
-    LatestFactor latest[FACTOR_COUNT];
 } ThreadSite;
+
+/* A site's latest row, whose samples the next one in that block of the trace need not repeat. */
+typedef struct {
+    const ThreadSite *site;
+    uint64_t variant;
+    Text flags; /* of that variant */
+    uint64_t block;
+    Shape shape;
+    LatestFactor factors[FACTOR_COUNT];
+} LatestRow;
+
+/* More than a block has rows. */
+enum { LATEST_ROWS = 256 };
 
 /* Starts zeroed but for `table` and the output of `points`. */
 typedef struct {
@@ -45,7 +51,19 @@ typedef struct {
     CallPoints points;
     Map by_place; /* addresses and label -> ThreadSite */
     Map by_id;
+    LatestRow latest_rows[LATEST_ROWS];
 } ThreadSites;
+
+/* One with no block and no shape, where another site has taken its place. */
+static inline LatestRow *latest_row_of(ThreadSites *sites, const ThreadSite *site) {
+    LatestRow *row = &sites->latest_rows[site->site->id % LATEST_ROWS];
+    if (row->site != site) {
+        row->site = site;
+        row->block = 0;
+        row->shape = (Shape){0};
+    }
+    return row;
+}
 
 typedef struct {
     const char *text; /* NULL for the one that every thread starts with */

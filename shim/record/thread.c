@@ -1,6 +1,8 @@
 #include "shim/record/thread.h"
 
 #include "core/content/fingerprint.h"
+#include "shim/host/modules.h"
+#include "shim/host/slow_path.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -12,6 +14,32 @@ _Thread_local ThisThread this_thread;
 static pthread_key_t end_of_thread;
 static bool has_end_of_thread;
 
+/* A jump may have left any of it half changed, but for its rows, which leave with the process's. */
+static void abandon(Thread *thread) {
+    recorder_mark_call(&thread->recorder, false);
+    if (lock_is_mine(&thread->recorder.lock)) {
+        lock_release(&thread->recorder.lock);
+    }
+}
+
+bool thread_is_interrupted(Caller caller) {
+    NativePath path;
+    unwind(caller, &path);
+    for (size_t i = 0; i < path.count; i++) {
+        if (module_at(path.addresses[i] - 1) == shim_module()) {
+            return true;
+        }
+    }
+    if (this_thread.state) {
+        abandon(this_thread.state);
+    }
+    slow_path_after_jump();
+    this_thread.state = NULL;
+    this_thread.is_jumpy = true;
+    this_thread.busy = false;
+    return false;
+}
+
 /* A later destructor may call BLAS again; it attaches anew and brings us back here. */
 static void detach(void *unused) {
     (void)unused;
@@ -22,7 +50,9 @@ static void detach(void *unused) {
     this_thread.label = (Label){0};
     this_thread.detachments++;
     free(label);
-    if (thread && !this_thread.busy && recorder_lock(&thread->recorder)) {
+    if (thread && this_thread.busy) {
+        abandon(thread);
+    } else if (thread && recorder_lock(&thread->recorder)) {
         recorder_flush_with_clock(&thread->recorder);
         lock_release(&thread->recorder.lock);
         history_free(&thread->history);
@@ -45,6 +75,10 @@ static void watch_for_end(void) {
 
 Thread *thread_new(SiteTable *table) {
     Thread *thread = calloc(1, sizeof *thread);
+    if (thread && !recorder_start(&thread->recorder, table->output)) {
+        free(thread);
+        return NULL;
+    }
     if (thread) {
         const VectorPath *paths[MOST_VECTOR_PATHS];
         vector_paths(paths);
@@ -53,8 +87,6 @@ Thread *thread_new(SiteTable *table) {
         thread->sites.table = table;
         thread->sites.points.output = table->output;
         thread->history.output = table->output;
-        thread->recorder.output = table->output;
-        thread->recorder.block = 1;
     }
     return thread;
 }
@@ -66,7 +98,7 @@ void thread_attach(Thread *thread) {
 
 void thread_set_label(const char *label) {
     enum { LONGEST_LABEL = 4096 };
-    char *copy = this_thread.busy ? NULL : strndup(label, LONGEST_LABEL);
+    char *copy = strndup(label, LONGEST_LABEL);
     if (copy) {
         free((char *)this_thread.label.text);
         this_thread.label = (Label){copy, fingerprint_bytes(0, span_of(copy))};

@@ -16,6 +16,7 @@ typedef struct Thread {
     Witnesses witnesses;
     History history;
     Ledgers ledgers;
+    Text detail; /* of its latest row */
     Recorder recorder;
 } Thread;
 
@@ -25,7 +26,9 @@ typedef struct {
     uint64_t modest_calls;
     int detachments; /* by its key destructor, as the thread ends */
     bool busy;       /* inside the shim's own code */
-    bool ending;     /* it has closed the trace, as the process exits */
+    bool is_jumpy;   /* a signal handler has taken it out of there before */
+    uint64_t deferred_signals;
+    bool ending; /* it has closed the trace, as the process exits */
 } ThisThread;
 
 /* The other models may allocate, or call into the loader, on first use. */
@@ -38,6 +41,10 @@ Thread *thread_new(SiteTable *table);
 
 /* Makes it the calling thread's state, until that thread ends. */
 void thread_attach(Thread *thread);
+
+/* For a thread that is `busy` as it calls the shim. True where a signal handler has interrupted the
+ * shim. Otherwise one has left it by siglongjmp, and the thread starts afresh. */
+bool thread_is_interrupted(Caller caller);
 
 void thread_set_label(const char *label);
 

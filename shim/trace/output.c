@@ -1,10 +1,13 @@
 #include "shim/trace/output.h"
 
+#include "core/files/loss_mark.h"
+#include "core/files/unwritten.h"
 #include "core/trace/detail.h"
 #include "shim/host/clock.h"
 #include "shim/host/harmless_write.h"
 #include "shim/host/message.h"
 #include "shim/host/settings.h"
+#include "shim/host/signals.h"
 #include "shim/trace/output_file.h"
 
 #include <errno.h>
@@ -17,33 +20,59 @@
 
 static void give_up(Output *output, const char *cause) {
     if (!atomic_exchange(&output->failed, true)) {
+        output->live.header->lacks_calls = true;
+        live_remove(&output->live);
         message("cannot write ", output->shown_path, ": ", cause,
                 "; the program goes on, and the trace is incomplete", NULL);
     }
 }
 
-static bool is_our_file(const Output *output, int descriptor) {
-    struct stat file;
-    return fstat(descriptor, &file) == 0 && file.st_dev == output->device &&
-           file.st_ino == output->inode;
+/* Where the trace has no row of this process, whose missing end would show. */
+static void give_up_unseen(Output *output, const char *cause) {
+    char sentence[LONGEST_CAUSE] = "a process could not write to it: ";
+    strncat(sentence, cause, sizeof sentence - strlen(sentence) - 1);
+    loss_mark_leave(settings.run, settings.launch.job, sentence);
+    give_up(output, cause);
+}
+
+static bool is_our_file(const Output *output, const struct stat *file) {
+    return file->st_dev == output->device && file->st_ino == output->inode;
+}
+
+static bool is_our_descriptor(const Output *output, struct stat *file) {
+    return fstat(output->descriptor, file) == 0 && is_our_file(output, file);
 }
 
 /* A host may close every descriptor and open its own under the same numbers. */
-static bool regain_descriptor(Output *output) {
-    if (is_our_file(output, output->descriptor)) {
+static bool regain_descriptor(Output *output, struct stat *file) {
+    if (is_our_descriptor(output, file)) {
         return true;
     }
     int cancellation;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     output->descriptor = trace_file_reopen(output->path);
     if (output->descriptor < 0) {
-        give_up(output, cause_of(errno));
-    } else if (!is_our_file(output, output->descriptor)) {
+        give_up_unseen(output, cause_of(errno));
+    } else if (!is_our_descriptor(output, file)) {
         close(output->descriptor);
-        give_up(output, "another file has taken its place");
+        give_up_unseen(output, "another file has taken its place");
     }
     pthread_setcancelstate(cancellation, NULL);
     return !output_has_failed(output);
+}
+
+static bool can_append(Output *output) {
+    struct stat file;
+    /* A vfork child shares our memory. */
+    if (output_has_failed(output) || output->owner != getpid() ||
+        !regain_descriptor(output, &file)) {
+        return false;
+    }
+    if (file.st_nlink == 0 || file.st_size < output->length) {
+        give_up_unseen(output, file.st_nlink == 0 ? "it has been removed" : "it has been cut");
+        return false;
+    }
+    return true;
 }
 
 /* Another process's rows must not be glued to half of ours. */
@@ -57,56 +86,63 @@ static void remove_partial_row(const Output *output, Span written) {
     }
 }
 
-static void append(Output *output, Span rows) {
-    /* A child made by a raw clone has run no fork handler, and holds a copy of our rows. */
-    if (output_has_failed(output) || output->owner != getpid() || !regain_descriptor(output)) {
+/* `sent_at` gets a place in the file that the rows will not come before. */
+static void append_at(Output *output, Span rows, _Atomic(uint64_t) *sent_at) {
+    if (!can_append(output)) {
         return;
     }
+    *sent_at = (uint64_t)lseek(output->descriptor, 0, SEEK_END);
+    live_begin_write(&output->live);
     for (size_t done = 0; done < rows.length;) {
         ssize_t written =
             write_harmlessly(output->descriptor, rows.data + done, rows.length - done);
         if (written <= 0) {
-            give_up(output, cause_of(written < 0 ? errno : ENOSPC));
+            (output->has_first_row ? give_up : give_up_unseen)(
+                output, cause_of(written < 0 ? errno : ENOSPC));
             remove_partial_row(output, (Span){rows.data, done});
-            return;
+            break;
         }
         done += (size_t)written;
     }
+    live_end_write(&output->live);
+    output->length = lseek(output->descriptor, 0, SEEK_CUR);
+    output->has_first_row = true;
 }
 
-/* A signal handler that exits must not wait for the write that it interrupted. */
-static _Thread_local atomic_bool writing __attribute__((tls_model("initial-exec")));
+static void append(Output *output, Span rows) {
+    _Atomic(uint64_t) sent_at;
+    append_at(output, rows, &sent_at);
+}
 
 static bool take_lock(Output *output) {
     if (output_has_failed(output)) {
         return false;
     }
-    if (atomic_exchange(&writing, true)) {
-        give_up(output, "a signal handler interrupted a write");
-        return false;
-    }
     if (!lock_take(&output->lock)) {
-        writing = false;
-        give_up(output, "a write does not return");
+        give_up(output, lock_is_mine(&output->lock) ? "a signal handler interrupted a write"
+                                                    : "a write does not return");
         return false;
     }
     return true;
 }
 
-static void release_lock(Output *output) {
-    lock_release(&output->lock);
-    writing = false;
-}
-
-void output_write(Output *output, Span rows) {
+static void write_rows(Output *output, Span rows, _Atomic(uint64_t) *sent_at) {
     if (take_lock(output)) {
         if (output->closed) {
             output->dropped = true;
         } else {
-            append(output, rows);
+            append_at(output, rows, sent_at);
         }
-        release_lock(output);
+        lock_release(&output->lock);
     }
+}
+
+void output_write_block(Output *output, RowBuffer *buffer) {
+    BufferState *state = &buffer->state;
+    write_rows(output, (Span){buffer->bytes, state->length}, &state->sent_at);
+    state->length = 0;
+    state->block++;
+    state->sent_at = 0;
 }
 
 /* The caller frees the data. */
@@ -120,7 +156,10 @@ static Span format_row(const Output *output, const char *before, TraceRow row) {
 void output_write_row(Output *output, const TraceRow *row) {
     Span line = format_row(output, "", *row);
     if (line.data) {
-        output_write(output, line);
+        _Atomic(uint64_t) sent_at;
+        uint64_t signals = signals_defer();
+        write_rows(output, line, &sent_at);
+        signals_allow(signals);
     } else {
         give_up(output, cause_of(ENOMEM));
     }
@@ -137,12 +176,13 @@ static void append_marker(Output *output, RowKind kind) {
 void output_write_marker(Output *output, RowKind kind) {
     if (take_lock(output)) {
         append_marker(output, kind);
-        release_lock(output);
+        lock_release(&output->lock);
     }
 }
 
 void output_lose_calls(Output *output, const char *cause) {
     const char *none = NULL;
+    output->live.header->lacks_calls = true;
     if (atomic_compare_exchange_strong(&output->loss, &none, cause) && !output_has_failed(output)) {
         message("the trace is incomplete: ", cause, NULL);
     }
@@ -171,7 +211,12 @@ void output_close(Output *output) {
             append_marker(output, ROW_END);
         }
         output->closed = true;
-        release_lock(output);
+        live_remove(&output->live);
+        struct stat named;
+        if (stat(output->path, &named) == 0 ? !is_our_file(output, &named) : errno == ENOENT) {
+            output->remark = ", which has since been moved";
+        }
+        lock_release(&output->lock);
     }
 }
 
@@ -180,32 +225,39 @@ bool output_reopen(Output *output) {
     if (take_lock(output)) {
         dropped = output->dropped;
         output->closed = false;
-        release_lock(output);
+        lock_release(&output->lock);
     }
     return !dropped;
 }
 
 /* The descriptor carries the lock that says a run is still writing. */
 void output_abandon(Output *output) {
-    if (is_our_file(output, output->descriptor)) {
+    struct stat file;
+    if (is_our_descriptor(output, &file)) {
         syscall(SYS_close, output->descriptor);
     }
+    live_abandon(&output->live);
     output->failed = true;
 }
 
-static void describe_process(Text *detail) {
+/* What tells runs apart comes first, since trace_head reads only so far. */
+static void describe_process(Text *detail, uint64_t generation) {
+    const Launch *launch = &settings.launch;
     char host[256] = "";
     gethostname(host, sizeof host - 1);
     text_format(detail, "format=%d.%d run=%016" PRIx64, TRACE_MAJOR_VERSION, TRACE_MINOR_VERSION,
                 settings.run);
+    detail_add_number(detail, "began", settings.began);
+    if (launch->rank[0]) {
+        detail_add(detail, "rank", launch->rank);
+        detail_add_number(detail, "ranks", launch->ranks);
+        text_format(detail, " job=%016" PRIx64, launch->job);
+        detail_add_number(detail, "generation", generation);
+    }
     detail_add(detail, "opscope", OPSCOPE_VERSION);
     detail_add(detail, "program", program_invocation_name);
     detail_add_number(detail, "pid", (uint64_t)getpid());
     detail_add(detail, "host", host);
-    if (settings.rank[0]) {
-        detail_add(detail, "rank", settings.rank);
-    }
-    detail_add_number(detail, "began", settings.began);
     detail_add(detail, "detail", detail_name(settings.detail));
     detail_add(detail, "sketch", sketch_mode_name(settings.sketch));
 }
@@ -216,23 +268,46 @@ static uint64_t age_of_run(void) {
     return now > settings.began ? now - settings.began : 0;
 }
 
-void output_end_run(void) {
-    int descriptor = trace_file_find();
-    if (descriptor >= 0) {
+void output_settle_run(bool add_end_of_run) {
+    TraceFile file;
+    if (!trace_file_find(&file)) {
+        return;
+    }
+    rescue_unwritten_rows(file.path, file.descriptor, write_harmlessly);
+    if (add_end_of_run &&
+        trace_whole_length(file.descriptor) == lseek(file.descriptor, 0, SEEK_END)) {
         char line[4 * TRACE_COLUMN_COUNT];
         char *end = trace_write_row(&(TraceRow){.kind = ROW_RUN, .start = age_of_run()}, line);
-        write_harmlessly(descriptor, line, (size_t)(end - line));
-        close(descriptor);
+        write_harmlessly(file.descriptor, line, (size_t)(end - line));
     }
+    close(file.descriptor);
+    free(file.path);
+}
+
+static void start_process(Output *output, const TraceFile *file) {
+    Text detail = {0};
+    describe_process(&detail, file->generation);
+    Span start = format_row(output, file->status.st_size == 0 ? trace_header() : "",
+                            (TraceRow){.kind = ROW_PROCESS, .detail = text_span(&detail)});
+    if (start.data && !detail.failed) {
+        append(output, start);
+    } else {
+        give_up_unseen(output, cause_of(ENOMEM));
+    }
+    trace_file_admit_others(file);
+    if (!output_has_failed(output) && S_ISREG(file->status.st_mode)) {
+        /* A program that starts pool after pool should not pile up their files. */
+        rescue_unwritten_rows(file->path, file->descriptor, write_harmlessly);
+        live_open(&output->live, file->path, output->process, start,
+                  output->length - (off_t)start.length);
+    }
+    free((void *)start.data);
+    text_free(&detail);
 }
 
 void output_open(Output *output) {
-    if (!settings.records) {
-        *output = (Output){.descriptor = -1, .failed = true};
-        return;
-    }
-    TraceFile file;
-    bool claimed = trace_file_claim(&file);
+    TraceFile file = {.descriptor = -1};
+    bool claimed = settings.records && trace_file_claim(&file);
     int cause = errno;
     *output = (Output){.descriptor = file.descriptor,
                        .device = file.status.st_dev,
@@ -242,21 +317,12 @@ void output_open(Output *output) {
                        .origin = clock_ns() - age_of_run(),
                        .path = file.path,
                        .shown_path = file.shown_path,
-                       .remark = file.remark};
-    if (!claimed) {
-        give_up(output, cause_of(cause));
-        return;
+                       .remark = file.remark,
+                       .failed = !settings.records,
+                       .live.header = &output->live.unshared_header};
+    if (claimed) {
+        start_process(output, &file);
+    } else if (settings.records) {
+        give_up_unseen(output, cause_of(cause));
     }
-    Text detail = {0};
-    describe_process(&detail);
-    Span start = format_row(output, file.status.st_size == 0 ? trace_header() : "",
-                            (TraceRow){.kind = ROW_PROCESS, .detail = text_span(&detail)});
-    if (start.data && !detail.failed) {
-        append(output, start);
-    } else {
-        give_up(output, cause_of(ENOMEM));
-    }
-    trace_file_admit_others(&file);
-    free((void *)start.data);
-    text_free(&detail);
 }

@@ -5,6 +5,7 @@
 #include "core/base/map.h"
 #include "core/trace/trace.h"
 #include "shim/host/lock.h"
+#include "shim/trace/live.h"
 
 #include <sys/types.h>
 
@@ -15,6 +16,7 @@ typedef struct {
     int descriptor;
     dev_t device; /* with the inode, tells our descriptor from one that the host has reused */
     ino_t inode;
+    off_t length; /* of the file, after our latest write */
     pid_t owner;
     uint64_t process; /* its number in the trace */
     uint64_t origin;  /* when the run began, by clock_ns */
@@ -22,9 +24,11 @@ typedef struct {
     const char *shown_path;
     const char *remark; /* for the closing line: what became of the file that was there */
     atomic_bool failed;
+    bool has_first_row;
     bool closed;  /* the end marker is written, and other threads' rows must not follow it */
     bool dropped; /* some tried to */
     _Atomic(const char *) loss; /* why calls are missing; NULL while none are */
+    Live live;
     Lock notes_lock;
     Map written_notes;
 } Output;
@@ -42,8 +46,9 @@ static inline uint64_t output_time(const Output *output, uint64_t clock) {
     return clock - output->origin;
 }
 
-/* Appends whole rows in one piece. The first failure gives one warning and ends the recording. */
-void output_write(Output *output, Span rows);
+/* Appends a buffer's rows in one piece, and empties it. The first failure gives one warning and
+ * ends the recording. The caller has deferred signals. */
+void output_write_block(Output *output, RowBuffer *buffer);
 
 /* These fill in the process. The first allocates; all else here is safe in a signal handler. */
 void output_write_row(Output *output, const TraceRow *row);
@@ -58,9 +63,9 @@ void output_close(Output *output);
 /* Takes rows again. False if any were dropped meanwhile. */
 bool output_reopen(Output *output);
 
-/* For the run's first process where it has recorded nothing: adds the time at which the run ends to
- * the trace of the others, if there is one. */
-void output_end_run(void);
+/* For a process that has seen others of its run end: adds to their trace the rows that they left
+ * unwritten, and if asked the time at which the run ends. */
+void output_settle_run(bool add_end_of_run);
 
 /* In a forked child, for its copy of the parent's. */
 void output_abandon(Output *output);

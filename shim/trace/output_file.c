@@ -1,25 +1,21 @@
 #include "shim/trace/output_file.h"
 
-#include "core/trace/trace.h"
+#include "core/files/unwritten.h"
+#include "shim/host/harmless_write.h"
 #include "shim/host/lock.h"
 #include "shim/host/message.h"
 #include "shim/host/settings.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-/* Advisory locks on two bytes: one while a process joins, one shared for as long as it writes. */
-enum { JOINING_BYTE, WRITING_BYTE };
 
 /* The host keeps getting the low numbers that it would without us. From 64 on, the kernel would
  * have to grow the table, which stalls a threaded process. */
 enum { LOWEST_DESCRIPTOR = 48 };
 
-enum { HEAD_BYTES = 1024, MOST_ATTEMPTS = 16 };
+enum { MOST_ATTEMPTS = 16 };
 
 typedef enum { CLAIMED, TAKEN, FAILED, AGAIN } Claim;
 
@@ -30,17 +26,12 @@ static int set_lock(int descriptor, short type, off_t byte) {
 
 /* False where the file system has no locks, or the holder has stopped. */
 static bool lock_for_joining(int descriptor) {
-    for (uint64_t deadline = 0; set_lock(descriptor, F_WRLCK, JOINING_BYTE) != 0;) {
-        if ((errno != EAGAIN && errno != EACCES) || !keep_waiting(&deadline)) {
+    for (unsigned waits = 0; set_lock(descriptor, F_WRLCK, JOINING_BYTE) != 0;) {
+        if ((errno != EAGAIN && errno != EACCES) || !keep_waiting(&waits)) {
             return false;
         }
     }
     return true;
-}
-
-static bool has_writers(int descriptor) {
-    struct flock probe = {.l_type = F_WRLCK, .l_start = WRITING_BYTE, .l_len = 1};
-    return fcntl(descriptor, F_OFD_GETLK, &probe) == 0 && probe.l_type != F_UNLCK;
 }
 
 static int open_high(const char *path, int flags) {
@@ -61,57 +52,32 @@ int trace_file_reopen(const char *path) {
     return descriptor;
 }
 
-typedef enum { HOLDS_OTHER, HOLDS_EARLIER_TRACE, HOLDS_THIS_RUN } Contents;
-
-static Contents contents_of(int descriptor) {
-    char head[HEAD_BYTES] = "";
-    char run[32];
-    (void)snprintf(run, sizeof run, " run=%016" PRIx64 " ", settings.run);
-    /* Later versions may add columns, so only the start of the header is compared. */
-    size_t stable = (size_t)(strstr(trace_header(), ",site,") - trace_header());
-    if (pread(descriptor, head, sizeof head - 1, 0) < 0 ||
-        strncmp(head, trace_header(), stable) != 0) {
-        return HOLDS_OTHER;
-    }
-    bool joinable = strncmp(head, trace_header(), strlen(trace_header())) == 0 && strstr(head, run);
-    return joinable ? HOLDS_THIS_RUN : HOLDS_EARLIER_TRACE;
+static bool is_of_this_run(const TraceHead *head) {
+    return head->has_our_columns && head->run == settings.run;
 }
 
-static bool may_be_replaced(const char *path) {
-    struct stat status;
-    if (lstat(path, &status) != 0) {
-        return errno == ENOENT;
-    }
-    int descriptor = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor < 0) {
+/* One that was written during this run is no earlier trace, but that of a rank whose launcher we
+ * do not know. */
+static bool set_aside(TraceFile *file, const TraceHead *head) {
+    if (trace_has_writers(file->descriptor) ||
+        trace_last_time(file->descriptor, head) > settings.began) {
         return false;
     }
-    bool is_old_trace = contents_of(descriptor) != HOLDS_OTHER && !has_writers(descriptor);
-    close(descriptor);
-    return is_old_trace;
-}
-
-static bool set_aside(TraceFile *file) {
-    Text old = {0};
-    Text remark = {0};
-    text_format(&old, "%s.old", file->path);
-    bool moved = !old.failed && may_be_replaced(old.data) && rename(file->path, old.data) == 0;
-    if (moved) {
-        text_format(&remark, "; the earlier trace is now %s.old", file->shown_path);
-        file->remark = text_string(&remark);
+    rescue_unwritten_rows(file->path, file->descriptor, write_harmlessly);
+    if (!trace_set_aside(file->path)) {
+        return false;
     }
-    text_free(&old);
-    return moved;
+    Text remark = {0};
+    text_format(&remark, "; the earlier trace is now %s.old", file->shown_path);
+    file->remark = text_string(&remark);
+    file->generation = head->generation + 1;
+    return true;
 }
 
 /* A process that was killed while writing may have left half a row. */
 static void drop_partial_row(TraceFile *file) {
-    off_t end = file->status.st_size;
-    for (char byte = 0;
-         end > 0 && pread(file->descriptor, &byte, 1, end - 1) == 1 && byte != '\n';) {
-        end--;
-    }
-    if (end < file->status.st_size && !has_writers(file->descriptor) &&
+    off_t end = trace_whole_length(file->descriptor);
+    if (end < file->status.st_size && !trace_has_writers(file->descriptor) &&
         ftruncate(file->descriptor, end) == 0) {
         file->status.st_size = end;
     }
@@ -127,18 +93,26 @@ static Claim inspect(TraceFile *file) {
     if (stat(file->path, &named) != 0 || named.st_ino != file->status.st_ino) {
         return AGAIN;
     }
-    Contents contents = file->status.st_size == 0 ? HOLDS_THIS_RUN : contents_of(file->descriptor);
-    if (contents == HOLDS_OTHER) {
-        return TAKEN;
-    }
-    if (contents == HOLDS_EARLIER_TRACE) {
-        return !has_writers(file->descriptor) && set_aside(file) ? AGAIN : TAKEN;
+    TraceHead head = trace_head(file->descriptor);
+    if (file->status.st_size > 0 && !is_of_this_run(&head)) {
+        return head.is_trace && set_aside(file, &head) ? AGAIN : TAKEN;
     }
     drop_partial_row(file);
     set_lock(file->descriptor, F_RDLCK, WRITING_BYTE);
     /* Sizes only grow, so under the lock no two processes see the same one. */
     file->number = locked ? (uint64_t)file->status.st_size + 1 : (uint64_t)getpid() << 24;
     return CLAIMED;
+}
+
+/* A process that has dropped its privileges may find its own run's trace closed to it. */
+static Claim forbidden(const TraceFile *file) {
+    int descriptor = open(file->path, O_RDONLY | O_CLOEXEC);
+    TraceHead head = trace_head(descriptor);
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    errno = EACCES;
+    return descriptor < 0 || is_of_this_run(&head) ? FAILED : TAKEN;
 }
 
 static Claim try_path(TraceFile *file) {
@@ -153,7 +127,7 @@ static Claim try_path(TraceFile *file) {
         }
         file->descriptor = open_high(file->path, O_CREAT);
         if (file->descriptor < 0) {
-            return exists && errno == EACCES ? TAKEN : FAILED;
+            return exists && errno == EACCES ? forbidden(file) : FAILED;
         }
         Claim claim = inspect(file);
         if (claim == CLAIMED) {
@@ -168,52 +142,27 @@ static Claim try_path(TraceFile *file) {
     return TAKEN;
 }
 
-static void add_expanded(Text *path, Span pattern) {
-    for (size_t i = 0; i < pattern.length; i++) {
-        char code =
-            (char)(pattern.data[i] == '%' && i + 1 < pattern.length ? pattern.data[i + 1] : 0);
-        char host[256] = "";
-        if (code == 'p') {
-            text_format(path, "%ld", (long)getpid());
-        } else if (code == 'h') {
-            gethostname(host, sizeof host - 1);
-            text_add(path, host);
-        } else if (code == 'r') {
-            text_add(path, settings.rank[0] ? settings.rank : "0");
-        } else {
-            text_append(path, (Span){pattern.data + i, 1});
-        }
-        i += code && strchr("phr%", code);
+void trace_file_add_path(Text *path, pid_t pid, bool alternative) {
+    char suffix[] = "-00000000";
+    for (size_t i = 1; suffix[i]; i++) {
+        suffix[i] = "0123456789abcdef"[settings.run >> (64 - 4 * i) & 15];
     }
+    add_trace_path(path, (TraceName){settings.trace, settings.run_folder, settings.launch.rank,
+                                     alternative ? suffix : "", pid});
 }
 
-/* The run's own name for when the usual one is taken, so that its processes still agree. */
 static bool name_file(TraceFile *file, bool alternative) {
-    const char *pattern = settings.trace[0] ? settings.trace : "trace.csv";
-    const char *extension = strrchr(base_name(pattern), '.');
-    extension = extension ? extension : pattern + strlen(pattern);
     Text path = {0};
-    if (pattern[0] != '/' && settings.run_folder[0]) {
-        text_format(&path, "%s/", settings.run_folder);
-    }
-    size_t folder_length =
-        strcmp(settings.run_folder, settings.start_folder) == 0 ? path.length : 0;
-    add_expanded(&path, (Span){pattern, (size_t)(extension - pattern)});
-    /* Appends are not atomic on shared file systems, so ranks never share a file. */
-    if (settings.rank[0] && !strstr(pattern, "%r") &&
-        strncmp(pattern, "/dev/null", strlen("/dev/null")) != 0) {
-        text_format(&path, ".%s", settings.rank);
-    }
-    if (alternative) {
-        text_format(&path, "-%08" PRIx64, settings.run >> 32);
-    }
-    add_expanded(&path, span_of(extension));
-    *file = (TraceFile){.descriptor = -1, .path = path.data, .shown_path = pattern, .remark = ""};
+    trace_file_add_path(&path, getpid(), alternative);
+    *file =
+        (TraceFile){.descriptor = -1, .path = path.data, .shown_path = "the trace", .remark = ""};
     if (path.failed || !path.data) {
         errno = ENOMEM;
         return false;
     }
-    file->shown_path = path.data + folder_length;
+    bool is_here = settings.trace[0] != '/' && settings.run_folder[0] &&
+                   strcmp(settings.run_folder, settings.start_folder) == 0;
+    file->shown_path = path.data + (is_here ? strlen(settings.run_folder) + 1 : 0);
     return true;
 }
 
@@ -247,21 +196,21 @@ static int open_if_of_this_run(const char *path) {
     struct stat status;
     bool exists = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
     int descriptor = exists ? open_high(path, 0) : -1;
-    char last = 0;
-    if (descriptor >= 0 && (contents_of(descriptor) != HOLDS_THIS_RUN ||
-                            pread(descriptor, &last, 1, status.st_size - 1) != 1 || last != '\n')) {
+    TraceHead head = trace_head(descriptor);
+    if (descriptor >= 0 && !is_of_this_run(&head)) {
         close(descriptor);
         return -1;
     }
     return descriptor;
 }
 
-int trace_file_find(void) {
-    int descriptor = -1;
-    for (int alternative = 0; alternative <= 1 && descriptor < 0; alternative++) {
-        TraceFile file;
-        descriptor = name_file(&file, alternative) ? open_if_of_this_run(file.path) : -1;
-        free(file.path);
+bool trace_file_find(TraceFile *file) {
+    for (int alternative = 0; alternative <= 1; alternative++) {
+        if (name_file(file, alternative) &&
+            (file->descriptor = open_if_of_this_run(file->path)) >= 0) {
+            return true;
+        }
+        free(file->path);
     }
-    return descriptor;
+    return false;
 }

@@ -2,8 +2,8 @@
 #ifndef OPSCOPE_SHIM_TRACE_OUTPUT_FILE_H
 #define OPSCOPE_SHIM_TRACE_OUTPUT_FILE_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "core/files/trace_file.h"
+
 #include <sys/stat.h>
 
 /* The strings live as long as the process. */
@@ -11,6 +11,7 @@ typedef struct {
     int descriptor;
     struct stat status;
     uint64_t number; /* that no other process in the file has */
+    uint64_t generation;
     char *path;
     const char *shown_path;
     const char *remark;
@@ -21,9 +22,13 @@ typedef struct {
 bool trace_file_claim(TraceFile *file);
 void trace_file_admit_others(const TraceFile *file);
 
-/* A descriptor for appending to the trace that other processes of this run have made, where it ends
- * with a whole row; or -1. Creates nothing. */
-int trace_file_find(void);
+/* Opens the trace that this run has made, if there is one. The caller closes it and frees its path.
+ */
+bool trace_file_find(TraceFile *file);
+
+/* The path for a process of this run. The alternative is for when the usual one is taken: it is the
+ * run's own, so that its processes still agree. */
+void trace_file_add_path(Text *path, pid_t pid, bool alternative);
 
 /* A new descriptor for a file that was claimed, or -1. */
 int trace_file_reopen(const char *path);

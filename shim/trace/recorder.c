@@ -3,15 +3,16 @@
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
 #include "shim/host/clock.h"
-#include "shim/host/message.h"
+#include "shim/host/signals.h"
 #include "shim/host/thread_time.h"
 
-/* With the coarse clock's lag, still within the 100 ms that a kill may lose. */
 static const uint64_t FLUSH_EVERY_NS = 80 * (uint64_t)NS_PER_MS;
 
-/* A thread's first calls are written at once. Short-lived workers are often killed, as by Python's
- * multiprocessing.Pool, and would otherwise lose all of them. */
-enum { EAGER_BLOCKS = 64 };
+bool recorder_start(Recorder *recorder, Output *output) {
+    recorder->output = output;
+    recorder->buffer = live_add_buffer(&output->live);
+    return recorder->buffer != NULL;
+}
 
 bool recorder_lock(Recorder *recorder) {
     if (lock_take(&recorder->lock)) {
@@ -29,89 +30,93 @@ void recorder_unlock(Recorder *recorder) {
         } else {
             recorder_flush(recorder);
         }
-        recorder->flush_at = recorder->block > EAGER_BLOCKS ? now + FLUSH_EVERY_NS : 0;
+        recorder->flush_at = now + FLUSH_EVERY_NS;
+        /* A worker that still makes calls has outlived any signal to stop. */
+        uint32_t stopped = WORKER_STOPPED;
+        atomic_compare_exchange_strong(&recorder->output->live.header->worker_state, &stopped,
+                                       WORKER_RUNNING);
     }
     lock_release(&recorder->lock);
 }
 
+static size_t length_of(const Recorder *recorder) {
+    return atomic_load_explicit(&recorder->buffer->state.length, memory_order_relaxed);
+}
+
 static void write_block(Recorder *recorder) {
-    if (recorder->length > 0) {
-        output_write(recorder->output, (Span){recorder->bytes, recorder->length});
-        recorder->length = 0;
-        recorder->block++;
+    if (length_of(recorder) > 0) {
+        uint64_t signals = signals_defer();
+        output_write_block(recorder->output, recorder->buffer);
+        signals_allow(signals);
     }
 }
 
-void recorder_make_room(Recorder *recorder, const TraceSite *site, TraceRow *row) {
-    row->process = recorder->output->process;
-    row->thread = recorder->thread;
-    row->id = site->id;
-    row->site = (Span){site->name, site->name_length};
-    if (recorder->length + trace_row_bound(row) > BLOCK_BYTES) {
+static void make_room(Recorder *recorder, size_t bytes) {
+    if (length_of(recorder) + bytes > BLOCK_BYTES) {
         write_block(recorder);
     }
 }
 
-void recorder_add_row(Recorder *recorder, const TraceSite *site, TraceRow *row) {
-    recorder_make_room(recorder, site, row);
-    recorder->calls += row->calls;
-    if (trace_row_bound(row) > BLOCK_BYTES) {
+static void name_row(const Recorder *recorder, const TraceSite *site, TraceRow *row) {
+    row->thread = recorder->buffer->state.thread;
+    row->id = site->id;
+    row->site = (Span){site->name, site->name_length};
+}
+
+void recorder_make_room(Recorder *recorder, const TraceSite *site, TraceRow *row) {
+    name_row(recorder, site, row);
+    make_room(recorder, trace_row_bound(row));
+}
+
+/* The row counts only once it is whole, so a kill or a jump leaves no part of one. */
+static void add_named_row(Recorder *recorder, TraceRow *row) {
+    RowBuffer *buffer = recorder->buffer;
+    size_t bound = trace_row_bound(row);
+    make_room(recorder, bound);
+    row->process = recorder->output->process;
+    if (bound > BLOCK_BYTES) {
         output_write_row(recorder->output, row);
     } else {
-        recorder->length =
-            (size_t)(trace_write_row(row, recorder->bytes + recorder->length) - recorder->bytes);
+        const char *end = trace_write_row(row, buffer->bytes + length_of(recorder));
+        atomic_store_explicit(&buffer->state.length, (size_t)(end - buffer->bytes),
+                              memory_order_release);
     }
+    recorder->calls += row->calls;
 }
 
-/* Its figures stay out of the columns, whose sums count each call once. */
-static void append_served(Recorder *recorder, const TraceSite *site, uint64_t calls, uint64_t ns) {
-    char pairs[256];
-    Text detail = {.data = pairs, .capacity = sizeof pairs};
-    detail_add(&detail, "calls", digits_of(calls).text);
-    detail_add(&detail, "saved", digits_of(ns).text);
-    recorder_add_row(recorder, site, &(TraceRow){.kind = ROW_SERVED, .detail = text_span(&detail)});
-}
-
-static void append_counter(Recorder *recorder, Counter *counter) {
-    uint64_t calls = counter->calls - counter->written_calls;
-    uint64_t ns = counter->ns - counter->written_ns;
-    if (calls == 0) {
-        return;
-    }
-    if (counter->kind == ROW_SERVED) {
-        append_served(recorder, counter->site, calls, ns);
-    } else {
-        recorder_add_row(recorder, counter->site,
-                         &(TraceRow){.kind = ROW_COUNT,
-                                     .calls = calls,
-                                     .flops = calls * counter->flops,
-                                     .ns = ns,
-                                     .m = counter->shape.m,
-                                     .k = counter->shape.k,
-                                     .n = counter->shape.n});
-    }
-    counter->written_calls += calls;
-    counter->written_ns += ns;
+void recorder_add_row(Recorder *recorder, const TraceSite *site, TraceRow *row) {
+    name_row(recorder, site, row);
+    add_named_row(recorder, row);
 }
 
 static void append_counters(Recorder *recorder) {
-    for (size_t i = 0; i < recorder->counter_count; i++) {
-        append_counter(recorder, &recorder->counters[recorder->used_counters[i]]);
+    RowBuffer *buffer = recorder->buffer;
+    for (size_t i = 0; i < buffer->state.counter_count; i++) {
+        char detail[COUNTER_DETAIL_BYTES];
+        TraceRow row = {.site.length = buffer->counters[i].name_length + sizeof detail};
+        /* Before the calls leave the counter, since a kill is likeliest to come during a write. */
+        make_room(recorder, trace_row_bound(&row));
+        if (take_counter_row(buffer, &buffer->counters[i], detail, &row)) {
+            add_named_row(recorder, &row);
+        }
     }
 }
 
 void recorder_flush(Recorder *recorder) {
+    uint64_t signals = signals_defer();
     append_counters(recorder);
     write_block(recorder);
+    signals_allow(signals);
 }
 
 void recorder_flush_with_clock(Recorder *recorder) {
     static const TraceSite no_site;
     char pairs[256];
     Text detail = {.data = pairs, .capacity = sizeof pairs};
+    uint64_t signals = signals_defer();
     ThreadTime time = thread_time();
-    detail_add(&detail, "running", digits_of(time.running_ns).text);
-    detail_add(&detail, "delayed", digits_of(time.delayed_ns).text);
+    detail_add_number(&detail, "running", time.running_ns);
+    detail_add_number(&detail, "delayed", time.delayed_ns);
     append_counters(recorder);
     recorder_add_row(recorder, &no_site,
                      &(TraceRow){.kind = ROW_CLOCK,
@@ -119,47 +124,62 @@ void recorder_flush_with_clock(Recorder *recorder) {
                                  .detail = text_span(&detail)});
     write_block(recorder);
     recorder->clock_at = coarse_clock_ns() + FLUSH_EVERY_NS / 2;
+    signals_allow(signals);
 }
 
 static bool counts(const Counter *counter, const TraceSite *site, RowKind kind,
                    const Shape *shape) {
-    return counter->site == site && counter->kind == kind && same_shape(counter->shape, *shape);
+    return counter->site == site->id && counter->kind == kind && same_shape(counter->shape, *shape);
 }
 
-/* Where the counter is, or else where it belongs. */
-static Counter *probe(Recorder *recorder, const TraceSite *site, RowKind kind, const Shape *shape) {
+/* The slot that has the counter, or else where it belongs. */
+static uint16_t *probe(Recorder *recorder, const TraceSite *site, RowKind kind,
+                       const Shape *shape) {
+    uint16_t *slots = recorder->counter_slots;
     size_t slot = fingerprint_shape(site->id, *shape) % COUNTER_SLOTS;
-    while (recorder->counters[slot].site && !counts(&recorder->counters[slot], site, kind, shape)) {
+    while (slots[slot] &&
+           !counts(&recorder->buffer->counters[slots[slot] - 1], site, kind, shape)) {
         slot = (slot + 1) % COUNTER_SLOTS;
     }
-    return &recorder->counters[slot];
+    return &slots[slot];
 }
 
 static void retire_counters(Recorder *recorder) {
-    for (; recorder->counter_count > 0; recorder->counter_count--) {
-        Counter *counter =
-            &recorder->counters[recorder->used_counters[recorder->counter_count - 1]];
-        append_counter(recorder, counter);
-        counter->site = NULL;
+    RowBuffer *buffer = recorder->buffer;
+    recorder_flush(recorder);
+    for (size_t i = atomic_exchange(&buffer->state.counter_count, 0); i-- > 0;) {
+        buffer->counters[i].site = 0;
     }
+    memset(recorder->counter_slots, 0, sizeof recorder->counter_slots);
+    recorder->name_bytes = 0;
 }
 
 __attribute__((noinline)) static Counter *find_counter(Recorder *recorder, const TraceSite *site,
                                                        RowKind kind, const Shape *shape,
                                                        uint64_t flops) {
-    Counter *counter = probe(recorder, site, kind, shape);
-    if (counter->site) {
-        return counter;
+    RowBuffer *buffer = recorder->buffer;
+    uint16_t *slot = probe(recorder, site, kind, shape);
+    if (*slot) {
+        return &buffer->counters[*slot - 1];
     }
     if (!recorder_lock(recorder)) {
         return NULL;
     }
-    if (recorder->counter_count == MOST_COUNTERS) {
+    if (buffer->state.counter_count == MOST_COUNTERS ||
+        recorder->name_bytes + site->name_length > COUNTER_NAME_BYTES) {
         retire_counters(recorder);
-        counter = probe(recorder, site, kind, shape);
+        slot = probe(recorder, site, kind, shape);
     }
-    recorder->used_counters[recorder->counter_count++] = (uint16_t)(counter - recorder->counters);
-    *counter = (Counter){.site = site, .kind = kind, .shape = *shape, .flops = flops};
+    Counter *counter = &buffer->counters[buffer->state.counter_count];
+    *counter = (Counter){.site = (uint32_t)site->id,
+                         .kind = kind,
+                         .shape = *shape,
+                         .flops = flops,
+                         .name_at = (uint32_t)recorder->name_bytes,
+                         .name_length = (uint32_t)site->name_length};
+    memcpy(buffer->names + recorder->name_bytes, site->name, site->name_length);
+    recorder->name_bytes += site->name_length;
+    *slot = (uint16_t)++buffer->state.counter_count;
     lock_release(&recorder->lock);
     return counter;
 }

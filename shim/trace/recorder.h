@@ -4,7 +4,7 @@
 
 #include "shim/trace/output.h"
 
-enum { BLOCK_BYTES = 64 << 10, COUNTER_SLOTS = 1024, MOST_COUNTERS = COUNTER_SLOTS * 3 / 4 };
+enum { COUNTER_SLOTS = 1024 };
 
 /* A site as the trace names it. */
 typedef struct {
@@ -13,33 +13,31 @@ typedef struct {
     char name[];
 } TraceSite;
 
-/* Calls of one site and shape that were only counted. Their thread adds to it without the lock,
- * whose fence would cost as much as a tiny product. */
-typedef struct {
-    const TraceSite *site; /* NULL for a free slot */
-    RowKind kind; /* ROW_COUNT, or ROW_SERVED for served calls and the time that they saved */
-    Shape shape;
-    uint64_t flops; /* of each */
-    _Atomic(uint64_t) calls, ns;
-    uint64_t written_calls, written_ns;
-} Counter;
-
-/* Starts zeroed but for `output` and `thread`. Only its own thread adds to it; the lock is for the
- * rare moments when another flushes it, as a thread starts or the process ends. */
+/* Only its own thread adds to it; the lock is for the rare moments when another flushes it, as a
+ * thread starts or the process ends. */
 typedef struct {
     Lock lock;
     Output *output;
-    uint64_t thread;
+    RowBuffer *buffer;
     uint64_t calls;    /* in all its rows */
-    uint64_t block;    /* how many have been written */
     uint64_t flush_at; /* by the coarse clock */
     uint64_t clock_at; /* likewise */
-    size_t length;
-    size_t counter_count;
-    uint16_t used_counters[MOST_COUNTERS];
-    Counter counters[COUNTER_SLOTS];
-    char bytes[BLOCK_BYTES];
+    size_t name_bytes;
+    uint16_t counter_slots[COUNTER_SLOTS]; /* a counter's index plus 1 */
 } Recorder;
+
+/* For a zeroed one, on a slow path. False when memory runs out. */
+bool recorder_start(Recorder *recorder, Output *output);
+
+/* A number, never 0, that changes with each block. */
+static inline uint64_t recorder_block(const Recorder *recorder) {
+    return atomic_load_explicit(&recorder->buffer->state.block, memory_order_relaxed) + 1;
+}
+
+/* Says whether a kill would now lose a call. */
+static inline void recorder_mark_call(Recorder *recorder, bool is_under_way) {
+    atomic_store_explicit(&recorder->buffer->state.is_in_call, is_under_way, memory_order_release);
+}
 
 /* Takes the lock if it needs it, and flushes when that is due. `latest` remembers the counter
  * that the site used last, and starts as NULL. */
@@ -49,7 +47,7 @@ void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest,
 /* False, with the loss reported, where the lock cannot be had. The functions below need it. */
 bool recorder_lock(Recorder *recorder);
 
-/* Flushes first if that is due, so that a killed program loses only its last moments. */
+/* Flushes first if that is due, so that the trace alone is never far behind. */
 void recorder_unlock(Recorder *recorder);
 
 /* After this, adding the row starts no new block. */

@@ -51,6 +51,7 @@ add_host_library(plugin_openblas plugin.c PkgConfig::TEST_OPENBLAS)
 target_link_options(plugin_unlinked PRIVATE LINKER:-z,lazy)
 
 add_host(processes.c swappable_blas)
+add_host(interruptions.c swappable_blas)
 add_host(threads.c swappable_blas)
 add_host(state.c swappable_blas)
 add_host(waste.c swappable_blas)

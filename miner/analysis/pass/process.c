@@ -1,5 +1,6 @@
 #include "miner/analysis/pass/process.h"
 
+#include "core/base/mix.h"
 #include "miner/base/memory.h"
 
 #include <stdlib.h>
@@ -40,4 +41,16 @@ void process_free(ProcessHistory *process) {
     products_free(&process->products);
     free(process->streams);
     free(process);
+}
+
+void stream_note_worker(Stream *stream, uint64_t thread) {
+    const Member *member = &stream->process->member;
+    Site *site = stream->site;
+    /* Ranks divide their work by rule. */
+    uint64_t team = member->is_rank ? mix(member->run, member->number) : member->run;
+    uint64_t worker = mix(stream->process->number, thread);
+    site->tally.is_shared |=
+        team != 0 && site->latest_team == team && site->latest_worker != worker;
+    site->latest_team = team;
+    site->latest_worker = worker;
 }

@@ -27,6 +27,7 @@ typedef struct {
 
 struct ProcessHistory {
     Member member;
+    uint64_t number; /* across all inputs */
     Products products;
     Map factorizations; /* a set of their fingerprints */
     uint64_t calls;     /* with fingerprints */
@@ -46,5 +47,8 @@ Stream *process_stream(ProcessHistory *process, Site *site);
 void process_rest(ProcessHistory *process);
 
 void process_free(ProcessHistory *process);
+
+/* Finds out whether several threads or processes share the work at its site. */
+void stream_note_worker(Stream *stream, uint64_t thread);
 
 #endif

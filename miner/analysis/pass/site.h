@@ -29,6 +29,8 @@ typedef struct Site {
     /* The site that computed most of this one's foreign repeats first, by majority vote. */
     const struct Site *source;
     uint64_t source_lead;
+
+    uint64_t latest_team, latest_worker; /* for the tally's `is_shared` */
 } Site;
 
 #endif

@@ -36,6 +36,11 @@ static void count_later(const Across *across, const FirstCall *first, const Firs
     WasteTally *waste = &later->tally->across;
     waste->calls += weight;
     waste->flops += weight * later->flops;
+    if (!later->member.is_rank) {
+        later->tally->worker_flops += weight * later->flops;
+        later->tally->worker_error =
+            hypot(later->tally->worker_error, 2 * sqrt(weight * (weight - 1)) * later->flops);
+    }
     /* A result that was not ready would have to be waited for. Ranks wait for each other anyway. */
     if (first->end <= later->start && later->start < UINT64_MAX && !later->member.is_rank) {
         waste->ns += weight * later->own_ns;

@@ -12,7 +12,7 @@ enum { RUN_OF_RANKS = 1 };
 /* A process, as one of a run's. */
 typedef struct {
     uint64_t run;    /* equal for the processes of a run, and for all MPI ranks; 0 where unknown */
-    uint64_t number; /* its rank plus 1, or else its number across all inputs */
+    uint64_t number; /* a digest of its rank, or else its number across all inputs */
     uint64_t began;  /* when its run did, in ns since 1970; 0 where unknown */
     bool is_rank;
 } Member;

@@ -221,7 +221,8 @@ def test_a_missing_baseline_says_how_to_make_one():
 def test_fewer_processes_than_in_the_baseline_get_a_note():
     ranks = [record(f"{rank}.csv", "encode:10") for rank in range(2)]
     baseline = save("baseline.csv", *ranks)
-    assert judge(baseline, *ranks)["notes"] == []
+    (note,) = judge(baseline, *ranks)["notes"]
+    assert "2 different runs" in note
     assert "1 of the baseline's 2 processes" in judge(baseline, ranks[0])["notes"][0]
 
 

@@ -62,7 +62,6 @@ def test_another_project_gates_its_tests_through_find_package(prefix):
         return result.stdout
 
     Path("CMakeLists.txt").write_text(PROJECT)
-    Path("ci").mkdir()
     shutil.copy(ROOT / "tests/hosts/check_work.c", ".")
     configure("encode:100")
     run(["cmake", "--build", "b"])

@@ -149,7 +149,7 @@ def test_another_kind_of_file_is_named(content, cause):
         ("flops", lambda _: '"16,384"', "not a whole number in plain digits"),
         ("flops", lambda _: "16.384", "not a whole number in plain digits"),
         ("kind", str.title, 'kind is "Call", not a kind of row'),
-        ("kind", lambda kind: kind + " ", 'kind is "call ", not a kind of row'),
+        ("kind", lambda kind: kind + "!", 'kind is "call!", not a kind of row'),
         ("site", lambda site: '"' + site, "stray quote"),
         ("site", lambda site: site + '"', "field 6 has a stray quote"),
         ("site", lambda site: f'"{site}"x', "field 6 has a stray quote"),

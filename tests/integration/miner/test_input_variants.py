@@ -58,6 +58,9 @@ def excel_unicode_text(rows):
 
 
 VARIANTS = {
+    "spaces around cells": lambda rows: csv_text(
+        [rows[0]] + [[f" {row[0]} ", *row[1:]] for row in rows[1:]]
+    ),
     "crlf": lambda rows: csv_text(rows, lineterminator="\r\n"),
     "cr": lambda rows: csv_text(rows, lineterminator="\r"),
     "cr-cr-lf": lambda rows: csv_text(rows, lineterminator="\r\r\n"),

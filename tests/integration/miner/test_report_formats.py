@@ -10,8 +10,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import need_command, run
+from harness import need_command, program, run, run_shimmed, trace_rows
 from sample_inputs import (
+    csv_text,
     DRIFTING_FLOPS,
     EXACT_SAVINGS,
     FRESH_FLOPS,
@@ -255,3 +256,19 @@ def test_estimates_are_marked():
     assert text_of(markdown().find("h2")).startswith("An estimated ")
     assert Page().texts("h1")[0].startswith("An estimated ")
     assert "estimates" in render("folded").stderr
+
+
+def test_a_long_list_of_shapes_is_cut_and_says_so():
+    run_shimmed([program("check_work"), "tiny:1"], env={"OPSCOPE_DETAIL": "counts"})
+    rows = trace_rows()
+    (count,) = (row for row in rows if row["kind"] == "count")
+    more = [count | {"m": str(m), "flops": str(32 * m)} for m in range(5, 12_004)]
+    Path("many.csv").write_text(
+        csv_text([list(count), *(list(row.values()) for row in rows[:-1] + more + rows[-1:])])
+    )
+    note = "Of 12,000 shapes, the costliest 10,000 are listed."
+    report = json.loads(render("json", "many.csv").stdout)
+    assert [len(report["shapes"]), report["shapes"][0]["m"]] == [10_000, 12_003]
+    assert any(note in text for text in report["notes"])
+    assert note in render("html", "many.csv").stdout
+    assert len(csv_rows("--report", "shapes", "many.csv")) == 12_000

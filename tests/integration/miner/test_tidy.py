@@ -210,17 +210,19 @@ def test_a_trace_without_sketches_is_not_exported():
 
 
 def test_labels_stay_text_and_survive_the_round_trip():
-    risky = ["=1+1", "@SUM(A1)", "-2", "'=x", "007", "1/2", "\t=1", "a;=b"]
-    plain = ["it's", "'tis", 'a,"b"\nc', "größe", "8bit"]
+    risky = ["=1+1", "@SUM(A1)", "-2", "'=x", "007", "1/2", "a;=b"]
+    plain = ["it's", "'tis", 'a,"b"c', "größe", "8bit"]
+    controls = {"\t=1": r"\x09=1", "a\nb\x1b[2J\x7f": r"a\x0ab\x1b[2J\x7f"}
     record(
         f"""
-        for text in {risky + plain!r}:
+        for text in {risky + plain + list(controls)!r}:
             label(text)
             normal(2, 2) @ normal(2, 2)
         """,
         sketch="all",
     )
     export()
+    plain += controls.values()
     guarded = ["'" + text for text in risky[:-1]] + ["a;'=b"]
     assert {row["dist"] for row in rows_of("out.csv")} == {*guarded, *plain}
     assert {site["label"] for site in mine("out.csv")["sites"]} == {*risky, *plain}

@@ -1,0 +1,58 @@
+#include "core/files/launcher.h"
+
+#include "core/content/fingerprint.h"
+
+#include <stdlib.h>
+
+static const char *const RANK_NAMES[] = {
+    "OMPI_COMM_WORLD_RANK", "PMI_RANK",       "PMI_ID",    "PALS_RANKID", "ALPS_APP_PE",
+    "MV2_COMM_WORLD_RANK",  "FLUX_TASK_RANK", "PMIX_RANK", NULL};
+static const char *const SIZE_NAMES[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE",
+                                         "FLUX_JOB_SIZE", NULL};
+static const char *const JOB_NAMES[] = {"PMIX_NAMESPACE", "PALS_APID", "ALPS_APP_ID", "FLUX_JOB_ID",
+                                        NULL};
+
+static bool has_part(const char *rank, const char *value) {
+    for (const char *part = rank; *part; part += *part == '.') {
+        size_t length = strcspn(part, ".");
+        if (span_is((Span){part, length}, value)) {
+            return true;
+        }
+        part += length;
+    }
+    return false;
+}
+
+static void add_rank(char rank[RANK_BYTES], const char *value) {
+    size_t length = strlen(rank);
+    if (value[0] && !value[strspn(value, "0123456789")] && !has_part(rank, value) &&
+        length + strlen(value) + 2 <= RANK_BYTES) {
+        memcpy(stpcpy(rank + length, length > 0 ? "." : ""), value, strlen(value) + 1);
+    }
+}
+
+static uint64_t add_to_job(uint64_t job, const char *value) {
+    return value[0] ? fingerprint_bytes(job, span_of(value)) : job;
+}
+
+Launch read_launch(const char *(*variable)(const char *name)) {
+    Launch launch = {0};
+    for (const char *const *name = RANK_NAMES; *name; name++) {
+        add_rank(launch.rank, variable(*name));
+    }
+    /* A batch script has SLURM_PROCID too, but only srun's tasks have a step. Another launcher's
+     * ranks inherit both from its daemons. */
+    if (!launch.rank[0] && variable("SLURM_STEP_ID")[0]) {
+        add_rank(launch.rank, variable("SLURM_PROCID"));
+        launch.ranks = strtoull(variable("SLURM_STEP_NUM_TASKS"), NULL, 10);
+        launch.job = add_to_job(add_to_job(0, variable("SLURM_JOB_ID")), variable("SLURM_STEP_ID"));
+        launch.job = variable("SLURM_JOB_ID")[0] ? launch.job : 0;
+    }
+    for (const char *const *name = SIZE_NAMES; *name && launch.ranks == 0; name++) {
+        launch.ranks = strtoull(variable(*name), NULL, 10);
+    }
+    for (const char *const *name = JOB_NAMES; *name; name++) {
+        launch.job = add_to_job(launch.job, variable(*name));
+    }
+    return launch.rank[0] ? launch : (Launch){0};
+}

@@ -1,0 +1,52 @@
+#include "core/files/live_file.h"
+
+#include "core/content/fingerprint.h"
+#include "core/trace/detail.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+void add_live_folder(Text *folder, const char *trace) {
+    text_append(folder, (Span){trace, (size_t)(base_name(trace) - trace)});
+    text_add(folder, ".");
+    text_add(folder, base_name(trace));
+    text_add(folder, ".live");
+}
+
+uint64_t own_pid_space(void) {
+    char host[256] = "";
+    struct stat space = {0};
+    gethostname(host, sizeof host - 1);
+    stat("/proc/self/ns/pid", &space);
+    return fingerprint_bytes(space.st_ino, span_of(host));
+}
+
+bool take_counter_row(RowBuffer *buffer, Counter *counter, char detail[COUNTER_DETAIL_BYTES],
+                      TraceRow *row) {
+    uint64_t calls = counter->calls - counter->written_calls;
+    uint64_t ns = counter->ns - counter->written_ns;
+    if (calls == 0) {
+        return false;
+    }
+    counter->written_calls += calls;
+    counter->written_ns += ns;
+    *row = (TraceRow){.kind = counter->kind,
+                      .thread = buffer->state.thread,
+                      .id = counter->site,
+                      .site = {buffer->names + counter->name_at, counter->name_length}};
+    if (counter->kind == ROW_SERVED) {
+        /* Its figures stay out of the columns, whose sums count each call once. */
+        Text pairs = {.data = detail, .capacity = COUNTER_DETAIL_BYTES};
+        detail_add_number(&pairs, "calls", calls);
+        detail_add_number(&pairs, "saved", ns);
+        row->detail = text_span(&pairs);
+    } else {
+        row->calls = calls;
+        row->flops = calls * counter->flops;
+        row->ns = ns;
+        row->m = counter->shape.m;
+        row->k = counter->shape.k;
+        row->n = counter->shape.n;
+    }
+    return true;
+}

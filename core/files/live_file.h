@@ -1,0 +1,77 @@
+/* The rows that a process has not yet written to its trace. It keeps them in a mapped file beside
+ * that, where the miner finds them while it is idle, and after it has been killed. */
+#ifndef OPSCOPE_CORE_FILES_LIVE_FILE_H
+#define OPSCOPE_CORE_FILES_LIVE_FILE_H
+
+#include "core/trace/trace.h"
+
+#include <stdatomic.h>
+
+enum { BLOCK_BYTES = 64 << 10, MOST_COUNTERS = 768, COUNTER_NAME_BYTES = 32 << 10 };
+
+/* Calls of one site and shape that were only counted. Their thread adds to it without a lock,
+ * whose fence would cost as much as a tiny product. */
+typedef struct {
+    uint32_t site; /* its id; 0 for a free counter */
+    uint32_t kind; /* ROW_COUNT, or ROW_SERVED for served calls and the time that they saved */
+    Shape shape;
+    _Atomic(uint64_t) calls, ns;
+    uint64_t flops; /* of each */
+    uint64_t written_calls, written_ns;
+    uint32_t name_at, name_length;
+} Counter;
+
+/* What a reader takes first. Each field changes only after what it speaks of. */
+typedef struct {
+    _Atomic(uint64_t) block;   /* counts those that have been written */
+    _Atomic(uint64_t) sent_at; /* while one is being written: the trace's length before; else 0 */
+    _Atomic(uint64_t) length;  /* of the whole rows in `bytes` */
+    _Atomic(uint64_t) counter_count;
+    uint64_t thread;
+    atomic_bool is_in_call;
+} BufferState;
+
+/* A thread's. */
+typedef struct {
+    BufferState state;
+    Counter counters[MOST_COUNTERS];
+    char names[COUNTER_NAME_BYTES];
+    char bytes[BLOCK_BYTES];
+} RowBuffer;
+
+/* A program may end its own workers by SIGTERM once it has their results. */
+typedef enum { WORKER_RUNNING, WORKER_BEING_STOPPED, WORKER_STOPPED } WorkerState;
+
+/* Each part starts at a multiple of any page size: the header, then the buffers. */
+enum {
+    LIVE_HEADER_BYTES = 64 << 10,
+    LIVE_BUFFER_BYTES = (sizeof(RowBuffer) / LIVE_HEADER_BYTES + 1) * LIVE_HEADER_BYTES,
+    LIVE_LAYOUT = 0x6f700001, /* changes with these structs and with the trace's columns */
+};
+
+typedef struct {
+    _Atomic(uint32_t) worker_state;
+    atomic_bool is_writing;
+    atomic_bool lacks_calls; /* even with what the buffers hold */
+    uint32_t layout;
+    uint64_t process;                      /* its number in the trace */
+    uint64_t row_at, row_length, row_hash; /* its process row, which ties it to that very trace */
+    uint64_t run, program; /* a run's first process is no worker: its program is 0 */
+    uint64_t pid, pid_space;
+} LiveHeader;
+
+/* The hidden folder beside a trace. It has a file for each process, named by its pid. Allocates
+ * nothing where the text has room. */
+void add_live_folder(Text *folder, const char *trace);
+
+/* Equal where a pid means the same process. */
+uint64_t own_pid_space(void);
+
+enum { COUNTER_DETAIL_BYTES = 64 };
+
+/* The row for what is not yet written of a counter, which then counts as written. False where
+ * there is nothing. The row borrows from the buffer and `detail`, and lacks its process. */
+bool take_counter_row(RowBuffer *buffer, Counter *counter, char detail[COUNTER_DETAIL_BYTES],
+                      TraceRow *row);
+
+#endif

@@ -1,0 +1,143 @@
+#include "miner/check/notes.h"
+
+#include "miner/base/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void note_same_samples(Judgement *judgement) {
+    const Comparison *comparison = &judgement->comparison;
+    for (size_t i = 0; i < comparison->count; i++) {
+        const Change *change = &comparison->changes[i];
+        if (change->kind != CHANGE_IGNORED && latest_finding(change)->estimated &&
+            has_same_sample(change)) {
+            string_set_add(&judgement->notes,
+                           "Some reuse figures are estimates. Sites whose sampled calls agree with "
+                           "the baseline's count as unchanged. OPSCOPE_DETAIL=full looks at every "
+                           "call.");
+            return;
+        }
+    }
+}
+
+static void note_older_format(Judgement *judgement) {
+    unsigned before = mining_sight(judgement->sides[SIDE_BASELINE]->mining);
+    unsigned now = mining_sight(judgement->sides[SIDE_CURRENT]->mining);
+    size_t unseen = judgement->comparison.unseen;
+    if (unseen == 0) {
+        return;
+    }
+    Text note = {0};
+    text_format(&note,
+                "%s was recorded in format %d.%u, which saw fewer calls, so %s site%s left out. %s",
+                before < now ? "The baseline" : "This run", TRACE_MAJOR_VERSION,
+                before < now ? before : now, show_count(unseen).text, unseen == 1 ? " is" : "s are",
+                before < now ? "Record and save the baseline again to cover them."
+                             : "Record it again with this opscope to cover them.");
+    add_sentence(&judgement->notes, &note);
+}
+
+static void note_older_reuse(Judgement *judgement) {
+    const Comparison *comparison = &judgement->comparison;
+    unsigned before = mining_sight(judgement->sides[SIDE_BASELINE]->mining);
+    bool is_older = before < mining_sight(judgement->sides[SIDE_CURRENT]->mining);
+    for (size_t i = 0; is_older && i < comparison->count; i++) {
+        const Change *change = &comparison->changes[i];
+        if (change->has_same_reuse && change->reuse_rise > 0) {
+            string_set_add(&judgement->notes,
+                           "Reuse that the baseline's older format could not show is left out. "
+                           "Record and save the baseline again to cover it.");
+        }
+    }
+}
+
+static void note_shared_rows(Judgement *judgement) {
+    const Comparison *comparison = &judgement->comparison;
+    for (size_t i = 0; i < comparison->count; i++) {
+        const Change *change = &comparison->changes[i];
+        if (change->kind != CHANGE_IGNORED && is_shared(change) &&
+            tally_delta_flops(&latest_finding(change)->site->tally) > 0) {
+            string_set_add(&judgement->notes,
+                           "Where threads or processes share a site's work, only whole repeats are "
+                           "compared: the rows that each has seen depend on their schedule.");
+        }
+    }
+}
+
+static void note_fall(Judgement *judgement) {
+    const Amounts *totals = &judgement->comparison.totals;
+    double unexplained =
+        -rise_of(totals, MEASURE_FLOPS) + fmin(0, rise_of(totals, MEASURE_REUSABLE));
+    if (unexplained > (double)totals->of[SIDE_BASELINE][MEASURE_FLOPS] / 100) {
+        string_set_add(
+            &judgement->notes,
+            "Fewer FLOPs need not be a saving: work that has left BLAS and LAPACK, as for "
+            "Fortran's matmul or a loop, is not seen and may be far slower. "
+            "--max-flops-fall fails on that.");
+    }
+}
+
+/* By their files' names, which are all that a summary keeps. */
+static char *library_names(const Mining *mining) {
+    StringSet names = {0};
+    for (size_t i = 0; i < mining->libraries.count; i++) {
+        string_set_add(&names, base_name(mining->libraries.items[i]));
+    }
+    Text list = {0};
+    for (const char *previous = "", *next = ""; next; previous = next) {
+        next = NULL;
+        for (size_t i = 0; i < names.count; i++) {
+            const char *name = names.items[i];
+            next = strcmp(name, previous) > 0 && (!next || strcmp(name, next) < 0) ? name : next;
+        }
+        text_format(&list, "%s%s", next && list.length > 0 ? ", " : "", next ? next : "");
+    }
+    string_set_free(&names);
+    return text_release(&list);
+}
+
+static void note_other_library(Judgement *judgement) {
+    const Mining *baseline = judgement->sides[SIDE_BASELINE]->mining;
+    const Mining *current = judgement->sides[SIDE_CURRENT]->mining;
+    char *before = library_names(baseline);
+    char *now = library_names(current);
+    /* An older format knew no LAPACK library. */
+    bool is_seen_better = mining_sight(baseline) < mining_sight(current) && strstr(now, before);
+    if (before[0] && now[0] && strcmp(before, now) != 0 && !is_seen_better) {
+        Text note = {0};
+        text_format(&note,
+                    "The BLAS library has changed from %s to %s. FLOPs do not show its speed.",
+                    before, now);
+        add_sentence(&judgement->notes, &note);
+    }
+    free(before);
+    free(now);
+}
+
+void add_notes(Judgement *judgement) {
+    const Findings *baseline = judgement->sides[SIDE_BASELINE];
+    const Mining *current = judgement->sides[SIDE_CURRENT]->mining;
+    const StringSet *unused = &judgement->comparison.unused_patterns;
+    Text note = {0};
+    if (baseline && current->processes < baseline->mining->processes) {
+        text_format(&note, "This run has %s of the baseline's %s processes. Is a trace missing?",
+                    show_count(current->processes).text,
+                    show_count(baseline->mining->processes).text);
+        add_sentence(&judgement->notes, &note);
+    }
+    note_same_samples(judgement);
+    if (baseline) {
+        note_older_format(judgement);
+        note_older_reuse(judgement);
+        note_shared_rows(judgement);
+        note_fall(judgement);
+        note_other_library(judgement);
+    }
+    for (size_t i = 0; i < unused->count; i++) {
+        text_format(&note, "--ignore \"%s\" matches no site.", unused->items[i]);
+        add_sentence(&judgement->notes, &note);
+    }
+    for (size_t i = 0; i < current->notes.count; i++) {
+        add_printable(&judgement->notes, current->notes.items[i]);
+    }
+}
