@@ -83,7 +83,7 @@ need_packages() {
 
 # Whether cached environment $1 was last made from the list $2, and still has its interpreter.
 is_current() {
-    [[ (-x $cache/$1/bin/python || -x $cache/$1/bin/$1) && -f $cache/$1/made-from && $(<"$cache/$1/made-from") == "$2" ]]
+    [[ (-x $cache/$1/bin/python || -x $cache/$1/bin/${1%%[0-9]*}) && -f $cache/$1/made-from && $(<"$cache/$1/made-from") == "$2" ]]
 }
 
 # Makes the virtual environment $1 on the interpreter $2, from packages/$1*.pip.

@@ -22,6 +22,10 @@ static inline bool span_is(Span span, const char *string) {
            (span.length == 0 || memcmp(span.data, string, span.length) == 0);
 }
 
+static inline bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 /* Without the spaces and tabs around it. */
 static inline Span trimmed(Span span) {
     while (span.length > 0 && (span.data[0] == ' ' || span.data[0] == '\t')) {

@@ -14,6 +14,7 @@ static void frame_free(Frame *frame) {
     free(frame->function);
     free(frame->file);
     free(frame->module);
+    free(frame->code);
 }
 
 bool stack_push(Stack *stack, FrameSource source) {
@@ -25,9 +26,10 @@ bool stack_push(Stack *stack, FrameSource source) {
     Frame frame = {.function = strdup(source.function ? source.function : ""),
                    .file = strdup(source.file ? source.file : ""),
                    .module = strdup(source.module ? source.module : ""),
+                   .code = strdup(source.code ? source.code : ""),
                    .line = source.line,
                    .offset = source.line ? 0 : source.offset};
-    if (!frame.function || !frame.file || !frame.module) {
+    if (!frame.function || !frame.file || !frame.module || !frame.code) {
         frame_free(&frame);
         return false;
     }
@@ -39,7 +41,7 @@ bool stack_extend(Stack *stack, const Stack *outer) {
     for (size_t i = 0; i < outer->count; i++) {
         const Frame *frame = &outer->frames[i];
         if (!stack_push(stack, (FrameSource){frame->function, frame->file, frame->module,
-                                             frame->line, frame->offset})) {
+                                             frame->line, frame->offset, frame->code})) {
             return false;
         }
     }
@@ -65,6 +67,7 @@ uint64_t stack_key(const Stack *stack) {
         key = fingerprint_bytes(mix(mix(key, frame->line), frame->offset), span_of(frame->module));
         key = fingerprint_bytes(key, span_of(frame->function));
         key = fingerprint_bytes(key, span_of(frame->file));
+        key = frame->code[0] ? fingerprint_bytes(key, span_of(frame->code)) : key;
     }
     return key;
 }
@@ -82,19 +85,37 @@ bool frame_file_has_any(const Frame *frame, const char *const *parts) {
     return false;
 }
 
-bool frame_is_python(const Frame *frame) {
-    return strcmp(frame->module, PYTHON_MODULE) == 0;
+const char *const language_modules[LANGUAGE_COUNT] = {"", "python", "R", "octave", "julia"};
+
+LanguageName frame_language(const Frame *frame) {
+    /* A program may have such a name too, but its frames have an offset. */
+    for (LanguageName language = LANGUAGE_PYTHON; language < LANGUAGE_COUNT; language++) {
+        if (frame->offset == 0 && strcmp(frame->module, language_modules[language]) == 0) {
+            return language;
+        }
+    }
+    return LANGUAGE_NATIVE;
+}
+
+/* Julia names Base's files from its own folder. A package lies in packages/NAME/FIVE-LETTERS. */
+static bool is_julias_own(const char *file) {
+    const char *extension = strrchr(file, '.');
+    const char *package = strstr(file, "/packages/");
+    const char *version = package ? strchr(package + strlen("/packages/"), '/') : NULL;
+    return (file[0] != '/' && extension && strcmp(extension, ".jl") == 0) ||
+           (version && strcspn(version + 1, "/") == 5);
 }
 
 bool frame_is_users(const Frame *frame) {
-    static const char *const installed[] = {"/site-packages/",
-                                            "/dist-packages/",
-                                            "/lib/python3.",
-                                            "/lib64/python3.",
-                                            "<frozen ",
-                                            "/usr/include/",
-                                            NULL};
-    return frame->line > 0 && !frame_file_has_any(frame, installed);
+    static const char *const installed[] = {
+        "/site-packages/", "/dist-packages/", "/lib/python3.", "/lib64/python3.", "<frozen ",
+        "/usr/include/",   "/share/octave/",  "/share/julia/", "/stdlib/v1.",     NULL};
+    LanguageName language = frame_language(frame);
+    if (language == LANGUAGE_R && frame->line == 0) {
+        return !strstr(frame->function, "::");
+    }
+    return frame->line > 0 && !frame_file_has_any(frame, installed) &&
+           !(language == LANGUAGE_JULIA && is_julias_own(frame->file));
 }
 
 bool frames_share_function(const Frame *a, const Frame *b) {
@@ -105,11 +126,12 @@ bool frames_share_function(const Frame *a, const Frame *b) {
 /* Whether `outer` leads back to `inner` by recursion. A library's frame may come twice without
  * one, as where each layer of a model is called through the same wrapper. */
 static bool recurs(const Frame *inner, const Frame *outer, bool adjacent, bool namesakes) {
-    if (adjacent && (namesakes || !frame_is_python(outer)) &&
+    if (adjacent && (namesakes || frame_language(outer) == LANGUAGE_NATIVE) &&
         !strstr(outer->function, "operator")) {
         return frames_share_function(inner, outer);
     }
     return inner->line == outer->line && inner->offset == outer->offset &&
+           strcmp(inner->code, outer->code) == 0 &&
            (adjacent || frame_is_users(outer) || outer->offset > 0) &&
            frames_share_function(inner, outer);
 }
@@ -141,6 +163,9 @@ void stack_encode(const Stack *stack, Text *detail) {
         if (frame->line > 0) {
             detail_add_number(detail, "line", frame->line);
         }
+        if (frame->code[0]) {
+            detail_add(detail, "code", frame->code);
+        }
         detail_add(detail, "module", frame->module);
         if (frame->offset > 0) {
             detail_add_number(detail, "offset", frame->offset);
@@ -170,6 +195,9 @@ static bool decode_pair(Frame *frame, Span key, Span value, Error *error) {
     }
     if (span_is(key, "module")) {
         return replace_string(&frame->module, value, error);
+    }
+    if (span_is(key, "code")) {
+        return replace_string(&frame->code, value, error);
     }
     if (span_is(key, "line")) {
         return trace_parse_number(value, "line", &frame->line, error);

@@ -12,12 +12,23 @@
 typedef struct {
     char *function;
     char *file;
-    char *module; /* the program's or library's file name, or PYTHON_MODULE */
+    char *module; /* the program's or library's file name, or its language's */
+    char *code;   /* the expression, where R keeps no line */
     uint64_t line;
     uint64_t offset; /* of the call within the module, kept only where there is no line */
 } Frame;
 
-#define PYTHON_MODULE "python"
+typedef enum {
+    LANGUAGE_NATIVE,
+    LANGUAGE_PYTHON,
+    LANGUAGE_R,
+    LANGUAGE_OCTAVE,
+    LANGUAGE_JULIA,
+    LANGUAGE_COUNT
+} LanguageName;
+
+/* What an interpreter's frames have as their module. */
+extern const char *const language_modules[LANGUAGE_COUNT];
 
 /* Innermost frame first. A zeroed Stack is empty; it owns its frames and their strings. */
 typedef struct {
@@ -29,6 +40,7 @@ typedef struct {
 typedef struct {
     const char *function, *file, *module;
     uint64_t line, offset;
+    const char *code;
 } FrameSource;
 
 /* Adds an outer frame. False when memory runs out. */
@@ -37,8 +49,8 @@ bool stack_extend(Stack *stack, const Stack *outer);
 void stack_truncate(Stack *stack, size_t count);
 void stack_free(Stack *stack);
 
-/* Leaves one frame of each recursion: the innermost. In Python, methods of one file share names,
- * so two such frames in a row count as a recursion only with `namesakes`. */
+/* Leaves one frame of each recursion: the innermost. In an interpreter, methods of one file share
+ * names, so two such frames in a row count as a recursion only with `namesakes`. */
 void stack_fold_recursion(Stack *stack, bool namesakes);
 
 /* Equal for equal frames, whatever addresses the program was loaded at. */
@@ -47,13 +59,17 @@ uint64_t stack_key(const Stack *stack);
 /* A site's identity, for the shim and the miner alike. */
 uint64_t site_key(const Stack *stack, Routine routine, const char *label);
 
-bool frame_is_python(const Frame *frame);
+LanguageName frame_language(const Frame *frame);
+
+static inline bool frame_is_python(const Frame *frame) {
+    return frame_language(frame) == LANGUAGE_PYTHON;
+}
 
 /* The list ends with NULL. */
 bool frame_file_has_any(const Frame *frame, const char *const *parts);
 
 /* Whether the user can edit it: it has a source line, outside system headers and installed
- * Python packages. */
+ * packages, or is a function of R's that no package has. */
 bool frame_is_users(const Frame *frame);
 
 bool frames_share_function(const Frame *a, const Frame *b);

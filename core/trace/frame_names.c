@@ -37,7 +37,7 @@ static bool has_templates(const char *function) {
 void frame_add_function(const Frame *frame, Text *name) {
     Text plain = {0};
     const char *function = without_cython_prefix(frame->function);
-    bool is_cxx = has_templates(function);
+    bool is_cxx = frame_language(frame) == LANGUAGE_NATIVE && has_templates(function);
     int depth = 0;
     for (const char *at = function; *at; at++) {
         depth -= is_cxx && *at == '>' && depth > 0;
@@ -51,10 +51,14 @@ void frame_add_function(const Frame *frame, Text *name) {
     text_free(&plain);
 }
 
-/* Python libraries reach BLAS through thin helpers, whose names say nothing of the algorithm. */
+/* Libraries reach BLAS through thin helpers, whose names say nothing of the algorithm. */
 static bool is_plumbing(const Frame *frame) {
-    static const char *const helpers[] = {"/utils/", "/_lib/", "/functional.py", "/numpy/", NULL};
-    return !frame_is_python(frame) || frame_file_has_any(frame, helpers);
+    static const char *const helpers[] = {"/utils/", "/_lib/",      "/functional.py",
+                                          "/numpy/", "/stdlib/v1.", NULL};
+    LanguageName language = frame_language(frame);
+    return language == LANGUAGE_NATIVE || frame_file_has_any(frame, helpers) ||
+           (language == LANGUAGE_JULIA && frame->file[0] != '/') ||
+           (language == LANGUAGE_R && starts_with(frame->function, "base::"));
 }
 
 static void add_place(const Frame *frame, Text *name) {
@@ -68,6 +72,11 @@ static void add_place(const Frame *frame, Text *name) {
 }
 
 void frame_add_name(const Frame *frame, Text *name) {
+    text_add_printable(name, frame->code);
+    if (frame->code[0] && (!frame->function[0] || frame->function[0] == '<')) {
+        return;
+    }
+    text_add(name, frame->code[0] ? " in " : "");
     frame_add_function(frame, name);
     if (frame->function[0] && (frame->line > 0 || frame->offset > 0)) {
         text_add(name, " ");
@@ -76,7 +85,7 @@ void frame_add_name(const Frame *frame, Text *name) {
 }
 
 void frame_add_short_name(const Frame *frame, Text *name) {
-    if (frame_is_python(frame) && frame->line > 0) {
+    if (frame_language(frame) != LANGUAGE_NATIVE && frame->line > 0) {
         add_place(frame, name);
     } else {
         frame_add_name(frame, name);
@@ -119,7 +128,7 @@ bool stack_add_name(const Stack *stack, size_t callers, Text *name) {
             frame_add_short_name(worker, name);
         }
         /* Without its offset, the name may stand for two calls in that function. */
-        shown += worker->offset == 0 || !worker->function[0];
+        shown += (worker->offset == 0 && !worker->code[0]) || !worker->function[0];
     }
     const Frame *end = stack->frames + stack->count;
     for (const Frame *frame = headline + 1; frame < end && callers > 0; frame++) {

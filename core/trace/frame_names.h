@@ -7,10 +7,10 @@
 /* Printable, without the arguments of C++ templates and the prefixes that Cython adds. */
 void frame_add_function(const Frame *frame, Text *name);
 
-/* "forward model.c:42", "forward app+0x11a9" or "dgesdd_", printable. */
+/* "forward model.c:42", "forward app+0x11a9", "solve(K, r) in fit" or "dgesdd_", printable. */
 void frame_add_name(const Frame *frame, Text *name);
 
-/* As frame_add_name, but "tune.py:31" for a Python frame, whose file says enough. */
+/* As frame_add_name, but "tune.py:31" for an interpreter's frame, whose file says enough. */
 void frame_add_short_name(const Frame *frame, Text *name);
 
 /* The innermost frame that is the user's, or else the innermost. NULL for an empty stack. */

@@ -24,6 +24,7 @@ typedef struct {
     uint64_t burst;
     const Factors *factors;
     uint64_t flags; /* equal for equal flags and alpha */
+    bool is_transposed[FACTOR_COUNT];
     uint64_t product;
     /* The digests stand for samples and not for whole operands, so no finding is exact. */
     bool inexact;

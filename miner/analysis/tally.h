@@ -45,6 +45,7 @@ typedef struct {
     uint64_t is_shared;   /* 1 where several threads or processes of a run did */
     uint64_t fingerprinted_calls;
     Total fingerprinted_flops;
+    uint64_t transposed_calls[FACTOR_COUNT]; /* of those, in a gemm or gemv */
     uint64_t served, served_ns; /* calls that the cache answered, and the time that it saved */
     double operand_bytes;       /* that all of the calls read and wrote, roughly */
     uint64_t lookup_bytes;      /* that a cache would have hashed and copied for those calls */

@@ -28,6 +28,7 @@ typedef struct {
     const Finding *sides[SIDE_COUNT]; /* one is NULL where the site is new or has vanished */
     ChangeKind kind;
     Amounts amounts;
+    uint64_t path_key; /* equal for the sites between which work may move freely */
     /* The rise in FLOPs, less what other lines of the same call path gave up. */
     double net_flops_rise;
     double reuse_rise;   /* in the part that does not depend on which worker got which task */
@@ -58,11 +59,8 @@ static inline bool is_shared(const Change *change) {
 /* The shim samples the same calls in every run. Where they gave the same answer twice, the two
  * errors are one and the same. */
 static inline bool has_same_sample(const Change *change) {
-    if (!change->sides[SIDE_BASELINE] || !change->sides[SIDE_CURRENT]) {
-        return false;
-    }
-    if (change->has_same_reuse) {
-        return true;
+    if (change->has_same_reuse || !change->sides[SIDE_BASELINE] || !change->sides[SIDE_CURRENT]) {
+        return change->has_same_reuse;
     }
     const Tally *before = &change->sides[SIDE_BASELINE]->site->tally;
     const Tally *after = &change->sides[SIDE_CURRENT]->site->tally;

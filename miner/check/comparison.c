@@ -121,10 +121,10 @@ static ChangeKind kind_of(const Change *change) {
 }
 
 static void net_rises_by_path(Comparison *comparison) {
-    Map paths = {0}; /* lineless key -> Amounts */
+    Map paths = {0}; /* path key -> Amounts */
     Change *end = comparison->changes + comparison->count;
     for (const Change *change = comparison->changes; change < end; change++) {
-        MapEntry *path = map_entry(&paths, lineless_key(latest_finding(change)->site));
+        MapEntry *path = map_entry(&paths, change->path_key);
         path->pointer = path->pointer ? path->pointer : allocate(1, sizeof(Amounts));
         Amounts *sum = path->pointer;
         for (Side side = 0; side < SIDE_COUNT && change->kind != CHANGE_IGNORED; side++) {
@@ -132,7 +132,7 @@ static void net_rises_by_path(Comparison *comparison) {
         }
     }
     for (Change *change = comparison->changes; change < end; change++) {
-        const Amounts *sum = map_entry(&paths, lineless_key(latest_finding(change)->site))->pointer;
+        const Amounts *sum = map_entry(&paths, change->path_key)->pointer;
         change->net_flops_rise =
             fmin(rise_of(&change->amounts, MEASURE_FLOPS), rise_of(sum, MEASURE_FLOPS));
     }
@@ -186,6 +186,7 @@ void compare(const Findings *const sides[SIDE_COUNT], const StringSet *ignored_p
     for (size_t i = 0; i < comparison->count; i++) {
         Change *change = &comparison->changes[i];
         measure(change);
+        change->path_key = lineless_key(latest_finding(change)->site);
         change->kind = sides[SIDE_BASELINE] ? kind_of(change) : CHANGE_NONE;
         change->has_same_reuse = differs_by_the_draw(change);
     }

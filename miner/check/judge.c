@@ -47,7 +47,8 @@ static Margin margin_of(const Change *change, Limit limit) {
     const Finding *before = limit == LIMIT_REUSABLE ? NULL : change->sides[SIDE_BASELINE];
     const Finding *after = change->sides[SIDE_CURRENT];
     Margin margin = {0};
-    if (limit_measure(limit) != MEASURE_REUSABLE || (before && has_same_sample(change))) {
+    if (limit_measure(limit) != MEASURE_REUSABLE ||
+        (limit != LIMIT_REUSABLE && has_same_sample(change))) {
         return margin;
     }
     if (after) {

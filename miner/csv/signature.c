@@ -17,7 +17,7 @@ static const struct {
     {"PAR1", "in Parquet format", NULL},
 };
 
-static bool starts_with(Span head, const char *magic) {
+static bool has_mark(Span head, const char *magic) {
     return head.length >= strlen(magic) && memcmp(head.data, magic, strlen(magic)) == 0;
 }
 
@@ -27,8 +27,8 @@ static bool holds(Span head, const char *text) {
 
 /* These are zip archives too, but unzip would print XML. */
 static bool is_workbook(Span head) {
-    return starts_with(head, "PK") && (holds(head, "[Content_Types].xml") || holds(head, "xl/") ||
-                                       holds(head, "docProps/") || holds(head, "opendocument"));
+    return has_mark(head, "PK") && (holds(head, "[Content_Types].xml") || holds(head, "xl/") ||
+                                    holds(head, "docProps/") || holds(head, "opendocument"));
 }
 
 static void add_shell_word(Text *word, const char *path) {
@@ -43,7 +43,7 @@ static bool refuse_container(Span head, const char *path, Error *error) {
         return fail(error, "the file is a spreadsheet workbook; save it as CSV");
     }
     for (size_t i = 0; i < sizeof containers / sizeof *containers; i++) {
-        if (!starts_with(head, containers[i].magic)) {
+        if (!has_mark(head, containers[i].magic)) {
             continue;
         }
         if (!containers[i].unpack) {
@@ -63,10 +63,10 @@ static bool refuse_container(Span head, const char *path, Error *error) {
 /* Without a byte-order mark, UTF-16 shows by a zero beside each of the first letters. */
 static const char *wide_encoding(Span head) {
     const char *bytes = head.data;
-    if (starts_with(head, "\xff\xfe")) {
+    if (has_mark(head, "\xff\xfe")) {
         return head.length >= 4 && !bytes[2] && !bytes[3] ? "UTF-32LE" : "UTF-16LE";
     }
-    if (starts_with(head, "\xfe\xff")) {
+    if (has_mark(head, "\xfe\xff")) {
         return "UTF-16BE";
     }
     if (head.length >= 4 && bytes[0] && !bytes[1] && bytes[2] && !bytes[3]) {

@@ -49,6 +49,8 @@ static const Figure FIGURES[] = {
     FIGURE("idle_calls", idle_calls, COUNT)
     FIGURE("seen_calls", fingerprinted_calls, COUNT)
     FIGURE("seen_flops", fingerprinted_flops, TOTAL)
+    FIGURE("lhs_transposed", transposed_calls[ROLE_LHS], COUNT)
+    FIGURE("rhs_transposed", transposed_calls[ROLE_RHS], COUNT)
     FIGURE("repeats", repeats, ESTIMATE)
     FIGURE("repeat_flops", repeat_flops, ESTIMATE)
     FIGURE("matches", matches, ESTIMATE)

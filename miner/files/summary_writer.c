@@ -31,7 +31,7 @@ static Site *portable_site(Mining *portable, const Site *site, Map *files) {
             file->pointer = text_release(&name);
         }
         if (!stack_push(&stack, (FrameSource){frame->function, file->pointer, frame->module,
-                                              frame->line, frame->offset})) {
+                                              frame->line, frame->offset, frame->code})) {
             exit_without_memory();
         }
     }

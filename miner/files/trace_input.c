@@ -144,6 +144,11 @@ static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, co
                        .delta = row->delta,
                        .reused = row->reused,
                        .delta_weight = row->delta_weight};
+    /* The letters follow "row " or "col ". */
+    for (size_t at = 4; at < 4 + FACTOR_COUNT && at < row->flags.length; at++) {
+        call.is_transposed[at - 4] = is_general_product(site->stream->site->routine) &&
+                                     (row->flags.data[at] == 'T' || row->flags.data[at] == 'C');
+    }
     if (row->detail.length > 0 && !call_detail_decode(row->detail, &call.detail, error)) {
         return false;
     }

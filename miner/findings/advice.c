@@ -2,6 +2,7 @@
 
 #include "miner/base/units.h"
 #include "miner/findings/remedies.h"
+#include "miner/findings/terms.h"
 
 #include <math.h>
 
@@ -92,12 +93,15 @@ static void advise_memoize(Finding *finding, Wording *wording) {
 static void advise_lines(Finding *finding, DeltaKind kind, Wording *wording) {
     const DeltaTally *delta = &finding->site->tally.deltas[kind];
     const Stack *stack = &finding->site->stack;
-    const char *line = kind == DELTA_ROWS ? "row" : "column";
     Role role = kind == DELTA_ROWS ? ROLE_LHS : ROLE_RHS;
+    Terms terms = terms_of(finding->site, role);
+    const char *line = kind == DELTA_ROWS ? terms.row : terms.column;
+    const char *fixed = terms_of(finding->site, other_factor(role)).name;
     double fresh = 1 - (double)delta->reused / fmax(1, (double)delta->extent);
-    text_format(
-        &wording->evidence, "%s of its FLOPs are on %ss of %s already multiplied by this %s",
-        show_share(finding->reusable).text, line, role_name(role), role_name(other_factor(role)));
+    text_format(&wording->evidence,
+                "%s of its FLOPs are on %ss of %s already multiplied by this %s",
+                show_share(finding->reusable).text, line, terms.name,
+                fixed + (starts_with(fixed, "the ") ? strlen("the ") : 0));
     text_format(&wording->advice, "%s %s of %ss are new", fresh < 0.5 ? "Only" : "About",
                 show_share(fresh).text, line);
     if (kind == DELTA_COLUMNS && stack->count > 0 && frame_is_python(&stack->frames[0])) {
@@ -121,18 +125,16 @@ static void advise_slices(Finding *finding, DeltaKind kind, Wording *wording) {
     uint64_t changed = (uint64_t)fmax(1, round((double)(delta->extent - delta->reused) / calls));
     uint64_t extent = (uint64_t)round((double)delta->extent / calls);
     Role role = kind == DELTA_LHS_SLICES ? ROLE_LHS : ROLE_RHS;
-    const char *slice = role == ROLE_LHS ? "column" : "row";
-    if (finding->site->routine.family == FAMILY_GEMV && role == ROLE_RHS) {
-        slice = "element";
-    }
+    Terms terms = terms_of(finding->site, role);
+    const char *slice = role == ROLE_LHS ? terms.column : terms.row;
     finding->pattern = PATTERN_SLICES;
     text_format(&wording->evidence, "about %s of the %s %ss of %s change%s from call to call",
-                show_count(changed).text, show_count(extent).text, slice, role_name(role),
+                show_count(changed).text, show_count(extent).text, slice, terms.name,
                 changed == 1 ? "s" : "");
     text_format(&wording->advice,
                 "Update the previous result with the %s changed %s%s of %s, which is exact up to "
                 "rounding.",
-                show_count(changed).text, slice, plural(changed), role_name(role));
+                show_count(changed).text, slice, plural(changed), terms.name);
 }
 
 static void advise_delta(Finding *finding, Wording *wording) {
@@ -159,7 +161,7 @@ static void advise_approximate(Finding *finding, double tolerance, Wording *word
     } else {
         finding->pattern = PATTERN_DRIFT;
         text_format(&wording->evidence, "%s changes %s a call; no exact saving",
-                    role_name(drifting_factor(finding->site->tally.drifts)),
+                    terms_of(finding->site, drifting_factor(finding->site->tally.drifts)).name,
                     show_share(finding->drift).text);
         text_format(
             &wording->advice,
@@ -170,7 +172,7 @@ static void advise_approximate(Finding *finding, double tolerance, Wording *word
 }
 
 void advise(Finding *finding, const Mining *mining) {
-    Remedy remedy = factoring_remedy(mining, finding->site);
+    Remedy remedy = factoring_remedy(finding->site);
     Wording wording = {0};
     if (finding->exact && finding->wastes[WASTE_SAME_MATRIX].share > finding->reusable) {
         advise_same_matrix(finding, remedy.clause, &wording);

@@ -1,66 +1,57 @@
 #include "miner/findings/remedies.h"
 
-typedef enum { NATIVE, PYTHON, R, OCTAVE, JULIA, LANGUAGE_COUNT } Language;
 typedef enum { GENERAL, DEFINITE, SYMMETRIC, HERMITIAN, LEAST_SQUARES, PROBLEM_COUNT } Problem;
 
 /* Where a language has no solver for a problem, the general one serves. */
 static const char *const REMEDIES[LANGUAGE_COUNT][PROBLEM_COUNT] = {
-    [NATIVE] = {[GENERAL] = "call getrf once, and getrs for each right-hand side",
-                [DEFINITE] = "call potrf once, and potrs for each right-hand side",
-                [SYMMETRIC] = "call sytrf once, and sytrs for each right-hand side",
-                [HERMITIAN] = "call hetrf once, and hetrs for each right-hand side",
-                [LEAST_SQUARES] = "call geqrf once, and ormqr and trtrs for each right-hand side, "
-                                  "or keep its SVD if it lacks full column rank"},
-    [PYTHON] = {[GENERAL] =
-                    "call scipy.linalg's lu_factor once, and lu_solve for each right-hand side",
-                [DEFINITE] =
-                    "call scipy.linalg's cho_factor once, and cho_solve for each right-hand side",
-                [LEAST_SQUARES] =
-                    "keep q, r = np.linalg.qr(a) and use solve_triangular(r, q.conj().T @ b), "
-                    "or keep pinv(a) if it lacks full column rank"},
-    [R] = {[GENERAL] = "keep f <- qr(a) and use solve(f, b), or chol and backsolve if it is "
-                       "positive definite",
-           [DEFINITE] = "keep r <- chol(a) and use backsolve(r, backsolve(r, b, transpose = TRUE))",
-           [LEAST_SQUARES] =
-               "keep f <- qr(x) and use qr.coef(f, y), or give lm all responses as one matrix"},
-    [OCTAVE] = {[GENERAL] = "keep [L, U, P] = lu(A) and use U \\ (L \\ (P * b))",
-                [DEFINITE] = "keep R = chol(A) and use R \\ (R' \\ b)",
-                [LEAST_SQUARES] =
-                    "keep [Q, R] = qr(A, 0) and use R \\ (Q' * b), or keep pinv(A) if it "
-                    "lacks full column rank"},
-    [JULIA] = {[GENERAL] = "keep F = lu(A) and use F \\ b",
-               [DEFINITE] = "keep F = cholesky(A) and use F \\ b",
-               [SYMMETRIC] = "keep F = bunchkaufman(A) and use F \\ b",
-               [HERMITIAN] = "keep F = bunchkaufman(A) and use F \\ b",
-               [LEAST_SQUARES] = "keep F = qr(A, ColumnNorm()) and use F \\ b"},
+    [LANGUAGE_NATIVE] = {[GENERAL] = "call getrf once, and getrs for each right-hand side",
+                         [DEFINITE] = "call potrf once, and potrs for each right-hand side",
+                         [SYMMETRIC] = "call sytrf once, and sytrs for each right-hand side",
+                         [HERMITIAN] = "call hetrf once, and hetrs for each right-hand side",
+                         [LEAST_SQUARES] =
+                             "call geqrf once, and ormqr and trtrs for each right-hand side, "
+                             "or keep its SVD if it lacks full column rank"},
+    [LANGUAGE_PYTHON] =
+        {[GENERAL] = "call scipy.linalg's lu_factor once, and lu_solve for each right-hand side",
+         [DEFINITE] = "call scipy.linalg's cho_factor once, and cho_solve for each right-hand side",
+         [LEAST_SQUARES] =
+             "keep q, r = np.linalg.qr(a) and use solve_triangular(r, q.conj().T @ b), "
+             "or keep pinv(a) if it lacks full column rank"},
+    [LANGUAGE_R] =
+        {[GENERAL] = "keep f <- qr(a) and use solve(f, b), or chol and backsolve if it is "
+                     "positive definite",
+         [DEFINITE] = "keep r <- chol(a) and use backsolve(r, backsolve(r, b, transpose = TRUE))",
+         [LEAST_SQUARES] =
+             "keep f <- qr(x) and use qr.coef(f, y), or give lm all responses as one matrix"},
+    [LANGUAGE_OCTAVE] = {[GENERAL] = "keep [L, U, P] = lu(A) and use U \\ (L \\ (P * b))",
+                         [DEFINITE] = "keep R = chol(A) and use R \\ (R' \\ b)",
+                         [LEAST_SQUARES] =
+                             "keep [Q, R] = qr(A, 0) and use R \\ (Q' * b), or keep pinv(A) if it "
+                             "lacks full column rank"},
+    [LANGUAGE_JULIA] = {[GENERAL] = "keep F = lu(A) and use F \\ b",
+                        [DEFINITE] = "keep F = cholesky(A) and use F \\ b",
+                        [SYMMETRIC] = "keep F = bunchkaufman(A) and use F \\ b",
+                        [HERMITIAN] = "keep F = bunchkaufman(A) and use F \\ b",
+                        [LEAST_SQUARES] = "keep F = qr(A, ColumnNorm()) and use F \\ b"},
 };
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-/* By the innermost frame that is an interpreter's. Code that the user compiled is native. */
-static Language language_of(const Mining *mining, const Stack *stack) {
-    static const struct {
-        const char *prefix;
-        Language language;
-    } modules[] = {
-        {PYTHON_MODULE, PYTHON}, {"libpython", PYTHON}, {"libR.", R}, {"liboct", OCTAVE}};
-    for (size_t depth = 0; depth < stack->count; depth++) {
-        const Frame *frame = &stack->frames[depth];
-        for (size_t i = 0; i < sizeof modules / sizeof *modules; i++) {
-            if (starts_with(frame->module, modules[i].prefix)) {
-                return modules[i].language;
+LanguageName site_language(const Site *site) {
+    /* Traces of format 1.0, and unknown versions, have the interpreter's native frames. */
+    static const char *const libraries[LANGUAGE_COUNT] = {"", "libpython", "libR.", "liboct",
+                                                          "libjulia"};
+    for (size_t depth = 0; depth < site->stack.count; depth++) {
+        const Frame *frame = &site->stack.frames[depth];
+        for (LanguageName language = LANGUAGE_PYTHON; language < LANGUAGE_COUNT; language++) {
+            if (frame_language(frame) == language ||
+                starts_with(frame->module, libraries[language])) {
+                return language;
             }
         }
         if (frame_is_users(frame)) {
             break;
         }
     }
-    /* Julia's paths end in generated code, before any frame of its runtime. */
-    const StringSet *programs = &mining->programs;
-    return programs->count == 1 && starts_with(base_name(programs->items[0]), "julia") ? JULIA
-                                                                                       : NATIVE;
+    return LANGUAGE_NATIVE;
 }
 
 static const struct {
@@ -78,8 +69,8 @@ static const struct {
     {FAMILY_GELSD, LEAST_SQUARES, true},
 };
 
-Remedy factoring_remedy(const Mining *mining, const Site *site) {
-    const char *const *remedies = REMEDIES[language_of(mining, &site->stack)];
+Remedy factoring_remedy(const Site *site) {
+    const char *const *remedies = REMEDIES[site_language(site)];
     for (size_t i = 0; i < sizeof FACTORING / sizeof *FACTORING; i++) {
         if (FACTORING[i].family == site->routine.family) {
             const char *clause = remedies[FACTORING[i].problem];

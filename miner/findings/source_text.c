@@ -57,7 +57,7 @@ static size_t indentation(const char *line) {
 
 const char *source_line(Sources *sources, const Frame *frame) {
     const SourceFile *file = file_of(sources, frame);
-    const char *line = file ? file->lines[frame->line - 1] : "";
+    const char *line = file ? file->lines[frame->line - 1] : frame->code;
     return line + indentation(line);
 }
 
@@ -84,7 +84,7 @@ Loop source_loop(Sources *sources, const Frame *frame) {
     for (size_t number = frame->line; file && number > 0 && depth > 0; number--) {
         const char *line = file->lines[number - 1];
         char first = line[indentation(line)];
-        if (first && !strchr("#!/*{", first) && indentation(line) < depth) {
+        if (first && !strchr("#%!/*{", first) && indentation(line) < depth) {
             depth = indentation(line);
             if (has_loop_keyword(line)) {
                 return LOOP_AROUND;

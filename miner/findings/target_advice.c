@@ -24,12 +24,14 @@ static const Frame *callee_of(Edit edit, const char *text) {
     const Frame *plain = NULL;
     for (const Frame *frame = edit.frame; frame && frame > edit.stack->frames;) {
         const char *function = (--frame)->function;
-        if (calls_by_name(text, function)) {
+        const char *package_end =
+            frame_language(frame) == LANGUAGE_R ? strstr(function, "::") : NULL;
+        if (calls_by_name(text, package_end ? package_end + strlen("::") : function)) {
             return frame;
         }
         bool is_wrapper = !isalpha((unsigned char)function[0]) || strstr(function, "wrap") ||
                           strstr(function, "decorat") || strstr(function, "inner");
-        bool has_source = frame->line > 0;
+        bool has_source = frame->line > 0 || frame->code[0];
         plain = !plain && has_source && !is_wrapper ? frame : plain;
     }
     return plain;
@@ -133,14 +135,14 @@ static void advise_as_site(const Target *target, Edit edit, bool has_switch, Tex
     }
 }
 
-char *target_advice(const Target *target, const Edits *edits, const Mining *mining) {
+char *target_advice(const Target *target, const Edits *edits) {
     const Finding *first = target->sites[0];
     Edit edit = edit_for(edits, first);
     bool repeats = is_repeat_pattern(target->kind);
     const Frame *part = repeats && !edit.repeats_whole ? repeating_part(edits, &edit) : NULL;
     const char *remedy = library_switch(&first->site->stack, target->kind);
     remedy = remedy ? remedy : library_switch(edit.stack, target->kind);
-    Remedy factoring = factoring_remedy(mining, first->site);
+    Remedy factoring = factoring_remedy(first->site);
     /* A solve with a new right-hand side can repeat its factorization and be no repeat. */
     bool may_be_solve = factoring.clause && !factoring.also_solves;
     bool wraps_sites = target->site_count > 1 || first->pattern == PATTERN_INVARIANT;

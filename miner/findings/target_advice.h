@@ -5,6 +5,6 @@
 #include "miner/findings/edits.h"
 
 /* For a target that is whole but for its advice. */
-char *target_advice(const Target *target, const Edits *edits, const Mining *mining);
+char *target_advice(const Target *target, const Edits *edits);
 
 #endif

@@ -111,7 +111,7 @@ static void gather(Findings *findings, const Saving *parts, size_t count) {
     }
     for (Target *target = findings->targets; target < findings->targets + findings->target_count;
          target++) {
-        target->advice = target_advice(target, &edits, findings->mining);
+        target->advice = target_advice(target, &edits);
     }
     map_free(&places);
     edits_free(&edits);

@@ -1,5 +1,6 @@
 /* One topic as a table for spreadsheets and data frames. */
 #include "miner/base/escape.h"
+#include "miner/report/json_structure.h"
 #include "miner/report/rows.h"
 
 #include <stdlib.h>
@@ -30,25 +31,41 @@ static void add_cell(Text *line, const json_t *value) {
     }
 }
 
-static void add_row(Text *table, const char *header, const json_t *row) {
+static void write_row(const Findings *findings, const char *header, const json_t *row, FILE *out) {
+    Text line = {0};
     char *keys = copy_string(header);
     for (char *rest = keys; rest;) {
-        add_cell(table, json_object_get(row, strsep(&rest, ",")));
-        text_add(table, ",");
+        add_cell(&line, json_object_get(row, strsep(&rest, ",")));
+        text_add(&line, ",");
     }
     free(keys);
+    text_add(&line, findings->complete ? "true\n" : "false\n");
+    write_text(&line, out);
+}
+
+/* One at a time, since there can be millions. */
+static void write_shapes(const Findings *findings, const char *site, size_t most, FILE *out) {
+    HotShapes shapes = hot_shapes(findings, site);
+    for (size_t i = 0; i < shapes.count && i < most; i++) {
+        json_t *row = shape_json(&shapes.items[i]);
+        write_row(findings, HEADERS[TOPIC_SHAPES], row, out);
+        json_decref(row);
+    }
+    free(shapes.items);
 }
 
 void render_csv(const Findings *findings, const ReportOptions *options, FILE *out) {
     const char *header = HEADERS[options->topic == TOPIC_ALL ? TOPIC_REUSE : options->topic];
-    Text table = {0};
-    text_format(&table, "%s,complete\n", header);
-    json_t *rows = topic_rows(findings, options);
-    for (size_t i = 0; i < json_array_size(rows) && (!options->top || i < options->top); i++) {
-        add_row(&table, header, json_array_get(rows, i));
-        text_add(&table, findings->complete ? "true\n" : "false\n");
+    size_t most = options->top ? options->top : SIZE_MAX;
+    (void)fprintf(out, "%s,complete\n", header);
+    if (options->topic == TOPIC_SHAPES) {
+        write_shapes(findings, options->site, most, out);
+    } else {
+        json_t *rows = topic_rows(findings, options, most);
+        for (size_t i = 0; i < json_array_size(rows) && i < most; i++) {
+            write_row(findings, header, json_array_get(rows, i), out);
+        }
+        json_decref(rows);
     }
-    json_decref(rows);
-    write_text(&table, out);
     print_notes_aside(findings);
 }

@@ -82,6 +82,20 @@ static void put_shape(json_t *object, Shape shape) {
     json_put(object, "n", json_count(shape.n));
 }
 
+json_t *shape_json(const HotShape *hot) {
+    json_t *object = json_object();
+    json_put(object, "routine", json_text(routine_name(hot->routine)));
+    put_shape(object, hot->sum.shape);
+    json_put(object, "calls", json_count(hot->sum.calls));
+    json_put(object, "flops", json_count(hot->sum.flops));
+    json_put(object, "seconds", json_figure(hot->seconds));
+    json_put(object, "cost_share", json_figure(hot->cost_share));
+    json_put(object, "gflops", json_figure(hot->gflops));
+    json_put(object, "intensity", json_figure(hot->intensity));
+    json_put(object, "bound", json_text(bound_name(hot)));
+    return object;
+}
+
 /* Each takes about 2 KB of memory on its way out. */
 enum { MOST_LISTED_SHAPES = 10000 };
 
@@ -108,18 +122,7 @@ json_t *shapes_json(const Findings *findings, const ReportOptions *options) {
     json_t *array = json_array();
     for (size_t i = 0; i < shapes.count && i < (options->top ? options->top : MOST_LISTED_SHAPES);
          i++) {
-        const HotShape *hot = &shapes.items[i];
-        json_t *object = json_object();
-        json_put(object, "routine", json_text(routine_name(hot->routine)));
-        put_shape(object, hot->sum.shape);
-        json_put(object, "calls", json_count(hot->sum.calls));
-        json_put(object, "flops", json_count(hot->sum.flops));
-        json_put(object, "seconds", json_figure(hot->seconds));
-        json_put(object, "cost_share", json_figure(hot->cost_share));
-        json_put(object, "gflops", json_figure(hot->gflops));
-        json_put(object, "intensity", json_figure(hot->intensity));
-        json_put(object, "bound", json_text(bound_name(hot)));
-        json_push(array, object);
+        json_push(array, shape_json(&shapes.items[i]));
     }
     free(shapes.items);
     return array;

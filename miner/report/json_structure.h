@@ -3,6 +3,7 @@
 #define OPSCOPE_MINER_REPORT_JSON_STRUCTURE_H
 
 #include "miner/base/json_values.h"
+#include "miner/findings/hot_shapes.h"
 #include "miner/report/report.h"
 
 /* All return a new reference, and never NULL. */
@@ -10,6 +11,8 @@ json_t *operands_json(const Finding *finding);
 json_t *structure_json(const Findings *findings, const ReportOptions *options);
 json_t *shapes_json(const Findings *findings, const ReportOptions *options);
 json_t *motifs_json(const Findings *findings, const ReportOptions *options);
+
+json_t *shape_json(const HotShape *hot);
 
 /* Adds a sentence where shapes_json leaves some out unasked. */
 void add_shapes_note(Text *note, const Findings *findings, const ReportOptions *options);

@@ -210,7 +210,7 @@ static void add_topic(Text *page, const Findings *findings, const ReportOptions 
                                            [TOPIC_STRUCTURE] = "operand structure",
                                            [TOPIC_SHAPES] = "shapes",
                                            [TOPIC_MOTIFS] = "motifs"};
-    json_t *rows = topic_rows(findings, options);
+    json_t *rows = topic_rows(findings, options, options->top ? options->top : DEFAULT_TOP);
     bool any = false;
     for (size_t i = 0; i < sizeof SECTIONS / sizeof *SECTIONS; i++) {
         if (SECTIONS[i].topic == options->topic) {

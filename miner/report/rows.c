@@ -2,6 +2,8 @@
 
 #include "miner/report/json_structure.h"
 
+#include <stdlib.h>
+
 const char *row_text(const json_t *row, const char *key) {
     const char *text = json_string_value(json_object_get(row, key));
     return text ? text : "";
@@ -41,11 +43,24 @@ static json_t *structure_rows(const Findings *findings, const ReportOptions *opt
     return rows;
 }
 
-json_t *topic_rows(const Findings *findings, const ReportOptions *options) {
+/* There can be millions, so those past the last that is shown are null. */
+static json_t *shape_rows(const Findings *findings, const ReportOptions *options) {
+    HotShapes shapes = hot_shapes(findings, options->site);
+    json_t *rows = json_array();
+    for (size_t i = 0; i < shapes.count; i++) {
+        json_push(rows, i < options->top ? shape_json(&shapes.items[i]) : json_null());
+    }
+    free(shapes.items);
+    return rows;
+}
+
+json_t *topic_rows(const Findings *findings, const ReportOptions *options, size_t shown) {
     static json_t *(*const makers[])(const Findings *, const ReportOptions *) = {
-        [TOPIC_REUSE] = reuse_rows,   [TOPIC_STRUCTURE] = structure_rows,
-        [TOPIC_SHAPES] = shapes_json, [TOPIC_MOTIFS] = motifs_json,
+        [TOPIC_REUSE] = reuse_rows,  [TOPIC_STRUCTURE] = structure_rows,
+        [TOPIC_SHAPES] = shape_rows, [TOPIC_MOTIFS] = motifs_json,
         [TOPIC_ALL] = reuse_rows,
     };
-    return makers[options->topic](findings, &(ReportOptions){.site = options->site});
+    return makers[options->topic](
+        findings,
+        &(ReportOptions){.site = options->site, .top = options->topic == TOPIC_SHAPES ? shown : 0});
 }

@@ -5,11 +5,11 @@
 #include "miner/report/json.h"
 
 /* A new reference to every row of `options->topic` that `options->site` picks, with the keys of
- * the JSON report; `top` is left to the caller. TOPIC_ALL gives the rows of TOPIC_REUSE.
+ * the JSON report; a shape past the first `shown` is null. TOPIC_ALL gives the rows of TOPIC_REUSE.
  *
  * A reuse row is a site, plus `exact_savings` and `approximate_savings`. A structure row is an
  * entry of that ranking, plus its operand's signals and its site's `cost_share`. */
-json_t *topic_rows(const Findings *findings, const ReportOptions *options);
+json_t *topic_rows(const Findings *findings, const ReportOptions *options, size_t shown);
 
 /* Empty, and 0, for null or a missing key. */
 const char *row_text(const json_t *row, const char *key);

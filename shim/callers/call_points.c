@@ -27,11 +27,11 @@ typedef struct Node {
 typedef struct {
     uint64_t callee_key;
     Caller caller;
-    bool past_python;
+    bool past_interpreter;
 } Query;
 
 static uint64_t root_key(const Query *query) {
-    return nonzero(query->callee_key + query->past_python + (uintptr_t)query->caller.frame);
+    return nonzero(query->callee_key + query->past_interpreter + (uintptr_t)query->caller.frame);
 }
 
 static uint64_t child_key(const Node *parent, uintptr_t value) {
@@ -128,22 +128,56 @@ static void guard(CallPoint *point, const void *address) {
     point->key = nonzero(mix(point->key, stamp));
 }
 
-/* A path ends early at the shim's own frames, or where Python frames take over. */
-static void take_frames(CallPoint *point, const Query *query, const NativePath *path,
-                        Output *output) {
-    const Module *previous = NULL;
-    while (point->count < path->count && !point->nested && !point->interpreter.layout) {
-        const char *address = path->addresses[point->count];
-        point->addresses[point->count++] = address;
-        const Module *module = module_at(address - 1);
-        if (module && module != previous) {
-            point->nested = module == shim_module();
-            if (!query->past_python) {
-                python_find_interpreter(module, output, &point->interpreter);
-            }
-            guard(point, address - 1);
+/* Where a path ends early: at the shim's own frames, or where an interpreter's take over. */
+typedef struct {
+    size_t count;
+    bool nested;
+    const Interpreter *interpreter;
+} PathEnd;
+
+static PathEnd find_end(const Query *query, const NativePath *path, Output *output) {
+    PathEnd end = {0};
+    const Module *module = NULL;
+    while (end.count < path->count && !end.nested && !end.interpreter) {
+        const Module *previous = module;
+        module = module_at(path->addresses[end.count++] - 1);
+        end.nested = module == shim_module();
+        if (module && module != previous && !end.nested && !query->past_interpreter) {
+            end.interpreter = interpreter_in(module, path, output);
         }
-        previous = module;
+    }
+    /* An interpreter may have wrapped routines itself, as R has. */
+    for (size_t i = end.count; end.interpreter && i < path->count; i++) {
+        const Module *outer = module_at(path->addresses[i] - 1);
+        end.nested = outer == shim_module();
+        if (outer != module) {
+            break;
+        }
+    }
+    bool is_open = !module || end.count == MOST_NATIVE_FRAMES;
+    if (is_open && !end.nested && !end.interpreter && !query->past_interpreter) {
+        end.interpreter = interpreter_beyond(path, output);
+    }
+    return end;
+}
+
+static PathEnd follow_path(const Query *query, NativePath *path, Output *output) {
+    unwind(&own_unwinder, query->caller, path);
+    PathEnd end = find_end(query, path, output);
+    if (end.interpreter && end.interpreter->language->unwinder) {
+        unwind(end.interpreter->language->unwinder(end.interpreter->state), query->caller, path);
+        PathEnd whole = find_end(&(Query){.past_interpreter = true}, path, output);
+        end = (PathEnd){whole.count, whole.nested, end.interpreter};
+    }
+    return end;
+}
+
+static void take_frames(CallPoint *point, const NativePath *path, PathEnd end) {
+    point->nested = end.nested;
+    point->interpreter = end.interpreter;
+    for (; point->count < end.count; point->count++) {
+        point->addresses[point->count] = path->addresses[point->count];
+        guard(point, path->addresses[point->count] - 1);
     }
 }
 
@@ -155,8 +189,8 @@ static void forget_paths(CallPoints *points) {
 
 static CallPoint *learn(CallPoints *points, const Query *query) {
     NativePath path;
-    unwind(query->caller, &path);
-    uint64_t key = query->callee_key + query->past_python;
+    PathEnd end = follow_path(query, &path, points->output);
+    uint64_t key = query->callee_key + query->past_interpreter;
     for (size_t i = 0; i < path.count; i++) {
         key = nonzero(mix(key, (uintptr_t)path.addresses[i]));
     }
@@ -171,7 +205,7 @@ static CallPoint *learn(CallPoints *points, const Query *query) {
     }
     if (point->count == 0) {
         point->key = key;
-        take_frames(point, query, &path, points->output);
+        take_frames(point, &path, end);
     }
     add_to_trie(points, query, &path, point);
     return point;
@@ -202,6 +236,6 @@ CallPoint *call_point(CallPoints *points, uint64_t callee_key, Caller caller) {
     return look_up(points, &(Query){callee_key, caller, false});
 }
 
-CallPoint *call_point_past_python(CallPoints *points, uint64_t callee_key, Caller caller) {
+CallPoint *call_point_past_interpreter(CallPoints *points, uint64_t callee_key, Caller caller) {
     return look_up(points, &(Query){callee_key, caller, true});
 }

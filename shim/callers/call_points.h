@@ -6,7 +6,7 @@
 #define OPSCOPE_SHIM_CALLERS_CALL_POINTS_H
 
 #include "core/base/map.h"
-#include "shim/callers/python.h"
+#include "shim/callers/interpreters.h"
 #include "shim/callers/unwind.h"
 
 /* Notices when the module at an address has been unloaded. */
@@ -22,7 +22,7 @@ typedef struct {
     Guard guards[MOST_GUARDS];
     size_t guard_count;
     uint64_t key; /* differs between paths, and between the modules that they run through */
-    Interpreter interpreter; /* has a layout where the path ends at CPython's first frame */
+    const Interpreter *interpreter; /* whose frames take over where the path ends; or NULL */
     uint64_t label_key;
     struct ThreadSite *site; /* under that label; NULL until known */
     size_t count;
@@ -40,7 +40,7 @@ typedef struct {
 /* NULL when memory runs out. Valid until the thread's next look-up. */
 CallPoint *call_point(CallPoints *points, uint64_t callee_key, Caller caller);
 
-/* As call_point, for a path that goes on through CPython's native frames. */
-CallPoint *call_point_past_python(CallPoints *points, uint64_t callee_key, Caller caller);
+/* As call_point, for a path that goes on through an interpreter's native frames. */
+CallPoint *call_point_past_interpreter(CallPoints *points, uint64_t callee_key, Caller caller);
 
 #endif

@@ -1,11 +1,14 @@
 #include "shim/callers/path_names.h"
 
 #include "shim/callers/symbols.h"
+#include "shim/trace/notes.h"
+
+#include <stdlib.h>
 
 static bool is_in(const char *return_address, const char *const *library_prefixes) {
     const Module *module = module_at(return_address - 1);
     for (; module && !module_is_program(module) && *library_prefixes; library_prefixes++) {
-        if (strncmp(module_name(module), *library_prefixes, strlen(*library_prefixes)) == 0) {
+        if (starts_with(module_name(module), *library_prefixes)) {
             return true;
         }
     }
@@ -15,8 +18,10 @@ static bool is_in(const char *return_address, const char *const *library_prefixe
 /* One LAPACK routine reaches BLAS by dozens of paths, none of which its caller can change. */
 static size_t count_lapack_frames(const CallPoint *point) {
     static const char *const libraries[] = {
-        "liblapack", "libRlapack", "libopenblas", "libscipy_openblas", "libblas.", "libblas64.",
-        "libcblas",  "libblis",    "libflame",    "libflexiblas",      "libmkl_",  NULL};
+        "liblapack", "libRlapack", "libopenblas",  "libscipy_openblas",
+        "libblas.",  "libblas64.", "libcblas",     "libblastrampoline",
+        "libblis",   "libflame",   "libflexiblas", "libmkl_",
+        NULL};
     size_t count = 0;
     while (count < point->count && is_in(point->addresses[count], libraries)) {
         count++;
@@ -40,13 +45,51 @@ static size_t count_own_frames(const CallPoint *point) {
     return count;
 }
 
-bool name_call_path(const CallPoint *point, Stack *stack) {
+/* An extension that the user has built, and not one of the interpreter's or of a package's. */
+static bool is_users_module(const Module *module, const Interpreter *interpreter) {
+    static const char *const packages[] = {"-packages/", "/share/octave/", "/artifacts/", NULL};
+    char *path = module && module != interpreter->module && !module_is_program(module)
+                     ? realpath(module->l_name, NULL)
+                     : NULL;
+    bool is_users = path && !starts_with(path, "/usr/lib") && !starts_with(path, "/lib") &&
+                    !(interpreter->libraries && starts_with(path, interpreter->libraries)) &&
+                    !strstr(path, "/libs/"); /* as R's packages have it */
+    for (const char *const *part = packages; is_users && *part; part++) {
+        is_users = !strstr(path, *part);
+    }
+    free(path);
+    return is_users;
+}
+
+static bool add_interpreted_path(const CallPoint *point, size_t first, Output *output,
+                                 Stack *stack) {
+    const Interpreter *interpreter = point->interpreter;
+    const Language *language = interpreter->language;
+    bool added = true;
+    for (size_t i = first; i < point->count && added && !language->unwinder; i++) {
+        if (is_users_module(module_at(point->addresses[i] - 1), interpreter)) {
+            added = symbols_add_frames(point->addresses[i], stack);
+        }
+    }
+    Text note = {0};
+    added = added &&
+            language->add_frames(interpreter->state,
+                                 (NativeFrames){point->addresses + first, point->count - first},
+                                 stack, &note);
+    if (note.length > 0) {
+        note_remark(output, text_string(&note));
+    }
+    text_free(&note);
+    return added;
+}
+
+bool name_call_path(const CallPoint *point, Output *output, Stack *stack) {
     size_t folded = count_lapack_frames(point);
     if (folded > 0 && !symbols_add_function(point->addresses[folded - 1], stack)) {
         return false;
     }
-    if (point->interpreter.layout) {
-        return python_add_frames(&point->interpreter, stack);
+    if (point->interpreter) {
+        return add_interpreted_path(point, folded, output, stack);
     }
     size_t count = count_own_frames(point);
     for (size_t i = folded; i < count; i++) {

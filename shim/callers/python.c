@@ -1,22 +1,25 @@
-#include "shim/callers/python.h"
-
+/* The calling thread's Python frames, read without the GIL: taking it back could deadlock, and
+ * frames that are waiting for this very call cannot change. */
 #include "core/base/mix.h"
-#include "shim/trace/notes.h"
+#include "shim/callers/language.h"
+#include "shim/host/lock.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
-enum { MOST_PYTHON_FRAMES = 128, ABSENT = -1 };
+enum { ABSENT = -1, INSTRUCTION_BYTES = 2 };
 
 /* Byte offsets, or ABSENT where a version has no such member. */
-typedef struct PythonLayout {
+typedef struct {
     int minor;
+    int is_free_threaded;
     int thread_frame; /* the current frame, or the C frame that points to it */
     int c_frame_current;
     int frame_previous, frame_code, frame_instruction, frame_owner;
     int first_internal_owner; /* such frames are the interpreter's own */
     int code_instructions;    /* ABSENT where a frame holds an index and no pointer */
+    int frame_copy, code_copies, first_copy; /* where each thread runs a copy of the bytecode */
     int code_file, code_name, code_first_line, code_line_table, code_version;
     int object_type, bytes_size, bytes_data;
     int string_length, string_state, ascii_data, compact_data;
@@ -27,21 +30,16 @@ static const PythonLayout layouts[] = {
 #include "shim/callers/python_layouts.inc"
 };
 
-static const char *pointer_at(const char *object, int offset) {
-    const char *pointer;
-    memcpy(&pointer, object + offset, sizeof pointer);
-    return pointer;
-}
-
-static int32_t integer_at(const char *object, int offset) {
-    int32_t integer;
-    memcpy(&integer, object + offset, sizeof integer);
-    return integer;
-}
-
-static size_t size_at(const char *object, int offset) {
-    return (size_t)pointer_at(object, offset);
-}
+typedef struct {
+    const PythonLayout *layout;
+    const void *code_types[2]; /* a program that embeds Python can have a copy of its own */
+    const char *(*thread_state)(void);
+    int (*is_finalizing)(void);
+    /* From 3.11 on the first. The second later came to take a lock of the interpreter's. */
+    int (*place_at)(const void *code, int offset, int *line, int *column, int *last_line,
+                    int *last_column);
+    int (*line_at)(const void *code, int offset);
+} Python;
 
 static bool is_free_threaded(const Module *module) {
     return module_own_symbol(module, "_Py_DecRefShared") != NULL;
@@ -59,77 +57,79 @@ static void read_version(const char *(*get_version)(void), char *version, size_t
 
 static const PythonLayout *layout_for(const Module *module, const char *version) {
     long minor = strncmp(version, "3.", 2) == 0 ? strtol(version + 2, NULL, 10) : 0;
-    /* Objects have a larger header in free-threaded builds, and until 3.13 in those that trace
-     * references. From 3.14 on, every build has the second symbol. */
-    if (is_free_threaded(module) ||
-        (minor < 13 && module_own_symbol(module, "_Py_ForgetReference"))) {
+    /* Until 3.13, objects have a larger header in builds that trace references. */
+    if (minor < 13 && module_own_symbol(module, "_Py_ForgetReference")) {
         return NULL;
     }
     size_t digits = strspn(version, "0123456789.");
     bool settled = version[digits] != 'a' && version[digits] != 'b';
     for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
-        if (settled && minor == layouts[i].minor) {
+        if (settled && minor == layouts[i].minor &&
+            layouts[i].is_free_threaded == is_free_threaded(module)) {
             return &layouts[i];
         }
     }
     return NULL;
 }
 
-void python_find_interpreter(const Module *module, Output *output, Interpreter *interpreter) {
+static bool detect(const Module *module, void *state, Text *shown_version) {
+    Python *python = state;
     const char *(*get_version)(void);
-    if (!bind_function(&get_version, module_own_symbol(module, "Py_GetVersion"))) {
-        return;
-    }
     char version[32] = "";
+    bind_function(&get_version, module_own_symbol(module, "Py_GetVersion"));
     read_version(get_version, version, sizeof version);
-    Interpreter found = {.layout = layout_for(module, version),
-                         .code_type = module_own_symbol(module, "PyCode_Type")};
-    if (found.layout && found.code_type &&
-        bind_function(&found.thread_state,
-                      module_own_symbol(module, "PyGILState_GetThisThreadState")) &&
-        bind_function(&found.line_at, module_own_symbol(module, "PyCode_Addr2Line")) &&
-        (bind_function(&found.is_finalizing, module_own_symbol(module, "Py_IsFinalizing")) ||
-         bind_function(&found.is_finalizing, module_own_symbol(module, "_Py_IsFinalizing")))) {
-        *interpreter = found;
-        return;
-    }
-    Text note = {0};
-    text_format(&note,
-                "Sites are native frames, not Python lines: the layout of this Python (%s%s) is "
-                "not known.",
-                version, is_free_threaded(module) ? ", free-threaded" : "");
-    note_remark(output, text_string(&note));
-    text_free(&note);
+    text_format(shown_version, "%s%s", version, is_free_threaded(module) ? ", free-threaded" : "");
+    *python = (Python){.layout = layout_for(module, version),
+                       .code_types = {module_own_symbol(module, "PyCode_Type"),
+                                      library_symbol(NULL, "PyCode_Type")}};
+    return python->layout && python->code_types[0] &&
+           bind_function(&python->thread_state,
+                         module_own_symbol(module, "PyGILState_GetThisThreadState")) &&
+           (bind_function(&python->place_at, module_own_symbol(module, "PyCode_Addr2Location")) ||
+            bind_function(&python->line_at, module_own_symbol(module, "PyCode_Addr2Line"))) &&
+           (bind_function(&python->is_finalizing, module_own_symbol(module, "Py_IsFinalizing")) ||
+            bind_function(&python->is_finalizing, module_own_symbol(module, "_Py_IsFinalizing")));
 }
 
 typedef struct {
-    const Interpreter *interpreter;
+    const Python *python;
     const char *next;
     size_t visited;
     const char *code; /* of the frame that walk_next reached */
     int offset;       /* in its bytecode */
 } FrameWalk;
 
-static FrameWalk walk_start(const Interpreter *interpreter) {
-    const PythonLayout *layout = interpreter->layout;
+static FrameWalk walk_start(const Python *python) {
+    const PythonLayout *layout = python->layout;
     /* At shutdown, a daemon thread's state is freed under it, though its frames are not. Shutdown
      * is announced first, so a second look tells whether the pointer that we read was sound. */
-    const char *state = interpreter->is_finalizing() ? NULL : interpreter->thread_state();
+    const char *state = python->is_finalizing() ? NULL : python->thread_state();
     const char *frame = state ? pointer_at(state, layout->thread_frame) : NULL;
-    if (interpreter->is_finalizing()) {
+    if (python->is_finalizing()) {
         frame = NULL;
     }
     if (frame && layout->c_frame_current != ABSENT) {
         frame = pointer_at(frame, layout->c_frame_current);
     }
-    return (FrameWalk){.interpreter = interpreter, .next = frame};
+    return (FrameWalk){.python = python, .next = frame};
+}
+
+/* In bytes. It lies outside the code where another thread has just replaced the list of copies. */
+static ptrdiff_t offset_in(const PythonLayout *layout, const char *frame, const char *code) {
+    if (layout->code_instructions == ABSENT) {
+        return (ptrdiff_t)integer_at(frame, layout->frame_instruction) * INSTRUCTION_BYTES;
+    }
+    int copy = layout->frame_copy == ABSENT ? 0 : integer_at(frame, layout->frame_copy);
+    const char *start = copy > 0 ? pointer_at(pointer_at(code, layout->code_copies),
+                                              layout->first_copy + copy * (int)sizeof start)
+                                 : code + layout->code_instructions;
+    return pointer_at(frame, layout->frame_instruction) - start;
 }
 
 static bool walk_next(FrameWalk *walk) {
     const uintptr_t tag_bits = 3; /* of a stack reference, from 3.14 on */
-    const int instruction_size = 2;
-    const PythonLayout *layout = walk->interpreter->layout;
-    while (walk->next && walk->visited++ < MOST_PYTHON_FRAMES) {
+    const PythonLayout *layout = walk->python->layout;
+    while (walk->next && walk->visited++ < MOST_INTERPRETED_FRAMES) {
         const char *frame = walk->next;
         walk->next = pointer_at(frame, layout->frame_previous);
         if (layout->frame_owner != ABSENT &&
@@ -138,12 +138,10 @@ static bool walk_next(FrameWalk *walk) {
         }
         const char *code = pointer_at(frame, layout->frame_code);
         code = code ? code - ((uintptr_t)code & tag_bits) : NULL;
-        if (code && pointer_at(code, layout->object_type) == walk->interpreter->code_type) {
+        const void *type = code ? pointer_at(code, layout->object_type) : NULL;
+        if (type && (type == walk->python->code_types[0] || type == walk->python->code_types[1])) {
             walk->code = code;
-            walk->offset = layout->code_instructions == ABSENT
-                               ? integer_at(frame, layout->frame_instruction) * instruction_size
-                               : (int)(pointer_at(frame, layout->frame_instruction) - code -
-                                       layout->code_instructions);
+            walk->offset = (int)offset_in(layout, frame, code);
             return true;
         }
     }
@@ -206,11 +204,11 @@ static uint64_t code_identity(const PythonLayout *layout, const char *code) {
            first_line;
 }
 
-uint64_t python_path_key(const Interpreter *interpreter) {
+static uint64_t path_key(const void *state) {
+    const Python *python = state;
     uint64_t key = 0;
-    for (FrameWalk walk = walk_start(interpreter); walk_next(&walk);) {
-        key = nonzero(
-            mix(key + (uint64_t)walk.offset, code_identity(interpreter->layout, walk.code)));
+    for (FrameWalk walk = walk_start(python); walk_next(&walk);) {
+        key = nonzero(mix(key + (uint64_t)walk.offset, code_identity(python->layout, walk.code)));
     }
     return key;
 }
@@ -238,19 +236,36 @@ static const char *decode(const PythonLayout *layout, const char *string, Text *
     return text_string(text);
 }
 
-bool python_add_frames(const Interpreter *interpreter, Stack *stack) {
-    const PythonLayout *layout = interpreter->layout;
+static int line_of(const FrameWalk *walk) {
+    const Python *python = walk->python;
+    if (!python->place_at) {
+        return python->line_at(walk->code, walk->offset);
+    }
+    int line = 0;
+    int unused[3];
+    /* For a code object, the size of an object counts its instructions. */
+    if (walk->offset / INSTRUCTION_BYTES < (int)size_at(walk->code, python->layout->bytes_size)) {
+        python->place_at(walk->code, walk->offset, &line, &unused[0], &unused[1], &unused[2]);
+    }
+    return line;
+}
+
+static bool add_frames(const void *state, NativeFrames native, Stack *stack, Text *note) {
+    (void)native;
+    (void)note;
+    const Python *python = state;
+    const PythonLayout *layout = python->layout;
     Text function = {0};
     Text file = {0};
     bool added = true;
     const char *inner_code = NULL;
-    for (FrameWalk walk = walk_start(interpreter); added && walk_next(&walk);) {
+    for (FrameWalk walk = walk_start(python); added && walk_next(&walk);) {
         /* Only the code object tells a recursion from a call of another class's method. */
         if (walk.code == inner_code) {
             continue;
         }
         inner_code = walk.code;
-        int line = interpreter->line_at(walk.code, walk.offset);
+        int line = line_of(&walk);
         const char *path = decode(layout, pointer_at(walk.code, layout->code_file), &file);
         /* numpy before 1.25 wraps its functions in generated code that has no source to show. */
         if (line > 0 && strcmp(path, "<__array_function__ internals>") != 0) {
@@ -259,7 +274,7 @@ bool python_add_frames(const Interpreter *interpreter, Stack *stack) {
                 (FrameSource){
                     .function = decode(layout, pointer_at(walk.code, layout->code_name), &function),
                     .file = path,
-                    .module = PYTHON_MODULE,
+                    .module = language_modules[LANGUAGE_PYTHON],
                     .line = (uint64_t)line});
         }
     }
@@ -267,3 +282,10 @@ bool python_add_frames(const Interpreter *interpreter, Stack *stack) {
     text_free(&file);
     return added;
 }
+
+const Language python_language = {.name = "Python",
+                                  .symbol = "Py_GetVersion",
+                                  .state_bytes = sizeof(Python),
+                                  .detect = detect,
+                                  .path_key = path_key,
+                                  .add_frames = add_frames};

@@ -2,9 +2,10 @@
  * host has closed all descriptors and opened its own, those bytes land in the host's files. */
 #include "shim/callers/unwind.h"
 
-#include <unwind.h>
+const Unwinder own_unwinder = {_Unwind_Backtrace, _Unwind_GetIP, _Unwind_GetCFA, _Unwind_GetGR};
 
 typedef struct {
+    const Unwinder *unwinder;
     NativePath *path;
     uintptr_t entry_frame;
     uintptr_t inner_stack;  /* the stack pointer of the frame before */
@@ -13,13 +14,13 @@ typedef struct {
 
 __attribute__((no_sanitize("address", "thread"))) static const uintptr_t *
 slot_of(Walk *walk, struct _Unwind_Context *context, uintptr_t address) {
-    uintptr_t stack = _Unwind_GetCFA(context);
+    uintptr_t stack = walk->unwinder->frame(context);
 #ifdef __x86_64__
     uintptr_t slot = stack - sizeof(uintptr_t);
 #else
     enum { FRAME_POINTER = 29 };
     uintptr_t slot = walk->inner_record + sizeof(uintptr_t);
-    walk->inner_record = _Unwind_GetGR(context, FRAME_POINTER);
+    walk->inner_record = walk->unwinder->general_register(context, FRAME_POINTER);
 #endif
     /* Signal frames and switched stacks break the pattern. */
     const uintptr_t largest_frame = (uintptr_t)1 << 26;
@@ -34,22 +35,22 @@ slot_of(Walk *walk, struct _Unwind_Context *context, uintptr_t address) {
 static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *state) {
     Walk *walk = state;
     NativePath *path = walk->path;
-    uintptr_t address = _Unwind_GetIP(context);
+    uintptr_t address = walk->unwinder->address(context);
     if (address == 0) {
         return _URC_END_OF_STACK;
     }
     const uintptr_t *slot = slot_of(walk, context, address);
-    if (path->count > 0 || _Unwind_GetCFA(context) > walk->entry_frame) {
+    if (path->count > 0 || walk->unwinder->frame(context) > walk->entry_frame) {
         path->addresses[path->count] = (const char *)address;
         path->slots[path->count++] = slot;
     }
     return path->count < MOST_NATIVE_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-void unwind(Caller caller, NativePath *path) {
-    Walk walk = {.path = path, .entry_frame = (uintptr_t)caller.frame};
+void unwind(const Unwinder *unwinder, Caller caller, NativePath *path) {
+    Walk walk = {.unwinder = unwinder, .path = path, .entry_frame = (uintptr_t)caller.frame};
     path->count = 0;
-    _Unwind_Backtrace(visit, &walk);
+    unwinder->backtrace(visit, &walk);
     if (path->count == 0) {
         path->addresses[0] = caller.return_address;
         path->slots[path->count++] = NULL;

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <unwind.h>
 
 /* As the thunks' common entry sees it. */
 typedef struct {
@@ -21,7 +22,24 @@ typedef struct {
     size_t count;
 } NativePath;
 
+/* Return addresses, innermost first. */
+typedef struct {
+    const char *const *addresses;
+    size_t count;
+} NativeFrames;
+
+/* The functions of one copy of libgcc. */
+typedef struct {
+    _Unwind_Reason_Code (*backtrace)(_Unwind_Trace_Fn visit, void *state);
+    _Unwind_Ptr (*address)(struct _Unwind_Context *context);
+    _Unwind_Word (*frame)(struct _Unwind_Context *context);
+    _Unwind_Word (*general_register)(struct _Unwind_Context *context, int number);
+} Unwinder;
+
+/* The shim's, which knows no generated code. */
+extern const Unwinder own_unwinder;
+
 /* Takes microseconds. */
-void unwind(Caller caller, NativePath *path);
+void unwind(const Unwinder *unwinder, Caller caller, NativePath *path);
 
 #endif

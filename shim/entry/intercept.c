@@ -106,7 +106,7 @@ __attribute__((noinline)) static uintptr_t serve_unrecorded(const Route *route) 
 
 static uint64_t place_of(const CallPoint *point) {
     return nonzero(point->key +
-                   (point->interpreter.layout ? python_path_key(&point->interpreter) : 0));
+                   (point->interpreter ? interpreter_path_key(point->interpreter) : 0));
 }
 
 static inline void find_route(Route *route, Caller caller) {

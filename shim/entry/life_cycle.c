@@ -80,6 +80,7 @@ void after_fork_in_child(void) {
     this_thread.state = NULL;
     slow_path_after_fork(true);
     symbols_after_fork();
+    interpreters_after_fork();
     history_after_fork();
     store_after_fork();
     errno = host_errno;

@@ -102,7 +102,7 @@ static ThreadSite *learn_site(ThreadSites *sites, const CallPoint *point, const 
                               const char *label) {
     note_library(sites->table->output, callee->function);
     Stack stack = {0};
-    bool named = name_call_path(point, &stack);
+    bool named = name_call_path(point, sites->table->output, &stack);
     stack_fold_recursion(&stack, false);
     const TraceSite *site = named ? intern_site(sites->table, &stack, callee, label) : NULL;
     stack_free(&stack);
@@ -114,8 +114,8 @@ static ThreadSite *learn_site(ThreadSites *sites, const CallPoint *point, const 
 }
 
 static ThreadSite *site_at(ThreadSites *sites, const CallPoint *point, const Callee *callee,
-                           const Label *label, uint64_t python_key) {
-    uint64_t place = nonzero(mix(mix(point->key, python_key), label->key));
+                           const Label *label, uint64_t interpreted_key) {
+    uint64_t place = nonzero(mix(mix(point->key, interpreted_key), label->key));
     const MapEntry *known = map_find(&sites->by_place, place);
     if (known) {
         return known->pointer;
@@ -140,12 +140,12 @@ ThreadSite *site_of_call(ThreadSites *sites, CallPoint *point, const Callee *cal
     if (output_has_failed(sites->points.output)) {
         return NULL;
     }
-    if (point->interpreter.layout) {
-        uint64_t python_key = python_path_key(&point->interpreter);
-        if (python_key) {
-            return site_at(sites, point, callee, label, python_key);
+    if (point->interpreter) {
+        uint64_t interpreted_key = interpreter_path_key(point->interpreter);
+        if (interpreted_key) {
+            return site_at(sites, point, callee, label, interpreted_key);
         }
-        point = call_point_past_python(&sites->points, callee->key, caller);
+        point = call_point_past_interpreter(&sites->points, callee->key, caller);
         if (!point) {
             output_lose_calls(sites->table->output, "out of memory");
             return NULL;

@@ -2,24 +2,14 @@
 
 import pytest
 
-from harness import cached_python, run, tool
-from host_checks import places
-from numpy_cases import NumpyCases, check_routines, run_program
+from harness import cached_python
+from numpy_cases import NumpyCases
 
 
-@pytest.fixture(params=["3.10", "3.11", "3.12", "3.13", "3.14"])
+@pytest.fixture(params=["3.10", "3.11", "3.12", "3.13", "3.14", "3.15", "3.14t"])
 def python(request):
     return cached_python(f"py{request.param}")
 
 
 class TestCPython(NumpyCases):
     pass
-
-
-def test_a_free_threaded_build_gets_native_frames_and_a_note():
-    python = cached_python("py3.14t")
-    check_routines(python)
-    report = run_program(python, "lines")
-    assert "free-threaded" in run([tool("opscope-mine")]).stdout
-    assert report["calls"] == 1 + 2 + 3 + 4 + 300 + 1 + 6
-    assert not any(file.endswith(".py") for site in report["sites"] for file, _ in places(site))

@@ -64,6 +64,13 @@ add_host(cached.c swappable_lapack swappable_blas)
 add_host(random_calls.c swappable_lapack swappable_blas)
 add_host(loader.c)
 
+foreach(language R OCTAVE JULIA)
+    add_executable(host_future_${language} future_languages.c)
+    target_compile_definitions(host_future_${language} PRIVATE AS_${language})
+    target_link_libraries(host_future_${language} PRIVATE test_host swappable_blas)
+    set_target_properties(host_future_${language} PROPERTIES ENABLE_EXPORTS ON)
+endforeach()
+
 # The tests build these themselves, in many ways. This target is for the linter.
 file(GLOB built_by_tests CONFIGURE_DEPENDS binding/*.c lines.c)
 add_library(built_by_tests OBJECT EXCLUDE_FROM_ALL ${built_by_tests})

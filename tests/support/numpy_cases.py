@@ -91,6 +91,11 @@ class NumpyCases:
             "native_worker",
         ]
 
+    def test_the_users_own_library_keeps_its_frames(self, python):
+        report = run_program(python, "own_library", library("plugin_openblas"))
+        names = functions(only_site(report, routine="sgemm"))
+        assert names == ["plugin_digest", "own_library", "<module>"]
+
     def test_labels_through_ctypes(self, python):
         report = run_program(python, "labels")
         assert [total(report, "calls", label=label) for label in ("encode", "decode")] == [1, 2]

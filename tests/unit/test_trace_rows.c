@@ -131,8 +131,9 @@ static void call_paths_of_any_bytes_survive_on_one_line(void **state) {
             for (size_t i = 0; i < 3 * (sizeof names[0] - 1); i++) {
                 names[i % 3][i / 3] = (char)(random_below(16) ? random_bits() : 0);
             }
-            assert_true(stack_push(&stack, (FrameSource){names[0], names[1], names[2],
-                                                         random_number(), random_number()}));
+            assert_true(
+                stack_push(&stack, (FrameSource){names[0], names[1], names[2], random_number(),
+                                                 random_number(), names[0]}));
         }
         Text detail = {0};
         stack_encode(&stack, &detail);

@@ -61,6 +61,9 @@ void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call) {
     add_to_totals(stream, &(CountRecord){call->shape, 1, call->flops, call->ns});
     stream->site->tally.fingerprinted_calls++;
     stream->site->tally.fingerprinted_flops += call->flops;
+    for (Role role = 0; role < FACTOR_COUNT; role++) {
+        stream->site->tally.transposed_calls[role] += call->is_transposed[role];
+    }
     mining->inexact |= call->inexact;
     /* Without hashes, an operand's versions come from its sketches. */
     if (!call->inexact) {

@@ -63,7 +63,8 @@ def recycled_code():
         addresses.append(id(code))
         exec(code)
         del code
-    assert len(set(addresses)) < len(addresses)
+    # A free-threaded build frees code objects only much later.
+    assert len(set(addresses)) < len(addresses) or "t" in sys.abiflags
 
 
 def far_lines():
@@ -131,6 +132,10 @@ def workers(method):
 
 def native_thread(plugin):
     ctypes.CDLL(plugin).plugin_digest_on_thread()
+
+
+def own_library(plugin):
+    ctypes.CDLL(plugin).plugin_digest()
 
 
 def labels():

@@ -58,6 +58,14 @@ def test_an_unknown_python_gets_native_frames_and_a_note(version):
     assert version.split()[0] in note
 
 
+@pytest.mark.parametrize("language", ["R", "Octave", "Julia"])
+def test_an_unknown_interpreter_gets_native_frames_and_a_note(language):
+    report = profile([host(f"future_{language.upper()}")])
+    assert functions(only_site(report))[-1] == "main"
+    (note,) = report["notes"]
+    assert f"not {language} lines" in note
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 def test_an_unlisted_lapack_routine_is_one_frame_above_its_products(threads):
     report = profile([host("lapack"), "unlisted"], env={"OPENBLAS_NUM_THREADS": threads})

@@ -1,0 +1,346 @@
+/* R's frames, from its list of contexts. A context holds the place in its caller, so a context of
+ * our own, begun and ended at once, gives the innermost place. */
+#include "core/base/mix.h"
+#include "shim/callers/language.h"
+#include "shim/callers/r_objects.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { CONTEXT_FUNCTION = 4, CONTEXT_C_CODE = 8, MOST_ENCLOSURES = 64 };
+
+/* What R 4.4 put in moves what follows `position`. */
+typedef struct Context {
+    const struct Context *outer;
+    int kind;
+    sigjmp_buf jump;
+    int protected_count, depth;
+    RValue arguments, function, caller, call, environment, on_exit;
+    const void *c_on_exit, *c_on_exit_data, *allocations;
+    int defers_interrupts, collects, runs_bytecode;
+    RValue bytecode;
+    const char *const *position;
+    union {
+        struct {
+            const void *handlers, *restarts;
+            const RValue *promises;
+            const void *stack[2];
+            RValue source;
+        } older;
+        struct {
+            ptrdiff_t instruction;
+            const void *handlers, *restarts;
+            const RValue *promises;
+            const void *stack[3];
+            RValue source;
+        } newer;
+        const void *room[64]; /* for whatever another version writes */
+    };
+} Context;
+
+typedef struct {
+    void (*begin)(Context *context, int kind, RValue call, RValue environment, RValue caller,
+                  RValue arguments, RValue function);
+    void (*end)(Context *context);
+    RValue *source;
+    RValue nil, global, base;
+    bool is_newer;
+} R;
+
+static RValue variable_of(const Module *module, const char *name) {
+    /* R's own program has copies of some. */
+    const RValue *variable = library_symbol(NULL, name);
+    variable = variable ? variable : module_own_symbol(module, name);
+    return variable ? *variable : NULL;
+}
+
+static void take_place(const R *r, Context *here) {
+    r->begin(here, CONTEXT_C_CODE, r->nil, r->nil, r->nil, r->nil, r->nil);
+    r->end(here);
+}
+
+/* By what R writes to a context, since no symbol gives its version. */
+static bool detect(const Module *module, void *state, Text *version) {
+    (void)version;
+    R *r = state;
+    *r = (R){.source = library_symbol(NULL, "R_Srcref"),
+             .nil = variable_of(module, "R_NilValue"),
+             .global = variable_of(module, "R_GlobalEnv"),
+             .base = variable_of(module, "R_BaseNamespace")};
+    r->source = r->source ? r->source : module_own_symbol(module, "R_Srcref");
+    if (!r->source || !r_is(r->nil, R_NIL) || !r_is(r->global, R_ENVIRONMENT) || !r->base ||
+        r->base->enclosure != r->global ||
+        !bind_function(&r->begin, module_own_symbol(module, "Rf_begincontext")) ||
+        !bind_function(&r->end, module_own_symbol(module, "Rf_endcontext"))) {
+        return false;
+    }
+    Context probe = {0};
+    RValue source = *r->source;
+    *r->source = r->global;
+    r->begin(&probe, CONTEXT_C_CODE, r->base, r->nil, r->nil, r->nil, r->global);
+    r->end(&probe);
+    *r->source = source;
+    r->is_newer = probe.newer.source == r->global;
+    return probe.kind == CONTEXT_C_CODE && probe.call == r->base && probe.function == r->global &&
+           probe.environment == r->nil && r->is_newer != (probe.older.source == r->global);
+}
+
+typedef struct {
+    RValue name; /* a symbol; NULL for a function without one */
+    bool is_top_level;
+    bool is_library;
+    RValue package;    /* its environment; NULL for base */
+    RValue source;     /* a srcref, or NULL */
+    RValue expression; /* or NULL */
+} RFrame;
+
+/* The compiler ends the constants with tables that lead from an instruction to another constant. */
+static RValue look_up(const R *r, const Context *place, const char *table_class) {
+    enum { INSTRUCTION_BYTES = 8, TABLES = 2 };
+    if (!r_is(place->bytecode, R_BYTECODE) || !place->position) {
+        return NULL;
+    }
+    const char *start = r_elements(place->bytecode->first);
+    uint64_t instruction = (uint64_t)(r->is_newer ? place->newer.instruction
+                                                  : (*place->position - start) / INSTRUCTION_BYTES);
+    RValue constants = place->bytecode->rest;
+    for (uint64_t i = 1; r_is(constants, R_LIST) && i <= TABLES && i <= constants->length; i++) {
+        RValue table = r_element(constants, constants->length - i);
+        if (r_is(table, R_INTEGERS) && instruction < table->length &&
+            strcmp(r_text(r_attribute(table, "class")), table_class) == 0) {
+            uint64_t index = (uint64_t)((const int32_t *)r_elements(table))[instruction];
+            return index < constants->length ? r_element(constants, index) : NULL;
+        }
+    }
+    return NULL;
+}
+
+static RValue source_at(const R *r, const Context *place) {
+    RValue source = r->is_newer ? place->newer.source : place->older.source;
+    /* A symbol stands there while bytecode runs. */
+    source = r_is(source, R_SYMBOL) ? look_up(r, place, "srcrefsIndex") : source;
+    return r_is(source, R_INTEGERS) && source->length >= 4 ? source : NULL;
+}
+
+static const RValue *promises_at(const R *r, const Context *place) {
+    return r->is_newer ? place->newer.promises : place->older.promises;
+}
+
+static const Context *function_around(const Context *place) {
+    do {
+        place = place->outer;
+    } while (place && !(place->kind & CONTEXT_FUNCTION));
+    return place;
+}
+
+/* The argument that the function has begun to evaluate, or NULL. */
+static RValue promise_under_way(const R *r, const Context *place, const Context *function) {
+    const RValue *latest = promises_at(r, place);
+    bool is_its_own = latest && function && latest != promises_at(r, function);
+    return is_its_own && r_is(*latest, R_PROMISE) ? *latest : NULL;
+}
+
+/* R compiles a small function only after some calls. Until then, its one product is the one. */
+static RValue innermost_expression(const R *r, const Context *place, const Context *function) {
+    if (place->runs_bytecode) {
+        return look_up(r, place, "expressionsIndex");
+    }
+    RValue promise = promise_under_way(r, place, function);
+    bool is_closure = function && r_is(function->function, R_CLOSURE);
+    return promise || is_closure ? r_only_product((promise ? promise : function->function)->body)
+                                 : NULL;
+}
+
+/* A package's environment leads to base's by way of its imports. */
+static void find_home(const R *r, RValue environment, RFrame *frame) {
+    RValue inner[2] = {0};
+    for (int i = 0; i < MOST_ENCLOSURES && r_is(environment, R_ENVIRONMENT) &&
+                    environment != r->global && environment != r->base;
+         i++) {
+        inner[1] = inner[0];
+        inner[0] = environment;
+        environment = environment->enclosure;
+    }
+    frame->is_library = environment == r->base;
+    frame->package =
+        frame->is_library && inner[1] && r_is(inner[1]->table, R_LIST) ? inner[1] : NULL;
+}
+
+/* Of f(), package::f() and object$f(). */
+static RValue name_in(RValue call) {
+    RValue callee = r_is(call, R_CALL) ? call->first : NULL;
+    if (r_is(callee, R_CALL) && r_text(callee->first)[0] &&
+        strchr(":$", r_text(callee->first)[0]) && r_is(callee->rest, R_PAIRS) &&
+        r_is(callee->rest->rest, R_PAIRS)) {
+        callee = callee->rest->rest->first;
+    }
+    return r_is(callee, R_SYMBOL) ? callee : NULL;
+}
+
+typedef struct {
+    const R *r;
+    const Context *place; /* holds the place in the next frame; NULL after the last */
+    size_t visited;
+    RFrame frame;
+} FrameWalk;
+
+/* R evaluates an argument inside the function that first needs it: in print(solve(a)), print seems
+ * to call solve. Returns the function in which the argument was written, or NULL for the top level.
+ */
+static const Context *writer_of(const R *r, RValue promise, const Context *place,
+                                const Context *function, RFrame *frame) {
+    const Context *inner = place;
+    const Context *writer = function;
+    while (writer && writer->environment != promise->environment) {
+        inner = writer;
+        writer = function_around(writer);
+    }
+    if (!writer && promise->environment != r->global) {
+        return function;
+    }
+    bool has_own_lines = place->runs_bytecode || (r_is(promise->body, R_CALL) &&
+                                                  strcmp(r_text(promise->body->first), "{") == 0);
+    frame->source = has_own_lines && frame->source ? frame->source : source_at(r, inner);
+    return writer;
+}
+
+static bool walk_next(FrameWalk *walk) {
+    const R *r = walk->r;
+    const Context *place = walk->place;
+    if (!place || walk->visited == MOST_INTERPRETED_FRAMES) {
+        return false;
+    }
+    const Context *function = function_around(place);
+    RFrame *frame = &walk->frame;
+    *frame = (RFrame){.source = source_at(r, place),
+                      .expression = walk->visited++ == 0 ? innermost_expression(r, place, function)
+                                                         : place->call};
+    RValue promise = promise_under_way(r, place, function);
+    function = promise ? writer_of(r, promise, place, function, frame) : function;
+    /* eval has a context too, whose environment is that of the code which it runs. */
+    frame->is_top_level = !function || function->environment == r->global;
+    if (!frame->is_top_level) {
+        frame->name = name_in(function->call);
+        find_home(r, function->environment, frame);
+    }
+    walk->place = function;
+    return true;
+}
+
+static uint64_t line_of(const RFrame *frame) {
+    int32_t line = frame->source ? *(const int32_t *)r_elements(frame->source) : 0;
+    return line > 0 ? (uint64_t)line : 0;
+}
+
+/* By contents, since R frees each top-level expression and puts the next in its place. */
+static uint64_t path_key(const void *state) {
+    Context here;
+    take_place(state, &here);
+    uint64_t key = 0;
+    for (FrameWalk walk = {.r = state, .place = &here}; walk_next(&walk);) {
+        const RFrame *frame = &walk.frame;
+        key = mix(key + (uintptr_t)frame->name, (uintptr_t)frame->package + frame->is_library);
+        key = mix(key + line_of(frame), r_expression_key(frame->expression));
+        key += (uintptr_t)r_attribute(frame->source, "srcfile");
+    }
+    return nonzero(key);
+}
+
+static void add_function(Text *name, const RFrame *frame) {
+    if (frame->is_library) {
+        const char *package =
+            r_text(r_variable(r_variable(frame->package, ".__NAMESPACE__."), "spec"));
+        text_format(name, "%s::", package[0] ? package : "base");
+    }
+    const char *anonymous = frame->is_top_level ? "<top level>" : "(anonymous)";
+    text_add(name, frame->name ? r_text(frame->name) : anonymous);
+}
+
+static void add_file(Text *path, const RFrame *frame) {
+    RValue file = r_attribute(frame->source, "srcfile");
+    const char *name = r_text(r_variable(file, "filename"));
+    const char *folder = r_text(r_variable(file, "wd"));
+    if (name[0] && !strchr("/<~", name[0]) && folder[0]) {
+        text_format(path, "%s/", folder);
+    }
+    text_add(path, name);
+    /* A package that was installed with its lines names the files that it was built from. */
+    if (frame->is_library && access(text_string(path), R_OK) != 0) {
+        text_truncate(path, 0);
+    }
+}
+
+static void add_way_to_lines(Text *note) {
+    FILE *arguments = fopen("/proc/self/cmdline", "re");
+    Text script = {0};
+    char *argument = NULL;
+    size_t capacity = 0;
+    while (arguments && script.length == 0 && getdelim(&argument, &capacity, '\0', arguments) > 0) {
+        if (starts_with(argument, "--file=") && !strpbrk(argument, "'\"\\~")) {
+            text_add(&script, argument + strlen("--file="));
+        }
+    }
+    text_format(note,
+                "R kept no lines for some code, so its sites are expressions. For lines, run: "
+                "opscope-record Rscript -e 'source(\"%s\", keep.source = TRUE, print.eval = TRUE)'",
+                script.length > 0 ? text_string(&script) : "SCRIPT.R");
+    text_free(&script);
+    free(argument);
+    if (arguments) {
+        (void)fclose(arguments);
+    }
+}
+
+static bool add_frame(const RFrame *frame, Stack *stack) {
+    Text function = {0};
+    Text file = {0};
+    Text code = {0};
+    add_function(&function, frame);
+    add_file(&file, frame);
+    if (file.length == 0 && frame->expression) {
+        r_add_expression(&code, frame->expression);
+    }
+    bool added = stack_push(stack, (FrameSource){.function = text_string(&function),
+                                                 .file = text_string(&file),
+                                                 .module = language_modules[LANGUAGE_R],
+                                                 .line = file.length > 0 ? line_of(frame) : 0,
+                                                 .code = text_string(&code)});
+    text_free(&function);
+    text_free(&file);
+    text_free(&code);
+    return added;
+}
+
+static bool add_frames(const void *state, NativeFrames native, Stack *stack, Text *note) {
+    (void)native;
+    Context here;
+    take_place(state, &here);
+    size_t first = stack->count;
+    bool added = true;
+    for (FrameWalk walk = {.r = state, .place = &here}; added && walk_next(&walk);) {
+        added = add_frame(&walk.frame, stack);
+        /* What lies outside a script's top level only runs it. */
+        if (walk.frame.is_top_level && walk.frame.source) {
+            break;
+        }
+    }
+    for (size_t i = first; i < stack->count; i++) {
+        if (frame_is_users(&stack->frames[i])) {
+            if (stack->frames[i].line == 0) {
+                add_way_to_lines(note);
+            }
+            break;
+        }
+    }
+    return added;
+}
+
+const Language r_language = {.name = "R",
+                             .symbol = "R_GlobalContext",
+                             .evaluator = "Rf_eval",
+                             .state_bytes = sizeof(R),
+                             .detect = detect,
+                             .path_key = path_key,
+                             .add_frames = add_frames};
