@@ -235,3 +235,9 @@ void site_encode(const Stack *stack, Routine routine, const char *label, unsigne
     }
     stack_encode(stack, detail);
 }
+
+bool stack_is_inside_lapack(const Stack *stack) {
+    const Frame *frame = stack->frames;
+    return stack->count > 0 && frame->line == 0 && frame->offset == 0 && frame->module[0] &&
+           frame_language(frame) == LANGUAGE_NATIVE;
+}

@@ -72,6 +72,9 @@ bool frame_file_has_any(const Frame *frame, const char *const *parts);
  * packages, or is a function of R's that no package has. */
 bool frame_is_users(const Frame *frame);
 
+/* The shim folds the frames inside a LAPACK library into one, with neither line nor offset. */
+bool stack_is_inside_lapack(const Stack *stack);
+
 bool frames_share_function(const Frame *a, const Frame *b);
 
 /* As pairs in a `detail` cell, where each frame starts with the key `function`. */

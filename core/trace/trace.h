@@ -22,6 +22,7 @@ typedef enum {
     ROW_CLOCK,
     ROW_RUN,
     ROW_SERVED,
+    ROW_WATCH,
     ROW_KIND_COUNT
 } RowKind;
 

@@ -8,7 +8,7 @@ const char *const row_kind_names[ROW_KIND_COUNT] = {
     [ROW_SITE] = "site",       [ROW_SKETCH] = "sketch", [ROW_PROCESS] = "process",
     [ROW_LIBRARY] = "library", [ROW_NOTE] = "note",     [ROW_GAP] = "gap",
     [ROW_END] = "end",         [ROW_CLOCK] = "clock",   [ROW_RUN] = "run",
-    [ROW_SERVED] = "served",
+    [ROW_SERVED] = "served",   [ROW_WATCH] = "watch",
 };
 
 const char *const delta_kind_names[DELTA_KIND_COUNT] = {

@@ -4,6 +4,7 @@
 
 #include "core/content/sketch.h"
 #include "core/trace/call_detail.h"
+#include "core/trace/frame.h"
 #include "core/trace/trace.h"
 #include "miner/base/total.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     uint64_t flops;
     uint64_t ns;
     uint64_t thread;
+    uint64_t sequence;
     /* Shared by consecutive calls of a thread, and new after calls that were only counted. */
     uint64_t burst;
     const Factors *factors;
@@ -36,7 +38,8 @@ typedef struct {
     DeltaKind delta;
     uint64_t reused;
     uint64_t delta_weight; /* as `weight`, for the look at rows and slices */
-    CallDetail detail;     /* zeroed for a product */
+    CallDetail detail;
+    const Stack *transposed_site; /* whose result this one is the transpose of; or NULL */
 } CallRecord;
 
 /* A call that was drawn by its content, outside any burst, says nothing of its neighbours. */

@@ -3,6 +3,7 @@
 #define OPSCOPE_MINER_ANALYSIS_TALLY_H
 
 #include "core/trace/trace.h"
+#include "core/trace/watch.h"
 #include "miner/base/total.h"
 
 /* Pairs of calls in which one factor moved, or could have, while the other stood still. */
@@ -26,7 +27,20 @@ typedef struct {
 typedef enum {
     WASTE_SAME_MATRIX,    /* a solve factors a matrix that was factored before */
     WASTE_DUPLICATE_ROWS, /* a product has equal rows or columns within itself */
-    WASTE_KIND_COUNT
+    /* The rest are no reuse of any kind: the formula is to be rewritten. */
+    WASTE_ZERO,
+    WASTE_IDENTITY,
+    WASTE_DIAGONAL,
+    WASTE_CONSTANT,
+    WASTE_TRIANGULAR,
+    WASTE_SYMMETRIC,
+    WASTE_BATCH,
+    WASTE_TRANSPOSED, /* from here to WASTE_INVERSE, they lie between two calls */
+    WASTE_ORDER,
+    WASTE_INVERSE,
+    WASTE_UNREAD, /* the one that rests on a sample of elements */
+    WASTE_KIND_COUNT,
+    FIRST_REWRITE = WASTE_ZERO,
 } WasteKind;
 
 /* Estimates where calls were sampled. */
@@ -35,6 +49,16 @@ typedef struct {
     double flops; /* the needless part of theirs */
     double ns;
 } WasteTally;
+
+enum { REMARK_BYTES = 96 };
+
+/* Keeps the first of the examples by the alphabet, so that their order plays no part. */
+static inline void keep_remark(char remark[REMARK_BYTES], const char *example) {
+    if (example[0] && strlen(example) < REMARK_BYTES &&
+        (!remark[0] || strcmp(example, remark) < 0)) {
+        memcpy(remark, example, strlen(example) + 1);
+    }
+}
 
 typedef struct {
     uint64_t calls;
@@ -77,6 +101,11 @@ typedef struct {
 
     DeltaTally deltas[DELTA_KIND_COUNT];
     WasteTally wastes[WASTE_KIND_COUNT];
+    uint64_t special_calls[FACTOR_COUNT]; /* by the factor that was special */
+    /* For an example of each kind that lies between two calls: the other one's place. */
+    char partners[WASTE_INVERSE - WASTE_TRANSPOSED + 1][REMARK_BYTES];
+    char chain[REMARK_BYTES]; /* the sizes along a product of products, with x between */
+    uint64_t watched[PLACE_COUNT][FATE_COUNT];
     DriftTally drifts[FACTOR_COUNT];
 } Tally;
 
@@ -92,10 +121,10 @@ static inline double tally_delta_flops(const Tally *tally) {
     return flops;
 }
 
-/* The time of what is reusable, and of every other kind of waste. */
+/* The time of what is reusable, and of the other waste that needs no rewrite. */
 static inline double tally_needless_ns(const Tally *tally) {
     double ns = tally->reusable_ns;
-    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+    for (WasteKind kind = 0; kind < FIRST_REWRITE; kind++) {
         ns += tally->wastes[kind].ns;
     }
     return ns;

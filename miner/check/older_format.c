@@ -5,11 +5,8 @@
 
 #include <math.h>
 
-/* The shim folds the frames inside a LAPACK library into one, with neither line nor offset. */
 static bool is_inside_lapack(const Finding *finding) {
-    const Stack *stack = finding ? &finding->site->stack : NULL;
-    return stack && stack->count > 0 && stack->frames[0].module[0] && stack->frames[0].line == 0 &&
-           stack->frames[0].offset == 0 && frame_language(&stack->frames[0]) == LANGUAGE_NATIVE;
+    return finding && stack_is_inside_lapack(&finding->site->stack);
 }
 
 static bool is_unseen(const Change *change, Side older, unsigned sight) {

@@ -6,11 +6,12 @@
 #include <stdlib.h>
 
 static const char HELP[] =
-    "Usage: opscope-record [-o FILE] [--] PROGRAM [ARGUMENTS...]\n"
+    "Usage: opscope-record [-o FILE] [--watch] [--] PROGRAM [ARGUMENTS...]\n"
     "Runs a program unchanged and records its BLAS and LAPACK calls, for opscope-mine.\n"
     "\n"
     "  -o, --output FILE  the trace (default trace.csv); %p, %h and %r stand for the\n"
     "                     process, host and MPI rank\n"
+    "  --watch            also look for costly results of which little is read\n"
     "  -h, --help         show this help\n"
     "  --version          show the version\n"
     "\n"
@@ -18,12 +19,16 @@ static const char HELP[] =
     "Exit status: the program's; 2 for bad usage, 126 or 127 if it cannot be started.\n";
 
 int main(int argc, char **argv) {
-    static const struct option options[] = {{"output", required_argument, NULL, 'o'}, {0}};
-    while (next_option(argc, argv, "+o:", options, HELP) != -1) {
-        if (!optarg[0]) {
+    static const struct option options[] = {
+        {"output", required_argument, NULL, 'o'}, {"watch", no_argument, NULL, 'w'}, {0}};
+    for (int option; (option = next_option(argc, argv, "+o:", options, HELP)) != -1;) {
+        if (option == 'w') {
+            set_variable("OPSCOPE_WATCH", "1");
+        } else if (optarg[0]) {
+            set_variable("OPSCOPE_TRACE", optarg);
+        } else {
             usage_error("-o takes a file name");
         }
-        set_variable("OPSCOPE_TRACE", optarg);
     }
     /* With the cache on, the shim writes only a trace that is named. */
     if (!variable_or_empty("OPSCOPE_TRACE")[0]) {

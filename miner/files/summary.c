@@ -12,6 +12,7 @@ typedef enum {
     FIGURE_TOTAL,
     FIGURE_PEAK,       /* a count that does not add up */
     FIGURE_ESTIMATE,   /* a double, stored as a whole number */
+    FIGURE_REMARK,     /* a text, of which one stays */
     FIGURE_MILLIONTHS, /* a double, stored in millionths */
 } FigureType;
 
@@ -37,6 +38,10 @@ typedef struct {
         {name "_flops", offsetof(Tally, member) + offsetof(WasteTally, flops), FIGURE_ESTIMATE,    \
          false},                                                                                   \
         {name "_ns", offsetof(Tally, member) + offsetof(WasteTally, ns), FIGURE_ESTIMATE, true},
+#define WATCH_FIGURES(name, place)                                                                 \
+    FIGURE(name "_read", watched[place][FATE_READ], COUNT)                                         \
+    FIGURE(name "_unread", watched[place][FATE_UNREAD], COUNT)                                     \
+    FIGURE(name "_unknown", watched[place][FATE_UNKNOWN], COUNT)
 #define DRIFT_FIGURES(name, role)                                                                  \
     FIGURE(name "_pairs", drifts[role].pairs, COUNT)                                               \
     FIGURE(name "_changes", drifts[role].changed_pairs, COUNT)                                     \
@@ -70,6 +75,28 @@ static const Figure FIGURES[] = {
     DELTA_FIGURES("rhs_slices", DELTA_RHS_SLICES)
     WASTE_FIGURES("same_matrix", wastes[WASTE_SAME_MATRIX])
     WASTE_FIGURES("duplicate_rows", wastes[WASTE_DUPLICATE_ROWS])
+    WASTE_FIGURES("zero", wastes[WASTE_ZERO])
+    WASTE_FIGURES("identity", wastes[WASTE_IDENTITY])
+    WASTE_FIGURES("diagonal", wastes[WASTE_DIAGONAL])
+    WASTE_FIGURES("constant", wastes[WASTE_CONSTANT])
+    WASTE_FIGURES("triangular", wastes[WASTE_TRIANGULAR])
+    WASTE_FIGURES("symmetric", wastes[WASTE_SYMMETRIC])
+    WASTE_FIGURES("batch", wastes[WASTE_BATCH])
+    WASTE_FIGURES("transposed", wastes[WASTE_TRANSPOSED])
+    WASTE_FIGURES("order", wastes[WASTE_ORDER])
+    WASTE_FIGURES("inverse", wastes[WASTE_INVERSE])
+    FIGURE("lhs_special", special_calls[ROLE_LHS], COUNT)
+    FIGURE("rhs_special", special_calls[ROLE_RHS], COUNT)
+    FIGURE("transposed_with", partners[0], REMARK)
+    FIGURE("order_with", partners[WASTE_ORDER - WASTE_TRANSPOSED], REMARK)
+    FIGURE("inverse_with", partners[WASTE_INVERSE - WASTE_TRANSPOSED], REMARK)
+    FIGURE("chain", chain, REMARK)
+    WATCH_FIGURES("elsewhere", PLACE_ELSEWHERE)
+    WATCH_FIGURES("diagonal", PLACE_DIAGONAL)
+    WATCH_FIGURES("last_row", PLACE_LAST_ROW)
+    WATCH_FIGURES("first_row", PLACE_FIRST_ROW)
+    WATCH_FIGURES("last_column", PLACE_LAST_COLUMN)
+    WATCH_FIGURES("first_column", PLACE_FIRST_COLUMN)
     WASTE_FIGURES("across", across)
     FIGURE("worker_flops", worker_flops, ESTIMATE)
     FIGURE("worker_error", worker_error, ESTIMATE)
@@ -104,6 +131,10 @@ static Total *total_in(Tally *tally, const Figure *figure) {
     return (Total *)((char *)tally + figure->offset);
 }
 
+static char *remark_in(Tally *tally, const Figure *figure) {
+    return (char *)tally + figure->offset;
+}
+
 static double *real_in(Tally *tally, const Figure *figure) {
     return (double *)((char *)tally + figure->offset);
 }
@@ -121,6 +152,13 @@ static Total stored_value(Tally *tally, const Figure *figure) {
 }
 
 static bool read_figure(Span cell, const Figure *figure, Tally *tally, Error *error) {
+    if (figure->type == FIGURE_REMARK) {
+        Text remark = {0};
+        detail_decode(cell, &remark);
+        keep_remark(remark_in(tally, figure), text_string(&remark));
+        text_free(&remark);
+        return true;
+    }
     if (figure->type == FIGURE_TOTAL) {
         return parse_total(cell, figure->key, total_in(tally, figure), error);
     }
@@ -136,7 +174,10 @@ static bool read_figure(Span cell, const Figure *figure, Tally *tally, Error *er
 void tally_encode(const Tally *tally, bool with_times, Text *detail) {
     Tally copy = *tally;
     for (const Figure *figure = FIGURES; figure < FIGURES_END; figure++) {
-        Total value = stored_value(&copy, figure);
+        if (figure->type == FIGURE_REMARK && remark_in(&copy, figure)[0]) {
+            detail_add(detail, figure->key, remark_in(&copy, figure));
+        }
+        Total value = figure->type == FIGURE_REMARK ? 0 : stored_value(&copy, figure);
         if (value > 0 && (with_times || !figure->timed)) {
             detail_add(detail, figure->key, total_digits(value).text);
         }
@@ -187,6 +228,10 @@ bool tally_add(Tally *sum, const Tally *part, Error *error) {
     bool overflow = __builtin_add_overflow(sum->calls, added.calls, &sum->calls);
     sum->flops += added.flops;
     for (const Figure *figure = FIGURES; figure < FIGURES_END; figure++) {
+        if (figure->type == FIGURE_REMARK) {
+            keep_remark(remark_in(sum, figure), remark_in(&added, figure));
+            continue;
+        }
         if (is_real(figure)) {
             *real_in(sum, figure) += *real_in(&added, figure);
             continue;

@@ -3,6 +3,7 @@
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
 #include "core/trace/sketch_detail.h"
+#include "miner/analysis/flow/unread.h"
 #include "miner/analysis/pass/in_order.h"
 #include "miner/base/units.h"
 #include "miner/files/layout.h"
@@ -78,6 +79,8 @@ static void start_process(Reader *reader, const TraceRow *row) {
     entry->clocks.start = reader->latest_run =
         join_run(&reader->mining->elapsed, &entry->process->member, row->detail);
     collect(reader, row, "program", &reader->mining->programs);
+    detail_find(row->detail, "watch", &reader->value);
+    reader->mining->was_watched |= span_is(text_span(&reader->value), "1");
     detail_find(row->detail, "format", &reader->value);
     const char *dot = strchr(text_string(&reader->value), '.');
     mining_limit_sight(reader->mining, dot ? strtoull(dot + 1, NULL, 10) : 0);
@@ -132,6 +135,7 @@ static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, co
                        .flops = row->flops,
                        .ns = row->ns,
                        .thread = row->thread,
+                       .sequence = row->sequence,
                        .burst = burst_of(reader, process, row),
                        .factors = &site->latest,
                        .flags = flags,
@@ -152,6 +156,9 @@ static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, co
     if (row->detail.length > 0 && !call_detail_decode(row->detail, &call.detail, error)) {
         return false;
     }
+    const MapEntry *other =
+        call.detail.transpose_of ? map_find(&process->sites, call.detail.transpose_of) : NULL;
+    call.transposed_site = other ? &((SiteEntry *)other->pointer)->stream->site->stack : NULL;
     if (call.detail.factoring_flops > call.flops) {
         return fail(error, "a call row's factoring is more than its flops");
     }
@@ -210,6 +217,9 @@ static bool read_at_site(Reader *reader, ProcessEntry *process, const TraceRow *
     }
     if (row->kind == ROW_SERVED) {
         return read_served(reader, &site->stream->site->tally, row, error);
+    }
+    if (row->kind == ROW_WATCH) {
+        reading_add(&site->stream->site->tally, row->detail);
     }
     if (row->kind == ROW_COUNT) {
         mining_add_count(site->stream,

@@ -2,6 +2,7 @@
 
 #include "miner/base/units.h"
 #include "miner/findings/remedies.h"
+#include "miner/findings/rewrites.h"
 #include "miner/findings/terms.h"
 
 #include <math.h>
@@ -171,10 +172,21 @@ static void advise_approximate(Finding *finding, double tolerance, Wording *word
     }
 }
 
+static void advise_largest_rewrite(Finding *finding, Wording *wording) {
+    WasteKind best = FIRST_REWRITE;
+    for (WasteKind kind = best; kind < WASTE_UNREAD; kind++) {
+        best = finding->wastes[kind].share > finding->wastes[best].share ? kind : best;
+    }
+    finding->pattern = pattern_of_rewrite(best);
+    advise_rewrite(finding, best, &wording->evidence, &wording->advice);
+}
+
 void advise(Finding *finding, const Mining *mining) {
     Remedy remedy = factoring_remedy(finding->site);
     Wording wording = {0};
-    if (finding->exact && finding->wastes[WASTE_SAME_MATRIX].share > finding->reusable) {
+    if (finding->verdict == VERDICT_REWRITE) {
+        advise_largest_rewrite(finding, &wording);
+    } else if (finding->exact && finding->wastes[WASTE_SAME_MATRIX].share > finding->reusable) {
         advise_same_matrix(finding, remedy.clause, &wording);
     } else if (finding->exact && finding->wastes[WASTE_DUPLICATE_ROWS].share > finding->reusable) {
         advise_duplicate_rows(finding, &wording);

@@ -58,7 +58,7 @@ double cache_share(const Finding *finding, Pattern kind, double ns, CacheGain *g
     bool is_small = is_product(site->routine)
                         ? ratio((double)tally->flops, calls) <= 2 * SMALL_PRODUCT
                         : call.ns < 10 * LOOK_NS;
-    if (is_small || call.bytes == 0 || tally->served > 0) {
+    if (kind >= FIRST_REWRITE_PATTERN || is_small || call.bytes == 0 || tally->served > 0) {
         return 0;
     }
     if (kind == PATTERN_ACROSS) {

@@ -4,6 +4,7 @@
 #include "miner/findings/advice.h"
 #include "miner/findings/names.h"
 #include "miner/findings/rankings.h"
+#include "miner/findings/rewrites.h"
 #include "miner/findings/targets.h"
 
 #include <math.h>
@@ -20,11 +21,27 @@ static double share(double part, double whole) {
     return fmin(1, ratio(part, whole));
 }
 
+static void add_rewrites(Finding *finding) {
+    for (WasteKind kind = FIRST_REWRITE; kind < WASTE_KIND_COUNT; kind++) {
+        Waste *waste = &finding->wastes[kind];
+        /* An exact edit may leave no result to be read. */
+        waste->merits_rewrite =
+            waste->share >= LEAST_REUSABLE && !(kind == WASTE_UNREAD && finding->exact);
+        if (waste->merits_rewrite && kind != WASTE_UNREAD) {
+            finding->verdict = finding->exact ? finding->verdict : VERDICT_REWRITE;
+            finding->exact = true;
+            /* A batch has as many FLOPs, and takes less time. */
+            finding->savings += kind == WASTE_BATCH ? 0 : finding->cost_share * waste->share;
+            finding->seconds_saved += waste->seconds;
+        }
+    }
+}
+
 static void judge(Finding *finding, const DriftTally *drift) {
     const Tally *tally = &finding->site->tally;
     double drifting = ratio((double)drift->changed_pairs, (double)tally->fingerprinted_calls);
     double needless = finding->reusable;
-    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+    for (WasteKind kind = 0; kind < FIRST_REWRITE; kind++) {
         needless = fmin(1, needless + finding->wastes[kind].share);
     }
     if (needless >= LEAST_REUSABLE) {
@@ -34,7 +51,12 @@ static void judge(Finding *finding, const DriftTally *drift) {
         finding->exact = true;
         finding->savings = finding->cost_share * needless;
         finding->seconds_saved = undelayed_seconds(tally, tally_needless_ns(tally));
-    } else if (finding->recur > LEAST_RECUR) {
+    }
+    add_rewrites(finding);
+    if (finding->exact) {
+        return;
+    }
+    if (finding->recur > LEAST_RECUR) {
         finding->verdict = VERDICT_MEMOIZE;
         finding->savings = finding->cost_share * finding->recur;
     } else if (finding->drift < MOST_DRIFT && drifting >= LEAST_DRIFTING_CALLS) {
@@ -68,7 +90,7 @@ static Finding measure(const Site *site, const Findings *totals) {
     for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
         const WasteTally *waste = &tally->wastes[kind];
         finding.wastes[kind] =
-            (Waste){share(waste->flops, flops), undelayed_seconds(tally, waste->ns)};
+            (Waste){share(waste->flops, flops), undelayed_seconds(tally, waste->ns), false};
     }
     finding.cost_share = findings_cost_share(totals, flops, finding.seconds);
     judge(&finding, drift);
@@ -223,5 +245,6 @@ void findings_draw(const Mining *mining, Findings *findings) {
     add_caveats(findings, witnessed);
     note_other_processes(findings);
     note_served(findings);
+    findings->hint = hint_at_watching(findings);
     add_notes(findings, "", &mining->notes);
 }

@@ -37,6 +37,7 @@ void findings_free(Findings *findings) {
         free(findings->targets[i].advice);
         free((void *)findings->targets[i].sites);
     }
+    free(findings->hint);
     free(findings->targets);
     free(findings->sites);
     free(findings->structure_targets);
@@ -73,7 +74,7 @@ bool finding_matches(const Finding *finding, const char *text) {
 }
 
 const char *verdict_name(Verdict verdict) {
-    static const char *const names[] = {"none", "memoize", "delta"};
+    static const char *const names[] = {"none", "memoize", "delta", "rewrite"};
     return names[verdict];
 }
 
@@ -92,11 +93,23 @@ const char *pattern_name(Pattern pattern) {
         [PATTERN_DUPLICATE_ROWS] = "duplicate-rows",
         [PATTERN_ACROSS] = "across-processes",
     };
-    return names[pattern];
+    return pattern < FIRST_REWRITE_PATTERN ? names[pattern]
+                                           : waste_name(rewrite_of_pattern(pattern));
 }
 
 const char *waste_name(WasteKind kind) {
-    static const char *const names[WASTE_KIND_COUNT] = {
-        [WASTE_SAME_MATRIX] = "same-matrix", [WASTE_DUPLICATE_ROWS] = "duplicate-rows"};
+    static const char *const names[WASTE_KIND_COUNT] = {[WASTE_SAME_MATRIX] = "same-matrix",
+                                                        [WASTE_DUPLICATE_ROWS] = "duplicate-rows",
+                                                        [WASTE_ZERO] = "zero",
+                                                        [WASTE_IDENTITY] = "identity",
+                                                        [WASTE_DIAGONAL] = "diagonal",
+                                                        [WASTE_CONSTANT] = "constant",
+                                                        [WASTE_TRIANGULAR] = "triangular",
+                                                        [WASTE_SYMMETRIC] = "symmetric",
+                                                        [WASTE_BATCH] = "batch",
+                                                        [WASTE_TRANSPOSED] = "transposed",
+                                                        [WASTE_ORDER] = "order",
+                                                        [WASTE_INVERSE] = "inverse",
+                                                        [WASTE_UNREAD] = "unread"};
     return names[kind];
 }

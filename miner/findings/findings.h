@@ -4,7 +4,7 @@
 
 #include "miner/analysis/pass/mining.h"
 
-typedef enum { VERDICT_NONE, VERDICT_MEMOIZE, VERDICT_DELTA } Verdict;
+typedef enum { VERDICT_NONE, VERDICT_MEMOIZE, VERDICT_DELTA, VERDICT_REWRITE } Verdict;
 
 typedef enum {
     PATTERN_NONE,
@@ -19,7 +19,16 @@ typedef enum {
     PATTERN_ACROSS, /* of a target alone: another process has computed it */
     PATTERN_NEAR,
     PATTERN_DRIFT,
+    FIRST_REWRITE_PATTERN, /* one for each kind of waste from FIRST_REWRITE on */
 } Pattern;
+
+static inline Pattern pattern_of_rewrite(WasteKind kind) {
+    return FIRST_REWRITE_PATTERN + (kind - FIRST_REWRITE);
+}
+
+static inline WasteKind rewrite_of_pattern(Pattern pattern) {
+    return FIRST_REWRITE + (pattern - FIRST_REWRITE_PATTERN);
+}
 
 typedef struct {
     Structure structure;
@@ -30,6 +39,7 @@ typedef struct {
 typedef struct {
     double share; /* of the site's FLOPs; 0 where it has none of this kind */
     double seconds;
+    bool merits_rewrite; /* it is of such a kind, and large enough to be a target */
 } Waste;
 
 typedef struct Finding {
@@ -80,6 +90,12 @@ typedef struct {
     size_t site_count;
 } Target;
 
+/* Whether it rests on a sample of a result's elements. Such targets come last, and are no part of
+ * the predicted speed-up. */
+static inline bool target_is_sampled(const Target *target) {
+    return target->kind == pattern_of_rewrite(WASTE_UNREAD);
+}
+
 /* The whole program. Each figure is NaN where some input does not say how long it ran. */
 typedef struct {
     double seconds;
@@ -127,6 +143,7 @@ typedef struct {
     size_t structure_target_count;
     MotifFinding *motifs; /* costliest first */
     size_t motif_count;
+    char *hint;      /* a printable sentence on what to try next; or NULL */
     StringSet notes; /* printable sentences that every report shows */
 } Findings;
 

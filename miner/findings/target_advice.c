@@ -3,6 +3,7 @@
 #include "core/trace/frame_names.h"
 #include "miner/base/units.h"
 #include "miner/findings/remedies.h"
+#include "miner/findings/rewrites.h"
 #include "miner/findings/switches.h"
 
 #include <ctype.h>
@@ -118,8 +119,8 @@ static void advise_across(const Target *target, Text *advice) {
                 show_count(calls).text);
 }
 
-/* The evidence and advice of its first site. Where the site lies in a library, it says where. */
-static void advise_as_site(const Target *target, Edit edit, bool has_switch, Text *advice) {
+/* Where the first site lies in a library, it says where. */
+static void add_whereabouts(const Target *target, Edit edit, Text *advice) {
     const Finding *finding = target->sites[0];
     if (callee_of(edit, target->text)) {
         text_add(advice, "Inside ");
@@ -128,6 +129,20 @@ static void advise_as_site(const Target *target, Edit edit, bool has_switch, Tex
     } else {
         text_format(advice, "At this %s, ", routine_name(finding->site->routine));
     }
+}
+
+static void advise_as_rewrite(const Target *target, Edit edit, Text *advice) {
+    Text remedy = {0};
+    add_whereabouts(target, edit, advice);
+    advise_rewrite(target->sites[0], rewrite_of_pattern(target->kind), advice, &remedy);
+    text_format(advice, ". %s", text_string(&remedy));
+    text_free(&remedy);
+}
+
+/* The evidence and advice of its first site. */
+static void advise_as_site(const Target *target, Edit edit, bool has_switch, Text *advice) {
+    const Finding *finding = target->sites[0];
+    add_whereabouts(target, edit, advice);
     text_format(advice, "%s.", finding->evidence);
     if (!has_switch) {
         text_format(advice, " %s%s%s", finding->advice, finding->warning[0] ? " " : "",
@@ -147,7 +162,9 @@ char *target_advice(const Target *target, const Edits *edits) {
     bool may_be_solve = factoring.clause && !factoring.also_solves;
     bool wraps_sites = target->site_count > 1 || first->pattern == PATTERN_INVARIANT;
     Text advice = {0};
-    if (target->kind == PATTERN_ACROSS) {
+    if (target->kind >= FIRST_REWRITE_PATTERN) {
+        advise_as_rewrite(target, edit, &advice);
+    } else if (target->kind == PATTERN_ACROSS) {
         advise_across(target, &advice);
     } else if (repeats && edit.repeats_whole && wraps_sites && !remedy && !may_be_solve) {
         advise_whole(target, edit, &advice);

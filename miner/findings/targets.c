@@ -20,21 +20,40 @@ typedef struct {
     double savings;
 } Saving;
 
-static size_t list_savings(const Findings *findings, Saving *parts) {
-    size_t count = 0;
-    for (size_t i = 0; i < findings->site_count; i++) {
-        const Finding *finding = &findings->sites[i];
-        const Tally *tally = &finding->site->tally;
-        double ns = finding->exact ? fmin(tally_needless_ns(tally), (double)tally->ns) : 0;
-        if (finding->exact) {
-            parts[count++] = (Saving){finding, finding->pattern, ns, finding->savings};
-        }
-        double across_ns = fmin(tally->across.ns, (double)tally->ns - ns);
-        if (across_ns > 0 && tally->across.flops > LEAST_ACROSS * (double)tally->flops) {
-            parts[count++] = (Saving){finding, PATTERN_ACROSS, across_ns, 0};
+typedef struct {
+    Saving *items;
+    size_t count;
+} Savings;
+
+static void savings_add(Savings *savings, Saving saving) {
+    savings->items = with_room(savings->items, savings->count, sizeof saving);
+    savings->items[savings->count++] = saving;
+}
+
+/* No nanosecond of the site goes to two of them. */
+static void list_savings(const Finding *finding, Savings *savings) {
+    const Tally *tally = &finding->site->tally;
+    bool reuses = finding->exact && finding->verdict != VERDICT_REWRITE;
+    double reuse_ns = reuses ? fmin(tally_needless_ns(tally), (double)tally->ns) : 0;
+    double left_ns = (double)tally->ns - reuse_ns;
+    double reuse_savings = finding->savings;
+    for (WasteKind kind = FIRST_REWRITE; kind < WASTE_KIND_COUNT; kind++) {
+        if (finding->wastes[kind].merits_rewrite) {
+            double ns = fmin(tally->wastes[kind].ns, left_ns);
+            double share =
+                kind == WASTE_BATCH ? 0 : finding->cost_share * finding->wastes[kind].share;
+            savings_add(savings, (Saving){finding, pattern_of_rewrite(kind), ns, share});
+            left_ns -= ns;
+            reuse_savings -= share;
         }
     }
-    return count;
+    if (reuses) {
+        savings_add(savings, (Saving){finding, finding->pattern, reuse_ns, reuse_savings});
+    }
+    double across_ns = fmin(tally->across.ns, left_ns);
+    if (across_ns > 0 && tally->across.flops > LEAST_ACROSS * (double)tally->flops) {
+        savings_add(savings, (Saving){finding, PATTERN_ACROSS, across_ns, 0});
+    }
 }
 
 static int falling(double a, double b) {
@@ -46,13 +65,15 @@ static int by_saving(const void *left, const void *right) {
     const Saving *a = left;
     const Saving *b = right;
     int order = falling(a->savings, b->savings);
-    return order ? order : (a->finding > b->finding) - (a->finding < b->finding);
+    order = order ? order : (a->finding > b->finding) - (a->finding < b->finding);
+    return order ? order : (int)a->kind - (int)b->kind;
 }
 
 static int by_seconds(const void *left, const void *right) {
     const Target *a = left;
     const Target *b = right;
-    int order = falling(a->seconds, b->seconds);
+    int order = target_is_sampled(a) - target_is_sampled(b);
+    order = order ? order : falling(a->seconds, b->seconds);
     order = order ? order : falling(a->savings, b->savings);
     return order ? order : (a->sites[0] > b->sites[0]) - (a->sites[0] < b->sites[0]);
 }
@@ -98,7 +119,8 @@ static void gather(Findings *findings, const Saving *parts, size_t count) {
     Edits edits = edits_survey(findings, &sources);
     Map places = {0};
     findings->targets = allocate(count, sizeof(Target));
-    for (const Saving *part = parts; part < parts + count; part++) {
+    for (size_t i = 0; i < count; i++) {
+        const Saving *part = &parts[i];
         const Frame *frame = edit_for(&edits, part->finding).frame;
         MapEntry *place =
             map_entry(&places, nonzero(mix(frame ? line_key_of(frame) : 0, family_of(part->kind))));
@@ -123,11 +145,15 @@ void rank_targets(Findings *findings) {
     Program *program = &findings->program;
     *program =
         elapsed->is_unknown ? (Program){NAN, NAN, NAN} : (Program){elapsed->program_ns / 1e9, 0, 0};
-    Saving *parts = allocate(2 * findings->site_count, sizeof *parts);
-    size_t count = list_savings(findings, parts);
-    qsort(parts, count, sizeof *parts, by_saving);
-    gather(findings, parts, count);
-    free(parts);
+    Savings savings = {0};
+    for (size_t i = 0; i < findings->site_count; i++) {
+        list_savings(&findings->sites[i], &savings);
+    }
+    if (savings.count > 0) {
+        qsort(savings.items, savings.count, sizeof(Saving), by_saving);
+    }
+    gather(findings, savings.items, savings.count);
+    free(savings.items);
     qsort(findings->targets, findings->target_count, sizeof(Target), by_seconds);
     if (elapsed->is_unknown) {
         return;
@@ -137,7 +163,8 @@ void rank_targets(Findings *findings) {
         program->seen_share = fmin(
             1, program->seen_share + findings_program_share(findings, tally, (double)tally->ns));
     }
-    for (size_t i = 0; i < findings->target_count; i++) {
+    for (size_t i = 0; i < findings->target_count && !target_is_sampled(&findings->targets[i]);
+         i++) {
         program->saved_share =
             fmin(MOST_SAVED, program->saved_share + findings->targets[i].program_share);
     }

@@ -1,6 +1,7 @@
 #include "miner/report/edit_list.h"
 
 #include "core/trace/frame_names.h"
+#include "miner/analysis/flow/unread.h"
 #include "miner/base/escape.h"
 #include "miner/base/units.h"
 #include "miner/findings/cache_gain.h"
@@ -10,7 +11,9 @@
 
 enum { DEFAULT_EDITS = 5, INDENT = 5 };
 
-static const char *const TITLE = "Edits that save most";
+/* Exact targets, and then those from a sample. */
+static const char *const TITLES[] = {
+    "Edits that save most", "Results that are hardly read (from a sample of their elements)"};
 
 static void add_place(Text *text, const Target *target) {
     if (target->frame) {
@@ -33,7 +36,8 @@ static void add_gain(Text *text, const Target *target, const Findings *findings)
 
 /* One entry of the ranking, in words. */
 typedef struct {
-    size_t number; /* from 1 */
+    size_t number; /* from 1, under each title */
+    const char *title;
     const Target *target;
     Text place, gain, scope;
     Text shortcut; /* a sentence, or empty */
@@ -57,10 +61,13 @@ static void describe(Entry *entry, const Findings *findings) {
 static size_t show_entries(const Findings *findings, const ReportOptions *options,
                            void (*show)(const Entry *entry, void *out), void *out) {
     size_t top = options->top ? options->top : DEFAULT_EDITS;
-    size_t picked = 0;
+    size_t picked[2] = {0};
     for (size_t i = 0; i < findings->target_count; i++) {
-        if (target_matches(&findings->targets[i], options->site) && picked++ < top) {
-            Entry entry = {.number = picked, .target = &findings->targets[i]};
+        const Target *target = &findings->targets[i];
+        bool is_sampled = target_is_sampled(target);
+        if (target_matches(target, options->site) && picked[is_sampled]++ < top) {
+            Entry entry = {
+                .number = picked[is_sampled], .title = TITLES[is_sampled], .target = target};
             describe(&entry, findings);
             show(&entry, out);
             text_free(&entry.place);
@@ -69,7 +76,7 @@ static size_t show_entries(const Findings *findings, const ReportOptions *option
             text_free(&entry.shortcut);
         }
     }
-    return picked > top ? picked - top : 0;
+    return (picked[0] > top ? picked[0] - top : 0) + (picked[1] > top ? picked[1] - top : 0);
 }
 
 static void print_line(Terminal *terminal, Style style, const char *line) {
@@ -82,7 +89,7 @@ static void print_line(Terminal *terminal, Style style, const char *line) {
 
 static void print_entry(const Entry *entry, void *terminal) {
     if (entry->number == 1) {
-        terminal_heading(terminal, TITLE);
+        terminal_heading(terminal, entry->title);
     }
     terminal_newline(terminal);
     terminal_print(terminal, STYLE_PLAIN, "%3zu.", entry->number);
@@ -105,11 +112,17 @@ void print_edits(Terminal *terminal, const Findings *findings, const ReportOptio
                        show_count(hidden).text, plural(hidden));
         terminal_newline(terminal);
     }
+    if (findings->hint) {
+        terminal_newline(terminal);
+        terminal_print(terminal, STYLE_PLAIN, "%s", findings->hint);
+        terminal_newline(terminal);
+    }
 }
 
 static void add_markdown_entry(const Entry *entry, void *page) {
     if (entry->number == 1) {
-        text_format(page, "\n### %s\n\n| Saves | Line | Edit |\n| ---: | --- | --- |\n", TITLE);
+        text_format(page, "\n### %s\n\n| Saves | Line | Edit |\n| ---: | --- | --- |\n",
+                    entry->title);
     }
     text_add(page, "| ");
     add_markdown_text(page, text_string(&entry->gain));
@@ -127,8 +140,13 @@ static void add_markdown_entry(const Entry *entry, void *page) {
 void add_markdown_edits(Text *page, const Findings *findings, const ReportOptions *options) {
     size_t hidden = show_entries(findings, options, add_markdown_entry, page);
     if (hidden > 0) {
-        text_format(page, "\n%s: %s not shown; `--top N` shows more.\n", TITLE,
+        text_format(page, "\n%s: %s not shown; `--top N` shows more.\n", TITLES[0],
                     show_count(hidden).text);
+    }
+    if (findings->hint) {
+        text_add(page, "\n");
+        add_markdown_text(page, findings->hint);
+        text_add(page, "\n");
     }
 }
 
@@ -142,7 +160,8 @@ static void add_element(Text *page, const char *tag, const char *class, const ch
 
 static void add_html_entry(const Entry *entry, void *page) {
     if (entry->number == 1) {
-        text_format(page, "<section id=\"edits\" class=\"card\"><h2>%s</h2><ol>", TITLE);
+        text_format(page, "%s<h2>%s</h2><ol>", ((Text *)page)->length > 0 ? "</ol>" : "",
+                    entry->title);
     }
     text_add(page, "<li>");
     add_element(page, "b", "name", text_string(&entry->place));
@@ -155,16 +174,18 @@ static void add_html_entry(const Entry *entry, void *page) {
 }
 
 void add_html_edits(Text *page, const Findings *findings, const ReportOptions *options) {
-    size_t length = page->length;
-    size_t hidden = show_entries(findings, options, add_html_entry, page);
-    if (page->length > length) {
-        text_add(page, "</ol>");
-        if (hidden > 0) {
-            text_format(page, "<p class=\"muted\">and %s more; --top N shows more</p>",
-                        show_count(hidden).text);
-        }
-        text_add(page, "</section>");
+    Text lists = {0};
+    size_t hidden = show_entries(findings, options, add_html_entry, &lists);
+    text_add(&lists, lists.length > 0 ? "</ol>" : "");
+    if (hidden > 0) {
+        text_format(&lists, "<p class=\"muted\">and %s more; --top N shows more</p>",
+                    show_count(hidden).text);
     }
+    add_element(&lists, "p", "muted", findings->hint ? findings->hint : "");
+    if (lists.length > 0) {
+        text_format(page, "<section id=\"edits\" class=\"card\">%s</section>", text_string(&lists));
+    }
+    text_free(&lists);
 }
 
 static json_t *edit_json(const Target *target) {
@@ -187,6 +208,8 @@ static json_t *target_json(const Target *target, const Findings *findings, const
     json_t *object = json_object();
     json_put(object, "edit", edit_json(target));
     json_put(object, "kind", json_text(pattern_name(target->kind)));
+    json_put(object, "confidence",
+             json_figure(target_is_sampled(target) ? UNREAD_CONFIDENCE : NAN));
     json_put(object, "seconds", json_figure(findings->seconds > 0 ? target->seconds : NAN));
     json_put(object, "program_share", json_figure(target->program_share));
     json_put(object, "advice", json_text(target->advice));

@@ -24,6 +24,10 @@ static void add_cost_headline(Text *text, const Findings *findings) {
     }
 }
 
+static bool has_exact_targets(const Findings *findings) {
+    return findings->target_count > 0 && !target_is_sampled(findings->targets);
+}
+
 bool has_prediction(const Findings *findings) {
     return findings->calls > 0 && findings->coverage > 0 && !isnan(findings->program.seconds);
 }
@@ -44,7 +48,7 @@ void add_headline(Text *text, const Findings *findings) {
     } else if (program->seen_share < LITTLE_SEEN) {
         text_format(text, "Little of this run was seen: %s of its time",
                     show_share(program->seen_share).text);
-    } else if (findings->target_count > 0) {
+    } else if (has_exact_targets(findings)) {
         text_format(text, "Little is at stake: %s of the run",
                     show_share(program->saved_share).text);
     } else {
@@ -56,14 +60,14 @@ void add_prediction(Text *text, const Findings *findings) {
     const Program *program = &findings->program;
     text_format(text, "It ran for %s, and the linear algebra that was seen took %s of that.",
                 show_seconds(program->seconds).text, show_share(program->seen_share).text);
-    if (findings->target_count > 0) {
+    if (has_exact_targets(findings)) {
         text_format(text, " Exact edits save %s of the run.",
                     show_share(program->saved_share).text);
     } else if (program->seen_share < LITTLE_SEEN) {
         text_add(text, " No exact saving found.");
     }
     double delayed = ratio(findings->delayed_seconds, findings->seconds);
-    if (findings->target_count > 0 && delayed >= MUCH_DELAYED) {
+    if (has_exact_targets(findings) && delayed >= MUCH_DELAYED) {
         text_format(text,
                     " The machine was busy: the seconds saved leave out the %s of their time for "
                     "which calls waited for a processor.",

@@ -17,6 +17,8 @@ static void print_headline(Terminal *terminal, const Findings *findings) {
                            show_seconds(findings->seconds).text);
         }
         terminal_print(terminal, STYLE_PLAIN, ".");
+    } else if (findings->site_count > 0 && findings->sites[0].exact) {
+        terminal_print(terminal, STYLE_GOOD, "The same FLOPs can be done in less time.");
     } else {
         terminal_print(terminal, STYLE_BOLD, "No exact saving found.");
     }

@@ -173,6 +173,7 @@ void settings_load(void) {
         .sketch =
             (SketchMode)choose("OPSCOPE_SKETCH", SKETCH_NAMES, "off, auto or all; using auto"),
         .cache = load_cache_settings(),
+        .watches = is_on("OPSCOPE_WATCH"),
         .quiet = is_on("OPSCOPE_QUIET"),
     };
     settings.records = !settings.cache.is_on || settings.trace[0];

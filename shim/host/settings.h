@@ -36,6 +36,7 @@ typedef struct {
     SketchMode sketch;
     CacheSettings cache;
     bool records;
+    bool watches;
     bool quiet;
     bool debug;
 } Settings;

@@ -11,6 +11,7 @@ typedef struct {
     bool sketched;
     uint64_t start; /* by clock_ns, where the plan has the call timed */
     Digests digests;
+    CallDetail detail;
     SampleCell samples[FACTOR_COUNT];
 } Observation;
 

@@ -3,9 +3,11 @@
 #include "core/base/mix.h"
 #include "core/trace/call_detail.h"
 #include "shim/host/float_state.h"
+#include "shim/host/settings.h"
 #include "shim/record/sketching.h"
+#include "shim/record/watching.h"
 
-enum { KILOFLOP_BITS = 10 };
+enum { KILOFLOP_BITS = 10, LEAST_SPECIAL_FLOPS = 1 << 16 };
 
 /* Before the call, since many routines overwrite their inputs. */
 __attribute__((noinline)) static void fingerprint_factors(Thread *thread, const ThreadSite *site,
@@ -37,11 +39,27 @@ __attribute__((noinline)) static void fingerprint_factors(Thread *thread, const 
     }
 }
 
+static void look_back(Thread *thread, ThreadSite *site, Observation *observation) {
+    const Call *call = &observation->call;
+    observation->detail = (CallDetail){0};
+    if (!plan_sees_neighbours(&observation->plan)) {
+        return;
+    }
+    flow_find_origins(&thread->flow, &site->flow, call, thread->sequence + 1, &observation->detail);
+    if (call->routine.family == FAMILY_GEMV) {
+        batches_look_ahead(&latest_row_of(&thread->sites, site)->vectors, call);
+    }
+}
+
 void observe_before(Thread *thread, ThreadSite *site, Observation *observation) {
+    if (settings.watches && may_watch(&observation->call)) {
+        watching_before(thread, &observation->call);
+    }
     budget_plan(&thread->schedule, &site->budget, &observation->call, &observation->plan);
     if (observation->plan.fingerprint) {
         FloatState host = float_state_hold();
         fingerprint_factors(thread, site, observation);
+        look_back(thread, site, observation);
         float_state_release(host);
     }
     observation->sketched =
@@ -74,14 +92,50 @@ static Span flags_of(LatestRow *latest, const Call *call) {
     return text_span(&latest->flags);
 }
 
-static Span detail_of(Thread *thread, const Call *call, const Digests *digests) {
-    CallDetail detail = {.result_bytes = call_result_bytes(call)};
+static void find_special_factor(const LatestRow *latest, Observation *observation,
+                                Special specials[FACTOR_COUNT]) {
+    const Call *call = &observation->call;
+    CallDetail *detail = &observation->detail;
+    if (!is_general_product(call->routine) || call->flops < LEAST_SPECIAL_FLOPS) {
+        return;
+    }
+    for (Role role = 0; role < FACTOR_COUNT; role++) {
+        const LatestFactor *known = &latest->factors[role];
+        bool is_known = known->digest == observation->digests.factors[role] &&
+                        known->special != SPECIAL_COUNT && same_shape(call->shape, latest->shape);
+        specials[role] = is_known ? known->special : special_of(&call->operands[role]);
+        if (specials[role] && (!detail->special || specials[role] < detail->special)) {
+            detail->special = specials[role];
+            detail->special_role = role;
+        }
+    }
+    if (!detail->special && call->routine.family == FAMILY_GEMM &&
+        operands_are_transposes(&call->operands[ROLE_LHS], &call->operands[ROLE_RHS])) {
+        detail->special = SPECIAL_SYMMETRIC;
+    }
+}
+
+static void look_ahead(Thread *thread, ThreadSite *site, LatestRow *latest,
+                       Observation *observation) {
+    const Call *call = &observation->call;
+    const uint64_t *factors = observation->digests.factors;
+    flow_keep_result(&thread->flow, &site->flow, call, thread->sequence, factors,
+                     &observation->detail);
+    observation->detail.is_batched = call->routine.family == FAMILY_GEMV &&
+                                     batches_is_member(&latest->vectors, factors[ROLE_LHS]);
+}
+
+static Span detail_of(Thread *thread, Observation *observation) {
+    const Call *call = &observation->call;
+    CallDetail *detail = &observation->detail;
+    detail->result_bytes = is_product(call->routine) ? 0 : call_result_bytes(call);
     if (call->method != METHOD_NONE && !call->has_hidden_input) {
-        detail.factorization = fingerprint_factorization(call, digests->factors[ROLE_LHS]);
-        detail.factoring_flops = call->factoring_flops;
+        detail->factorization =
+            fingerprint_factorization(call, observation->digests.factors[ROLE_LHS]);
+        detail->factoring_flops = call->factoring_flops;
     }
     text_truncate(&thread->detail, 0);
-    call_detail_encode(&detail, &thread->detail);
+    call_detail_encode(detail, &thread->detail);
     return thread->detail.failed ? span_of("") : text_span(&thread->detail);
 }
 
@@ -118,9 +172,12 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
                     .drawn = observation->plan.drawn,
                     .lhs_sample = observation->samples[ROLE_LHS],
                     .rhs_sample = observation->samples[ROLE_RHS]};
-    if (!is_product(call->routine)) {
-        row.detail = detail_of(thread, call, digests);
+    Special specials[FACTOR_COUNT] = {0};
+    if (plan_sees_neighbours(&observation->plan)) {
+        find_special_factor(latest, observation, specials);
+        look_ahead(thread, site, latest, observation);
     }
+    row.detail = detail_of(thread, observation);
     if (observation->plan.examine) {
         examine_parts(thread, site, observation, &row);
     }
@@ -137,8 +194,9 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
     recorder_unlock(&thread->recorder);
     latest->shape = call->shape;
     for (Role role = 0; role < FACTOR_COUNT; role++) {
-        latest->factors[role] =
-            (LatestFactor){digests->factors[role], observation->samples[role].sample};
+        latest->factors[role] = (LatestFactor){
+            digests->factors[role], observation->samples[role].sample,
+            plan_sees_neighbours(&observation->plan) ? specials[role] : SPECIAL_COUNT};
     }
 }
 
@@ -160,6 +218,9 @@ void observe_after(Thread *thread, ThreadSite *site, Observation *observation, u
     }
     if (observation->sketched) {
         sketch_result(thread, site, call);
+    }
+    if (settings.watches && may_watch(call)) {
+        watching_after(thread, site, call);
     }
 }
 

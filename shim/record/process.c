@@ -95,6 +95,7 @@ void process_abandon(Process *process) {
     output_abandon(&process->output);
     for (Thread *thread = process->threads; thread; thread = thread->next) {
         live_abandon_buffer(thread->recorder.buffer);
+        thread_stop_watching(thread);
     }
 }
 

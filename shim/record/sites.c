@@ -109,6 +109,7 @@ static ThreadSite *learn_site(ThreadSites *sites, const CallPoint *point, const 
     ThreadSite *own = site ? map_block(&sites->by_id, site->id, sizeof *own) : NULL;
     if (own) {
         own->site = site;
+        own->flow.id = (uint32_t)site->id;
     }
     return own;
 }

@@ -2,10 +2,13 @@
 #ifndef OPSCOPE_SHIM_RECORD_SITES_H
 #define OPSCOPE_SHIM_RECORD_SITES_H
 
+#include "core/content/special.h"
 #include "shim/blas/callee.h"
 #include "shim/callers/call_points.h"
+#include "shim/reuse/batches.h"
 #include "shim/reuse/budget.h"
 #include "shim/reuse/delta.h"
+#include "shim/reuse/flow.h"
 #include "shim/trace/recorder.h"
 
 /* A process's sites. Starts zeroed but for `output`. */
@@ -18,6 +21,7 @@ typedef struct {
 typedef struct {
     uint64_t digest;
     Sample sample;
+    Special special; /* SPECIAL_COUNT where it was not looked at */
 } LatestFactor;
 
 /* What one thread keeps about a site, so that recording shares nothing. Never freed. */
@@ -27,6 +31,8 @@ typedef struct ThreadSite {
     uint64_t next_sketched_call;
     uint64_t sketched_contents[FACTOR_COUNT];
     DeltaHints hints;
+    FlowSite flow;
+    uint64_t watched_results;
     Counter *counter; /* the one that it used last */
     Counter *served;
     uint64_t ns_per_kiloflop; /* of its latest timed call */
@@ -40,6 +46,7 @@ typedef struct {
     uint64_t block;
     Shape shape;
     LatestFactor factors[FACTOR_COUNT];
+    VectorRun vectors;
 } LatestRow;
 
 /* More than a block has rows. */
@@ -61,6 +68,7 @@ static inline LatestRow *latest_row_of(ThreadSites *sites, const ThreadSite *sit
         row->site = site;
         row->block = 0;
         row->shape = (Shape){0};
+        row->vectors = (VectorRun){0};
     }
     return row;
 }

@@ -14,6 +14,13 @@ _Thread_local ThisThread this_thread;
 static pthread_key_t end_of_thread;
 static bool has_end_of_thread;
 
+void thread_stop_watching(Thread *thread) {
+    if (thread->watch.site) {
+        watchpoints_disarm(&thread->watch.points);
+        thread->watch.site = NULL;
+    }
+}
+
 /* A jump may have left any of it half changed, but for its rows, which leave with the process's. */
 static void abandon(Thread *thread) {
     recorder_mark_call(&thread->recorder, false);
@@ -56,6 +63,8 @@ static void detach(void *unused) {
         recorder_flush_with_clock(&thread->recorder);
         lock_release(&thread->recorder.lock);
         history_free(&thread->history);
+        thread->flow = (Flow){0};
+        thread_stop_watching(thread);
         thread->in_use = false;
     }
     errno = host_errno;

@@ -4,6 +4,16 @@
 
 #include "shim/cache/ledger.h"
 #include "shim/record/sites.h"
+#include "shim/reuse/watchpoints.h"
+
+/* The result that a thread is watching. */
+typedef struct {
+    const TraceSite *site; /* NULL for none */
+    WatchPlace places[WATCHED_ELEMENTS];
+    unsigned waited_calls;
+    bool has_worked;
+    Watchpoints points;
+} Watch;
 
 /* Never freed: when its thread ends, the next new one takes it over. */
 typedef struct Thread {
@@ -15,6 +25,8 @@ typedef struct Thread {
     Schedule schedule;
     Witnesses witnesses;
     History history;
+    Flow flow;
+    Watch watch;
     Ledgers ledgers;
     Text detail; /* of its latest row */
     Recorder recorder;
@@ -45,6 +57,8 @@ void thread_attach(Thread *thread);
 /* For a thread that is `busy` as it calls the shim. True where a signal handler has interrupted the
  * shim. Otherwise one has left it by siglongjmp, and the thread starts afresh. */
 bool thread_is_interrupted(Caller caller);
+
+void thread_stop_watching(Thread *thread);
 
 void thread_set_label(const char *label);
 

@@ -42,6 +42,11 @@ typedef struct {
     uint64_t drawn; /* 0, or one in how many is drawn by content, as this one was */
 } Plan;
 
+/* Whether the calls around it are fingerprinted too. */
+static inline bool plan_sees_neighbours(const Plan *plan) {
+    return plan->fingerprint && !(plan->drawn > 0 && plan->weight == 1);
+}
+
 void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan);
 
 /* Tells it that the latest call reused parts of one made `distance` examined calls earlier. */

@@ -260,6 +260,7 @@ static void describe_process(Text *detail, uint64_t generation) {
     detail_add(detail, "host", host);
     detail_add(detail, "detail", detail_name(settings.detail));
     detail_add(detail, "sketch", sketch_mode_name(settings.sketch));
+    detail_add_number(detail, "watch", settings.watches);
 }
 
 /* 0 where the calendar was set back meanwhile. */

@@ -1,6 +1,7 @@
 #include "shim/trace/output_file.h"
 
 #include "core/files/unwritten.h"
+#include "shim/host/descriptors.h"
 #include "shim/host/harmless_write.h"
 #include "shim/host/lock.h"
 #include "shim/host/message.h"
@@ -10,10 +11,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-/* The host keeps getting the low numbers that it would without us. From 64 on, the kernel would
- * have to grow the table, which stalls a threaded process. */
-enum { LOWEST_DESCRIPTOR = 48 };
 
 enum { MOST_ATTEMPTS = 16 };
 
@@ -35,13 +32,7 @@ static bool lock_for_joining(int descriptor) {
 }
 
 static int open_high(const char *path, int flags) {
-    int low = open(path, flags | O_RDWR | O_APPEND | O_CLOEXEC | O_NOCTTY, 0666);
-    int high = low < 0 ? -1 : fcntl(low, F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR);
-    if (high < 0) {
-        return low;
-    }
-    close(low);
-    return high;
+    return move_out_of_the_way(open(path, flags | O_RDWR | O_APPEND | O_CLOEXEC | O_NOCTTY, 0666));
 }
 
 int trace_file_reopen(const char *path) {

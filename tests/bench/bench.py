@@ -21,6 +21,7 @@ from turns import Run, race
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent.parent / "build"
 GEMM = BUILD / "tests" / "programs" / "bench_gemm"
+MINER = BUILD / "bin" / "opscope-mine"
 REMEDIES = HERE / "remedies.py"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "opscope"
 QUIET = {"OPSCOPE_QUIET": 1}
@@ -117,7 +118,6 @@ def programs(pairs):
 def predictions(pairs):
     """The share of a run that the report says can be saved, and the share that the remedy saves."""
     python = CACHE / "full" / "bin" / "python"
-    miner = BUILD / "bin" / "opscope-mine"
     for name in ("time_steps", "sampler", "exponential", "duplicates"):
         command = [python, REMEDIES, name]
         predicted, saved = [], []
@@ -125,12 +125,30 @@ def predictions(pairs):
             # Not in turns: a process that is stopped still ages.
             (plain,), (fixed,) = race(Run(command)), race(Run([*command, "--fixed"]))
             race(Run(command, SHIM | {"OPSCOPE_TRACE": f"{name}.csv"}))
-            mined = subprocess.check_output([miner, "--format", "json", f"{name}.csv"])
+            mined = subprocess.check_output([MINER, "--format", "json", f"{name}.csv"])
             predicted.append(100 - 100 / json.loads(mined)["predicted_speedup"])
             saved.append(100 - 100 * fixed / plain)
         real = statistics.median(saved)
         show(f"{name}: saved by the remedy", saved, digits=0, unit="%")
         show("  predicted", predicted, f"{0.6 * real:.0f} to {real + 5:.0f}%", 0, "%")
+
+
+def rewrites(pairs):
+    """The seconds that the report says a rewrite saves, and those that it does."""
+    kinds = "order inverse symmetric transposed diagonal identity triangular constant zero batch"
+    for kind in *kinds.split(), "unread":
+        command = [CACHE / "full" / "bin" / "python", HERE / "rewrites.py", kind]
+        recording = SHIM | {"OPSCOPE_TRACE": f"{kind}.csv", "OPSCOPE_WATCH": int(kind == "unread")}
+        predicted, saved = [], []
+        for _ in range(pairs):
+            race(timing := Run([*command, "--saving"]))
+            race(Run(command, recording))
+            mined = subprocess.check_output([MINER, "--format", "json", f"{kind}.csv"])
+            targets = json.loads(mined)["targets"]
+            predicted.append(sum(t["seconds"] for t in targets if t["kind"] == kind) * 1e3)
+            saved.append(float(timing.output) * 1e3)
+        show(f"{kind}: saved by the rewrite", saved, digits=0, unit=" ms")
+        show("  predicted", predicted, f"{1.25 * statistics.median(saved):.0f} ms", 0, " ms")
 
 
 def speed_ups(pairs, command, *options, threads=1, fresh_folder=False):
@@ -197,7 +215,7 @@ def mining(pairs):
         race(Run([GEMM, 8, 8, 8, calls, "many-sites"], SHIM | settings))
         os.sync()
         race(Run(["wc", "-l", f"{calls}.csv"]))  # into the page cache
-        return Run([BUILD / "bin" / "opscope-mine", f"{calls}.csv"], threads=2)
+        return Run([MINER, f"{calls}.csv"], threads=2)
 
     small = miner_of(3_000_000)
     python = CACHE / "full" / "bin" / "python"
@@ -247,7 +265,7 @@ def variations(pairs):
 
 def main():
     measures = (products, tiny, threads, programs, predictions, start, mining, variations)
-    measures += (cache, generation, no_repeats)
+    measures += (rewrites, cache, generation, no_repeats)
     groups = {measure.__name__: measure for measure in measures}
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--pairs", type=int, default=9, help="of runs for each figure (9)")

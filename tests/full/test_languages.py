@@ -80,6 +80,19 @@ class TestR:
             assert name.startswith(f"model.R:{marked_line(R, mark)}{library}")
             assert "identity" not in name and "twice" not in name and "tryCatch" not in name
 
+    def test_rewrites_are_in_r(self, rscript):
+        report = with_lines(rscript, "formulas")
+        expected = {
+            "symmetric": "crossprod(x)",
+            "inverse": "solve(a, b)",
+            "order": "A %*% (B %*% C)",
+            "diagonal": "d * b",
+            "transposed": "t(p)",
+        }
+        assert sorted(target["kind"] for target in report["targets"]) == sorted(expected)
+        for kind, advice in expected.items():
+            assert advice in target_at(report, R, kind)["advice"]
+
     def test_mclapply(self, rscript):
         report = with_lines(rscript, "workers")
         assert work_at(report, R, "worker") == (4, 2) and report["complete"]

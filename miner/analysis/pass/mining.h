@@ -49,6 +49,7 @@ typedef struct {
     StringSet notes; /* sentences for every report */
     StringSet gaps;  /* sentences too, each a reason why calls may be missing */
     bool inexact;    /* some input had samples and no hashes */
+    bool was_watched;
     bool has_summary, has_untimed_summary; /* among its inputs */
     unsigned versions_behind;              /* how many minor versions old its oldest recording is */
 } Mining;

@@ -25,6 +25,7 @@ Stream *process_stream(ProcessHistory *process, Site *site) {
 
 void process_rest(ProcessHistory *process) {
     recent_calls_finish(&process->recent);
+    results_finish(&process->results);
     for (size_t i = 0; i < process->stream_count; i++) {
         near_free(&process->streams[i]->near);
         drift_free(&process->streams[i]->drift);

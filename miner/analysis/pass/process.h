@@ -2,6 +2,7 @@
 #ifndef OPSCOPE_MINER_ANALYSIS_PASS_PROCESS_H
 #define OPSCOPE_MINER_ANALYSIS_PASS_PROCESS_H
 
+#include "miner/analysis/flow/results.h"
 #include "miner/analysis/pass/site.h"
 #include "miner/analysis/reuse/across.h"
 #include "miner/analysis/reuse/drift.h"
@@ -35,6 +36,7 @@ struct ProcessHistory {
     size_t stream_count;
     Map streams_by_site;
     RecentCalls recent;
+    Results results;
 };
 
 /* The caller frees it once the process's last row has been added. */

@@ -1,6 +1,8 @@
 #include "miner/analysis/pass/reuse.h"
 
 #include "core/base/mix.h"
+#include "miner/analysis/flow/single.h"
+#include "miner/analysis/flow/unread.h"
 #include "miner/base/memory.h"
 
 #include <math.h>
@@ -123,19 +125,44 @@ static double copied_share(const CallRecord *call) {
     return best;
 }
 
+/* For the share of the call that reuse has left. Returns the share that it takes. */
+static double add_rewrite(Site *site, const CallRecord *call, Claim claim, double left) {
+    if (claim.flops_share == 0) {
+        return 0;
+    }
+    claim.flops_share *= left;
+    claim.time_share *= left;
+    estimate_waste(&site->estimator, call, claim, &site->tally);
+    site->tally.special_calls[call->detail.special_role] += call->detail.special != 0;
+    if (claim.kind == WASTE_TRANSPOSED && call->transposed_site) {
+        note_partner(&site->tally, claim.kind, call->transposed_site);
+    }
+    site->tally.witnessed_calls += call->witnessed && claim.kind != WASTE_BATCH;
+    return claim.flops_share;
+}
+
 void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, double tolerance) {
     Site *site = stream->site;
     Tally *tally = &site->tally;
     Outcome outcome = {0};
     outcome.repeat = !call->inexact && find_repeat(stream, call, &outcome.sightings);
     outcome.match = outcome.repeat || near_match_or_add(&stream->near, call->factors, tolerance);
+    /* What LAPACK does inside is no one's to rewrite. */
+    bool may_rewrite = !outcome.repeat && !stack_is_inside_lapack(&site->stack);
+    Claim rewrite = may_rewrite ? claim_of_call(site->routine, call) : (Claim){0};
+    double kept = 1; /* the share that some finding claims */
     if (!outcome.repeat) {
         outcome.wasted_shares[WASTE_SAME_MATRIX] = refactoring_share(stream->process, call);
-        outcome.wasted_shares[WASTE_DUPLICATE_ROWS] = copied_share(call);
-        double kept = delta_share(call) + outcome.wasted_shares[WASTE_SAME_MATRIX] +
-                      outcome.wasted_shares[WASTE_DUPLICATE_ROWS];
+        bool has_copies = rewrite.flops_share == 0 || rewrite.kind >= WASTE_TRIANGULAR;
+        outcome.wasted_shares[WASTE_DUPLICATE_ROWS] = has_copies ? copied_share(call) : 0;
+        kept = delta_share(call) + outcome.wasted_shares[WASTE_SAME_MATRIX] +
+               outcome.wasted_shares[WASTE_DUPLICATE_ROWS];
+        kept += add_rewrite(site, call, rewrite, 1 - kept);
         across_add_call(across, &stream->process->member, tally, call, 1 - kept);
     }
+    results_add(&stream->process->results,
+                (FlowSite){&site->stack, site->routine, &site->estimator, tally}, call,
+                kept > 0 || !may_rewrite);
     tally->seen_repeats += outcome.repeat;
     stream->latest_call = ++stream->process->calls;
     outcome.match &= stream->calls > 0;
@@ -156,6 +183,7 @@ void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, doub
 
 void reuse_finish(Site *site) {
     estimate_finish(&site->estimator, &site->tally);
+    reading_finish(&site->tally);
     cache_curve_finish(&site->cache);
     const Tally *tally = &site->tally;
     /* Distances were measured among the sampled products, and a cache may need them all. */

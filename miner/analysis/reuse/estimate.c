@@ -21,11 +21,13 @@ void estimate_count(Estimator *estimator, const CountRecord *calls) {
     }
 }
 
-static void add_waste(WasteTally *waste, const CallRecord *call, double share, double weight) {
+/* `cost` is the call's time, or in a sample its FLOPs. */
+static void add_waste(WasteTally *waste, const CallRecord *call, double share, double weight,
+                      uint64_t cost) {
     if (share > 0) {
         waste->calls += weight;
         waste->flops += weight * share * (double)call->flops;
-        waste->ns += weight * share * (double)call->ns;
+        waste->ns += weight * share * (double)cost;
     }
 }
 
@@ -41,8 +43,6 @@ static void add_from_burst(Estimator *estimator, const CallRecord *call, Outcome
     estimator->sampled.frequent_calls += outcome.sightings == FREQUENT ? weight : 0;
     estimator->sampled.frequent_flops += outcome.sightings == FREQUENT ? flops : 0;
     estimator->sampled.matches += outcome.match && outcome.repeat == repeat ? weight : 0;
-    add_waste(&estimator->sampled.same_matrix, call, outcome.wasted_shares[WASTE_SAME_MATRIX],
-              weight);
     count_burst(&estimator->sampled.bursts, call->burst);
 }
 
@@ -64,19 +64,19 @@ static void add_delta(Estimator *estimator, const CallRecord *call, double copie
         estimator->examined_flops += call->flops;
         tally->deltas[call->delta].flops += share * (double)call->flops;
         tally->reusable_ns += share * (double)call->ns;
-        add_waste(&tally->wastes[WASTE_DUPLICATE_ROWS], call, copied, 1);
+        add_waste(&tally->wastes[WASTE_DUPLICATE_ROWS], call, copied, 1, call->ns);
         return;
     }
     double flops = (double)call->delta_weight * (double)call->flops;
     estimator->delta_sampled.flops += flops;
     estimator->delta_sampled.reused_flops[call->delta] += share * flops;
-    add_waste(&estimator->delta_sampled.copies, call, copied, (double)call->delta_weight);
+    add_waste(&estimator->delta_sampled.copies, call, copied, (double)call->delta_weight,
+              call->flops);
     count_burst(&estimator->delta_sampled.bursts, call->burst);
 }
 
 static void add_certain(const CallRecord *call, Outcome outcome, Tally *tally) {
     tally->matches += outcome.match;
-    add_waste(&tally->wastes[WASTE_SAME_MATRIX], call, outcome.wasted_shares[WASTE_SAME_MATRIX], 1);
     if (outcome.repeat) {
         tally->repeats++;
         tally->repeat_flops += (double)call->flops;
@@ -84,7 +84,21 @@ static void add_certain(const CallRecord *call, Outcome outcome, Tally *tally) {
     }
 }
 
+void estimate_waste(Estimator *estimator, const CallRecord *call, Claim claim, Tally *tally) {
+    if (claim.flops_share <= 0 || is_only_drawn(call)) {
+        return;
+    }
+    bool is_sampled = call->weight > 0;
+    WasteTally *waste = &(is_sampled ? estimator->sampled.wastes : tally->wastes)[claim.kind];
+    double weight = is_sampled ? (double)call->weight : 1;
+    waste->calls += weight;
+    waste->flops += weight * claim.flops_share * (double)call->flops;
+    waste->ns += weight * fmax(0, claim.time_share) * (double)(is_sampled ? call->flops : call->ns);
+}
+
 void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome, Tally *tally) {
+    double refactoring = outcome.wasted_shares[WASTE_SAME_MATRIX];
+    estimate_waste(estimator, call, (Claim){WASTE_SAME_MATRIX, refactoring, refactoring}, tally);
     if (call->weight == 0) {
         add_certain(call, outcome, tally);
     } else {
@@ -116,7 +130,7 @@ static void add_scaled(WasteTally *waste, const WasteTally *seen, double scale,
                        double ns_per_flop) {
     waste->calls += scale * seen->calls;
     waste->flops += scale * seen->flops;
-    waste->ns += scale * seen->flops * ns_per_flop;
+    waste->ns += scale * seen->ns * ns_per_flop;
 }
 
 /* Shares of the thinned calls, or of their FLOPs. */
@@ -177,8 +191,10 @@ static void extrapolate_repeats(const Estimator *estimator, Tally *tally) {
     add_margin(tally, all.flops, all.margin, population);
     /* Some of what the bursts took for new was a distant repeat. */
     double still_new = near.flops < 1 ? (1 - all.flops) / (1 - near.flops) : 0;
-    add_scaled(&tally->wastes[WASTE_SAME_MATRIX], &estimator->sampled.same_matrix,
-               still_new * population / estimator->sampled.flops, ns / population);
+    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+        add_scaled(&tally->wastes[kind], &estimator->sampled.wastes[kind],
+                   still_new * population / estimator->sampled.flops, ns / population);
+    }
 }
 
 static void extrapolate_deltas(const Estimator *estimator, Tally *tally) {

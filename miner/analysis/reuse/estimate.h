@@ -21,7 +21,7 @@ typedef struct {
     struct {
         double calls, flops, repeats, repeat_flops, matches;
         double frequent_calls, frequent_flops;
-        WasteTally same_matrix;
+        WasteTally wastes[WASTE_KIND_COUNT]; /* with FLOPs of equal time in place of ns */
         BurstCount bursts;
     } sampled;
     /* Of products that were not yet frequent. */
@@ -44,7 +44,7 @@ typedef struct {
     bool repeat;
     unsigned sightings; /* of its product before, as Product counts them */
     bool match;
-    double wasted_shares[WASTE_KIND_COUNT]; /* of the call's FLOPs; 0 in a repeat */
+    double wasted_shares[FIRST_REWRITE]; /* of the call's FLOPs; 0 in a repeat */
 } Outcome;
 
 /* The share of a call that rows, columns or slices would save. */
@@ -54,6 +54,16 @@ static inline double delta_share(const CallRecord *call) {
 
 /* Certain calls go straight into the tally; the rest follow in estimate_finish. */
 void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome, Tally *tally);
+
+/* A part of one call that is waste. */
+typedef struct {
+    WasteKind kind;
+    double flops_share, time_share;
+} Claim;
+
+/* For a call that estimate_call has had, at any time before the finish. */
+void estimate_waste(Estimator *estimator, const CallRecord *call, Claim claim, Tally *tally);
+
 void estimate_count(Estimator *estimator, const CountRecord *calls);
 void estimate_finish(const Estimator *estimator, Tally *tally);
 void estimate_free(Estimator *estimator);

@@ -27,6 +27,15 @@ if (part == "arguments") {
     inverse <- solve(weights)  # site: braces
   })
 }
+if (part == "formulas") for (round in 1:4) {
+  x <- fresh(200); a <- fresh()
+  gram <- t(x) %*% x  # site: symmetric
+  solution <- solve(a) %*% runif(120)  # site: inverse
+  applied <- a %*% fresh() %*% runif(120)  # site: order
+  scaled <- diag(runif(120)) %*% a  # site: diagonal
+  both <- t(a) %*% weights + t(weights) %*% a  # site: transposed
+  fine <- crossprod(fresh(200)) + solve(fresh(), a) %*% fresh()
+}
 if (part == "workers") {
   sums <- parallel::mclapply(1:4, function(task) {
     sum(weights %*% weights)  # site: worker
