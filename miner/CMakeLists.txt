@@ -1,25 +1,48 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+set(jansson PkgConfig::JANSSON)
+if(SKBUILD)
+    # A wheel may need nothing but the C library.
+    find_library(JANSSON_ARCHIVE NAMES libjansson.a jansson HINTS ${JANSSON_LIBDIR} REQUIRED)
+    set(jansson ${JANSSON_ARCHIVE})
+    include_directories(SYSTEM ${JANSSON_INCLUDE_DIRS})
+endif()
 
 # A new analysis, reader or format is one file in its folder.
 file(GLOB sources CONFIGURE_DEPENDS
      base/*.c csv/*.c run/*.c analysis/*/*.c findings/*.c files/*.c report/*.c check/*.c)
 add_library(opscope_miner STATIC ${sources} cli/command.c)
-target_link_libraries(opscope_miner PUBLIC opscope_core PkgConfig::JANSSON Threads::Threads m
+target_link_libraries(opscope_miner PUBLIC opscope_core ${jansson} Threads::Threads m
                       ${CMAKE_DL_LIBS})
 
 target_compile_options(opscope_miner PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 
-foreach(command mine record run)
+set(commands mine record run check)
+foreach(command ${commands})
     add_executable(opscope-${command} cli/${command}.c)
+    add_executable(opscope::${command} ALIAS opscope-${command})
     target_link_libraries(opscope-${command} PRIVATE opscope_miner)
-    install(TARGETS opscope-${command})
 endforeach()
+add_dependencies(opscope-record opscope_shim)
+add_dependencies(opscope-run opscope_shim)
 
 # Commands look for the shim relative to themselves, so an installation can be moved.
 file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(run/launch.c PROPERTIES
     COMPILE_DEFINITIONS INSTALLED_LIBRARY_FOLDER="${library_folder}")
 
-include(drivers/drivers.cmake OPTIONAL)
-include(report/assets.cmake OPTIONAL)
-include(check/check.cmake OPTIONAL)
+include(report/assets.cmake)
+include(python/python.cmake)
+if(OPSCOPE_DRIVERS)
+    include(drivers/drivers.cmake)
+endif()
+list(TRANSFORM commands PREPEND opscope-)
+set(commands ${commands} PARENT_SCOPE)
+
+# A project that adds this one as a subfolder gets what find_package(opscope) gives.
+include(${PROJECT_SOURCE_DIR}/scripts/opscope-add-check.cmake)
+add_library(opscope_label INTERFACE)
+add_library(opscope::label ALIAS opscope_label)
+target_include_directories(opscope_label INTERFACE ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(opscope_label INTERFACE ${CMAKE_DL_LIBS})
+configure_file(../core/base/opscope.h ${PROJECT_BINARY_DIR}/include/opscope.h COPYONLY)
+set(opscope_SHIM ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libopscope_shim.so CACHE INTERNAL "")

@@ -1,4 +1,9 @@
-# What is installed beside the programs, and the .deb and tarball that CPack makes of it all.
+# What is installed, and the .deb and tarball that CPack makes of it.
+
+install(TARGETS opscope_shim ${commands})
+if(SKBUILD)
+    return()
+endif()
 
 include(CMakePackageConfigHelpers)
 
@@ -16,11 +21,21 @@ install(FILES
     ${CMAKE_CURRENT_LIST_DIR}/opscope-run-check.sh
     DESTINATION ${package_folder})
 
-foreach(section 1 7)
-    install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/man/
-            DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section} FILES_MATCHING PATTERN *.${section})
-endforeach()
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN man EXCLUDE)
+find_program(HELP2MAN help2man)
+if(HELP2MAN AND NOT CMAKE_CROSSCOMPILING)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/man)
+    foreach(command ${commands})
+        set(page ${PROJECT_BINARY_DIR}/man/${command}.1)
+        add_custom_command(OUTPUT ${page} DEPENDS ${command}
+            COMMAND ${HELP2MAN} --no-info --name "part of opscope, the linear algebra profiler"
+                    --output ${page} $<TARGET_FILE:${command}>
+            VERBATIM)
+        list(APPEND pages ${page})
+    endforeach()
+    add_custom_target(opscope_man_pages ALL DEPENDS ${pages})
+    install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
 if(PROJECT_IS_TOP_LEVEL)

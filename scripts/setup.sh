@@ -102,21 +102,21 @@ conda_client() {
     command -v micromamba || command -v mamba || command -v conda
 }
 
-# Makes every environment of packages/conda.envs.
+# Makes every environment of packages/$1.envs.
 need_conda_environments() {
     local name wanted specs
     while read -r -u 3 name wanted; do
         is_current "$name" "$wanted" && continue
         conda_client >/dev/null || install_system_packages micromamba
         conda_client >/dev/null ||
-            die "the full tests need micromamba, mamba or conda: see https://mamba.readthedocs.io"
+            die "this needs micromamba, mamba or conda: see https://mamba.readthedocs.io"
         say "Installing from conda-forge into $cache/$name: $wanted"
         read -r -a specs <<<"$wanted"
         rm -rf "${cache:?}/$name"
         "$(conda_client)" create --quiet --yes --prefix "$cache/$name" \
             --override-channels --channel conda-forge "${specs[@]}"
         printf '%s\n' "$wanted" >"$cache/$name/made-from"
-    done 3< <(entries scripts/packages/conda.envs)
+    done 3< <(entries "scripts/packages/$1.envs")
 }
 
 # Configures a preset of CMakePresets.json. .ci/run sets OPSCOPE_WERROR=ON.

@@ -22,11 +22,12 @@ set_source_files_properties(cache/lines.c PROPERTIES COMPILE_OPTIONS -fopenmp-si
 target_link_options(opscope_shim PRIVATE
     -static-libgcc LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:-z,now LINKER:-z,nodelete)
 
+# Its own calls of dladdr reach its own, also where it is loaded after the C library.
+target_link_options(opscope_shim PRIVATE LINKER:-Bsymbolic-functions)
+
 # The usual path crosses a dozen files.
 include(CheckIPOSupported)
 check_ipo_supported(RESULT can_inline_across_files LANGUAGES C)
 if(can_inline_across_files AND NOT OPSCOPE_SANITIZE)
     set_target_properties(opscope_shim PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
 endif()
-
-install(TARGETS opscope_shim)

@@ -1,6 +1,18 @@
 #include "core/cache/totals.h"
 
 #include <stdbool.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+int totals_create(void) {
+    const CacheTotals totals = {.mark = TOTALS_MARK};
+    int file = memfd_create("opscope-totals", MFD_CLOEXEC);
+    if (file >= 0 && write(file, &totals, sizeof totals) != sizeof totals) {
+        close(file);
+        return -1;
+    }
+    return file;
+}
 
 static void add_count(Text *line, uint64_t count) {
     char digits[32];

@@ -23,6 +23,9 @@ typedef struct {
     atomic_bool warned_of_folder;
 } CacheTotals;
 
+/* A descriptor for a new shared block, or -1 with errno set. */
+int totals_create(void);
+
 enum { TOTALS_LINE_BYTES = 256 };
 
 /* The closing line. Safe in a signal handler where the text has TOTALS_LINE_BYTES of room. */

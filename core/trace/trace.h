@@ -88,6 +88,9 @@ typedef struct {
 #define COLUMN_MEMBER(name, cell, type) type name;
     TRACE_COLUMNS(COLUMN_MEMBER)
 #undef COLUMN_MEMBER
+    /* With "-". pandas warns where a column has text in some stretches of a file and not in others.
+     */
+    bool fills_text_columns;
 } TraceRow;
 
 #define COLUMN_INDEX(name, cell, type) COLUMN_##name,
@@ -96,6 +99,12 @@ enum { TRACE_COLUMNS(COLUMN_INDEX) TRACE_COLUMN_COUNT };
 
 /* Format 1.0 has these alone. */
 enum { FIRST_COLUMN_COUNT = COLUMN_start };
+
+/* Those of a call's row that hold text, beside its site. */
+static inline bool is_text_column(int column) {
+    return (column >= COLUMN_flags && column <= COLUMN_rhs) || column == COLUMN_delta ||
+           column == COLUMN_lhs_sample || column == COLUMN_rhs_sample;
+}
 
 extern const char *const trace_column_names[TRACE_COLUMN_COUNT];
 extern const char *const row_kind_names[ROW_KIND_COUNT];

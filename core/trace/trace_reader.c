@@ -271,9 +271,14 @@ static bool check_call(const TraceRow *row, Error *error) {
     return true;
 }
 
+static inline Span without_filler(Span cell, int column) {
+    return is_text_column(column) && cell.length == 1 && cell.data[0] == '-' ? span_of("") : cell;
+}
+
 bool trace_read_row(const Span cells[TRACE_COLUMN_COUNT], TraceRow *row, Error *error) {
 #define READ_CELL(name, cell, type)                                                                \
-    if (!read_##cell(cells[COLUMN_##name], #name, &row->name, error)) {                            \
+    if (!read_##cell(without_filler(cells[COLUMN_##name], COLUMN_##name), #name, &row->name,       \
+                     error)) {                                                                     \
         return false;                                                                              \
     }                                                                                              \
     if (row->kind == ROW_UNKNOWN) {                                                                \

@@ -133,9 +133,16 @@ size_t trace_row_bound(const TraceRow *row) {
            2 * (row->site.length + row->flags.length + row->detail.length);
 }
 
+static char *write_filler(char *out, const TraceRow *row, int column) {
+    if (is_text_column(column) && row->fills_text_columns) {
+        *out++ = '-';
+    }
+    return out;
+}
+
 char *trace_write_row(const TraceRow *row, char *out) {
 #define WRITE_CELL(name, cell, type)                                                               \
-    out = write_##cell(out, &row->name);                                                           \
+    out = write_filler(write_##cell(out, &row->name), row, COLUMN_##name);                         \
     *out++ = ',';
     TRACE_COLUMNS(WRITE_CELL)
     out[-1] = '\n';

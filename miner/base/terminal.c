@@ -5,6 +5,7 @@
 #include <locale.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <wchar.h>
 
@@ -39,6 +40,18 @@ static size_t word_columns(const char *word) {
     return columns;
 }
 
+static size_t width_of(Terminal *terminal) {
+    enum { FEWEST_COLUMNS = 40, MOST_COLUMNS = 100 };
+    if (terminal->width == 0) {
+        struct winsize window = {0};
+        bool is_terminal = ioctl(fileno(terminal->out), TIOCGWINSZ, &window) == 0;
+        size_t width = is_terminal && window.ws_col > 0 ? window.ws_col : MOST_COLUMNS;
+        width = width < MOST_COLUMNS ? width : MOST_COLUMNS;
+        terminal->width = width > FEWEST_COLUMNS ? width : FEWEST_COLUMNS;
+    }
+    return terminal->width;
+}
+
 static void wrap(Terminal *terminal) {
     (void)fprintf(terminal->out, "\n%*s", (int)terminal->indent, "");
     terminal->column = terminal->indent;
@@ -49,15 +62,15 @@ static void write_wrapped(Terminal *terminal, const char *text) {
         if (*text == ' ') {
             size_t spaces = strspn(text, " ");
             size_t word = word_columns(text + spaces);
-            if (terminal->column + spaces + word > TERMINAL_COLUMNS &&
-                terminal->indent + word <= TERMINAL_COLUMNS) {
+            if (terminal->column + spaces + word > width_of(terminal) &&
+                terminal->indent + word <= width_of(terminal)) {
                 wrap(terminal);
                 length = spaces;
                 continue;
             }
         }
         size_t columns = columns_of(text, length);
-        if (terminal->column + columns > TERMINAL_COLUMNS) {
+        if (terminal->column + columns > width_of(terminal)) {
             wrap(terminal);
         }
         (void)fwrite(text, 1, length, terminal->out);
@@ -88,10 +101,11 @@ void terminal_print(Terminal *terminal, Style style, const char *format, ...) {
 }
 
 void terminal_indent(Terminal *terminal, size_t column) {
-    for (; terminal->column < column; terminal->column++) {
+    size_t most = width_of(terminal) * 3 / 4;
+    for (; terminal->column < column && terminal->column < most; terminal->column++) {
         (void)fputc(' ', terminal->out);
     }
-    terminal->indent = column;
+    terminal->indent = column < most ? column : most;
 }
 
 void terminal_newline(Terminal *terminal) {

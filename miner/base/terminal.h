@@ -1,4 +1,5 @@
-/* Text for a terminal: wrapped to 100 columns, and coloured where that is wanted. */
+/* Text for a terminal: wrapped to its width, up to 100 columns, and coloured where that is wanted.
+ */
 #ifndef OPSCOPE_MINER_BASE_TERMINAL_H
 #define OPSCOPE_MINER_BASE_TERMINAL_H
 
@@ -6,14 +7,13 @@
 #include <stddef.h>
 #include <stdio.h>
 
-enum { TERMINAL_COLUMNS = 100 };
-
 typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_GOOD, STYLE_WARNING, STYLE_BAD } Style;
 
 /* Start from `(Terminal){.out = ..., .colour = ...}`. */
 typedef struct {
     FILE *out;
     bool colour;
+    size_t width; /* 0 until it has been asked */
     size_t column;
     size_t indent; /* of the lines that the current one wraps onto */
 } Terminal;

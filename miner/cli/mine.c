@@ -25,6 +25,7 @@ static const char HELP[] =
     "  --depth N         merge call paths that share their innermost N frames\n"
     "  --tolerance X     the relative distance of a near repeat (default 1e-3)\n"
     "  --ridge X         the FLOPs per byte below which a shape is memory-bound (default 10)\n"
+    "  --source OLD=NEW  read, and name, the sources under OLD as NEW; may be repeated\n"
     "  -o, --output FILE write the report to FILE\n"
     "  -h, --help        show this help\n"
     "  --version         show the version\n"
@@ -42,17 +43,25 @@ typedef struct {
 
 static Request parse_request(int argc, char **argv) {
     static const struct option options[] = {
-        {"format", required_argument, NULL, 'f'}, {"by", required_argument, NULL, 'b'},
-        {"top", required_argument, NULL, 'n'},    {"site", required_argument, NULL, 's'},
-        {"depth", required_argument, NULL, 'd'},  {"tolerance", required_argument, NULL, 't'},
-        {"output", required_argument, NULL, 'o'}, {"report", required_argument, NULL, 'r'},
-        {"ridge", required_argument, NULL, 'g'},  {0},
+        {"format", required_argument, NULL, 'f'},
+        {"by", required_argument, NULL, 'b'},
+        {"top", required_argument, NULL, 'n'},
+        {"site", required_argument, NULL, 's'},
+        {"depth", required_argument, NULL, 'd'},
+        {"tolerance", required_argument, NULL, 't'},
+        {"output", required_argument, NULL, 'o'},
+        {"report", required_argument, NULL, 'r'},
+        {"ridge", required_argument, NULL, 'g'},
+        {"source", required_argument, NULL, 'u'},
+        {0},
     };
     static const char *const costs[] = {"flops", "time", NULL};
     static const char *const topics[] = {"reuse", "structure", "shapes", "motifs", "all", NULL};
     static char default_trace[] = "trace.csv";
     static char *default_inputs[] = {default_trace};
+    static StringSet moved_sources;
     Request request = {.mining = DEFAULT_MINING_OPTIONS, .render = render_text};
+    request.mining.moved_sources = &moved_sources;
     for (int option; (option = next_option(argc, argv, "o:", options, HELP)) != -1;) {
         switch (option) {
         case 'f':
@@ -63,6 +72,12 @@ static Request parse_request(int argc, char **argv) {
             break;
         case 'r':
             request.report.topic = (Topic)parse_choice("--report", optarg, topics);
+            break;
+        case 'u':
+            if (optarg[0] == '=' || !strchr(optarg, '=')) {
+                usage_error("--source takes OLD=NEW, not \"%s\"", optarg);
+            }
+            string_set_add(&moved_sources, optarg);
             break;
         case 'g':
             request.mining.ridge = parse_fraction("--ridge", optarg);

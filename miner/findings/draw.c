@@ -11,6 +11,8 @@
 #include <stdlib.h>
 
 static const double LEAST_REUSABLE = 0.05;
+/* A formula does the same in most of its calls. In a few, a result may fit by chance. */
+static const double LEAST_DOUBTFUL = 0.3;
 static const double LEAST_RECUR = 0.2;
 static const double MOST_DRIFT = 0.3;
 /* A few close pairs among many unrelated calls say nothing about the site. */
@@ -25,9 +27,12 @@ static void add_rewrites(Finding *finding) {
     for (WasteKind kind = FIRST_REWRITE; kind < WASTE_KIND_COUNT; kind++) {
         Waste *waste = &finding->wastes[kind];
         /* An exact edit may leave no result to be read. */
-        waste->merits_rewrite =
-            waste->share >= LEAST_REUSABLE && !(kind == WASTE_UNREAD && finding->exact);
-        if (waste->merits_rewrite && kind != WASTE_UNREAD) {
+        bool rests_on_unseen = kind == WASTE_ORDER || kind == WASTE_INVERSE;
+        if (waste->share < (rests_on_unseen ? LEAST_DOUBTFUL : LEAST_REUSABLE) ||
+            (kind == WASTE_UNREAD && finding->exact)) {
+            *waste = (Waste){0};
+        }
+        if (waste->share > 0 && kind != WASTE_UNREAD) {
             finding->verdict = finding->exact ? finding->verdict : VERDICT_REWRITE;
             finding->exact = true;
             /* A batch has as many FLOPs, and takes less time. */
@@ -90,7 +95,7 @@ static Finding measure(const Site *site, const Findings *totals) {
     for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
         const WasteTally *waste = &tally->wastes[kind];
         finding.wastes[kind] =
-            (Waste){share(waste->flops, flops), undelayed_seconds(tally, waste->ns), false};
+            (Waste){share(waste->flops, flops), undelayed_seconds(tally, waste->ns)};
     }
     finding.cost_share = findings_cost_share(totals, flops, finding.seconds);
     judge(&finding, drift);

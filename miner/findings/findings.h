@@ -39,7 +39,6 @@ typedef struct {
 typedef struct {
     double share; /* of the site's FLOPs; 0 where it has none of this kind */
     double seconds;
-    bool merits_rewrite; /* it is of such a kind, and large enough to be a target */
 } Waste;
 
 typedef struct Finding {

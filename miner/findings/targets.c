@@ -38,7 +38,7 @@ static void list_savings(const Finding *finding, Savings *savings) {
     double left_ns = (double)tally->ns - reuse_ns;
     double reuse_savings = finding->savings;
     for (WasteKind kind = FIRST_REWRITE; kind < WASTE_KIND_COUNT; kind++) {
-        if (finding->wastes[kind].merits_rewrite) {
+        if (finding->wastes[kind].share > 0) {
             double ns = fmin(tally->wastes[kind].ns, left_ns);
             double share =
                 kind == WASTE_BATCH ? 0 : finding->cost_share * finding->wastes[kind].share;

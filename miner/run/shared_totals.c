@@ -9,16 +9,14 @@
 
 /* By a path, since programs close the descriptors that they inherit. */
 CacheTotals *share_totals(Error *error) {
-    int file = memfd_create("opscope-totals", MFD_CLOEXEC);
+    int file = totals_create();
     CacheTotals *totals =
-        file >= 0 && ftruncate(file, sizeof *totals) == 0
-            ? mmap(NULL, sizeof *totals, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-            : MAP_FAILED;
+        file >= 0 ? mmap(NULL, sizeof *totals, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                  : MAP_FAILED;
     if (totals == MAP_FAILED) {
         fail(error, "cannot make shared memory: %s", strerror(errno));
         return NULL;
     }
-    reset_totals(totals);
     char path[64];
     (void)snprintf(path, sizeof path, "/proc/%ld/fd/%d", (long)getpid(), file);
     set_variable(TOTALS_VARIABLE, path);

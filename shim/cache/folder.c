@@ -27,6 +27,10 @@ typedef struct {
 
 static atomic_bool is_refused, is_unwritable;
 
+void folder_forget_failures(void) {
+    is_refused = is_unwritable = false;
+}
+
 static void warn(const char *what, const char *cause) {
     if (!atomic_exchange(&cache_totals()->warned_of_folder, true)) {
         message("cannot ", what, " the cache folder ", settings.cache.folder, ": ", cause,

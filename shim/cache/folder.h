@@ -11,4 +11,7 @@ Result *folder_read(WideDigest key);
 /* Does nothing where there is no room. A failure gives one warning, and ends all writing. */
 void folder_write(const Result *result);
 
+/* For when the settings may name another folder. */
+void folder_forget_failures(void);
+
 #endif

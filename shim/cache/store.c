@@ -174,6 +174,16 @@ bool store_allows_buffer(uint64_t bytes) {
     return allows;
 }
 
+void store_clear(void) {
+    if (take_lock()) {
+        while (store.count > 0) {
+            drop_first();
+        }
+        store.check_at = 0;
+        lock_release(&lock);
+    }
+}
+
 void store_after_fork(void) {
     if (!lock_try(&lock)) {
         left_behind = store;

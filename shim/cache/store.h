@@ -21,4 +21,6 @@ bool store_allows_buffer(uint64_t bytes);
 
 void store_after_fork(void);
 
+void store_clear(void);
+
 #endif

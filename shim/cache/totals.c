@@ -30,8 +30,22 @@ static CacheTotals *map_shared(const char *path) {
     return block == MAP_FAILED ? NULL : block;
 }
 
-void totals_start(void) {
+void totals_share(void) {
     shared = shared ? shared : map_shared(settings.cache.totals);
+}
+
+void totals_unshare(void) {
+    /* Another thread may be adding to it, so its address stays valid. */
+    if (shared) {
+        (void)!mmap(shared, sizeof own, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+    }
+    shared = NULL;
+    is_announced = true;
+}
+
+void totals_start(void) {
+    totals_share();
     memset(&own, 0, sizeof own);
     is_announced = false;
     cache_totals()->processes++;

@@ -13,4 +13,8 @@ void totals_note_bytes(uint64_t bytes);
 /* Writes the closing line once, unless opscope-run will. Safe in a signal handler. */
 void totals_announce(void);
 
+/* Begin and end the use of the block that the settings name. */
+void totals_share(void);
+void totals_unshare(void);
+
 #endif

@@ -181,7 +181,7 @@ static void take_frames(CallPoint *point, const NativePath *path, PathEnd end) {
     }
 }
 
-static void forget_paths(CallPoints *points) {
+void call_points_forget(CallPoints *points) {
     map_free_with_pointers(&points->nodes);
     map_free_with_pointers(&points->steps);
     map_free_with_pointers(&points->points);
@@ -197,7 +197,7 @@ static CallPoint *learn(CallPoints *points, const Query *query) {
     const MapEntry *known = map_find(&points->points, key);
     if ((known && known->pointer && !is_current(known->pointer)) ||
         points->nodes.count > MOST_NODES || points->points.count > MOST_POINTS) {
-        forget_paths(points);
+        call_points_forget(points);
     }
     CallPoint *point = map_block(&points->points, key, sizeof *point + path.count * sizeof(char *));
     if (!point) {
@@ -216,7 +216,7 @@ __attribute__((noinline)) static CallPoint *relearn(CallPoints *points, const Qu
                                                     bool stale) {
     SlowPath slow_path = slow_path_enter();
     if (stale) {
-        forget_paths(points);
+        call_points_forget(points);
     }
     CallPoint *point = learn(points, query);
     slow_path_leave(slow_path);

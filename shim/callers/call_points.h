@@ -43,4 +43,7 @@ CallPoint *call_point(CallPoints *points, uint64_t callee_key, Caller caller);
 /* As call_point, for a path that goes on through an interpreter's native frames. */
 CallPoint *call_point_past_interpreter(CallPoints *points, uint64_t callee_key, Caller caller);
 
+/* Frees all that it knows. */
+void call_points_forget(CallPoints *points);
+
 #endif

@@ -97,7 +97,11 @@ void binding_prepare(Binding *binding) {
     }
     binding->dialect = dialect;
     binding->callee.function = function;
-    if (function == binding->original) {
+    binding_follow_settings(binding);
+}
+
+void binding_follow_settings(Binding *binding) {
+    if (binding->original && binding->callee.function == binding->original) {
         binding->small_calls = small_calls_of(binding->spelling, binding->words);
     }
 }

@@ -51,4 +51,7 @@ static inline void binding_may_bypass_preload(Binding *binding) {
 /* Settles which function runs, and how it reads its arguments. Calls the loader. */
 void binding_prepare(Binding *binding);
 
+/* Settles which of its calls are passed over. */
+void binding_follow_settings(Binding *binding);
+
 #endif

@@ -99,7 +99,9 @@ __attribute__((noinline)) static uintptr_t serve_unrecorded(const Route *route) 
     if (!describe_call(route->binding->spelling, dialect_of(route), route->arguments, &call)) {
         return forward(route);
     }
+    recorder_mark_call(&route->thread->recorder, true);
     Answer answer = ask_cache(route, &call);
+    recorder_mark_call(&route->thread->recorder, false);
     this_thread.modest_calls = answer.is_promising ? 0 : this_thread.modest_calls;
     return answer.result;
 }
@@ -212,8 +214,8 @@ __attribute__((noinline)) static Continuation follow_call(Binding *binding, Argu
                                                           const void *return_address) {
     Route route = {.binding = binding, .arguments = arguments};
     Caller caller = {return_address, arguments};
-    if (!*is_unforked) {
-        after_fork_in_child();
+    if (this_thread.epoch != *epoch) {
+        catch_up_with_epoch();
     }
     if (this_thread.busy && thread_is_interrupted(caller)) {
         return (Continuation){.result = forward_in_handler(&route)};
@@ -233,7 +235,8 @@ __attribute__((noinline)) static Continuation follow_call(Binding *binding, Argu
 __attribute__((used)) Continuation intercept(unsigned thunk, Arguments *arguments,
                                              const void *return_address) {
     Binding *binding = &bindings[thunk];
-    if (is_passed_over(atomic_load_explicit(&binding->small_calls, memory_order_relaxed), arguments,
+    if (settings.is_asleep ||
+        is_passed_over(atomic_load_explicit(&binding->small_calls, memory_order_relaxed), arguments,
                        &this_thread.modest_calls)) {
         return (Continuation){.jump_to = binding->original};
     }

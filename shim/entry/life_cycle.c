@@ -1,5 +1,6 @@
 #include "shim/entry/life_cycle.h"
 
+#include "core/files/loss_mark.h"
 #include "shim/cache/store.h"
 #include "shim/callers/symbols.h"
 #include "shim/entry/exported.h"
@@ -20,24 +21,30 @@
 /* Made at the first BLAS call. A forked child leaves its parent's behind, unread, and makes its
  * own: other threads may have been changing it. */
 static _Atomic(Process *) current;
-static Process *left_behind;
+static Process *left_behind; /* held only so that they count as no leak */
+static Process *retired;     /* by a restart, while threads may still be on their way out */
 static Lock starting;
 static atomic_bool is_loaded;
 
-static atomic_bool is_unforked_so_far = true;
-_Atomic(atomic_bool *) is_unforked = &is_unforked_so_far;
+static unsigned latest_epoch = 1;
+static atomic_uint first_epoch = 1;
+_Atomic(atomic_uint *) epoch = &first_epoch;
 
 /* _Fork and clone run no fork handlers, but the kernel clears this page in any child. */
 static void watch_for_forks(void) {
-    atomic_bool *page =
-        is_unforked != &is_unforked_so_far
-            ? MAP_FAILED
-            : mmap(NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    atomic_uint *page = epoch != &first_epoch ? MAP_FAILED
+                                              : mmap(NULL, sizeof *page, PROT_READ | PROT_WRITE,
+                                                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (page != MAP_FAILED) {
         madvise(page, sizeof *page, MADV_WIPEONFORK);
-        *page = true;
-        is_unforked = page;
+        *page = latest_epoch;
+        epoch = page;
     }
+}
+
+static void push(Process **list, Process *process) {
+    process->earlier = *list;
+    *list = process;
 }
 
 static void finish_for_good(void) {
@@ -68,14 +75,14 @@ static void after_fork_in_parent(void) {
     slow_path_after_fork(false);
 }
 
-void after_fork_in_child(void) {
+static void after_fork_in_child(void) {
     int host_errno = errno;
     if (current) {
-        left_behind = current;
-        process_abandon(left_behind);
+        process_abandon(current);
+        push(&left_behind, current);
     }
     current = NULL;
-    *is_unforked = true;
+    *epoch = ++latest_epoch;
     lock_release(&starting);
     this_thread.state = NULL;
     slow_path_after_fork(true);
@@ -83,6 +90,22 @@ void after_fork_in_child(void) {
     interpreters_after_fork();
     history_after_fork();
     store_after_fork();
+    errno = host_errno;
+}
+
+void catch_up_with_epoch(void) {
+    int host_errno = errno;
+    if (*epoch == 0) {
+        after_fork_in_child();
+    }
+    /* A call that is under way further out still has the state. */
+    const Thread *thread = this_thread.state;
+    if (thread && this_thread.epoch != *epoch && !this_thread.busy &&
+        !thread->recorder.buffer->state.is_in_call) {
+        SlowPath slow_path = slow_path_enter();
+        thread_detach();
+        slow_path_leave(slow_path);
+    }
     errno = host_errno;
 }
 
@@ -114,7 +137,7 @@ static Process *start_process(void) {
         if (lock_take(&starting)) {
             settings_warn();
             watch_for_forks();
-            current = current ? current : process_new(left_behind);
+            current = current ? current : process_new();
             lock_release(&starting);
         }
     }
@@ -126,12 +149,63 @@ static Process *start_process(void) {
 
 Thread *start_recording_thread(void) {
     SlowPath slow_path = slow_path_enter();
-    Process *process = start_process();
-    if (process) {
-        process_attach_thread(process);
+    /* Under the lock, so that a restart does not take it for unused meanwhile. */
+    if (start_process() && lock_take(&starting)) {
+        if (current) {
+            this_thread.epoch = *epoch;
+            process_attach_thread(current);
+        }
+        lock_release(&starting);
     }
     slow_path_leave(slow_path);
     return this_thread.state;
+}
+
+static void retire_current(void) {
+    for (Process **link = &retired; *link;) {
+        Process *earlier = (*link)->earlier;
+        if (process_free(*link)) {
+            *link = earlier;
+        } else {
+            link = &(*link)->earlier;
+        }
+    }
+    Process *process = current;
+    if (process) {
+        process_finish(process);
+        output_retire(&process->output);
+        push(&retired, process);
+    }
+    current = NULL;
+}
+
+void restart_recording(bool loses_calls) {
+    catch_up_with_epoch();
+    SlowPath slow_path = slow_path_enter();
+    if (lock_take(&starting)) {
+        thread_detach();
+        retire_current();
+        if (settings.records && loses_calls) {
+            loss_mark_leave(settings.run, settings.launch.job,
+                            "a block of the program was recorded into another trace");
+        }
+        if (settings.records) {
+            output_settle_run(true);
+        }
+        settings_load();
+        *epoch = ++latest_epoch;
+        lock_release(&starting);
+    }
+    slow_path_leave(slow_path);
+    /* Even a block without calls leaves a trace. */
+    if (settings.records) {
+        start_recording_thread();
+    }
+}
+
+const char *trace_path(void) {
+    const Process *process = current;
+    return process && !output_has_failed(&process->output) ? process->output.path : NULL;
 }
 
 static void with_own_process(void (*step)(Process *)) {
@@ -163,7 +237,8 @@ void report_lost_calls(const char *cause) {
 
 void report_unwrapped_library(void) {
     static atomic_bool reported;
-    if (is_loaded && libraries_failure() && !atomic_exchange(&reported, true)) {
+    if (is_loaded && !settings.is_asleep && libraries_failure() &&
+        !atomic_exchange(&reported, true)) {
         SlowPath slow_path = slow_path_enter();
         start_process();
         slow_path_leave(slow_path);

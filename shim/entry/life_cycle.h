@@ -11,10 +11,18 @@ void shim_load(void);
  * memory runs out. */
 Thread *start_recording_thread(void);
 
-/* False in a child that has run no fork handler, until after_fork_in_child. */
-extern _Atomic(atomic_bool *) is_unforked __attribute__((visibility("hidden")));
+/* Changes with each fork and restart. A thread's state is of one epoch. */
+extern _Atomic(atomic_uint *) epoch __attribute__((visibility("hidden")));
 
-void after_fork_in_child(void);
+/* For a thread whose epoch is another. */
+void catch_up_with_epoch(void);
+
+/* Ends the recording, and goes on by the environment as it is now. `loses_calls` where the earlier
+ * trace is to be taken up again later. */
+void restart_recording(bool loses_calls);
+
+/* NULL where none is being written. */
+const char *trace_path(void);
 
 /* At an exit or exec. Does nothing in a vfork child. Safe in a signal handler. */
 void finish_recording(void);

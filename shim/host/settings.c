@@ -130,17 +130,18 @@ static void add_hexadecimal(Text *text, uint64_t number) {
 }
 
 /* Our own value is "opscope-BEGAN-ID@FOLDER", so descendants find the trace wherever they start. */
-static void join_run(void) {
+static void join_run(Settings *loaded) {
     uint64_t now = calendar_ns();
     if (!variable("OPSCOPE_RUN")[0]) {
         static Text assignment;
-        settings.first_pid = getpid();
+        assignment = (Text){0};
+        loaded->first_pid = getpid();
         text_add(&assignment, "OPSCOPE_RUN=opscope-");
         add_hexadecimal(&assignment, now);
         text_add(&assignment, "-");
-        add_hexadecimal(&assignment, mix(clock_ns(), (uint64_t)settings.first_pid));
+        add_hexadecimal(&assignment, mix(clock_ns(), (uint64_t)loaded->first_pid));
         text_add(&assignment, "@");
-        text_add(&assignment, settings.start_folder);
+        text_add(&assignment, loaded->start_folder);
         if (!assignment.failed) {
             export_variable(assignment.data);
         }
@@ -150,10 +151,10 @@ static void join_run(void) {
         strncmp(run, "opscope-", strlen("opscope-")) == 0 ? strstr(run, "@/") : NULL;
     char *end = NULL;
     uint64_t began =
-        folder && !settings.first_pid ? strtoull(run + strlen("opscope-"), &end, 16) : 0;
-    settings.began = end && *end == '-' && began > 0 && began < now ? began : now;
-    settings.run = fingerprint_bytes(0, span_of(run));
-    settings.run_folder = folder ? keep(folder + 1) : settings.start_folder;
+        folder && !loaded->first_pid ? strtoull(run + strlen("opscope-"), &end, 16) : 0;
+    loaded->began = end && *end == '-' && began > 0 && began < now ? began : now;
+    loaded->run = fingerprint_bytes(0, span_of(run));
+    loaded->run_folder = folder ? keep(folder + 1) : loaded->start_folder;
 }
 
 void settings_load_early(void) {
@@ -162,7 +163,12 @@ void settings_load_early(void) {
 
 void settings_load(void) {
     const char *folder = getcwd(NULL, 0);
-    settings = (Settings){
+    complaint_count = 0;
+    Settings loaded = {
+        .runner = keep(variable("OPSCOPE_RUNNER")),
+        .is_asleep = is_on("OPSCOPE_ASLEEP"),
+        .debug = is_on("OPSCOPE_DEBUG"),
+        .run_folder = "",
         .trace = keep(variable("OPSCOPE_TRACE")),
         .label = keep(variable("OPSCOPE_LABEL")),
         .blas = keep(variable("OPSCOPE_BLAS")),
@@ -176,9 +182,18 @@ void settings_load(void) {
         .watches = is_on("OPSCOPE_WATCH"),
         .quiet = is_on("OPSCOPE_QUIET"),
     };
-    settings.records = !settings.cache.is_on || settings.trace[0];
-    settings_load_early();
-    join_run();
+    loaded.cache.is_on &= !loaded.is_asleep;
+    loaded.records = !loaded.is_asleep && (!loaded.cache.is_on || loaded.trace[0]);
+    if (!loaded.is_asleep) {
+        join_run(&loaded);
+    }
+    /* Word by word, since other threads may be reading the earlier ones. */
+    for (size_t i = 0; i < sizeof settings / sizeof(uintptr_t); i++) {
+        uintptr_t word;
+        memcpy(&word, (const char *)&loaded + i * sizeof word, sizeof word);
+        __atomic_store_n((uintptr_t __attribute__((may_alias)) *)&settings + i, word,
+                         __ATOMIC_RELAXED);
+    }
 }
 
 void settings_warn(void) {

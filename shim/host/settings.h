@@ -26,6 +26,7 @@ typedef struct {
     const char *trace;
     const char *label;
     const char *blas;
+    const char *runner; /* part of the name of a file whose frames only start the user's code */
     Launch launch;
     const char *run_folder;   /* where the run's first process started */
     const char *start_folder; /* where this one did */
@@ -35,6 +36,7 @@ typedef struct {
     Detail detail;
     SketchMode sketch;
     CacheSettings cache;
+    bool is_asleep; /* every call goes straight to its function */
     bool records;
     bool watches;
     bool quiet;
@@ -46,7 +48,8 @@ extern Settings settings;
 /* Sets `debug` alone, and allocates nothing. */
 void settings_load_early(void);
 
-/* Fills `settings`, and sets OPSCOPE_RUN where it is absent. */
+/* Fills `settings`, and sets OPSCOPE_RUN where it is absent. Strings of earlier settings stay
+ * valid. */
 void settings_load(void);
 
 /* Warns of bad values, once. It waits for the first BLAS call, since other processes stay silent.

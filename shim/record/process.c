@@ -8,10 +8,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-Process *process_new(Process *parent) {
+Process *process_new(void) {
     Process *process = calloc(1, sizeof *process);
     if (process) {
-        process->parent = parent;
         process->pid = getpid();
         process->sites.output = &process->output;
         if (settings.cache.is_on) {
@@ -106,4 +105,20 @@ void process_resume(Process *process) {
     }
     /* Any row takes the end marker back. */
     output_write_marker(&process->output, ROW_NOTE);
+}
+
+bool process_free(Process *process) {
+    for (const Thread *thread = process->threads; thread; thread = thread->next) {
+        if (thread->in_use) {
+            return false;
+        }
+    }
+    for (Thread *thread = process->threads, *next = NULL; thread; thread = next) {
+        next = thread->next;
+        thread_free(thread);
+    }
+    map_free_with_pointers(&process->sites.by_key);
+    output_free(&process->output);
+    free(process);
+    return true;
 }

@@ -4,9 +4,8 @@
 
 #include "shim/record/thread.h"
 
-/* Never freed. */
 typedef struct Process {
-    struct Process *parent; /* left behind at a fork; held only so that it counts as no leak */
+    struct Process *earlier; /* in a list of those that are no longer current */
     pid_t pid;
     Output output;
     SiteTable sites;
@@ -17,7 +16,7 @@ typedef struct Process {
 } Process;
 
 /* Opens the trace. NULL when memory runs out. The caller is on a slow path, as for the next. */
-Process *process_new(Process *parent);
+Process *process_new(void);
 
 /* Gives the calling thread a state, unless memory runs out. */
 void process_attach_thread(Process *process);
@@ -30,5 +29,9 @@ void process_abandon(Process *process);
 
 /* After an exec that failed. */
 void process_resume(Process *process);
+
+/* For one that is finished and retired. False, with nothing done, while a thread has a state in it.
+ */
+bool process_free(Process *process);
 
 #endif

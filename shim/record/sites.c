@@ -103,6 +103,11 @@ static ThreadSite *learn_site(ThreadSites *sites, const CallPoint *point, const 
     note_library(sites->table->output, callee->function);
     Stack stack = {0};
     bool named = name_call_path(point, sites->table->output, &stack);
+    for (size_t i = 1; settings.runner[0] && i < stack.count; i++) {
+        if (strstr(stack.frames[i].file, settings.runner)) {
+            stack_truncate(&stack, i);
+        }
+    }
     stack_fold_recursion(&stack, false);
     const TraceSite *site = named ? intern_site(sites->table, &stack, callee, label) : NULL;
     stack_free(&stack);
@@ -160,4 +165,13 @@ ThreadSite *site_of_call(ThreadSites *sites, CallPoint *point, const Callee *cal
         point->label_key = label->key;
     }
     return point->site;
+}
+
+void thread_sites_free(ThreadSites *sites) {
+    call_points_forget(&sites->points);
+    map_free(&sites->by_place);
+    map_free_with_pointers(&sites->by_id);
+    for (size_t i = 0; i < LATEST_ROWS; i++) {
+        text_free(&sites->latest_rows[i].flags);
+    }
 }

@@ -24,7 +24,7 @@ typedef struct {
     Special special; /* SPECIAL_COUNT where it was not looked at */
 } LatestFactor;
 
-/* What one thread keeps about a site, so that recording shares nothing. Never freed. */
+/* What one thread keeps about a site, so that recording shares nothing. */
 typedef struct ThreadSite {
     const TraceSite *site;
     SiteBudget budget;
@@ -81,5 +81,7 @@ typedef struct {
 /* NULL where nothing is to be recorded. The point is one of `sites`, and may be invalidated. */
 ThreadSite *site_of_call(ThreadSites *sites, CallPoint *point, const Callee *callee,
                          const Label *label, Caller caller);
+
+void thread_sites_free(ThreadSites *sites);
 
 #endif

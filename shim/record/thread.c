@@ -47,16 +47,9 @@ bool thread_is_interrupted(Caller caller) {
     return false;
 }
 
-/* A later destructor may call BLAS again; it attaches anew and brings us back here. */
-static void detach(void *unused) {
-    (void)unused;
-    int host_errno = errno;
+void thread_detach(void) {
     Thread *thread = this_thread.state;
-    char *label = (char *)this_thread.label.text;
     this_thread.state = NULL;
-    this_thread.label = (Label){0};
-    this_thread.detachments++;
-    free(label);
     if (thread && this_thread.busy) {
         abandon(thread);
     } else if (thread && recorder_lock(&thread->recorder)) {
@@ -67,6 +60,24 @@ static void detach(void *unused) {
         thread_stop_watching(thread);
         thread->in_use = false;
     }
+}
+
+void thread_free(Thread *thread) {
+    thread_sites_free(&thread->sites);
+    map_free_with_pointers(&thread->witnesses.by_sample);
+    text_free(&thread->detail);
+    live_free_buffer(thread->recorder.buffer);
+    free(thread);
+}
+
+/* A later destructor may call BLAS again; it attaches anew and brings us back here. */
+static void detach(void *unused) {
+    (void)unused;
+    int host_errno = errno;
+    free((char *)this_thread.label.text);
+    this_thread.label = (Label){0};
+    this_thread.detachments++;
+    thread_detach();
     errno = host_errno;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     Watchpoints points;
 } Watch;
 
-/* Never freed: when its thread ends, the next new one takes it over. */
+/* It lasts as long as its Process: when its thread ends, the next new one takes it over. */
 typedef struct Thread {
     struct Thread *next;
     atomic_bool in_use;
@@ -36,6 +36,7 @@ typedef struct {
     Thread *state;
     Label label; /* owns its text */
     uint64_t modest_calls;
+    unsigned epoch;  /* of its state */
     int detachments; /* by its key destructor, as the thread ends */
     bool busy;       /* inside the shim's own code */
     bool is_jumpy;   /* a signal handler has taken it out of there before */
@@ -57,6 +58,11 @@ void thread_attach(Thread *thread);
 /* For a thread that is `busy` as it calls the shim. True where a signal handler has interrupted the
  * shim. Otherwise one has left it by siglongjmp, and the thread starts afresh. */
 bool thread_is_interrupted(Caller caller);
+
+/* Lets another thread take the calling one's state over, or its Process free it. */
+void thread_detach(void);
+
+void thread_free(Thread *thread);
 
 void thread_stop_watching(Thread *thread);
 

@@ -112,6 +112,10 @@ RowBuffer *live_add_buffer(Live *live) {
     return buffer ? buffer : map_private(NULL, LIVE_BUFFER_BYTES);
 }
 
+void live_free_buffer(RowBuffer *buffer) {
+    munmap(buffer, LIVE_BUFFER_BYTES);
+}
+
 void live_begin_write(Live *live) {
     LiveHeader *header = live->header;
     header->is_writing = true;

@@ -20,6 +20,8 @@ void live_open(Live *live, const char *trace, uint64_t process, Span row, off_t 
 /* Zeroed; NULL when memory runs out. The caller is on a slow path. */
 RowBuffer *live_add_buffer(Live *live);
 
+void live_free_buffer(RowBuffer *buffer);
+
 /* A kill in the middle of a write would leave half a row, so the program waits for these two. */
 void live_begin_write(Live *live);
 void live_end_write(Live *live);

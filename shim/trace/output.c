@@ -231,13 +231,18 @@ bool output_reopen(Output *output) {
 }
 
 /* The descriptor carries the lock that says a run is still writing. */
-void output_abandon(Output *output) {
+void output_retire(Output *output) {
     struct stat file;
+    output->failed = true;
     if (is_our_descriptor(output, &file)) {
         syscall(SYS_close, output->descriptor);
     }
+    output->descriptor = -1;
+}
+
+void output_abandon(Output *output) {
+    output_retire(output);
     live_abandon(&output->live);
-    output->failed = true;
 }
 
 /* What tells runs apart comes first, since trace_head reads only so far. */
@@ -326,4 +331,12 @@ void output_open(Output *output) {
     } else if (settings.records) {
         give_up_unseen(output, cause_of(cause));
     }
+}
+
+void output_free(Output *output) {
+    output_abandon(output);
+    map_free(&output->written_notes);
+    free(output->live.path);
+    free(output->live.folder);
+    free(output->path);
 }

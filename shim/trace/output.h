@@ -67,7 +67,13 @@ bool output_reopen(Output *output);
  * unwritten, and if asked the time at which the run ends. */
 void output_settle_run(bool add_end_of_run);
 
+/* For one that is closed for good: gives up the file, while threads may still try to write. */
+void output_retire(Output *output);
+
 /* In a forked child, for its copy of the parent's. */
 void output_abandon(Output *output);
+
+/* For one that is closed, once no thread has it. */
+void output_free(Output *output);
 
 #endif

@@ -8,6 +8,9 @@
 
 static const uint64_t FLUSH_EVERY_NS = 80 * (uint64_t)NS_PER_MS;
 
+/* Fewer rows than pandas looks at in one go. */
+enum { MOST_BLOCKS_A_CLOCK = 32 };
+
 bool recorder_start(Recorder *recorder, Output *output) {
     recorder->output = output;
     recorder->buffer = live_add_buffer(&output->live);
@@ -24,8 +27,9 @@ bool recorder_lock(Recorder *recorder) {
 
 void recorder_unlock(Recorder *recorder) {
     uint64_t now = coarse_clock_ns();
-    if (now >= recorder->flush_at) {
-        if (now >= recorder->clock_at) {
+    bool lacks_clock = recorder_block(recorder) >= recorder->clock_block + MOST_BLOCKS_A_CLOCK;
+    if (now >= recorder->flush_at || lacks_clock) {
+        if (now >= recorder->clock_at || lacks_clock) {
             recorder_flush_with_clock(recorder);
         } else {
             recorder_flush(recorder);
@@ -120,9 +124,11 @@ void recorder_flush_with_clock(Recorder *recorder) {
     append_counters(recorder);
     recorder_add_row(recorder, &no_site,
                      &(TraceRow){.kind = ROW_CLOCK,
+                                 .fills_text_columns = true,
                                  .start = output_time(recorder->output, clock_ns()),
                                  .detail = text_span(&detail)});
     write_block(recorder);
+    recorder->clock_block = recorder_block(recorder);
     recorder->clock_at = coarse_clock_ns() + FLUSH_EVERY_NS / 2;
     signals_allow(signals);
 }

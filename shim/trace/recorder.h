@@ -19,9 +19,10 @@ typedef struct {
     Lock lock;
     Output *output;
     RowBuffer *buffer;
-    uint64_t calls;    /* in all its rows */
-    uint64_t flush_at; /* by the coarse clock */
-    uint64_t clock_at; /* likewise */
+    uint64_t calls;       /* in all its rows */
+    uint64_t flush_at;    /* by the coarse clock */
+    uint64_t clock_at;    /* likewise */
+    uint64_t clock_block; /* that of its latest clock row */
     size_t name_bytes;
     uint16_t counter_slots[COUNTER_SLOTS]; /* a counter's index plus 1 */
 } Recorder;

@@ -23,8 +23,7 @@ PRINT_SUMS = "print(sorted([int(calls), int(flops)] for calls, flops in sums if 
 
 def read_with(reader):
     result = run([cached_python(), "-c", READERS[reader] + PRINT_SUMS])
-    # pandas warns when a text column is empty for a whole chunk of a long file, and reads it right.
-    assert all("DtypeWarning" in line for line in result.stderr.splitlines())
+    assert result.stderr == ""
     return json.loads(result.stdout)
 
 
@@ -44,3 +43,12 @@ def test_a_long_trace_with_surprises_at_its_end(reader):
     run_shimmed([host("state"), "special_values"], env=env | {"OPSCOPE_SKETCH": "all"})
     expected = [[3, 3 * PRODUCT_FLOPS], [21, 21 * 2 * 40**3], [100_000, 100_000 * PRODUCT_FLOPS]]
     assert read_with(reader) == expected
+
+
+def test_a_default_trace_whose_last_rows_are_of_another_kind():
+    env = {"OPSCOPE_RUN": os.getpid()}
+    for _ in range(5):
+        run_shimmed([host("processes"), "distinct", 9000], env=env)
+    for _ in range(2):
+        run_shimmed([host("interruptions"), "many_labels", 20], env=env | {"OPSCOPE_DETAIL": "counts"})
+    assert sum(calls for calls, _ in read_with("pandas")) == 5 * 9000 + 2 * 20 * 2000

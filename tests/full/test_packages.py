@@ -7,20 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, VERSION, need_command, run
-from install_support import assert_is_whole, run_main_job
+from harness import VERSION, need_command, run
+from install_support import assert_is_whole, publish, run_main_job
 
 JOBS = str(os.cpu_count())
-
-
-def publish(repository):
-    """Commits the working tree to a new repository, so that edits are tested before a commit."""
-    git = [need_command("git"), "-c", "user.name=test", "-c", "user.email=test@localhost"]
-    run([*git, "init", "--bare", repository])
-    git += ["-c", "commit.gpgsign=false", f"--git-dir={repository}", f"--work-tree={ROOT}"]
-    run([*git, "add", "--all"], cwd=ROOT)
-    run([*git, "commit", "--no-verify", "--message=Working tree"], cwd=ROOT)
-    return repository.as_uri()
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 
-from harness import ROOT, SANITIZER_RUNTIME, run
+from harness import ROOT, SANITIZER_RUNTIME, need_command, run
 
 COMMANDS = [
     f"opscope-{name}" for name in ["record", "run", "mine", "check", "replay", "sweep", "demo"]
@@ -48,7 +48,16 @@ def assert_is_whole(prefix):
     for command in COMMANDS:
         assert run([prefix / "bin" / command, "--version"]).stdout.startswith(command)
         assert (prefix / "share/man/man1" / f"{command}.1").is_file()
-    assert (prefix / "share/man/man7/opscope.7").is_file()
     ranking = run([prefix / "bin/opscope-replay"], env=RECORDING).stdout
     assert "memoize" in ranking
     assert re.search(r"\.c:\d+", ranking), "the driver has lost its debug information"
+
+
+def publish(repository):
+    """Commits the working tree to a new repository, so that edits are tested before a commit."""
+    git = [need_command("git"), "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    run([*git, "init", "--bare", repository])
+    git += ["-c", "commit.gpgsign=false", f"--git-dir={repository}", f"--work-tree={ROOT}"]
+    run([*git, "add", "--all"], cwd=ROOT)
+    run([*git, "commit", "--no-verify", "--message=Working tree"], cwd=ROOT)
+    return repository.as_uri()

@@ -4,9 +4,27 @@
 
 #include <stdlib.h>
 
+static void move_source(Frame *frame, const StringSet *moves) {
+    for (size_t i = 0; moves && i < moves->count; i++) {
+        const char *move = moves->items[i];
+        size_t length = strcspn(move, "=");
+        if (strncmp(frame->file, move, length) == 0 &&
+            (move[length - 1] == '/' || strchr("/", frame->file[length]))) {
+            Text file = {0};
+            text_format(&file, "%s%s", move + length + 1, frame->file + length);
+            free(frame->file);
+            frame->file = text_release(&file);
+            return;
+        }
+    }
+}
+
 Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label,
                   unsigned since) {
     Folding folding = mining->options.folding;
+    for (size_t i = 0; i < stack->count; i++) {
+        move_source(&stack->frames[i], mining->options.moved_sources);
+    }
     stack_fold_recursion(stack, folding == FOLD_NAMESAKES || (folding == FOLD_NAMESAKES_IF_OLD &&
                                                               mining_sight(mining) == 0));
     if (mining->options.depth > 0) {

@@ -19,6 +19,7 @@ typedef struct {
     bool find_motifs; /* these two cost time and memory, so they are done on request */
     bool keep_sketches;
     Folding folding;
+    const StringSet *moved_sources; /* each OLD=NEW; or NULL */
 } MiningOptions;
 
 static const MiningOptions DEFAULT_MINING_OPTIONS = {.tolerance = 1e-3, .ridge = 10};

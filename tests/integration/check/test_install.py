@@ -9,7 +9,7 @@ import pytest
 from harness import BUILD, ROOT, SANITIZER_RUNTIME, VERSION, need_command, run, tool
 from install_support import COMMANDS, assert_is_whole, run_main_job
 
-MAN = ROOT / "docs/man"
+MAN = BUILD / "man"
 
 
 @pytest.fixture(scope="module")
@@ -96,12 +96,4 @@ def options_in(text):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_man_page_has_the_options_of_its_command(command):
-    page = formatted(f"{command}.1").split("\nEXAMPLES\n")[0]
-    assert options_in(page) == options_in(run([tool(command), "--help"]).stdout)
-
-
-def test_the_overview_has_every_setting_and_command():
-    page = formatted("opscope.7")
-    settings = set(re.findall(r'"(OPSCOPE_[A-Z_]+)"', (ROOT / "shim/host/settings.c").read_text()))
-    assert set(re.findall(r"OPSCOPE_[A-Z_]+", page)) == settings
-    assert all(f"{command}(1)" in page for command in COMMANDS)
+    assert options_in(formatted(f"{command}.1")) == options_in(run([tool(command), "--help"]).stdout)

@@ -1,14 +1,18 @@
 """opscope-mine's text report, options and errors, on a trace of format 1.0 with known figures."""
 
+import contextlib
+import fcntl
 import os
 import pty
+import struct
 import subprocess
+import termios
 from pathlib import Path
 
 import pytest
 from pytest import approx
 
-from harness import ROOT, environment, mine, only_site, run, tool
+from harness import ROOT, environment, mine, only_site, program, run, run_shimmed, tool
 
 MINE = tool("opscope-mine")
 TRACE = ROOT / "tests" / "fixtures" / "trace-1.0.csv"
@@ -177,3 +181,29 @@ def test_the_report_never_overwrites_its_input():
 )
 def test_bad_usage_names_the_option(options):
     assert options[0] in refusal(TRACE, *options)
+
+
+@pytest.mark.parametrize("width", [50, 72, 200])
+def test_text_fits_the_terminal(width):
+    run_shimmed([program("three_sites")])
+    controller, terminal = pty.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, width, 0, 0))
+    command = [tool("opscope-mine"), "--report", "all"]
+    output = b""
+    with subprocess.Popen(command, stdout=terminal, env=environment({"NO_COLOR": 1})):
+        os.close(terminal)
+        with contextlib.suppress(OSError):
+            while chunk := os.read(controller, 4096):
+                output += chunk
+    os.close(controller)
+    assert min(width, 100) - 15 < max(map(len, output.decode().splitlines())) <= min(width, 100)
+
+
+def test_sources_that_have_moved():
+    run_shimmed([program("check_work"), "encode:9:1"])
+    old = Path(mine()["targets"][0]["edit"]["file"])
+    Path("moved").mkdir()
+    Path("moved", old.name).write_text("a line\n" * 100)
+    os.utime(Path("moved", old.name), (1, 1))
+    edit = mine(f"--source={old.parent}=moved", f"--source={str(old)[:-1]}=no")["targets"][0]["edit"]
+    assert (edit["file"], edit["text"]) == (f"moved/{old.name}", "a line")

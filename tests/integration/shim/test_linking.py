@@ -11,7 +11,8 @@ from host_checks import QUIET, figures, host, library
 
 HOOKS = {"_exit", "_Exit", "execv", "execve", "execvp", "execvpe", "execl", "execlp", "execle"}
 LOADER_HOOKS = {"__gmon_start__", "dlopen", "dlsym", "dladdr", "dladdr1", "__asan_default_options"}
-HOOKS |= {"daemon", "kill"}
+HOOKS |= {"daemon", "kill", "opscope_restart", "opscope_is_recording"}
+HOOKS |= {"opscope_share_totals", "opscope_read_totals", "opscope_trace_path"}
 OPTIONAL_HOOKS = {"fexecve", "execveat"}
 
 PLUGIN_PACKAGES = {"netlib": "libblas3", "openblas64": "libopenblas64-0-pthread"}
