@@ -36,39 +36,54 @@ static size_t gather_whole(const Operand *operand, char *gathered) {
 }
 
 /* The low word of a double is often zero, so a place is a whole scalar. */
-static size_t gather_places(const Operand *operand, char *gathered) {
-    bool is_single = scalar_size(operand->precision) == sizeof(float);
+static inline uint64_t fold_places(const Operand *operand, size_t scalar_bytes, bool is_whole) {
+    uint64_t scalars[PROBED_PLACES];
+    size_t element_bytes = scalar_bytes << is_complex(operand->precision);
+#pragma GCC unroll 16
     for (uint64_t place = 0; place < PROBED_PLACES; place++) {
         uint64_t line = (2 * place + 1) * operand->lines / PROBED_PLACES / 2;
-        Span pieces[2] = {
-            {operand_line(operand, line), operand->length * element_size(operand->precision)}};
-        if (operand->part != PART_WHOLE) {
-            operand_stored_bytes(operand, line, pieces);
+        uint64_t first = 0;
+        uint64_t count = operand->length;
+        if (!is_whole && line < count) {
+            first = operand->part == PART_FROM_DIAGONAL ? line + 1 : 0;
+            count = operand->part == PART_FROM_DIAGONAL ? count - first : line;
         }
-        Span piece = pieces[pieces[1].length > pieces[0].length];
         /* Steps of the golden ratio spread the places, and keep them off the diagonal. */
-        uint64_t offset = piece.length * (uint16_t)(40503 * (place + 1)) >> 16;
-        uint64_t scalar = 0;
-        if (piece.length > 0 && is_single) {
-            memcpy(&scalar, piece.data + offset - offset % sizeof(float), sizeof(float));
-        } else if (piece.length > 0) {
-            memcpy(&scalar, piece.data + offset - offset % sizeof(double), sizeof(double));
+        uint64_t offset = first + (count * (uint16_t)(40503 * (place + 1)) >> 16);
+        const char *element = operand->data + ((int64_t)line * operand->stride + (int64_t)offset) *
+                                                  (int64_t)element_bytes;
+        scalars[place] = 0;
+        if (is_whole || count > 0) {
+            /* Of complex numbers, every other place is an imaginary part. */
+            memcpy(&scalars[place], element + place % 2 * (element_bytes - scalar_bytes),
+                   scalar_bytes);
         }
-        memcpy(gathered + place * sizeof scalar, &scalar, sizeof scalar);
     }
-    return PROBED_PLACES * sizeof(uint64_t);
+    return fold_words((const char *)scalars, sizeof scalars);
 }
 
-__attribute__((noinline)) static uint64_t probe_gathered(const Operand *operand, bool whole) {
+__attribute__((noinline)) static uint64_t probe_places(const Operand *operand) {
+    bool is_single = scalar_size(operand->precision) == sizeof(float);
+    if (operand->part == PART_WHOLE) {
+        return is_single ? fold_places(operand, sizeof(float), true)
+                         : fold_places(operand, sizeof(double), true);
+    }
+    return is_single ? fold_places(operand, sizeof(float), false)
+                     : fold_places(operand, sizeof(double), false);
+}
+
+__attribute__((noinline)) static uint64_t probe_gathered(const Operand *operand) {
     char gathered[WHOLLY_PROBED_BYTES];
-    return fold_words(gathered, (whole ? gather_whole : gather_places)(operand, gathered));
+    return fold_words(gathered, gather_whole(operand, gathered));
 }
 
 static inline uint64_t probe_operand(const Operand *operand) {
     uint64_t bytes = operand_bytes(operand);
-    bool whole = bytes <= WHOLLY_PROBED_BYTES;
-    return whole && operand_is_packed(operand) ? fold_words(operand->data, bytes)
-                                               : probe_gathered(operand, whole);
+    if (bytes > WHOLLY_PROBED_BYTES) {
+        return probe_places(operand);
+    }
+    return operand_is_packed(operand) || bytes == 0 ? fold_words(operand->data, bytes)
+                                                    : probe_gathered(operand);
 }
 
 uint64_t probe_call(const Call *call) {

@@ -43,15 +43,24 @@ static void read_across_lines(const Operand *operand, Place at, double strip[STR
     }
 }
 
-static void read_from_triangle(const Operand *operand, Place at, double strip[STRIP]) {
-    unsigned halves = is_complex(operand->precision);
+static inline void read_from_triangle(const Operand *operand, Place at, Precision precision,
+                                      double strip[STRIP]) {
+    unsigned halves = is_complex(precision);
+    bool is_mirrored = operand->fill >= FILL_SYMMETRIC;
     for (size_t i = 0; i < STRIP; i++) {
+        uint64_t index = at.offset >> halves;
+        uint64_t half = at.offset & halves;
+        bool is_stored = (index < at.line) == (operand->part == PART_UP_TO_DIAGONAL);
         strip[i] = 0;
-        if (at.line < operand->lines) {
-            uint64_t index = at.offset >> halves;
+        if (at.line < operand->lines && (halves || index == at.line)) {
             Element element = operand->by_rows ? operand_element(operand, at.line, index)
                                                : operand_element(operand, index, at.line);
-            strip[i] = at.offset & halves ? element.imaginary : element.real;
+            strip[i] = half ? element.imaginary : element.real;
+        } else if (at.line < operand->lines && (is_stored || is_mirrored)) {
+            int64_t place = is_stored ? (int64_t)at.line * operand->stride + (int64_t)index
+                                      : (int64_t)index * operand->stride + (int64_t)at.line;
+            strip[i] =
+                load_scalar(operand->data + place * (int64_t)scalar_size(precision), precision);
         }
         if (++at.offset == operand->length << halves) {
             at = (Place){at.line + 1, 0};
@@ -68,7 +77,8 @@ static void read_strip(const Operand *operand, uint64_t first, double strip[STRI
     } else if (operand->part == PART_WHOLE) {
         read_across_lines(operand, (Place){first / line_scalars, first % line_scalars}, strip);
     } else {
-        read_from_triangle(operand, (Place){first / line_scalars, first % line_scalars}, strip);
+        read_from_triangle(operand, (Place){first / line_scalars, first % line_scalars},
+                           operand->precision, strip);
     }
 }
 

@@ -42,7 +42,8 @@ typedef struct {
     const Stack *transposed_site; /* whose result this one is the transpose of; or NULL */
 } CallRecord;
 
-/* A call that was drawn by its content, outside any burst, says nothing of its neighbours. */
+/* A call that was drawn by its content, outside any burst, has no samples, and says nothing of its
+ * neighbours. */
 static inline bool is_only_drawn(const CallRecord *call) {
     return call->drawn > 0 && call->weight == 1;
 }

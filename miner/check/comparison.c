@@ -165,6 +165,9 @@ static void add_to_totals(const Change *change, Amounts *totals) {
     }
 }
 
+/* A share of a site's FLOPs: bursts fall elsewhere with another number of cores. */
+static const double MOST_DRIFT_OF_BURSTS = 0.03;
+
 /* Which calls are sampled can depend on their values and on their worker, and so on the run. */
 static bool differs_by_the_draw(const Change *change) {
     if (!change->sides[SIDE_BASELINE] || !change->sides[SIDE_CURRENT]) {
@@ -174,9 +177,10 @@ static bool differs_by_the_draw(const Change *change) {
     const Tally *after = &change->sides[SIDE_CURRENT]->site->tally;
     double error = before->error_below + before->error_above + before->worker_error +
                    after->error_below + after->error_above + after->worker_error;
-    return (before->distant_flops > 0 || (is_shared(change) && error > 0)) &&
-           before->calls == after->calls && before->flops == after->flops &&
-           fabs(change->reuse_rise) <= error;
+    bool varies_by_run = before->distant_flops > 0 || is_shared(change);
+    double most = varies_by_run ? error : fmin(error, MOST_DRIFT_OF_BURSTS * (double)after->flops);
+    return error > 0 && before->calls == after->calls && before->flops == after->flops &&
+           fabs(change->reuse_rise) <= most;
 }
 
 void compare(const Findings *const sides[SIDE_COUNT], const StringSet *ignored_patterns,

@@ -127,8 +127,11 @@ static bool read_call(Reader *reader, ProcessEntry *process, SiteEntry *site, co
     Shape shape = {row->m, row->k, row->n};
     uint64_t flags = fingerprint_bytes(0, row->flags);
     site->latest.form = fingerprint_shape(flags, shape);
-    if (!update_factor(&site->latest, ROLE_LHS, row->lhs, &row->lhs_sample, error) ||
-        !update_factor(&site->latest, ROLE_RHS, row->rhs, &row->rhs_sample, error)) {
+    if (row->drawn > 0 && row->weight == 1) {
+        site->latest.digests[ROLE_LHS] = row->lhs;
+        site->latest.digests[ROLE_RHS] = row->rhs;
+    } else if (!update_factor(&site->latest, ROLE_LHS, row->lhs, &row->lhs_sample, error) ||
+               !update_factor(&site->latest, ROLE_RHS, row->rhs, &row->rhs_sample, error)) {
         return false;
     }
     CallRecord call = {.shape = shape,

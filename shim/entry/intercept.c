@@ -138,7 +138,7 @@ static inline __attribute__((always_inline)) uintptr_t forward_and_record(const 
         return forward(route);
     }
     recorder_mark_call(&route->thread->recorder, true);
-    observe_before(route->thread, route->site, &observation);
+    observe_before(route->thread, route->site, &route->binding->callee, &observation);
     leave(host_errno);
 
     observation.start = observation.plan.timed ? clock_ns() : 0;
@@ -178,7 +178,7 @@ static void record_batch(const Route *route, uint64_t start, uint64_t ns) {
             observe_idle(route->thread, route->site);
             continue;
         }
-        observe_before(route->thread, route->site, &observation);
+        observe_before(route->thread, route->site, &route->binding->callee, &observation);
         observation.plan.timed = true;
         observation.start = start;
         uint64_t own_ns = (uint64_t)((__uint128_t)ns * observation.call.flops / flops);

@@ -9,8 +9,8 @@
 #define THUNK_BYTES 16
 
 /* Of a Binding, whose first member is its original. */
-#define BINDING_BYTES 120
-#define SMALL_CALLS_OFFSET 40
+#define BINDING_BYTES 128
+#define SMALL_CALLS_OFFSET 48
 
 #ifndef __ASSEMBLER__
 #include "shim/blas/arguments.h"

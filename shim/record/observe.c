@@ -4,42 +4,14 @@
 #include "core/trace/call_detail.h"
 #include "shim/host/float_state.h"
 #include "shim/host/settings.h"
+#include "shim/record/fingerprints.h"
 #include "shim/record/sketching.h"
 #include "shim/record/watching.h"
 
 enum { KILOFLOP_BITS = 10, LEAST_SPECIAL_FLOPS = 1 << 16 };
 
-/* Before the call, since many routines overwrite their inputs. */
-__attribute__((noinline)) static void fingerprint_factors(Thread *thread, const ThreadSite *site,
-                                                          Observation *observation) {
-    const Call *call = &observation->call;
-    Digests *digests = &observation->digests;
-    const LatestRow *latest = latest_row_of(&thread->sites, site);
-    digests->witnessed = observation->plan.witnessed;
-    for (Role role = 0; role < FACTOR_COUNT; role++) {
-        const Operand *operand = &call->operands[call->operands[role].lines > 0 ? role : ROLE_LHS];
-        if (role == digests->witnessed) {
-            digests->factors[role] = 0;
-        } else if (role == ROLE_RHS && call_has_one_factor(call)) {
-            digests->factors[role] = digests->factors[ROLE_LHS];
-        } else {
-            digests->factors[role] = role == ROLE_LHS
-                                         ? fingerprint_lhs(thread->vectors, call)
-                                         : fingerprint_operand(thread->vectors, operand);
-        }
-        /* A factor that stays as it is keeps its sample. */
-        SampleCell *cell = &observation->samples[role];
-        cell->single = scalar_size(operand->precision) == sizeof(float);
-        if (digests->factors[role] != 0 && digests->factors[role] == latest->factors[role].digest &&
-            same_shape(call->shape, latest->shape)) {
-            cell->sample = latest->factors[role].sample;
-        } else {
-            sample_take(operand, &cell->sample);
-        }
-    }
-}
-
-static void look_back(Thread *thread, ThreadSite *site, Observation *observation) {
+__attribute__((noinline)) static void look_back(Thread *thread, ThreadSite *site,
+                                                Observation *observation) {
     const Call *call = &observation->call;
     observation->detail = (CallDetail){0};
     if (!plan_sees_neighbours(&observation->plan)) {
@@ -51,14 +23,15 @@ static void look_back(Thread *thread, ThreadSite *site, Observation *observation
     }
 }
 
-void observe_before(Thread *thread, ThreadSite *site, Observation *observation) {
+void observe_before(Thread *thread, ThreadSite *site, const Callee *callee,
+                    Observation *observation) {
     if (settings.watches && may_watch(&observation->call)) {
         watching_before(thread, &observation->call);
     }
-    budget_plan(&thread->schedule, &site->budget, &observation->call, &observation->plan);
+    budget_plan(&thread->schedule, &site->budget, &observation->call, callee, &observation->plan);
     if (observation->plan.fingerprint) {
         FloatState host = float_state_hold();
-        fingerprint_factors(thread, site, observation);
+        fingerprints_take(thread, site, observation);
         look_back(thread, site, observation);
         float_state_release(host);
     }
@@ -66,10 +39,18 @@ void observe_before(Thread *thread, ThreadSite *site, Observation *observation) 
         site->budget.calls >= site->next_sketched_call && sketch_factors(thread, site, observation);
 }
 
-static void examine_parts(Thread *thread, ThreadSite *site, const Observation *observation,
+static void examine_parts(Thread *thread, ThreadSite *site, Observation *observation,
                           TraceRow *row) {
     Delta delta = delta_examine(&thread->history, &site->hints, thread->vectors, &observation->call,
                                 &observation->digests);
+    uint64_t hashed_before = observation->hashed_bytes;
+    if (delta.reused > 0 && !observation->plan.warming_up &&
+        !fingerprints_confirm(thread, observation)) {
+        delta.kind = DELTA_NONE;
+        delta.reused = 0;
+    }
+    budget_charge_digests(&thread->schedule, &site->budget, &observation->plan,
+                          delta.digested_bytes, observation->hashed_bytes - hashed_before);
     if (delta.material) {
         budget_note_find(&thread->schedule, &site->budget, delta.distance);
     }
@@ -101,8 +82,10 @@ static void find_special_factor(const LatestRow *latest, Observation *observatio
     }
     for (Role role = 0; role < FACTOR_COUNT; role++) {
         const LatestFactor *known = &latest->factors[role];
-        bool is_known = known->digest == observation->digests.factors[role] &&
-                        known->special != SPECIAL_COUNT && same_shape(call->shape, latest->shape);
+        bool is_known =
+            known->digest == observation->digests.factors[role] &&
+            same_shape(call->shape, latest->shape) &&
+            !(known->special && observation->unchecked && role == observation->unchecked_role);
         specials[role] = is_known ? known->special : special_of(&call->operands[role]);
         if (specials[role] && (!detail->special || specials[role] < detail->special)) {
             detail->special = specials[role];
@@ -178,10 +161,19 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
         look_ahead(thread, site, latest, observation);
     }
     row.detail = detail_of(thread, observation);
+    budget_charge_hashes(&thread->schedule, &site->budget, &observation->plan,
+                         observation->hashed_bytes);
     if (observation->plan.examine) {
         examine_parts(thread, site, observation, &row);
     }
     if (!recorder_lock(&thread->recorder)) {
+        return;
+    }
+    if (!plan_sees_neighbours(&observation->plan)) {
+        row.lhs_sample.present = row.rhs_sample.present = false;
+        latest->block = 0;
+        recorder_add_row(&thread->recorder, site->site, &row);
+        recorder_unlock(&thread->recorder);
         return;
     }
     recorder_make_room(&thread->recorder, site->site, &row);
@@ -194,9 +186,8 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
     recorder_unlock(&thread->recorder);
     latest->shape = call->shape;
     for (Role role = 0; role < FACTOR_COUNT; role++) {
-        latest->factors[role] = (LatestFactor){
-            digests->factors[role], observation->samples[role].sample,
-            plan_sees_neighbours(&observation->plan) ? specials[role] : SPECIAL_COUNT};
+        latest->factors[role] = (LatestFactor){digests->factors[role],
+                                               observation->samples[role].sample, specials[role]};
     }
 }
 

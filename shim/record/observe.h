@@ -5,7 +5,8 @@
 #include "shim/record/observation.h"
 
 /* For a call that does work, with `call` filled in. */
-void observe_before(Thread *thread, ThreadSite *site, Observation *observation);
+void observe_before(Thread *thread, ThreadSite *site, const Callee *callee,
+                    Observation *observation);
 
 /* `ns` is read only if the plan has the call timed. */
 void observe_after(Thread *thread, ThreadSite *site, Observation *observation, uint64_t ns);

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     uint64_t digest;
     Sample sample;
-    Special special; /* SPECIAL_COUNT where it was not looked at */
+    Special special;
 } LatestFactor;
 
 /* What one thread keeps about a site, so that recording shares nothing. */

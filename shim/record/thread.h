@@ -4,6 +4,7 @@
 
 #include "shim/cache/ledger.h"
 #include "shim/record/sites.h"
+#include "shim/reuse/steady.h"
 #include "shim/reuse/watchpoints.h"
 
 /* The result that a thread is watching. */
@@ -24,6 +25,7 @@ typedef struct Thread {
     ThreadSites sites;
     Schedule schedule;
     Witnesses witnesses;
+    SteadyFactors steady;
     History history;
     Flow flow;
     Watch watch;

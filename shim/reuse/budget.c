@@ -5,22 +5,33 @@
 #include "shim/host/settings.h"
 
 enum {
-    /* A site's first calls are all fingerprinted: this many, and more while its thread has spent
-     * less than an allowance and a share of its time in BLAS. Times are nominal. */
-    FEWEST_FIRST_CALLS = 1000,
-    MOST_FIRST_CALLS = 10000,
-    ALLOWANCE_NS = 30000000,
+    /* Times are nominal, at these rates for one core. */
+    SINGLE_FLOPS_PER_NS = 64,
+    DOUBLE_FLOPS_PER_NS = 32,
+    LAPACK_SLOWDOWN = 2,
+    READ_BYTES_PER_NS = 16,
+    DIGESTED_BYTES_PER_NS = 6,
     ROW_NS = 500,
-    HASHED_BYTES_PER_NS = 16,
-    FLOPS_PER_EARNED_NS = 2000, /* 2% at 40 GFLOP/s */
-    /* Rows and slices are digested for this long without a find. */
-    PATIENCE = 256,
-    /* While there are finds it goes on, until the factors add up to a few milliseconds' worth. */
-    EXAMINED_BYTES = 64 << 20,
+    FLOPS_PER_THREAD = 1 << 20, /* with fewer, a library leaves threads idle */
 
-    /* Hashing costs about 3% at this many FLOPs a byte, and the row is then noise. */
-    CHEAP_FLOPS_PER_BYTE = 48,
-    CHEAP_FLOPS = 4 << 20,
+    /* A site's first calls are all fingerprinted: while they are few or have cost little, and then
+     * while its thread has spent less than an allowance and a share of its time in BLAS. */
+    FEWEST_FIRST_CALLS = 16,
+    MOST_FIRST_CALLS = 10000,
+    SITE_ALLOWANCE_NS = 500000,
+    ALLOWANCE_NS = 12000000,
+    HASHING_ONE_IN = 100,
+    /* Likewise for rows and slices, which go on for this long without a find. */
+    FEWEST_EXAMINED_CALLS = 4,
+    DIGEST_ALLOWANCE_NS = 8000000,
+    DIGESTING_ONE_IN = 500,
+    PATIENCE = 256,
+
+    /* A call whose hashes take longer than this is sampled the less, the more they add to it. */
+    DEAR_NS = 4000,
+    DEAR_ONE_IN = 16,
+    MOST_THINNING_BITS = 5,
+    BURSTS_PER_SKIP = 12, /* of fewer, each would count for too much */
 
     WITNESSED_BYTES = 1 << 20,
     WITNESSED_RATIO = 4,
@@ -42,6 +53,9 @@ enum {
     /* Reading the clock twice costs as much as a product this small, so one in 32 is timed. */
     TINY_FLOPS = 32 << 10,
     TIMED_BITS = 5,
+    /* It still adds half a percent to one of this size, so one in 4 is. */
+    SMALL_FLOPS = 1 << 20,
+    SMALL_TIMED_BITS = 2,
 };
 
 static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most) {
@@ -74,6 +88,7 @@ static void start_period(Schedule *schedule, bool after_gap) {
     uint64_t jitter = scramble(schedule->age) % schedule->burst;
     schedule->period = schedule->ratio * schedule->burst - schedule->burst / 2 + jitter;
     schedule->position = 0;
+    schedule->bursts++;
 }
 
 static Role witnessed_factor(const Call *call, const uint64_t bytes[ROLE_COUNT]) {
@@ -85,52 +100,104 @@ static Role witnessed_factor(const Call *call, const uint64_t bytes[ROLE_COUNT])
     return qualifies ? large : ROLE_OUT;
 }
 
-/* Sets the witnessed factor, and tells whether a fingerprint costs little beside the product. */
-static bool is_cheap(const Call *call, Plan *plan) {
-    if (call->flops < TINY_FLOPS) {
-        return false;
-    }
+/* What a call is expected to take, and its fingerprints. */
+typedef struct {
+    uint64_t call_ns, hashing_ns;
+} Costs;
+
+/* Hashing runs on one thread, however many the call gets. */
+static uint64_t threads_for(const Call *call, const Callee *callee) {
+    int threads = call->flops >= 2 * (uint64_t)FLOPS_PER_THREAD && callee->thread_count
+                      ? callee->thread_count()
+                      : 1;
+    return threads > 1 ? clamp(call->flops / FLOPS_PER_THREAD, 1, (uint64_t)threads) : 1;
+}
+
+/* Sets the witnessed factor. */
+static Costs costs_of(const Call *call, const Callee *callee, Plan *plan) {
     uint64_t bytes[ROLE_COUNT];
     for (Role role = 0; role < ROLE_COUNT; role++) {
         bytes[role] = operand_bytes(&call->operands[role]);
     }
     plan->witnessed = witnessed_factor(call, bytes);
-    return plan->witnessed != ROLE_OUT ||
-           (call->flops >= CHEAP_FLOPS &&
-            call->flops >= CHEAP_FLOPS_PER_BYTE * (bytes[ROLE_LHS] + bytes[ROLE_RHS]));
+    uint64_t read = bytes[ROLE_LHS] + bytes[ROLE_RHS];
+    uint64_t hashed =
+        plan->witnessed == ROLE_OUT ? read : read - bytes[plan->witnessed] + bytes[ROLE_OUT];
+    uint64_t ns = scalar_size(call->routine.precision) == sizeof(float)
+                      ? call->flops / SINGLE_FLOPS_PER_NS
+                      : call->flops / DOUBLE_FLOPS_PER_NS;
+    ns *= is_general_product(call->routine) ? 1 : LAPACK_SLOWDOWN;
+    ns = ns > read / READ_BYTES_PER_NS ? ns : read / READ_BYTES_PER_NS;
+    uint64_t threads = threads_for(call, callee);
+    return (Costs){threads > 1 ? ns / threads : ns, ROW_NS + hashed / READ_BYTES_PER_NS};
 }
 
-static bool may_examine(SiteBudget *site, const Call *call, Role witnessed) {
-    for (Role role = 0; role < FACTOR_COUNT; role++) {
-        site->examined_bytes += role == witnessed ? 0 : operand_bytes(&call->operands[role]);
+static unsigned thinning_bits(Costs costs) {
+    unsigned bits = 0;
+    while (costs.hashing_ns > DEAR_NS && bits < MOST_THINNING_BITS &&
+           costs.hashing_ns * DEAR_ONE_IN > costs.call_ns << bits) {
+        bits++;
     }
-    return site->calls <= site->last_find + PATIENCE &&
-           (site->calls <= PATIENCE || site->examined_bytes <= EXAMINED_BYTES);
+    return bits;
 }
 
-/* Tells whether this call is the first past a site's first calls. */
-static bool comes_of_age(Schedule *schedule, SiteBudget *site, const Call *call, bool cheap) {
-    schedule->earned_ns += call->flops / FLOPS_PER_EARNED_NS;
-    if (site->is_old) {
-        return false;
-    }
-    bool affordable = cheap || schedule->spent_ns <= ALLOWANCE_NS + schedule->earned_ns;
-    site->is_old = site->calls > (affordable ? MOST_FIRST_CALLS : FEWEST_FIRST_CALLS);
-    if (!cheap) {
-        uint64_t bytes =
-            operand_bytes(&call->operands[ROLE_LHS]) + operand_bytes(&call->operands[ROLE_RHS]);
-        schedule->spent_ns += ROW_NS + bytes / HASHED_BYTES_PER_NS;
-    }
-    return site->is_old;
+static bool goes_on_hashing(const Schedule *schedule, const SiteBudget *site) {
+    return site->calls <= FEWEST_FIRST_CALLS ||
+           (site->calls <= MOST_FIRST_CALLS &&
+            (site->hashing_ns <= SITE_ALLOWANCE_NS ||
+             schedule->hashing_ns <= ALLOWANCE_NS + schedule->working_ns / HASHING_ONE_IN));
 }
 
-static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan) {
-    bool cheap = is_cheap(call, plan);
-    bool just_aged = comes_of_age(schedule, site, call, cheap);
-    bool young = !site->is_old;
+static bool goes_on_digesting(const Schedule *schedule, const SiteBudget *site) {
+    return site->calls <= FEWEST_EXAMINED_CALLS ||
+           (site->calls <= site->last_find + PATIENCE &&
+            (site->digesting_ns <= SITE_ALLOWANCE_NS ||
+             schedule->digesting_ns <=
+                 DIGEST_ALLOWANCE_NS + schedule->working_ns / DIGESTING_ONE_IN));
+}
+
+/* A dear call is sampled only at the start of a burst, and in time only in some of them. */
+static void plan_in_burst(const Schedule *schedule, SiteBudget *site, unsigned thinning,
+                          bool has_parts, Plan *plan) {
+    uint64_t length = clamp(schedule->burst >> thinning, 2 * schedule->warm_up, schedule->burst);
+    uint64_t skipping =
+        clamp((length << thinning) / schedule->burst, 1, 1 + site->bursts_joined / BURSTS_PER_SKIP);
+    if (site->latest_burst != (uint32_t)schedule->bursts) {
+        site->latest_burst = (uint32_t)schedule->bursts;
+        site->bursts_missed = site->bursts_missed + 1U < skipping ? site->bursts_missed + 1 : 0;
+        site->bursts_joined += site->bursts_missed == 0;
+    }
+    if (schedule->position <= length && site->bursts_missed == 0) {
+        plan->weight =
+            plan->fingerprint ? 0 : schedule->weight * skipping * schedule->burst / length;
+        plan->fingerprint = true;
+        plan->examine = has_parts && schedule->position <= 2 * schedule->warm_up;
+        plan->warming_up = schedule->position <= schedule->warm_up;
+        plan->delta_weight = schedule->delta_weight * skipping;
+    }
+}
+
+/* Tells whether this call is the first past the site's first calls, in either respect. */
+static bool plan_first_call(Schedule *schedule, SiteBudget *site, bool has_parts, Plan *plan) {
+    bool examined = has_parts && !site->digests_are_sampled;
+    site->is_old = !goes_on_hashing(schedule, site);
+    site->digests_are_sampled |= site->is_old || !goes_on_digesting(schedule, site);
+    plan->is_charged = !site->is_old;
+    plan->fingerprint |= !site->is_old;
+    plan->examine = has_parts && !site->digests_are_sampled;
+    /* One whose finds have merely run out can wait for the next burst. */
+    return site->is_old ||
+           (examined && !plan->examine && site->calls <= site->last_find + PATIENCE);
+}
+
+static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call *call,
+                               const Callee *callee, Plan *plan) {
+    Costs costs = call->flops < TINY_FLOPS ? (Costs){call->flops / DOUBLE_FLOPS_PER_NS, ROW_NS}
+                                           : costs_of(call, callee, plan);
     bool has_parts = is_general_product(call->routine);
-    plan->fingerprint = cheap || young;
-    plan->examine = has_parts && young && may_examine(site, call, plan->witnessed);
+    schedule->working_ns += costs.call_ns;
+    plan->fingerprint = costs.hashing_ns * HASHING_ONE_IN <= costs.call_ns;
+    bool just_aged = !site->is_old && plan_first_call(schedule, site, has_parts, plan);
     if (plan->fingerprint && plan->examine == has_parts) {
         return;
     }
@@ -140,37 +207,55 @@ static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call 
         start_period(schedule, !just_aged);
     }
     schedule->age++;
+    unsigned thinning = thinning_bits(costs);
     if (schedule->position++ < schedule->burst) {
-        plan->weight = plan->fingerprint ? 0 : schedule->weight;
-        plan->fingerprint = true;
-        plan->examine = has_parts && schedule->position <= 2 * schedule->warm_up;
-        plan->warming_up = schedule->position <= schedule->warm_up;
-        plan->delta_weight = schedule->delta_weight;
+        plan_in_burst(schedule, site, thinning, has_parts, plan);
     }
-}
-
-static void draw_by_content(Schedule *schedule, const Call *call, Plan *plan) {
-    plan->drawn = draw_call(&schedule->draws, probe_call(call));
+    if (!plan->fingerprint || plan->weight > 0) {
+        plan->drawn = draw_call(&schedule->draws, probe_call(call), thinning);
+    }
     if (plan->drawn > 0 && !plan->fingerprint) {
         plan->fingerprint = true;
         plan->weight = 1;
     }
 }
 
-void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan) {
+static bool is_timed(const SiteBudget *site, const Call *call) {
+    unsigned bits = call->flops < TINY_FLOPS ? TIMED_BITS : SMALL_TIMED_BITS;
+    return call->flops >= SMALL_FLOPS || site->calls <= PATIENCE ||
+           (site->calls * 0x9e3779b97f4a7c15U) >> (64 - bits) == 0;
+}
+
+void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, const Callee *callee,
+                 Plan *plan) {
     *plan = (Plan){.witnessed = ROLE_OUT};
     site->calls++;
     if (settings.detail == DETAIL_AUTO) {
-        plan_within_budget(schedule, site, call, plan);
-        if (!plan->fingerprint || plan->weight > 0) {
-            draw_by_content(schedule, call, plan);
-        }
+        plan_within_budget(schedule, site, call, callee, plan);
     } else if (settings.detail == DETAIL_FULL) {
         plan->fingerprint = true;
         plan->examine = is_general_product(call->routine);
     }
-    plan->timed = plan->fingerprint || call->flops >= TINY_FLOPS || site->calls <= PATIENCE ||
-                  (site->calls * 0x9e3779b97f4a7c15U) >> (64 - TIMED_BITS) == 0;
+    plan->timed = plan->fingerprint || is_timed(site, call);
+}
+
+static void charge(uint64_t *thread_ns, uint32_t *site_ns, uint64_t ns) {
+    *thread_ns += ns;
+    *site_ns = (uint32_t)clamp(*site_ns + ns, 0, UINT32_MAX);
+}
+
+void budget_charge_hashes(Schedule *schedule, SiteBudget *site, const Plan *plan, uint64_t bytes) {
+    if (plan->is_charged) {
+        charge(&schedule->hashing_ns, &site->hashing_ns, ROW_NS + bytes / READ_BYTES_PER_NS);
+    }
+}
+
+void budget_charge_digests(Schedule *schedule, SiteBudget *site, const Plan *plan,
+                           uint64_t digested_bytes, uint64_t hashed_bytes) {
+    if (plan->is_charged && !site->digests_are_sampled) {
+        charge(&schedule->digesting_ns, &site->digesting_ns,
+               digested_bytes / DIGESTED_BYTES_PER_NS + hashed_bytes / READ_BYTES_PER_NS);
+    }
 }
 
 void budget_note_find(Schedule *schedule, SiteBudget *site, uint64_t distance) {

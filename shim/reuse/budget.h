@@ -1,9 +1,10 @@
-/* How closely to look at each call. It goes by counts and shapes and never by the clock, so two
- * runs agree. */
+/* How closely to look at each call. It goes by counts, shapes and the library's threads, and never
+ * by the clock, so two runs agree. */
 #ifndef OPSCOPE_SHIM_REUSE_BUDGET_H
 #define OPSCOPE_SHIM_REUSE_BUDGET_H
 
 #include "core/call/call.h"
+#include "shim/blas/callee.h"
 #include "shim/reuse/draw.h"
 
 /* Calls that are over budget are sampled twice: by content, for repeats at any distance, and in
@@ -21,18 +22,25 @@ typedef struct {
     uint64_t cycle;     /* the most calls seen between two that shared rows or slices */
     bool thins_repeats; /* and not only rows and slices */
     Draws draws;
-    uint64_t spent_ns, earned_ns; /* nominal: on the fingerprints of first calls, and for them */
+    uint64_t bursts;
+    /* Nominal: in BLAS, and on the fingerprints, and the rows and slices, of first calls. */
+    uint64_t working_ns, hashing_ns, digesting_ns;
 } Schedule;
 
 typedef struct {
     uint64_t calls;
-    uint64_t examined_bytes;
+    uint32_t hashing_ns, digesting_ns;
+    uint32_t latest_burst; /* that it has met */
+    uint32_t bursts_joined;
+    uint8_t bursts_missed; /* in a row */
+    bool digests_are_sampled;
     uint64_t last_find; /* the latest that reused rows or slices */
     bool is_old;        /* its first calls are over */
 } SiteBudget;
 
 typedef struct {
     bool timed;
+    bool is_charged; /* as one of its site's first calls */
     bool fingerprint;
     bool examine;    /* digest rows and slices */
     bool warming_up; /* but only for later calls to compare with */
@@ -47,7 +55,13 @@ static inline bool plan_sees_neighbours(const Plan *plan) {
     return plan->fingerprint && !(plan->drawn > 0 && plan->weight == 1);
 }
 
-void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, Plan *plan);
+void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, const Callee *callee,
+                 Plan *plan);
+
+/* Tell it what a call that was planned has taken. */
+void budget_charge_hashes(Schedule *schedule, SiteBudget *site, const Plan *plan, uint64_t bytes);
+void budget_charge_digests(Schedule *schedule, SiteBudget *site, const Plan *plan,
+                           uint64_t digested_bytes, uint64_t hashed_bytes);
 
 /* Tells it that the latest call reused parts of one made `distance` examined calls earlier. */
 void budget_note_find(Schedule *schedule, SiteBudget *site, uint64_t distance);

@@ -51,9 +51,10 @@ static bool offer(Search *search, const Side *side, DeltaKind kind, uint64_t reu
 }
 
 /* Puts the digests of its lines in one scratch array, and of its slices in the next. */
-static void digest(const Search *search, Role operand, Role seen_as, size_t first_scratch) {
+static void digest(Search *search, Role operand, Role seen_as, size_t first_scratch) {
     uint64_t *lines = history_scratch(search->history, first_scratch);
     uint64_t *slices = history_scratch(search->history, first_scratch + 1);
+    search->best.digested_bytes += operand_bytes(&search->call->operands[operand]);
     search->path->digest_lines(&search->call->operands[operand],
                                &(LineDigests){.keys = history_keys(search->history),
                                               .sums = history_sums(search->history),
@@ -151,7 +152,9 @@ Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path,
         if (fixed->varying == digests->factors[role]) {
             continue;
         }
-        if (is_worth_digesting(&search, hints, sides, role)) {
+        /* A repeat has no line that is not known, but later calls may need its slices. */
+        bool may_add = !is_repeat || hints->has_shown_reuse[role] || hints->calls <= LEARNING_CALLS;
+        if (may_add && is_worth_digesting(&search, hints, sides, role)) {
             digest(&search, role, role, 0);
             bool found = match_lines(&search, &sides[role]);
             found |= match_slices(&search, &sides[role]);
@@ -164,5 +167,6 @@ Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path,
         sides[role].fixed->call = history->calls;
         sides[role].fixed->varying = digests->factors[role];
     }
-    return is_repeat ? (Delta){.kind = DELTA_NONE} : search.best;
+    return is_repeat ? (Delta){.kind = DELTA_NONE, .digested_bytes = search.best.digested_bytes}
+                     : search.best;
 }

@@ -11,7 +11,8 @@ typedef struct {
     DeltaKind kind; /* the best; DELTA_NONE at least */
     uint64_t reused;
     uint64_t distance; /* in examined calls, back to the last with the same fixed factor */
-    bool material;     /* enough to go on looking */
+    uint64_t digested_bytes;
+    bool material;                 /* enough to go on looking */
     uint64_t copies[FACTOR_COUNT]; /* new rows of lhs, and columns of rhs, that equal another */
 } Delta;
 

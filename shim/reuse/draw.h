@@ -14,7 +14,8 @@ typedef struct {
     uint16_t drawn[DRAW_BUCKETS]; /* by probe, since the latest halving */
 } Draws;
 
-/* 0 for a call that is not drawn; otherwise one in how many is. */
-uint64_t draw_call(Draws *draws, uint64_t probe);
+/* 0 for a call that is not drawn; otherwise one in how many is. Each bit of
+ * `thinning` halves the chance. */
+uint64_t draw_call(Draws *draws, uint64_t probe, unsigned thinning);
 
 #endif

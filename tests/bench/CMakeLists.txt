@@ -1,3 +1,7 @@
 # Run by scripts/bench, never by CTest.
-add_executable(bench_gemm bench_gemm.c)
-target_link_libraries(bench_gemm PRIVATE test_host PkgConfig::TEST_OPENBLAS)
+foreach(name bench_gemm bench_lapack)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE test_host PkgConfig::TEST_OPENBLAS)
+endforeach()
+
+add_library(bench_idle_blas MODULE bench_idle_blas.c)

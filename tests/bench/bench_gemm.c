@@ -1,20 +1,22 @@
 /* Runs a loop of sgemm calls with a fixed rhs and an lhs that never repeats, between the lines
  * "start" and "end". That takes in the first call, and so the shim's set-up.
  *
- * bench_gemm M K N CALLS [sparse-edits] [beta] [transposed] [two-threads] [many-sites] */
+ * bench_gemm M K N CALLS [sparse-edits] [beta] [transposed] [two-threads] [many-sites]
+ *            [unchanged] [move-only] */
 #include <cblas.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 enum { POOL = 1000 };
 
 static struct {
     int m, k, n;
     long calls;
-    bool sparse_edits, beta, transposed, two_threads, many_sites;
+    bool sparse_edits, beta, transposed, two_threads, many_sites, unchanged, move_only;
 } work;
 
 typedef struct {
@@ -48,9 +50,27 @@ static void edit_lhs(float *lhs, long input) {
     lhs[0] = (float)(input % (1 << 24)) / (1 << 24);
 }
 
+/* The least that a cache must do: read both factors, and copy a result. */
+static void move(const Loop *loop) {
+    static float *kept;
+    kept = kept ? kept : random_matrix(work.m, work.n);
+    static const wchar_t absent = -1;
+    if (wmemchr((const wchar_t *)loop->lhs, absent, (size_t)work.m * (size_t)work.k) ||
+        wmemchr((const wchar_t *)loop->rhs, absent, (size_t)work.k * (size_t)work.n)) {
+        abort();
+    }
+    memcpy(loop->out, kept, (size_t)work.m * (size_t)work.n * sizeof *kept);
+}
+
 __attribute__((noinline)) static void multiply(const Loop *loop, long input) {
     enum CBLAS_TRANSPOSE trans = work.transposed ? CblasTrans : CblasNoTrans;
-    edit_lhs(loop->lhs, input);
+    if (!work.unchanged) {
+        edit_lhs(loop->lhs, input);
+    }
+    if (work.move_only) {
+        move(loop);
+        return;
+    }
     cblas_sgemm(CblasRowMajor, trans, trans, work.m, work.n, work.k, 1, loop->lhs,
                 work.transposed ? work.m : work.k, loop->rhs, work.transposed ? work.k : work.n,
                 work.beta ? 1 : 0, loop->out, work.n);
@@ -90,6 +110,8 @@ int main(int argc, char **argv) {
         work.transposed |= strcmp(argv[i], "transposed") == 0;
         work.two_threads |= strcmp(argv[i], "two-threads") == 0;
         work.many_sites |= strcmp(argv[i], "many-sites") == 0;
+        work.unchanged |= strcmp(argv[i], "unchanged") == 0;
+        work.move_only |= strcmp(argv[i], "move-only") == 0;
     }
     static Loop loops[2];
     int count = work.two_threads ? 2 : 1;

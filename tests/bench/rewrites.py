@@ -22,7 +22,11 @@ KINDS = {
         lambda a, b: a.T @ b + b.T @ a,
         lambda a, b: (p := a.T @ b) + p.T,
     ),
-    "diagonal": (lambda a, b, v: (np.diag(v), b), np.matmul, lambda d, b: d.diagonal()[:, None] * b),
+    "diagonal": (
+        lambda a, b, v: (np.diag(v), b),
+        np.matmul,
+        lambda d, b: d.diagonal()[:, None] * b,
+    ),
     "identity": (lambda a, b, v: (np.eye(SIDE), b), np.matmul, lambda _, b: b.copy()),
     "triangular": (
         lambda a, b, v: (np.tril(a), b),

@@ -146,7 +146,8 @@ void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, doub
     Tally *tally = &site->tally;
     Outcome outcome = {0};
     outcome.repeat = !call->inexact && find_repeat(stream, call, &outcome.sightings);
-    outcome.match = outcome.repeat || near_match_or_add(&stream->near, call->factors, tolerance);
+    outcome.match = outcome.repeat || (!is_only_drawn(call) &&
+                                       near_match_or_add(&stream->near, call->factors, tolerance));
     /* What LAPACK does inside is no one's to rewrite. */
     bool may_rewrite = !outcome.repeat && !stack_is_inside_lapack(&site->stack);
     Claim rewrite = may_rewrite ? claim_of_call(site->routine, call) : (Claim){0};
@@ -167,7 +168,9 @@ void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, doub
     stream->latest_call = ++stream->process->calls;
     outcome.match &= stream->calls > 0;
     estimate_call(&site->estimator, call, outcome, tally);
-    drift_add(&stream->drift, call, tally->drifts);
+    if (!is_only_drawn(call)) {
+        drift_add(&stream->drift, call, tally->drifts);
+    }
     if (!outcome.repeat && call->reused > 0) {
         note_delta(stream, call);
     }

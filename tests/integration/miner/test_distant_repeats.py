@@ -46,7 +46,8 @@ def test_calls_that_a_probe_cannot_tell_apart_widen_the_range_and_add_no_repeat(
 def test_a_wide_range_is_never_nothing_to_reuse():
     report_of("epochs", "30000,1,0,8")
     rows = trace_rows()
-    undrawn = [row | {"drawn": ""} for row in rows]
+    counted = {"kind": "count", "weight": ""}
+    undrawn = [row | {"drawn": ""} | (counted if row["weight"] == "1" else {}) for row in rows]
     lines = [rows[0].keys(), *(row.values() for row in undrawn)]
     Path("bursts.csv").write_text("".join(",".join(line) + "\n" for line in lines))
     text = run([tool("opscope-mine"), "bursts.csv"]).stdout

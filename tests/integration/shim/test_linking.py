@@ -11,8 +11,8 @@ from host_checks import QUIET, figures, host, library
 
 HOOKS = {"_exit", "_Exit", "execv", "execve", "execvp", "execvpe", "execl", "execlp", "execle"}
 LOADER_HOOKS = {"__gmon_start__", "dlopen", "dlsym", "dladdr", "dladdr1", "__asan_default_options"}
-HOOKS |= {"daemon", "kill", "opscope_restart", "opscope_is_recording"}
-HOOKS |= {"opscope_share_totals", "opscope_read_totals", "opscope_trace_path"}
+HOOKS |= {"daemon", "kill"}
+OWN = {"label", "restart", "is_recording", "share_totals", "read_totals", "trace_path"}
 OPTIONAL_HOOKS = {"fexecve", "execveat"}
 
 PLUGIN_PACKAGES = {"netlib": "libblas3", "openblas64": "libopenblas64-0-pthread"}
@@ -23,7 +23,7 @@ def test_exports():
     listing = run([need_command("nm", "binutils"), "-D", "--defined-only", SHIM]).stdout
     exported = {line.split()[-1] for line in listing.splitlines()}
     own = {name for name in exported if name.startswith("opscope_")}
-    assert "opscope_label" in own
+    assert own >= {f"opscope_{name}" for name in OWN}
     assert exported - own - OPTIONAL_HOOKS == HOOKS | LOADER_HOOKS
 
 
