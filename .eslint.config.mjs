@@ -1,7 +1,7 @@
 // For the report's page, whose files are one script.
-const browser = ["document", "window", "navigator", "matchMedia", "ResizeObserver", "Node"];
+const browser = ["document", "window", "navigator", "matchMedia", "ResizeObserver", "Node", "Event"];
 const faults = [
-  "eqeqeq", "no-const-assign", "no-dupe-keys", "no-eval", "no-fallthrough", "no-redeclare",
+  "no-const-assign", "no-dupe-keys", "no-eval", "no-fallthrough", "no-redeclare",
   "no-self-compare", "no-shadow", "no-undef", "no-unreachable", "no-unsafe-optional-chaining",
   "no-unused-vars", "no-var", "prefer-const", "use-isnan", "valid-typeof",
 ];
@@ -12,6 +12,10 @@ export default [
       sourceType: "script",
       globals: Object.fromEntries(browser.map((name) => [name, "readonly"])),
     },
-    rules: Object.fromEntries(faults.map((rule) => [rule, "error"])),
+    rules: {
+      ...Object.fromEntries(faults.map((rule) => [rule, "error"])),
+      // A missing key and a null one mean the same in the report's data.
+      eqeqeq: ["error", "always", { null: "ignore" }],
+    },
   },
 ];

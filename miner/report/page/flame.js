@@ -14,7 +14,7 @@ function callTree(sites) {
   const childOf = (parent, key, name) =>
     parent.children.get(key) ?? parent.children.set(key, newNode(name, parent)).get(key);
   const root = newNode("all", null);
-  for (const site of sites.filter((site) => site.flops > 0)) {
+  for (const site of sites.filter(({ flops }) => flops > 0)) {
     let node = root;
     for (const frame of [...site.stack].reverse()) {
       const key = `${frame.function} ${framePlace(frame, frame.file)}`;
@@ -80,7 +80,8 @@ function drawFlame(top) {
   const frames = [];
   let rows = 0;
   for (const pending = [{ node: top, left: 0, depth: 0 }]; pending.length > 0; ) {
-    let { node, left, depth } = pending.pop();
+    const { node, left: start, depth } = pending.pop();
+    let left = start;
     frames.push(frameButton(node, top, { left, width: node.flops / top.flops, depth }));
     rows = Math.max(rows, depth + 1);
     for (const child of [...node.children.values()].sort((a, b) => b.flops - a.flops)) {
