@@ -3,7 +3,7 @@
 #                   [WORKING_DIRECTORY <folder>])
 #
 # Adds a test that records the command and checks it against the baseline, and a build target
-# <test>-baseline that records it and saves the baseline. docs/check.md has the details.
+# <test>-baseline that records it and saves the baseline. docs/ci.md has the details.
 
 if(CMAKE_VERSION VERSION_LESS 3.17)
     message(FATAL_ERROR "opscope's package needs CMake 3.17 or later.")

@@ -1,5 +1,5 @@
 /* The trace format: one column table, and the writer and reader made from it.
- * docs/trace-format.md is the specification. */
+ * docs/formats.md is the specification. */
 #ifndef OPSCOPE_CORE_TRACE_TRACE_H
 #define OPSCOPE_CORE_TRACE_TRACE_H
 

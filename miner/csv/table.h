@@ -1,5 +1,5 @@
 /* The layer in front of every reader: turns a file or pipe into rows of cells, by column name.
- * docs/input.md lists the encodings and dialects that it evens out, and its limits. */
+ * docs/formats.md lists the encodings and dialects that it evens out, and its limits. */
 #ifndef OPSCOPE_MINER_CSV_TABLE_H
 #define OPSCOPE_MINER_CSV_TABLE_H
 

@@ -1,4 +1,4 @@
-/* The summary format, as far as its reader and writer share it. docs/check.md specifies it. */
+/* The summary format, as far as its reader and writer share it. docs/formats.md specifies it. */
 #ifndef OPSCOPE_MINER_FILES_SUMMARY_H
 #define OPSCOPE_MINER_FILES_SUMMARY_H
 

@@ -1,5 +1,5 @@
 /* The tidy layout, a row per sketch element, as its reader and the export both need it.
- * docs/tidy.md describes it. */
+ * docs/formats.md describes it. */
 #ifndef OPSCOPE_MINER_FILES_TIDY_H
 #define OPSCOPE_MINER_FILES_TIDY_H
 

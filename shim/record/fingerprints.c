@@ -23,7 +23,7 @@ static void hash_general_product(Thread *thread, Observation *observation) {
     Role role = lhs_is_last ? ROLE_RHS : ROLE_LHS;
     uint64_t *digests = observation->digests.factors;
     for (size_t turn = 0, is_new = false; turn < FACTOR_COUNT; turn++, role = other_factor(role)) {
-        if (is_new && trusted[role]) {
+        if (is_new && records[role] && trusted[role]) {
             records[role]->unchecked_uses++;
             digests[role] = records[role]->digest;
             observation->unchecked = records[role];

@@ -202,6 +202,7 @@ bool trace_file_find(TraceFile *file) {
             return true;
         }
         free(file->path);
+        file->path = NULL;
     }
     return false;
 }

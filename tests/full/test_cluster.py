@@ -1,4 +1,4 @@
-"""The cluster recipe of docs/check.md, on two ranks."""
+"""The cluster recipe of docs/ci.md, on two ranks."""
 
 import os
 import re
@@ -28,7 +28,7 @@ def like_srun(command, env):
 
 def run_job(launch, *work):
     """Returns the summaries that the ranks left."""
-    [recipe] = re.findall(r"```sh\n(#!/bin/sh\n.*?)```", (ROOT / "docs/check.md").read_text(), re.S)
+    [recipe] = re.findall(r"```sh\n(#!/bin/sh\n.*?)```", (ROOT / "docs/ci.md").read_text(), re.S)
     Path("reduce.sh").write_text(recipe)
     Path("app").write_text(APP)
     Path("app").chmod(0o755)

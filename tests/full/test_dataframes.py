@@ -50,5 +50,7 @@ def test_a_default_trace_whose_last_rows_are_of_another_kind():
     for _ in range(5):
         run_shimmed([host("processes"), "distinct", 9000], env=env)
     for _ in range(2):
-        run_shimmed([host("interruptions"), "many_labels", 20], env=env | {"OPSCOPE_DETAIL": "counts"})
+        run_shimmed(
+            [host("interruptions"), "many_labels", 20], env=env | {"OPSCOPE_DETAIL": "counts"}
+        )
     assert sum(calls for calls, _ in read_with("pandas")) == 5 * 9000 + 2 * 20 * 2000

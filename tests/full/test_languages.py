@@ -151,7 +151,12 @@ def julia(request):
 class TestJulia:
     def test_lines(self, julia):
         report = julia("lines")
-        expected = {"invariant": (20, 19), "fresh": (20, 0), "caller": (40, 19), "top level": (1, 0)}
+        expected = {
+            "invariant": (20, 19),
+            "fresh": (20, 0),
+            "caller": (40, 19),
+            "top level": (1, 0),
+        }
         assert {mark: work_at(report, JULIA, mark) for mark in expected} == expected
         site = sites_at(report, JULIA, "invariant")[0]
         assert site["site"].startswith(f"model.jl:{marked_line(JULIA, 'inlined')} via ")

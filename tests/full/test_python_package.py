@@ -87,7 +87,14 @@ def test_under_xdist():
         def test_square(times):
             square(int(times))
         """
-    command = [cached_python(), "-m", "pytest", "-p", "opscope._pytest", write("test_job.py", suite)]
+    command = [
+        cached_python(),
+        "-m",
+        "pytest",
+        "-p",
+        "opscope._pytest",
+        write("test_job.py", suite),
+    ]
     result = run([*command, "-n", 2, "--opscope-save", "work"], env=PACKAGE, check=False)
     assert "1 failed, 2 passed" in result.stdout and len(os.listdir("work")) == 3
     assert "test_job.py:7 in test_job.py::test_square[3]" in result.stdout
@@ -97,7 +104,8 @@ def test_under_xdist():
 
 CELLS = [
     PRELUDE + "%load_ext opscope",
-    "%%opscope\nfor step in range(9):\n    gram = weights @ (weights + 1) # <b>$x$</b>\nsquare(30)\nstep",
+    "%%opscope\nfor step in range(9):\n    gram = weights @ (weights + 1) # <b>$x$</b>\n"
+    "square(30)\nstep",
     "assert gram.shape == (60, 60)",
     "%%opscope\n1 / 0",
     "with opscope.record() as run:\n    square(2)\nrun",

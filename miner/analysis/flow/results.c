@@ -194,8 +194,9 @@ void results_add(Results *results, FlowSite site, const CallRecord *call, bool i
     if (waits && results->end - results->first == WAITING_RESULTS) {
         retire_oldest(results);
     }
-    Result *result = waits ? &results->ring[results->end % WAITING_RESULTS] : NULL;
-    if (result) {
+    Result *result = NULL;
+    if (waits) {
+        result = &results->ring[results->end % WAITING_RESULTS];
         *result = (Result){.site = site, .call = *call, .is_spoken_for = is_spoken_for};
     }
     for (Role role = 0; role < FACTOR_COUNT; role++) {

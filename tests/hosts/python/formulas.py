@@ -19,7 +19,9 @@ def laid_out(array):
 
 def noise(*shape):
     values = generator.normal(size=shape)
-    return laid_out(values + 1j * generator.normal(size=shape) if "complex" in sys.argv[1] else values)
+    return laid_out(
+        values + 1j * generator.normal(size=shape) if "complex" in sys.argv[1] else values
+    )
 
 
 def but_for_one(matrix, row, column):

@@ -96,4 +96,6 @@ def options_in(text):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_man_page_has_the_options_of_its_command(command):
-    assert options_in(formatted(f"{command}.1")) == options_in(run([tool(command), "--help"]).stdout)
+    assert options_in(formatted(f"{command}.1")) == options_in(
+        run([tool(command), "--help"]).stdout
+    )

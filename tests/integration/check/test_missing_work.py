@@ -37,8 +37,12 @@ def test_the_loss_travels_with_the_trace_where_some_process_can_write():
 
 
 @pytest.mark.parametrize("failing", [["true"], ["./absent"]])
-@pytest.mark.parametrize(("launcher", "name"), [({}, "trace.csv"), ({"PMI_RANK": 1}, "trace.1.csv")])
-def test_an_earlier_trace_does_not_stand_in_for_a_run_that_recorded_nothing(failing, launcher, name):
+@pytest.mark.parametrize(
+    ("launcher", "name"), [({}, "trace.csv"), ({"PMI_RANK": 1}, "trace.1.csv")]
+)
+def test_an_earlier_trace_does_not_stand_in_for_a_run_that_recorded_nothing(
+    failing, launcher, name
+):
     run([tool("opscope-record"), WORK, "encode:5"], env=launcher)
     save("baseline.csv", name)
     run([tool("opscope-record"), *failing], check=False)

@@ -205,5 +205,7 @@ def test_sources_that_have_moved():
     Path("moved").mkdir()
     Path("moved", old.name).write_text("a line\n" * 100)
     os.utime(Path("moved", old.name), (1, 1))
-    edit = mine(f"--source={old.parent}=moved", f"--source={str(old)[:-1]}=no")["targets"][0]["edit"]
+    edit = mine(f"--source={old.parent}=moved", f"--source={str(old)[:-1]}=no")["targets"][0][
+        "edit"
+    ]
     assert (edit["file"], edit["text"]) == (f"moved/{old.name}", "a line")

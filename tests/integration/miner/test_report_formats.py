@@ -12,7 +12,6 @@ import pytest
 
 from harness import need_command, program, run, run_shimmed, trace_rows
 from sample_inputs import (
-    csv_text,
     DRIFTING_FLOPS,
     EXACT_SAVINGS,
     FRESH_FLOPS,
@@ -20,6 +19,7 @@ from sample_inputs import (
     REPEATED_FLOPS,
     TOTAL_FLOPS,
     Site,
+    csv_text,
     record_three_sites,
     render,
     shown,

@@ -27,11 +27,15 @@ def test_a_block_has_its_own_calls_and_leaves_nothing_behind():
 
 
 def test_a_library_that_is_loaded_inside_the_block():
-    write("job.py", prelude="import opscope\n", code="""
+    write(
+        "job.py",
+        prelude="import opscope\n",
+        code="""
         with opscope.record("kept 100%.csv") as run:
             import numpy as np
             np.ones((9, 9)) @ np.ones((9, 9))
-        """)
+        """,
+    )
     run([need_python("numpy"), "job.py"], env=PACKAGE)
     assert mine("kept 100%.csv")["calls"] == 1
 
