@@ -28,7 +28,8 @@ if(HELP2MAN AND NOT CMAKE_CROSSCOMPILING)
         set(page ${PROJECT_BINARY_DIR}/man/${command}.1)
         add_custom_command(OUTPUT ${page} DEPENDS ${command}
             COMMAND ${HELP2MAN} --no-info --name "part of opscope, the linear algebra profiler"
-                    --output ${page} $<TARGET_FILE:${command}>
+                    --output ${page} ./${command}
+            WORKING_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} # help2man quotes no path
             VERBATIM)
         list(APPEND pages ${page})
     endforeach()

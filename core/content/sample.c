@@ -43,8 +43,8 @@ static void read_across_lines(const Operand *operand, Place at, double strip[STR
     }
 }
 
-static inline void read_from_triangle(const Operand *operand, Place at, Precision precision,
-                                      double strip[STRIP]) {
+static inline __attribute__((always_inline)) void
+read_from_triangle(const Operand *operand, Place at, Precision precision, double *restrict strip) {
     unsigned halves = is_complex(precision);
     bool is_mirrored = operand->fill >= FILL_SYMMETRIC;
     for (size_t i = 0; i < STRIP; i++) {
@@ -74,11 +74,16 @@ static void read_strip(const Operand *operand, uint64_t first, double strip[STRI
     if (operand_is_packed(operand) && first + STRIP <= operand->lines * line_scalars) {
         widen(operand->data + first * scalar_size(operand->precision), operand->precision, STRIP,
               strip);
-    } else if (operand->part == PART_WHOLE) {
-        read_across_lines(operand, (Place){first / line_scalars, first % line_scalars}, strip);
+        return;
+    }
+    Place at = {first / line_scalars, first % line_scalars};
+    if (operand->part == PART_WHOLE) {
+        read_across_lines(operand, at, strip);
+    } else if (operand->precision == PRECISION_D) {
+        /* As a constant, the usual precision leaves few branches. */
+        read_from_triangle(operand, at, PRECISION_D, strip);
     } else {
-        read_from_triangle(operand, (Place){first / line_scalars, first % line_scalars},
-                           operand->precision, strip);
+        read_from_triangle(operand, at, operand->precision, strip);
     }
 }
 

@@ -86,12 +86,24 @@ static TableStatus add_row(Table *table, RowBatch *batch) {
     return TABLE_ROW;
 }
 
+/* The other core read this row last, and a store would wait for it to let go. */
+static inline void claim_row(const TraceRow *row) {
+    for (size_t at = 0; at < sizeof *row; at += CACHE_LINE) {
+#ifdef __x86_64__
+        __asm__("prefetchw %0" : : "m"(((const char *)row)[at]));
+#else
+        __builtin_prefetch((const char *)row + at, 1);
+#endif
+    }
+}
+
 static const RowBatch *fill(TraceFeed *feed, uint64_t number) {
     RowBatch **batch_slot = &feed->ring[number % RING];
     RowBatch *batch = *batch_slot ? *batch_slot : (*batch_slot = allocate(1, sizeof *batch));
     batch->count = 0;
     text_truncate(&batch->texts, 0);
     do {
+        claim_row(&batch->rows[(batch->count + ROWS_AHEAD) % BATCH_ROWS]);
         batch->status = add_row(feed->table, batch);
     } while (batch->status == TABLE_ROW && batch->count < BATCH_ROWS &&
              batch->texts.length < MOST_BATCH_TEXT);

@@ -6,7 +6,7 @@
 #include "core/trace/trace.h"
 #include "miner/csv/table.h"
 
-enum { BATCH_ROWS = 512 };
+enum { BATCH_ROWS = 512, ROWS_AHEAD = 8, CACHE_LINE = 64 };
 
 typedef struct {
     size_t count;

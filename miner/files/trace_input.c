@@ -13,9 +13,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* A fingerprint's slot is fetched from memory this many rows early, and its row twice as many. */
-enum { LOOKAHEAD = 4, CACHE_LINE = 64 };
-
 /* A site as one process numbered it. */
 typedef struct {
     Stream *stream;
@@ -278,12 +275,12 @@ static bool read_in_process(Reader *reader, const TraceRow *row, Error *error) {
 static bool read_batch(Reader *reader, const RowBatch *batch, Error *error) {
     for (size_t i = 0; i < batch->count; i++) {
         const TraceRow *row = &batch->rows[i];
-        for (size_t at = 0; i + 2 * (size_t)LOOKAHEAD < batch->count && at < sizeof *row;
-             at += CACHE_LINE) {
-            __builtin_prefetch((const char *)(row + 2 * (size_t)LOOKAHEAD) + at);
+        /* A row is fetched from memory early, and then its fingerprint's slot. */
+        for (size_t at = 0; i + ROWS_AHEAD < batch->count && at < sizeof *row; at += CACHE_LINE) {
+            __builtin_prefetch((const char *)(row + ROWS_AHEAD) + at);
         }
-        if (reader->products && i + LOOKAHEAD < batch->count) {
-            products_prefetch(reader->products, row[LOOKAHEAD].product);
+        if (reader->products && i + ROWS_AHEAD / 2 < batch->count) {
+            products_prefetch(reader->products, row[ROWS_AHEAD / 2].product);
         }
         if (row->kind == ROW_PROCESS) {
             start_process(reader, row);

@@ -12,7 +12,7 @@ typedef struct {
     _Atomic(const void *) function; /* that runs; NULL until the first call */
     /* The first minor version of the trace format whose shim is sure to have seen such calls. */
     atomic_uint since;
-    int (*thread_count)(void); /* of its library, set before the function; or NULL */
+    _Atomic(int (*)(void)) thread_count; /* of its library, set before the function; or NULL */
 } Callee;
 
 #endif

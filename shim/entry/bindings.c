@@ -109,7 +109,9 @@ void binding_prepare(Binding *binding) {
         explain(binding, function, dialect);
     }
     binding->dialect = dialect;
-    bind_function(&binding->callee.thread_count, find_thread_count(binding->spelling, function));
+    int (*thread_count)(void);
+    bind_function(&thread_count, find_thread_count(binding->spelling, function));
+    binding->callee.thread_count = thread_count;
     binding->callee.function = function;
     binding_follow_settings(binding);
 }

@@ -43,6 +43,7 @@ typedef struct {
     Thread *thread;
     ThreadSite *site; /* NULL for a call that is not to be recorded */
     uint64_t place;   /* for the cache; 0 for a call that is not to be served */
+    bool is_nested;   /* in another call of ours */
     Arguments *arguments;
 } Route;
 
@@ -116,7 +117,8 @@ static inline void find_route(Route *route, Caller caller) {
     Thread *thread = this_thread.state ? this_thread.state : start_recording_thread();
     CallPoint *point = thread ? call_point(&thread->sites.points, callee->key, caller) : NULL;
     route->thread = thread;
-    route->function = function_to_run(route->binding, point && point->nested);
+    route->is_nested = point && point->nested;
+    route->function = function_to_run(route->binding, route->is_nested);
     route->place = settings.cache.is_on && point && !point->nested ? place_of(point) : 0;
     route->site = settings.records && point && !point->nested
                       ? site_of_call(&thread->sites, point, callee, &this_thread.label, caller)
@@ -225,6 +227,9 @@ __attribute__((noinline)) static Continuation follow_call(Binding *binding, Argu
     bool is_batch = binding->spelling.convention == CONVENTION_CBLAS_BATCH;
     if (!route.site) {
         leave(host_errno);
+        if (route.is_nested) {
+            return (Continuation){.jump_to = route.function};
+        }
         return (Continuation){.result = route.place && !is_batch ? serve_unrecorded(&route)
                                                                  : forward(&route)};
     }

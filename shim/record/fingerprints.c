@@ -12,9 +12,9 @@ static uint64_t hash_factor(Thread *thread, Observation *observation, Role role)
 /* The steadier factor goes last, or else the larger. */
 static void hash_general_product(Thread *thread, Observation *observation) {
     const Operand *operands = observation->call.operands;
-    SteadyFactor *records[] = {steady_record(&thread->steady, &operands[ROLE_LHS]),
-                               steady_record(&thread->steady, &operands[ROLE_RHS])};
-    /* Two factors that share a slot have no record. */
+    SteadyFactor *records[FACTOR_COUNT];
+    steady_records(&thread->steady, operands, records);
+    /* A matrix times itself is hashed as the left factor in any case. */
     records[ROLE_LHS] = records[ROLE_LHS] == records[ROLE_RHS] ? NULL : records[ROLE_LHS];
     bool trusted[] = {steady_is_trusted(records[ROLE_LHS]), steady_is_trusted(records[ROLE_RHS])};
     bool lhs_is_last = trusted[ROLE_LHS] == trusted[ROLE_RHS]

@@ -27,8 +27,11 @@ enum {
     DIGESTING_ONE_IN = 500,
     PATIENCE = 256,
 
-    /* A call whose hashes take longer than this is sampled the less, the more they add to it. */
+    /* A call whose hashes take longer than this is sampled the less, the more they add to it. So is
+     * a cheaper one by degrees, as its site's calls double from this many. */
     DEAR_NS = 4000,
+    MANY_CALLS = 8192,
+    CHEAP_NS = 600,
     DEAR_ONE_IN = 16,
     MOST_THINNING_BITS = 5,
     BURSTS_PER_SKIP = 12, /* of fewer, each would count for too much */
@@ -107,9 +110,9 @@ typedef struct {
 
 /* Hashing runs on one thread, however many the call gets. */
 static uint64_t threads_for(const Call *call, const Callee *callee) {
-    int threads = call->flops >= 2 * (uint64_t)FLOPS_PER_THREAD && callee->thread_count
-                      ? callee->thread_count()
-                      : 1;
+    int (*thread_count)(void) = atomic_load_explicit(&callee->thread_count, memory_order_relaxed);
+    int threads =
+        call->flops >= 2 * (uint64_t)FLOPS_PER_THREAD && thread_count ? thread_count() : 1;
     return threads > 1 ? clamp(call->flops / FLOPS_PER_THREAD, 1, (uint64_t)threads) : 1;
 }
 
@@ -132,10 +135,11 @@ static Costs costs_of(const Call *call, const Callee *callee, Plan *plan) {
     return (Costs){threads > 1 ? ns / threads : ns, ROW_NS + hashed / READ_BYTES_PER_NS};
 }
 
-static unsigned thinning_bits(Costs costs) {
+static unsigned thinning_bits(Costs costs, uint64_t calls) {
     unsigned bits = 0;
-    while (costs.hashing_ns > DEAR_NS && bits < MOST_THINNING_BITS &&
-           costs.hashing_ns * DEAR_ONE_IN > costs.call_ns << bits) {
+    while ((costs.hashing_ns > DEAR_NS || (costs.hashing_ns > (uint64_t)CHEAP_NS << bits &&
+                                           calls > (uint64_t)MANY_CALLS << bits)) &&
+           bits < MOST_THINNING_BITS && costs.hashing_ns * DEAR_ONE_IN > costs.call_ns << bits) {
         bits++;
     }
     return bits;
@@ -192,9 +196,10 @@ static bool plan_first_call(Schedule *schedule, SiteBudget *site, bool has_parts
 
 static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call *call,
                                const Callee *callee, Plan *plan) {
-    Costs costs = call->flops < TINY_FLOPS ? (Costs){call->flops / DOUBLE_FLOPS_PER_NS, ROW_NS}
-                                           : costs_of(call, callee, plan);
     bool has_parts = is_general_product(call->routine);
+    Costs costs = has_parts && call->flops < TINY_FLOPS
+                      ? (Costs){call->flops / DOUBLE_FLOPS_PER_NS, ROW_NS}
+                      : costs_of(call, callee, plan);
     schedule->working_ns += costs.call_ns;
     plan->fingerprint = costs.hashing_ns * HASHING_ONE_IN <= costs.call_ns;
     bool just_aged = !site->is_old && plan_first_call(schedule, site, has_parts, plan);
@@ -207,7 +212,7 @@ static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call 
         start_period(schedule, !just_aged);
     }
     schedule->age++;
-    unsigned thinning = thinning_bits(costs);
+    unsigned thinning = thinning_bits(costs, site->calls);
     if (schedule->position++ < schedule->burst) {
         plan_in_burst(schedule, site, thinning, has_parts, plan);
     }

@@ -10,21 +10,33 @@ enum { LEAST_BYTES = 8 << 10, FIRST_UNCHECKED = 16, MOST_UNCHECKED = 128, SEEN_W
 /* A Bloom filter: as it fills, more is hashed, and nothing is missed. */
 static _Atomic(uint64_t) seen[SEEN_WORDS];
 
-SteadyFactor *steady_record(SteadyFactors *factors, const Operand *operand) {
-    if (operand_bytes(operand) < LEAST_BYTES) {
-        return NULL;
+static SteadyFactor *record_of(SteadyFactors *factors, const Operand *operand) {
+    uint64_t place =
+        nonzero(mix((uintptr_t)operand->data + operand->precision,
+                    operand->lines << 42 ^ operand->length << 21 ^ (uint64_t)operand->stride));
+    size_t slot = place % STEADY_SLOTS;
+    while (factors->slots[slot].place && factors->slots[slot].place != place) {
+        slot = (slot + 1) % STEADY_SLOTS;
     }
-    uint64_t place = mix((uintptr_t)operand->data + operand->precision,
-                         operand->lines << 42 ^ operand->length << 21 ^ (uint64_t)operand->stride);
+    SteadyFactor *factor = &factors->slots[slot];
     uint64_t probe = probe_factor(operand);
-    SteadyFactor *factor = &factors->slots[place % STEADY_FACTORS];
-    if (factor->place != place || factor->probe != probe) {
-        *factor =
-            (SteadyFactor){.place = place,
-                           .probe = probe,
-                           .changes_unseen = factor->place == place && factor->changes_unseen};
+    if (!factor->place || factor->probe != probe) {
+        factors->count += !factor->place;
+        *factor = (SteadyFactor){
+            .place = place, .probe = probe, .changes_unseen = factor->changes_unseen};
     }
     return factor;
+}
+
+void steady_records(SteadyFactors *factors, const Operand operands[FACTOR_COUNT],
+                    SteadyFactor *records[FACTOR_COUNT]) {
+    if (factors->count >= (size_t)STEADY_SLOTS / 4 * 3) {
+        memset(factors, 0, sizeof *factors);
+    }
+    for (Role role = 0; role < FACTOR_COUNT; role++) {
+        const Operand *operand = &operands[role];
+        records[role] = operand_bytes(operand) < LEAST_BYTES ? NULL : record_of(factors, operand);
+    }
 }
 
 bool steady_is_trusted(const SteadyFactor *factor) {

@@ -4,7 +4,7 @@
 #ifndef OPSCOPE_SHIM_REUSE_STEADY_H
 #define OPSCOPE_SHIM_REUSE_STEADY_H
 
-#include "core/call/operand.h"
+#include "core/call/call.h"
 
 typedef struct {
     uint64_t place; /* a digest of its address and layout */
@@ -14,15 +14,18 @@ typedef struct {
     bool changes_unseen; /* by its probe */
 } SteadyFactor;
 
-enum { STEADY_FACTORS = 256 };
+enum { STEADY_SLOTS = 512 };
 
-/* A thread's. They start zeroed. */
+/* A thread's. They start zeroed. All are forgotten at once, so that what is kept does not depend on
+ * where the factors happen to lie. */
 typedef struct {
-    SteadyFactor slots[STEADY_FACTORS];
+    SteadyFactor slots[STEADY_SLOTS];
+    size_t count;
 } SteadyFactors;
 
-/* The operand's record, new if need be. NULL for one that is too small to gain. */
-SteadyFactor *steady_record(SteadyFactors *factors, const Operand *operand);
+/* The records of a call's factors, new if need be. NULL for one that is too small to gain. */
+void steady_records(SteadyFactors *factors, const Operand operands[FACTOR_COUNT],
+                    SteadyFactor *records[FACTOR_COUNT]);
 
 /* Whether its `digest` may stand for it once more. */
 bool steady_is_trusted(const SteadyFactor *factor);
