@@ -16,6 +16,8 @@ enum {
     MOST_COSTLY_MISSES = 256,
     MOST_FAMILIAR_MISSES = 4096,
     HOPE = 4,
+    /* One wait for a processor must not switch a site off. */
+    FORGIVEN_LETDOWNS = 1,
     /* Guesses may take one part in this many of a site's time, and of one call's in advance. */
     GUESSES_ONE_IN = 200,
     ADVANCE_ONE_IN = 12,
@@ -92,7 +94,7 @@ Reason account_decide(Account *account, Stakes stakes, bool is_familiar) {
     pay_from(&account->debt_ns, stakes.saved_ns / GUESSES_ONE_IN);
     bool has_credit = settings.cache.serves_all || account->credit_ns >= cost_of_miss(stakes);
     bool may_guess = account->debt_ns <= stakes.saved_ns / ADVANCE_ONE_IN;
-    if (is_familiar && (has_credit || may_guess)) {
+    if (is_familiar && (has_credit || may_guess || account->letdowns <= FORGIVEN_LETDOWNS)) {
         account->hope = HOPE;
         return REASON_FAMILIAR;
     }
@@ -111,16 +113,18 @@ Reason account_decide(Account *account, Stakes stakes, bool is_familiar) {
 void account_note_hit(Account *account, uint64_t saved_ns, uint64_t spent_ns) {
     if (is_good_hit(saved_ns, spent_ns)) {
         account->credit_ns += (saved_ns - spent_ns) / 2;
-        account->debt_ns = account->misses = 0;
+        account->debt_ns = account->misses = account->letdowns = 0;
     } else {
-        account_note_miss(account, spent_ns - (saved_ns - saved_ns / 4), true);
+        account_note_miss(account, spent_ns - (saved_ns - saved_ns / 4), MISS_LETDOWN);
     }
 }
 
-void account_note_miss(Account *account, uint64_t spent_ns, bool was_guess) {
+void account_note_miss(Account *account, uint64_t spent_ns, Miss miss) {
     uint64_t unpaid = pay_from(&account->credit_ns, spent_ns);
     account->misses += account->misses < MOST_FAMILIAR_MISSES;
-    if (was_guess || account->misses == MOST_FAMILIAR_MISSES) {
+    miss = account->misses == MOST_FAMILIAR_MISSES ? MISS_LETDOWN : miss;
+    account->letdowns += miss == MISS_LETDOWN && account->letdowns <= FORGIVEN_LETDOWNS;
+    if (miss != MISS_EXPECTED) {
         account->debt_ns += unpaid;
         account->hope = 0;
     }

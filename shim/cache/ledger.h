@@ -19,6 +19,7 @@ typedef struct {
     uint64_t credit_ns; /* half of what hits have saved, less what misses have cost since */
     uint64_t debt_ns;   /* spent on guesses that failed; each call pays off a little */
     uint32_t misses;    /* since the last good hit */
+    uint32_t letdowns;  /* likewise: probes that misled, and hits that saved too little */
     uint32_t hope;      /* new calls still to be kept, since a familiar one came */
     uint64_t distance;  /* in calls, between the latest repeat and its original */
 } Account;
@@ -63,7 +64,12 @@ Reason account_decide(Account *account, Stakes stakes, bool is_familiar);
 
 void account_note_hit(Account *account, uint64_t saved_ns, uint64_t spent_ns);
 
-/* `was_guess` where nothing spoke for the call but its cost, or a probe that has misled. */
-void account_note_miss(Account *account, uint64_t spent_ns, bool was_guess);
+typedef enum {
+    MISS_EXPECTED, /* a result must be kept once before it can be served */
+    MISS_GUESSED,  /* nothing spoke for the call but its cost */
+    MISS_LETDOWN,
+} Miss;
+
+void account_note_miss(Account *account, uint64_t spent_ns, Miss miss);
 
 #endif

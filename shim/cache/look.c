@@ -95,8 +95,8 @@ void look_keep(const Look *look, Result *result, const Setup *setup) {
 void look_finish(Look *look, uint64_t spent_ns) {
     if (look->reason != REASON_NONE) {
         if (!look->found) {
-            account_note_miss(look->account, spent_ns,
-                              look->is_misled || look->reason == REASON_COSTLY);
+            Miss miss = look->reason == REASON_COSTLY ? MISS_GUESSED : MISS_EXPECTED;
+            account_note_miss(look->account, spent_ns, look->is_misled ? MISS_LETDOWN : miss);
         }
         result_release(look->found);
     }

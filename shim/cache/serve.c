@@ -100,7 +100,7 @@ static bool serve_by_lines(const Request *request, Attempt *attempt) {
         ledger->varying = was_followed_up ? other_factor(plan->varying) : plan->varying;
         account_note_miss(&ledger->lines,
                           keeping_ns(plan->stakes.input_bytes, plan->stakes.output_bytes),
-                          was_followed_up);
+                          was_followed_up ? MISS_LETDOWN : MISS_EXPECTED);
     }
     return true;
 }
