@@ -52,6 +52,7 @@ target_link_options(plugin_unlinked PRIVATE LINKER:-z,lazy)
 
 add_host(processes.c swappable_blas)
 add_host(interruptions.c swappable_blas)
+add_host(heap_calls.c swappable_blas)
 add_host(threads.c swappable_blas)
 add_host(state.c swappable_blas)
 add_host(waste.c swappable_blas)

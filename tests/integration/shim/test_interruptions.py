@@ -142,6 +142,14 @@ def test_a_handler_that_jumps_out(detail):
     assert total(report, "calls", label="afterwards") == 1000
 
 
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("detail", ["auto", "full"])
+def test_no_handler_can_jump_out_of_the_heap(detail):
+    env = using_blas("netlib") | {"OPSCOPE_DETAIL": detail}
+    uses, exposed = map(int, run_shimmed([host("heap_calls")], env=env).stdout.split())
+    assert uses > 0 and exposed == 0
+
+
 def test_a_daemon():
     # The run returns once the daemon has closed its standard output.
     run_shimmed(command("daemon"))
