@@ -136,6 +136,7 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
         digests->product = nonzero(mix(mix(digests->product, (uintptr_t)thread),
                                        mix(thread->sequence, observation->start)));
     }
+    budget_note_product(&thread->schedule, &site->budget, digests->product);
     LatestRow *latest = latest_row_of(&thread->sites, site);
     TraceRow row = {.kind = ROW_CALL,
                     .sequence = thread->sequence,

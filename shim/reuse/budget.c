@@ -26,6 +26,9 @@ enum {
     DIGEST_ALLOWANCE_NS = 8000000,
     DIGESTING_ONE_IN = 500,
     PATIENCE = 256,
+    /* A site that shows waste gets more of either, so that a short run's findings are exact. */
+    WASTEFUL_FIRST_CALLS = 1000,
+    WASTEFUL_ALLOWANCE_NS = 64000000,
 
     /* A call whose hashes take longer than this is sampled the less, the more they add to it. So is
      * a cheaper one by degrees, as its site's calls double from this many. */
@@ -146,18 +149,22 @@ static unsigned thinning_bits(Costs costs, uint64_t calls) {
 }
 
 static bool goes_on_hashing(const Schedule *schedule, const SiteBudget *site) {
+    bool is_wasteful =
+        (site->has_repeated || site->last_find > 0) && site->calls <= WASTEFUL_FIRST_CALLS;
+    uint64_t allowance_ns = is_wasteful ? WASTEFUL_ALLOWANCE_NS : ALLOWANCE_NS;
     return site->calls <= FEWEST_FIRST_CALLS ||
            (site->calls <= MOST_FIRST_CALLS &&
             (site->hashing_ns <= SITE_ALLOWANCE_NS ||
-             schedule->hashing_ns <= ALLOWANCE_NS + schedule->working_ns / HASHING_ONE_IN));
+             schedule->hashing_ns <= allowance_ns + schedule->working_ns / HASHING_ONE_IN));
 }
 
 static bool goes_on_digesting(const Schedule *schedule, const SiteBudget *site) {
+    bool is_wasteful = site->last_find > 0 && site->calls <= PATIENCE;
+    uint64_t allowance_ns = is_wasteful ? WASTEFUL_ALLOWANCE_NS : DIGEST_ALLOWANCE_NS;
     return site->calls <= FEWEST_EXAMINED_CALLS ||
            (site->calls <= site->last_find + PATIENCE &&
             (site->digesting_ns <= SITE_ALLOWANCE_NS ||
-             schedule->digesting_ns <=
-                 DIGEST_ALLOWANCE_NS + schedule->working_ns / DIGESTING_ONE_IN));
+             schedule->digesting_ns <= allowance_ns + schedule->working_ns / DIGESTING_ONE_IN));
 }
 
 /* A dear call is sampled only at the start of a burst, and in time only in some of them. */
@@ -260,6 +267,14 @@ void budget_charge_digests(Schedule *schedule, SiteBudget *site, const Plan *pla
     if (plan->is_charged && !site->digests_are_sampled) {
         charge(&schedule->digesting_ns, &site->digesting_ns,
                digested_bytes / DIGESTED_BYTES_PER_NS + hashed_bytes / READ_BYTES_PER_NS);
+    }
+}
+
+void budget_note_product(Schedule *schedule, SiteBudget *site, uint64_t product) {
+    if (site->calls <= WASTEFUL_FIRST_CALLS && !site->has_repeated) {
+        uint32_t *slot = &schedule->recent_products[product % RECENT_PRODUCTS];
+        site->has_repeated = *slot == (uint32_t)(product >> 32);
+        *slot = (uint32_t)(product >> 32);
     }
 }
 

@@ -7,6 +7,8 @@
 #include "shim/blas/callee.h"
 #include "shim/reuse/draw.h"
 
+enum { RECENT_PRODUCTS = 512 };
+
 /* Calls that are over budget are sampled twice: by content, for repeats at any distance, and in
  * bursts, for frequent products and for all that takes consecutive calls to see. All of a thread's
  * sites share the bursts, so repeats between sites show too. A zeroed schedule is at its start. */
@@ -25,6 +27,7 @@ typedef struct {
     uint64_t bursts;
     /* Nominal: in BLAS, and on the fingerprints, and the rows and slices, of first calls. */
     uint64_t working_ns, hashing_ns, digesting_ns;
+    uint32_t recent_products[RECENT_PRODUCTS];
 } Schedule;
 
 typedef struct {
@@ -34,6 +37,7 @@ typedef struct {
     uint32_t bursts_joined;
     uint8_t bursts_missed; /* in a row */
     bool digests_are_sampled;
+    bool has_repeated;
     uint64_t last_find; /* the latest that reused rows or slices */
     bool is_old;        /* its first calls are over */
 } SiteBudget;
@@ -62,6 +66,8 @@ void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, const C
 void budget_charge_hashes(Schedule *schedule, SiteBudget *site, const Plan *plan, uint64_t bytes);
 void budget_charge_digests(Schedule *schedule, SiteBudget *site, const Plan *plan,
                            uint64_t digested_bytes, uint64_t hashed_bytes);
+
+void budget_note_product(Schedule *schedule, SiteBudget *site, uint64_t product);
 
 /* Tells it that the latest call reused parts of one made `distance` examined calls earlier. */
 void budget_note_find(Schedule *schedule, SiteBudget *site, uint64_t distance);

@@ -31,6 +31,7 @@ def test_the_tutorial_runs_and_its_edit_saves_what_was_predicted():
     saved = 29 * (syrk + gemv) + 69 * 450 * row
     assert before["exact_savings"] * before["flops"] == approx(saved)
     assert before["flops"] - after["flops"] == saved
+    assert not before["estimated"]
     assert after["exact_savings"] == 0
     assert len(before["targets"]) == 3
     for target in before["targets"]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from harness import mine, only_site, program, run_shimmed, trace_rows
+from harness import mine, need_python, only_site, program, run_shimmed, trace_rows
 from workload_runs import record, site_of, truth_of
 
 FULL = {"OPSCOPE_DETAIL": "full"}
@@ -21,6 +21,20 @@ def test_a_sites_first_ten_thousand_calls_are_all_fingerprinted():
     site = only_site(report)
     assert (site["coverage"], site["repeats"], site["estimated"]) == (1, 9_900, False)
     assert report["notes"] == []
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(("size", "columns", "calls"), [(300, 300, 500), (200, 1, 1000)])
+def test_a_short_run_of_larger_calls_has_exact_repeats(size, columns, calls):
+    script = (
+        "import numpy as np\n"
+        f"pool = np.random.default_rng(0).normal(size=(8, {size}, {size}))\n"
+        f"weights = pool[7, :, :{columns}].copy()\n"
+        f"for i in range({calls}): pool[i % 7] @ weights\n"
+    )
+    run_shimmed([need_python("numpy"), "-c", script])
+    site = only_site(mine())
+    assert (site["coverage"], site["repeats"], site["estimated"]) == (1, calls - 7, False)
 
 
 @pytest.mark.parametrize(
