@@ -197,12 +197,13 @@ static int open_if_of_this_run(const char *path) {
 
 bool trace_file_find(TraceFile *file) {
     for (int alternative = 0; alternative <= 1; alternative++) {
-        if (name_file(file, alternative) &&
-            (file->descriptor = open_if_of_this_run(file->path)) >= 0) {
+        TraceFile named;
+        if (name_file(&named, alternative) &&
+            (named.descriptor = open_if_of_this_run(named.path)) >= 0) {
+            *file = named;
             return true;
         }
-        free(file->path);
-        file->path = NULL;
+        free(named.path);
     }
     return false;
 }
