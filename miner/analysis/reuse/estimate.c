@@ -12,13 +12,34 @@ static void count_burst(BurstCount *bursts, uint64_t burst) {
     bursts->latest = burst;
 }
 
-void estimate_count(Estimator *estimator, const CountRecord *calls) {
+static void add_thinned(Estimator *estimator, const CountRecord *calls) {
     /* Invalid and empty calls are never repeats, so they are no part of the population. */
     if (calls->flops > 0) {
         estimator->thinned.calls += calls->calls;
         estimator->thinned.flops += calls->flops;
         estimator->thinned.ns += calls->ns;
     }
+}
+
+void estimate_count(Estimator *estimator, const CountRecord *calls) {
+    add_thinned(estimator, calls);
+    estimator->delta_sampled.flops_since += calls->flops;
+}
+
+/* A sample's waste, for a population `scale` times as large that takes this long for a FLOP. */
+static void add_scaled(WasteTally *waste, const WasteTally *seen, double scale,
+                       double ns_per_flop) {
+    waste->calls += scale * seen->calls;
+    waste->flops += scale * seen->flops;
+    waste->ns += scale * seen->ns * ns_per_flop;
+}
+
+static void add_sample(DeltaSample *sum, const DeltaSample *sample, double scale) {
+    sum->flops += scale * sample->flops;
+    for (DeltaKind kind = 0; kind < DELTA_KIND_COUNT; kind++) {
+        sum->reused_flops[kind] += scale * sample->reused_flops[kind];
+    }
+    add_scaled(&sum->copies, &sample->copies, scale, 1);
 }
 
 /* `cost` is the call's time, or in a sample its FLOPs. */
@@ -67,12 +88,17 @@ static void add_delta(Estimator *estimator, const CallRecord *call, double copie
         add_waste(&tally->wastes[WASTE_DUPLICATE_ROWS], call, copied, 1, call->ns);
         return;
     }
+    DeltaSample *latest = &estimator->delta_sampled.latest;
+    if (estimator->delta_sampled.flops_since > 0 || estimator->delta_sampled.bursts == 0) {
+        add_sample(&estimator->delta_sampled.earlier, latest, 1);
+        *latest = (DeltaSample){0};
+        estimator->delta_sampled.bursts++;
+        estimator->delta_sampled.flops_since = 0;
+    }
     double flops = (double)call->delta_weight * (double)call->flops;
-    estimator->delta_sampled.flops += flops;
-    estimator->delta_sampled.reused_flops[call->delta] += share * flops;
-    add_waste(&estimator->delta_sampled.copies, call, copied, (double)call->delta_weight,
-              call->flops);
-    count_burst(&estimator->delta_sampled.bursts, call->burst);
+    latest->flops += flops;
+    latest->reused_flops[call->delta] += share * flops;
+    add_waste(&latest->copies, call, copied, (double)call->delta_weight, call->flops);
 }
 
 static void add_certain(const CallRecord *call, Outcome outcome, Tally *tally) {
@@ -102,7 +128,7 @@ void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome
     if (call->weight == 0) {
         add_certain(call, outcome, tally);
     } else {
-        estimate_count(estimator, &(CountRecord){call->shape, 1, call->flops, call->ns});
+        add_thinned(estimator, &(CountRecord){call->shape, 1, call->flops, call->ns});
         if (!is_only_drawn(call)) {
             add_from_burst(estimator, call, outcome);
         }
@@ -110,7 +136,9 @@ void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome
             add_drawn(estimator, call, outcome.repeat);
         }
     }
-    if (!outcome.repeat && call->delta != DELTA_UNEXAMINED) {
+    if (call->delta == DELTA_UNEXAMINED) {
+        estimator->delta_sampled.flops_since += call->flops;
+    } else if (!outcome.repeat) {
         add_delta(estimator, call, outcome.wasted_shares[WASTE_DUPLICATE_ROWS], tally);
     }
 }
@@ -123,14 +151,6 @@ static double margin_of(double rate, double looks) {
 static void add_margin(Tally *tally, double rate, double margin, double population) {
     tally->error_below += fmin(margin, rate) * population;
     tally->error_above += fmin(margin, 1 - rate) * population;
-}
-
-/* A sample's waste, for a population `scale` times as large that takes this long for a FLOP. */
-static void add_scaled(WasteTally *waste, const WasteTally *seen, double scale,
-                       double ns_per_flop) {
-    waste->calls += scale * seen->calls;
-    waste->flops += scale * seen->flops;
-    waste->ns += scale * seen->ns * ns_per_flop;
 }
 
 /* Shares of the thinned calls, or of their FLOPs. */
@@ -197,23 +217,36 @@ static void extrapolate_repeats(const Estimator *estimator, Tally *tally) {
     }
 }
 
+/* The latest burst also speaks for the calls after it that no weight reaches: reuse may have ended
+ * since the earlier ones. */
+static DeltaSample delta_sample_of(const Estimator *estimator, double population) {
+    DeltaSample sample = estimator->delta_sampled.earlier;
+    const DeltaSample *latest = &estimator->delta_sampled.latest;
+    double unreached = fmin((double)estimator->delta_sampled.flops_since,
+                            fmax(0, population - sample.flops - latest->flops));
+    if (latest->flops > 0) {
+        add_sample(&sample, latest, 1 + unreached / latest->flops);
+    }
+    return sample;
+}
+
 static void extrapolate_deltas(const Estimator *estimator, Tally *tally) {
     double population =
         (double)tally->flops - tally->repeat_flops - (double)estimator->examined_flops;
-    if (estimator->delta_sampled.flops == 0 || population <= 0) {
+    DeltaSample sample = delta_sample_of(estimator, population);
+    if (sample.flops == 0 || population <= 0) {
         return;
     }
     double total_rate = 0;
     for (DeltaKind kind = DELTA_ROWS; kind < DELTA_KIND_COUNT; kind++) {
-        double rate = estimator->delta_sampled.reused_flops[kind] / estimator->delta_sampled.flops;
+        double rate = sample.reused_flops[kind] / sample.flops;
         tally->deltas[kind].flops += rate * population;
         total_rate += rate;
     }
     tally->reusable_ns += total_rate * population / (double)tally->flops * (double)tally->ns;
-    add_margin(tally, total_rate,
-               margin_of(total_rate, (double)estimator->delta_sampled.bursts.count), population);
-    add_scaled(&tally->wastes[WASTE_DUPLICATE_ROWS], &estimator->delta_sampled.copies,
-               population / estimator->delta_sampled.flops,
+    add_margin(tally, total_rate, margin_of(total_rate, (double)estimator->delta_sampled.bursts),
+               population);
+    add_scaled(&tally->wastes[WASTE_DUPLICATE_ROWS], &sample.copies, population / sample.flops,
                (double)tally->ns / (double)tally->flops);
 }
 

@@ -15,6 +15,12 @@ typedef struct {
     uint64_t latest;
 } BurstCount;
 
+typedef struct {
+    double flops;
+    double reused_flops[DELTA_KIND_COUNT];
+    WasteTally copies;
+} DeltaSample;
+
 /* A zeroed one is empty. */
 typedef struct {
     CountRecord thinned; /* sampled for fingerprints, or only counted */
@@ -33,10 +39,9 @@ typedef struct {
     /* Rows and slices, in calls that are no repeats. */
     Total examined_flops;
     struct {
-        double flops;
-        double reused_flops[DELTA_KIND_COUNT];
-        WasteTally copies;
-        BurstCount bursts;
+        DeltaSample earlier, latest; /* bursts */
+        uint64_t bursts;
+        Total flops_since; /* the latest */
     } delta_sampled;
 } Estimator;
 

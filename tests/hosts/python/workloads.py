@@ -7,6 +7,7 @@ A workload yields (lhs, rhs) pairs. As a program, this sends them all through on
 
 import ctypes
 import hashlib
+import itertools
 import json
 import sys
 from collections import defaultdict
@@ -173,18 +174,23 @@ def true_reuse(pairs):
 class Blas:
     """Calls OpenBLAS through the global scope, where a preload comes first."""
 
-    def __init__(self, layout="row", trans="NN", fortran=False, pad=0, beta=0, gemv=False):
+    def __init__(
+        self, layout="row", trans="NN", fortran=False, pad=0, beta=0, gemv=False, addresses=1
+    ):
         ctypes.CDLL("libopenblas.so.0", ctypes.RTLD_GLOBAL)
         self.library = ctypes.CDLL(None)
         self.row_major = layout == "row" and not fortran
         self.trans, self.fortran, self.pad, self.beta, self.gemv = trans, fortran, pad, beta, gemv
+        self.offsets = itertools.cycle(range(addresses))
         self.random = generator()
 
     def stored(self, matrix, trans):
-        """At a new address, with fresh garbage in padding of a fresh width."""
+        """A copy at the next of so many addresses, with new garbage in padding of a new width."""
         lines = matrix if self.row_major == (trans == "N") else matrix.T
         leading = lines.shape[1] + int(self.random.integers(self.pad + 1))
-        memory = np.empty((len(lines), leading), matrix.dtype)
+        offset = next(self.offsets)
+        memory = np.empty(offset + len(lines) * leading, matrix.dtype)[offset:]
+        memory = memory.reshape(len(lines), leading)
         memory[:, : lines.shape[1]] = lines
         memory[:, lines.shape[1] :] = self.random.normal()
         return memory, leading
@@ -218,7 +224,7 @@ class Blas:
 
 def main(name, settings):
     options = json.loads(settings)
-    calling = ("layout", "trans", "fortran", "pad", "beta", "gemv")
+    calling = ("layout", "trans", "fortran", "pad", "beta", "gemv", "addresses")
     blas = Blas(**{key: options.pop(key) for key in calling if key in options})
     results = hashlib.sha1()
     for lhs, rhs in products(name, **options):

@@ -101,6 +101,14 @@ def test_long_runs_stay_within_three_points(options):
     )
 
 
+def test_reuse_that_has_ended_is_not_claimed_for_the_calls_after_the_last_burst():
+    """Weights that move are hashed every time, so the site runs out of budget late in its run."""
+    options = {"calls": 1_500, "axis": 0, "until": 900, "changed": 1, "m": 40, "k": 400, "n": 200}
+    assert site_of("edited", **options, addresses=2_000)["reusable"] == approx(
+        truth_of("edited", **options)[1], abs=0.03
+    )
+
+
 def test_reaching_the_cap_lowers_the_claim_and_is_reported():
     report = record("many_rows")
     assert only_site(report)["reusable"] < 0.5
