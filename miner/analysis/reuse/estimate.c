@@ -244,8 +244,11 @@ static void extrapolate_deltas(const Estimator *estimator, Tally *tally) {
         total_rate += rate;
     }
     tally->reusable_ns += total_rate * population / (double)tally->flops * (double)tally->ns;
-    add_margin(tally, total_rate, margin_of(total_rate, (double)estimator->delta_sampled.bursts),
-               population);
+    double margin = margin_of(total_rate, (double)estimator->delta_sampled.bursts);
+    add_margin(tally, total_rate, margin, population);
+    /* The reuse may also have ended right after the latest burst. */
+    double unseen = fmin(population, (double)estimator->delta_sampled.flops_since) * total_rate;
+    tally->error_below += fmax(0, unseen - margin * population);
     add_scaled(&tally->wastes[WASTE_DUPLICATE_ROWS], &sample.copies, population / sample.flops,
                (double)tally->ns / (double)tally->flops);
 }

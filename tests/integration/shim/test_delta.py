@@ -101,12 +101,20 @@ def test_long_runs_stay_within_three_points(options):
     )
 
 
-def test_reuse_that_has_ended_is_not_claimed_for_the_calls_after_the_last_burst():
-    """Weights that move are hashed every time, so the site runs out of budget late in its run."""
-    options = {"calls": 1_500, "axis": 0, "until": 900, "changed": 1, "m": 40, "k": 400, "n": 200}
-    assert site_of("edited", **options, addresses=2_000)["reusable"] == approx(
-        truth_of("edited", **options)[1], abs=0.03
-    )
+def site_and_truth_where_reuse_ends(until):
+    """Weights that move are hashed every time, so the last burst comes near call 1,000."""
+    options = {"calls": 1_500, "until": until, "changed": 1, "m": 40, "k": 400, "n": 200}
+    return site_of("edited", **options, addresses=2_000), truth_of("edited", **options)[1]
+
+
+def test_reuse_that_ends_before_the_last_burst_is_not_claimed_after_it():
+    site, truth = site_and_truth_where_reuse_ends(900)
+    assert site["reusable"] == approx(truth, abs=0.03)
+
+
+def test_the_range_allows_for_reuse_that_ends_after_the_last_burst():
+    site, truth = site_and_truth_where_reuse_ends(1_200)
+    assert site["reusable_low"] <= truth <= site["reusable_high"]
 
 
 def test_reaching_the_cap_lowers_the_claim_and_is_reported():
