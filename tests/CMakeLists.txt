@@ -40,6 +40,7 @@ foreach(source ${unit_tests})
     add_test(NAME unit/${name} COMMAND ${name})
     set_tests_properties(unit/${name} PROPERTIES LABELS unit TIMEOUT 300)
 endforeach()
+target_sources(test_fixed_factors PRIVATE ${PROJECT_SOURCE_DIR}/shim/reuse/fixed_factors.c)
 
 add_library(test_host INTERFACE)
 target_compile_options(test_host INTERFACE -g)

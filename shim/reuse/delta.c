@@ -83,8 +83,8 @@ static bool match_lines(Search *search, const Side *side) {
     return offer(search, side, kind, counts.known) || has_copies;
 }
 
-static bool match_slices(Search *search, const Side *side) {
-    FixedFactor *fixed = side->fixed;
+static bool match_slices(Search *search, Side *side) {
+    const FixedFactor *fixed = side->fixed;
     const uint64_t *slices = history_scratch(search->history, 1);
     uint64_t k = search->call->shape.k;
     uint64_t lines = lines_of(search->call, side->varying);
@@ -96,7 +96,8 @@ static bool match_slices(Search *search, const Side *side) {
     if (search->digests->witnessed == other_factor(side->varying) && !search->digests->confirmed) {
         unchanged = 0;
     }
-    fixed->lines = history_keep_slices(search->history, fixed, slices, k) ? lines : 0;
+    bool is_kept = history_keep_slices(search->history, &side->fixed, slices, k);
+    side->fixed->lines = is_kept ? lines : 0;
     return offer(search, side, side->varying == ROLE_LHS ? DELTA_LHS_SLICES : DELTA_RHS_SLICES,
                  unchanged);
 }

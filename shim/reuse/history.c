@@ -10,7 +10,7 @@ static const size_t CAP_BYTES = (size_t)48 << 20;
 
 enum {
     FIXED_FACTOR_BYTES =
-        sizeof(FixedFactor) + 128, /* with its share of the map, and malloc's headers */
+        sizeof(FixedFactor) + 128, /* with its share of the map, and a place it has left */
     WORKSPACE_ARRAYS = SCRATCH_ARRAYS + 2,
     LINE_WORDS = 8,
     FEWEST_SLOTS = 1024,
@@ -93,30 +93,18 @@ static bool grow_set(KeySet *set, uint64_t extra) {
 
 /* May spare those that came again. */
 static void forget_fixed_factors(Memory *memory, bool sparing) {
-    Map spared = {0};
-    for (MapEntry *entry = NULL; (entry = map_next(&memory->fixed_factors, entry));) {
-        FixedFactor *fixed = entry->pointer;
-        MapEntry *kept =
-            sparing && fixed && fixed->came_again ? map_insert(&spared, entry->key) : NULL;
-        if (kept) {
-            kept->pointer = fixed;
-            fixed->came_again = false;
-        } else if (fixed) {
-            size_t bytes = FIXED_FACTOR_BYTES + fixed->slice_count * sizeof *fixed->slices;
-            used_bytes -= bytes;
-            memory->fixed_factor_bytes -= bytes;
-            free(fixed->slices);
-            free(fixed);
-        }
-    }
-    map_free(&memory->fixed_factors);
-    memory->fixed_factors = spared;
+    uint64_t slices = fixed_factors_forget(&memory->fixed_factors, sparing);
+    size_t bytes =
+        memory->fixed_factors.offsets.count * FIXED_FACTOR_BYTES + slices * sizeof(uint64_t);
+    used_bytes -= memory->fixed_factor_bytes - bytes;
+    memory->fixed_factor_bytes = bytes;
 }
 
 /* What a call may add. */
 typedef struct {
     uint64_t scratch_words;
     uint64_t keys;
+    uint64_t slices;
     size_t fixed_factor_bytes;
 } Needs;
 
@@ -124,14 +112,15 @@ static Needs needs_of(const Call *call) {
     Shape shape = call->shape;
     uint64_t longest = shape.m > shape.n ? shape.m : shape.n;
     longest = longest > shape.k ? longest : shape.k;
-    return (Needs){digest_words(longest, call->routine.precision), shape.m + shape.n + 1,
+    return (Needs){digest_words(longest, call->routine.precision), shape.m + shape.n + 1, shape.k,
                    FACTOR_COUNT * (FIXED_FACTOR_BYTES + shape.k * sizeof(uint64_t))};
 }
 
 static bool make_room(History *history, Needs needs) {
     return grow_scratch(history, needs.scratch_words) &&
            grow_set(&history->memory->seen, needs.keys) &&
-           used_bytes + needs.fixed_factor_bytes <= CAP_BYTES;
+           used_bytes + needs.fixed_factor_bytes <= CAP_BYTES &&
+           fixed_factors_make_room(&history->memory->fixed_factors, FACTOR_COUNT, needs.slices);
 }
 
 /* Whatever has come again is the last to go, so a cycle longer than the cap is still seen in part.
@@ -174,27 +163,25 @@ static bool charge_for_fixed_factors(History *history, size_t bytes) {
 }
 
 FixedFactor *history_fixed_factor(History *history, uint64_t key) {
-    MapEntry *entry = map_find(&history->memory->fixed_factors, key);
-    if (entry && entry->pointer) {
-        ((FixedFactor *)entry->pointer)->came_again = true;
+    FixedFactors *factors = &history->memory->fixed_factors;
+    FixedFactor *fixed = fixed_factors_find(factors, key);
+    if (fixed) {
+        fixed->came_again = true;
+    } else if (charge_for_fixed_factors(history, FIXED_FACTOR_BYTES)) {
+        fixed = fixed_factors_add(factors, key);
     }
-    if (!entry && charge_for_fixed_factors(history, FIXED_FACTOR_BYTES) &&
-        (entry = map_insert(&history->memory->fixed_factors, key))) {
-        entry->pointer = calloc(1, sizeof(FixedFactor));
-    }
-    return entry ? entry->pointer : NULL;
+    return fixed;
 }
 
-bool history_keep_slices(History *history, FixedFactor *fixed, const uint64_t *slices,
+bool history_keep_slices(History *history, FixedFactor **fixed, const uint64_t *slices,
                          uint64_t count) {
-    if (!fixed->slices && charge_for_fixed_factors(history, count * sizeof *slices)) {
-        fixed->slices = malloc(count * sizeof *slices);
-        fixed->slice_count = fixed->slices ? count : 0;
+    if ((*fixed)->slice_count == 0 && charge_for_fixed_factors(history, count * sizeof *slices)) {
+        *fixed = fixed_factors_give_slices(&history->memory->fixed_factors, *fixed, count);
     }
-    if (!fixed->slices || fixed->slice_count != count) {
+    if ((*fixed)->slice_count != count) {
         return false;
     }
-    memcpy(fixed->slices, slices, count * sizeof *slices);
+    memcpy((*fixed)->slices, slices, count * sizeof *slices);
     return true;
 }
 
@@ -206,11 +193,16 @@ KeyCounts history_add_keys(History *history, uint64_t *keys, size_t count) {
     return (KeyCounts){known, key_set_add(&history->memory->seen, keys, count)};
 }
 
+static void free_memory(Memory *memory) {
+    used_bytes -= memory->fixed_factor_bytes;
+    memory->fixed_factor_bytes = 0;
+    fixed_factors_free(&memory->fixed_factors);
+    free_set(&memory->seen);
+}
+
 void history_free(History *history) {
-    forget_fixed_factors(&history->long_term, false);
-    forget_fixed_factors(&history->short_term, false);
-    free_set(&history->long_term.seen);
-    free_set(&history->short_term.seen);
+    free_memory(&history->long_term);
+    free_memory(&history->short_term);
     free_words(history->workspace, WORKSPACE_ARRAYS * history->longest);
     history->workspace = NULL;
     history->longest = 0;

@@ -3,24 +3,14 @@
 #ifndef OPSCOPE_SHIM_REUSE_HISTORY_H
 #define OPSCOPE_SHIM_REUSE_HISTORY_H
 
-#include "core/base/map.h"
 #include "core/call/call.h"
+#include "shim/reuse/fixed_factors.h"
 #include "shim/reuse/key_set.h"
 #include "shim/trace/output.h"
 
-/* A factor that may stay as it is, and the latest call that had it. */
-typedef struct {
-    uint64_t call;    /* its number among the examined ones */
-    uint64_t varying; /* the digest of its other factor */
-    uint64_t lines;   /* the other factor's rows or columns; 0 where it was not digested */
-    uint64_t slice_count;
-    uint64_t *slices;
-    bool came_again;
-} FixedFactor;
-
 typedef struct {
     KeySet seen; /* lines with their fixed factor, and whole products */
-    Map fixed_factors;
+    FixedFactors fixed_factors;
     size_t fixed_factor_bytes;
 } Memory;
 
@@ -56,8 +46,8 @@ static inline uint32_t *history_keys(const History *history) {
 /* Zeroed where new; NULL when memory runs out. */
 FixedFactor *history_fixed_factor(History *history, uint64_t key);
 
-/* Keeps the digests of these slices with a fixed factor. */
-bool history_keep_slices(History *history, FixedFactor *fixed, const uint64_t *slices,
+/* Keeps the digests of these slices with a fixed factor, which may move. */
+bool history_keep_slices(History *history, FixedFactor **fixed, const uint64_t *slices,
                          uint64_t count);
 
 typedef struct {
