@@ -80,7 +80,9 @@ def cores(pairs):
 
 
 def show_whole(work, pairs, command, target):
-    results = races(pairs, Run(command), Run(command, SHIM))
+    # malloc raises these when a large block is freed, so the shim's would speed the program up.
+    heap = {"MALLOC_MMAP_THRESHOLD_": 32 << 20, "MALLOC_TRIM_THRESHOLD_": 64 << 20}
+    results = races(pairs, Run(command, heap), Run(command, SHIM | heap))
     seconds = statistics.median(plain for plain, _ in results)
     show(f"{work}, {seconds:.1f} s", [recorded / plain for plain, recorded in results], target)
 
