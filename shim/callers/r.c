@@ -1,6 +1,7 @@
 /* R's frames, from its list of contexts. A context holds the place in its caller, so a context of
  * our own, begun and ended at once, gives the innermost place. */
 #include "core/base/mix.h"
+#include "core/content/fingerprint.h"
 #include "shim/callers/language.h"
 #include "shim/callers/r_objects.h"
 
@@ -91,20 +92,33 @@ typedef struct {
     RValue name; /* a symbol; NULL for a function without one */
     bool is_top_level;
     bool is_library;
-    RValue package;    /* its environment; NULL for base */
+    RValue package; /* its environment; NULL for base */
+    /* Of a library's compiled code: where it stands. That says all, so the next two stay NULL. */
+    const Context *compiled;
     RValue source;     /* a srcref, or NULL */
     RValue expression; /* or NULL */
 } RFrame;
 
-/* The compiler ends the constants with tables that lead from an instruction to another constant. */
-static RValue look_up(const R *r, const Context *place, const char *table_class) {
-    enum { INSTRUCTION_BYTES = 8, TABLES = 2 };
-    if (!r_is(place->bytecode, R_BYTECODE) || !place->position) {
-        return NULL;
+static bool has_bytecode(const Context *place) {
+    return place->position && r_is(place->bytecode, R_BYTECODE);
+}
+
+static uint64_t instruction_at(const R *r, const Context *place) {
+    enum { INSTRUCTION_BYTES = 8 };
+    if (r->is_newer) {
+        return (uint64_t)place->newer.instruction;
     }
     const char *start = r_elements(place->bytecode->first);
-    uint64_t instruction = (uint64_t)(r->is_newer ? place->newer.instruction
-                                                  : (*place->position - start) / INSTRUCTION_BYTES);
+    return (uint64_t)((*place->position - start) / INSTRUCTION_BYTES);
+}
+
+/* The compiler ends the constants with tables that lead from an instruction to another constant. */
+static RValue look_up(const R *r, const Context *place, const char *table_class) {
+    enum { TABLES = 2 };
+    if (!has_bytecode(place)) {
+        return NULL;
+    }
+    uint64_t instruction = instruction_at(r, place);
     RValue constants = place->bytecode->rest;
     for (uint64_t i = 1; r_is(constants, R_LIST) && i <= TABLES && i <= constants->length; i++) {
         RValue table = r_element(constants, constants->length - i);
@@ -117,9 +131,13 @@ static RValue look_up(const R *r, const Context *place, const char *table_class)
     return NULL;
 }
 
+/* A symbol stands there while bytecode runs, or C code that it has called. */
+static RValue noted_source(const R *r, const Context *place) {
+    return r->is_newer ? place->newer.source : place->older.source;
+}
+
 static RValue source_at(const R *r, const Context *place) {
-    RValue source = r->is_newer ? place->newer.source : place->older.source;
-    /* A symbol stands there while bytecode runs. */
+    RValue source = noted_source(r, place);
     source = r_is(source, R_SYMBOL) ? look_up(r, place, "srcrefsIndex") : source;
     return r_is(source, R_INTEGERS) && source->length >= 4 ? source : NULL;
 }
@@ -187,23 +205,23 @@ typedef struct {
 } FrameWalk;
 
 /* R evaluates an argument inside the function that first needs it: in print(solve(a)), print seems
- * to call solve. Returns the function in which the argument was written, or NULL for the top level.
- */
-static const Context *writer_of(const R *r, RValue promise, const Context *place,
-                                const Context *function, RFrame *frame) {
+ * to call solve. Returns the place in the function, or the top level, where it was written. */
+static const Context *place_of_writer(const R *r, RValue promise, const Context *place) {
     const Context *inner = place;
-    const Context *writer = function;
+    const Context *writer = function_around(place);
     while (writer && writer->environment != promise->environment) {
         inner = writer;
         writer = function_around(writer);
     }
-    if (!writer && promise->environment != r->global) {
-        return function;
-    }
-    bool has_own_lines = place->runs_bytecode || (r_is(promise->body, R_CALL) &&
-                                                  strcmp(r_text(promise->body->first), "{") == 0);
-    frame->source = has_own_lines && frame->source ? frame->source : source_at(r, inner);
-    return writer;
+    return writer || promise->environment == r->global ? inner : place;
+}
+
+/* An argument has lines of its own only where it is compiled or in braces. */
+static RValue source_in(const R *r, RValue promise, const Context *place, const Context *written) {
+    bool has_own_lines = !promise || place->runs_bytecode ||
+                         (r_is(promise->body, R_CALL) && r_text(promise->body->first)[0] == '{');
+    RValue own = has_own_lines ? source_at(r, place) : NULL;
+    return own || !promise ? own : source_at(r, written);
 }
 
 static bool walk_next(FrameWalk *walk) {
@@ -212,20 +230,28 @@ static bool walk_next(FrameWalk *walk) {
     if (!place || walk->visited == MOST_INTERPRETED_FRAMES) {
         return false;
     }
-    const Context *function = function_around(place);
+    bool is_innermost = walk->visited++ == 0;
+    const Context *running = function_around(place);
+    RValue promise = promise_under_way(r, place, running);
+    const Context *written = promise ? place_of_writer(r, promise, place) : place;
+    const Context *function = promise ? function_around(written) : running;
     RFrame *frame = &walk->frame;
-    *frame = (RFrame){.source = source_at(r, place),
-                      .expression = walk->visited++ == 0 ? innermost_expression(r, place, function)
-                                                         : place->call};
-    RValue promise = promise_under_way(r, place, function);
-    function = promise ? writer_of(r, promise, place, function, frame) : function;
     /* eval has a context too, whose environment is that of the code which it runs. */
-    frame->is_top_level = !function || function->environment == r->global;
+    *frame = (RFrame){.is_top_level = !function || function->environment == r->global};
     if (!frame->is_top_level) {
         frame->name = name_in(function->call);
         find_home(r, function->environment, frame);
     }
-    walk->place = function;
+    /* Not by the call that it makes: do.call, mapply and optimize build a new one each time. */
+    if (frame->is_library && has_bytecode(place) &&
+        (place->runs_bytecode || (!promise && r_is(noted_source(r, place), R_SYMBOL)))) {
+        frame->compiled = place;
+    } else {
+        frame->source = source_in(r, promise, place, written);
+        frame->expression = is_innermost ? innermost_expression(r, place, running) : place->call;
+    }
+    /* What lies outside a script's top level only runs it. */
+    walk->place = frame->is_top_level && frame->source ? NULL : function;
     return true;
 }
 
@@ -234,7 +260,19 @@ static uint64_t line_of(const RFrame *frame) {
     return line > 0 ? (uint64_t)line : 0;
 }
 
-/* By contents, since R frees each top-level expression and puts the next in its place. */
+/* Only a library's code stays where it is: R frees each top-level expression and puts the next in
+ * its place. Each object that this reads is likely a cache miss. */
+static uint64_t place_key(const R *r, const RFrame *frame) {
+    if (frame->compiled) {
+        return mix((uintptr_t)frame->compiled->bytecode, instruction_at(r, frame->compiled));
+    }
+    RValue file = r_attribute(frame->source, "srcfile");
+    const char *name = r_text(r_variable(file, "filename"));
+    uint64_t key = mix((uintptr_t)file, line_of(frame));
+    return name[0] && !frame->is_library ? fingerprint_bytes(key, span_of(name))
+                                         : mix(key, r_expression_key(frame->expression));
+}
+
 static uint64_t path_key(const void *state) {
     Context here;
     take_place(state, &here);
@@ -242,8 +280,7 @@ static uint64_t path_key(const void *state) {
     for (FrameWalk walk = {.r = state, .place = &here}; walk_next(&walk);) {
         const RFrame *frame = &walk.frame;
         key = mix(key + (uintptr_t)frame->name, (uintptr_t)frame->package + frame->is_library);
-        key = mix(key + line_of(frame), r_expression_key(frame->expression));
-        key += (uintptr_t)r_attribute(frame->source, "srcfile");
+        key = mix(key, place_key(state, frame));
     }
     return nonzero(key);
 }
@@ -293,7 +330,11 @@ static void add_way_to_lines(Text *note) {
     }
 }
 
-static bool add_frame(const RFrame *frame, Stack *stack) {
+static bool add_frame(const R *r, RFrame *frame, Stack *stack) {
+    if (frame->compiled) {
+        frame->source = source_at(r, frame->compiled);
+        frame->expression = look_up(r, frame->compiled, "expressionsIndex");
+    }
     Text function = {0};
     Text file = {0};
     Text code = {0};
@@ -320,11 +361,7 @@ static bool add_frames(const void *state, NativeFrames native, Stack *stack, Tex
     size_t first = stack->count;
     bool added = true;
     for (FrameWalk walk = {.r = state, .place = &here}; added && walk_next(&walk);) {
-        added = add_frame(&walk.frame, stack);
-        /* What lies outside a script's top level only runs it. */
-        if (walk.frame.is_top_level && walk.frame.source) {
-            break;
-        }
+        added = add_frame(state, &walk.frame, stack);
     }
     for (size_t i = first; i < stack->count; i++) {
         if (frame_is_users(&stack->frames[i])) {

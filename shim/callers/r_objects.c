@@ -28,16 +28,24 @@ RValue r_attribute(RValue value, const char *name) {
     return value ? find_tagged(value->attributes, name) : NULL;
 }
 
+/* The PJW hash, by which R picks a variable's chain. */
+static uint32_t hash_of(const char *name) {
+    uint32_t hash = 0;
+    for (; *name; name++) {
+        hash = (hash << 4) + (uint32_t)*name;
+        hash = (hash ^ (hash >> 28 << 4)) & 0x0fffffff;
+    }
+    return hash;
+}
+
 RValue r_variable(RValue environment, const char *name) {
     if (!r_is(environment, R_ENVIRONMENT)) {
         return NULL;
     }
-    RValue found = find_tagged(environment->bindings, name);
     RValue table = environment->table;
-    for (uint64_t i = 0; !found && r_is(table, R_LIST) && i < table->length; i++) {
-        found = find_tagged(r_element(table, i), name);
-    }
-    return found;
+    bool is_hashed = r_is(table, R_LIST) && table->length > 0;
+    return find_tagged(
+        is_hashed ? r_element(table, hash_of(name) % table->length) : environment->bindings, name);
 }
 
 static bool is_list(RValue value) {

@@ -80,6 +80,13 @@ class TestR:
             assert name.startswith(f"model.R:{marked_line(R, mark)}{library}")
             assert "identity" not in name and "twice" not in name and "tryCatch" not in name
 
+    def test_calls_that_r_builds_anew_each_time_share_a_site(self, rscript):
+        report = with_lines(rscript, "built")
+        assert [site["calls"] for site in sites_at(report, R, "mapply")] == [6]
+        assert [site["calls"] for site in sites_at(report, R, "do.call")] == [6]
+        # It calls the function from C, and once more from R.
+        assert len(sites_at(report, R, "optimize")) == 2
+
     def test_rewrites_are_in_r(self, rscript):
         report = with_lines(rscript, "formulas")
         expected = {

@@ -27,6 +27,12 @@ if (part == "arguments") {
     inverse <- solve(weights)  # site: braces
   })
 }
+if (part == "built") {
+  score <- function(shift, scale = 1) sum(weights %*% weights) * scale + shift^2
+  invisible(mapply(score, 1:6, 7:12))  # site: mapply
+  for (round in 1:6) do.call(score, list(round))  # site: do.call
+  invisible(optimize(score, c(-1, 2)))  # site: optimize
+}
 if (part == "formulas") for (round in 1:4) {
   x <- fresh(200); a <- fresh()
   gram <- t(x) %*% x  # site: symmetric
