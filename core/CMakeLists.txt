@@ -21,7 +21,7 @@ function(add_vector_path name)
     target_include_directories(opscope_${name} SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
     target_compile_definitions(opscope_${name} PRIVATE
         XXH_INLINE_ALL VECTOR_PATH=vector_${name} VECTOR_PATH_NAME="${name}")
-    target_compile_options(opscope_${name} PRIVATE -O3 ${ARGN})
+    target_compile_options(opscope_${name} PRIVATE -O3 -fno-trapping-math ${ARGN})
     set_target_properties(opscope_${name} PROPERTIES C_VISIBILITY_PRESET hidden)
     target_sources(opscope_core PRIVATE $<TARGET_OBJECTS:opscope_${name}>)
 endfunction()

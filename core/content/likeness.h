@@ -3,12 +3,12 @@
 #ifndef OPSCOPE_CORE_CONTENT_LIKENESS_H
 #define OPSCOPE_CORE_CONTENT_LIKENESS_H
 
-#include "core/call/operand.h"
+#include "core/content/vector.h"
 
 /* A digest of a few of its elements, or of those of its transpose. */
 uint64_t likeness_probe(const Operand *operand, bool transposed);
 
 /* A digest of every element, equal for any layout and for the transpose. */
-uint64_t likeness_digest(const Operand *operand);
+uint64_t likeness_digest(const VectorPath *path, const Operand *operand);
 
 #endif

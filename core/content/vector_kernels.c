@@ -1,4 +1,5 @@
 /* Compiled once per instruction set, with VECTOR_PATH naming the result. */
+#include "core/content/likeness_words.h"
 #include "core/content/vector.h"
 
 /* Large operands come from memory, for which xxHash's own 384 bytes are too late. */
@@ -219,4 +220,25 @@ static void digest_lines(const Operand *operand, const LineDigests *digests) {
     }
 }
 
-const VectorPath VECTOR_PATH = {VECTOR_PATH_NAME, hash, wide_hash, digest_lines};
+static inline __attribute__((always_inline)) uint64_t
+weigh_elements(const char *line, uint64_t first, uint64_t end, Precision precision) {
+    uint64_t sum = 0;
+    uint32_t index = (uint32_t)first;
+    for (uint64_t i = first; i < end; i++) {
+        uint32_t word = likeness_word(line + i * element_size(precision), precision);
+        sum += (uint64_t)scramble_word(word) * likeness_weight(index++);
+    }
+    return sum;
+}
+
+static uint64_t weigh_line(const Operand *operand, uint64_t line, uint64_t first, uint64_t end) {
+    const char *start = operand_line(operand, line);
+    if (operand->precision == PRECISION_S) {
+        return weigh_elements(start, first, end, PRECISION_S);
+    }
+    return operand->precision == PRECISION_D
+               ? weigh_elements(start, first, end, PRECISION_D)
+               : weigh_elements(start, first, end, operand->precision);
+}
+
+const VectorPath VECTOR_PATH = {VECTOR_PATH_NAME, hash, wide_hash, digest_lines, weigh_line};

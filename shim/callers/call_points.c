@@ -9,11 +9,6 @@
 /* Recursion and alloca can make paths without end; past these, a thread starts afresh. */
 enum { MOST_NODES = 16384, MOST_POINTS = 2048 };
 
-typedef struct {
-    const uintptr_t *slot;
-    uintptr_t value;
-} Step;
-
 typedef struct Node {
     uintptr_t value;       /* what the parent's slot held */
     const uintptr_t *slot; /* the next to read; NULL where the path ends or cannot be followed */
@@ -36,12 +31,6 @@ static uint64_t root_key(const Query *query) {
 
 static uint64_t child_key(const Node *parent, uintptr_t value) {
     return nonzero(mix((uintptr_t)parent, value));
-}
-
-/* The slots lie in the host's live frames, which sanitizers take for foreign memory. */
-__attribute__((no_sanitize("address", "thread"))) static uintptr_t
-read_slot(const uintptr_t *slot) {
-    return *slot;
 }
 
 /* Unlike the trie's, these loads need not wait for each other. */
@@ -172,12 +161,32 @@ static PathEnd follow_path(const Query *query, NativePath *path, Output *output)
     return end;
 }
 
-static void take_frames(CallPoint *point, const NativePath *path, PathEnd end) {
+/* One LAPACK routine reaches BLAS by dozens of paths, none of which its caller can change. */
+static size_t count_lapack_frames(const CallPoint *point) {
+    static const char *const libraries[] = {
+        "liblapack", "libRlapack", "libopenblas",  "libscipy_openblas",
+        "libblas.",  "libblas64.", "libcblas",     "libblastrampoline",
+        "libblis",   "libflame",   "libflexiblas", "libmkl_",
+        NULL};
+    size_t count = 0;
+    while (count < point->count && returns_into(point->addresses[count], libraries)) {
+        count++;
+    }
+    return count;
+}
+
+static void take_frames(CallPoint *point, const Query *query, const NativePath *path, PathEnd end) {
     point->nested = end.nested;
     point->interpreter = end.interpreter;
-    for (; point->count < end.count; point->count++) {
-        point->addresses[point->count] = path->addresses[point->count];
-        guard(point, path->addresses[point->count] - 1);
+    point->count = end.count;
+    memcpy(point->addresses, path->addresses, end.count * sizeof *path->addresses);
+    point->lapack_count = count_lapack_frames(point);
+    point->key = query->callee_key + query->past_interpreter;
+    for (size_t i = 0; i < point->count; i++) {
+        if (i + 1 >= point->lapack_count) {
+            point->key = nonzero(mix(point->key, (uintptr_t)point->addresses[i]));
+        }
+        guard(point, point->addresses[i] - 1);
     }
 }
 
@@ -204,8 +213,7 @@ static CallPoint *learn(CallPoints *points, const Query *query) {
         return NULL;
     }
     if (point->count == 0) {
-        point->key = key;
-        take_frames(point, &path, end);
+        take_frames(point, query, &path, end);
     }
     add_to_trie(points, query, &path, point);
     return point;
@@ -229,7 +237,13 @@ static inline __attribute__((always_inline)) CallPoint *look_up(CallPoints *poin
     Node *root = entry ? entry->pointer : NULL;
     bool is_as_before = root && root->leaf && is_on_path(root->leaf);
     CallPoint *point = is_as_before ? root->leaf->point : follow_trie(points, root);
-    return point && is_current(point) ? point : relearn(points, query, point != NULL);
+    if (!point || !is_current(point)) {
+        return relearn(points, query, point != NULL);
+    }
+    if (point->nested) {
+        nested_paths_add(&points->nested, query->caller, root->leaf->steps, point->count);
+    }
+    return point;
 }
 
 CallPoint *call_point(CallPoints *points, uint64_t callee_key, Caller caller) {

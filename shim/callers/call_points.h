@@ -7,7 +7,7 @@
 
 #include "core/base/map.h"
 #include "shim/callers/interpreters.h"
-#include "shim/callers/unwind.h"
+#include "shim/callers/nested_paths.h"
 
 /* Notices when the module at an address has been unloaded. */
 typedef struct {
@@ -21,10 +21,11 @@ typedef struct {
     bool nested; /* made by a BLAS function that is itself being recorded */
     Guard guards[MOST_GUARDS];
     size_t guard_count;
-    uint64_t key; /* differs between paths, and between the modules that they run through */
+    uint64_t key; /* of the frames that get a name, and of the modules that the path runs through */
     const Interpreter *interpreter; /* whose frames take over where the path ends; or NULL */
     uint64_t label_key;
     struct ThreadSite *site; /* under that label; NULL until known */
+    size_t lapack_count;     /* of its innermost frames; the outermost of those stands for all */
     size_t count;
     const char *addresses[];
 } CallPoint;
@@ -35,6 +36,7 @@ typedef struct {
     Map nodes;      /* (parent, return address) -> node */
     Map steps;      /* leaf -> the slots and values on the way to it */
     Map points;     /* (callee, addresses) -> CallPoint */
+    NestedPaths nested;
 } CallPoints;
 
 /* NULL when memory runs out. Valid until the thread's next look-up. */

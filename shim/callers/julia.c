@@ -4,6 +4,7 @@
 #include "shim/callers/language.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdlib.h>
 
 enum { OLDEST_MINOR = 10, NEWEST_MINOR = 12 };
@@ -95,21 +96,48 @@ static bool evaluates_top_level(const char *return_address) {
            strstr(info.dli_sname, "jl_toplevel_eval");
 }
 
+/* It holds only Base and the standard library. Another image may hold the user's code. */
+static bool is_stock_image(const Module *module) {
+    return module && strcmp(module_name(module), "sys.so") == 0 &&
+           strcmp(program_invocation_short_name, "julia") == 0;
+}
+
+/* A statement with a loop is compiled, and has had a frame. */
+static bool add_statement(const Julia *julia, const Stack *inner, Stack *stack) {
+    static const char top_level[] = "top-level scope";
+    bool has_frame =
+        inner->count > 0 && strcmp(inner->frames[inner->count - 1].function, top_level) == 0;
+    return has_frame || *julia->line <= 0 ||
+           add_frame(stack, top_level, *julia->file, *julia->line);
+}
+
+/* Julia takes a tenth of a second for the first name in its own image, so such a frame is named
+ * only where the user's code calls it. */
 static bool add_frames(const void *state, NativeFrames native, Stack *stack, Text *note) {
     (void)note;
-    static const char top_level[] = "top-level scope";
     const Julia *julia = state;
+    const char *unnamed = NULL;
     bool added = true;
-    for (size_t i = 0; i < native.count && added; i++) {
-        if (module_at(native.addresses[i] - 1) != julia->runtime) {
-            added = add_frames_at(julia, native.addresses[i], stack);
-        } else if (evaluates_top_level(native.addresses[i])) {
-            /* A statement with a loop is compiled, and has had a frame. */
-            bool has_frame = stack->count > 0 &&
-                             strcmp(stack->frames[stack->count - 1].function, top_level) == 0;
-            return has_frame || *julia->line <= 0 ||
-                   add_frame(stack, top_level, *julia->file, *julia->line);
+    for (size_t i = 0, ends = false; i < native.count && added && !ends; i++) {
+        const char *address = native.addresses[i];
+        const Module *module = module_at(address - 1);
+        Stack here = {0};
+        if (is_stock_image(module)) {
+            unnamed = address;
+        } else if (module != julia->runtime) {
+            added = add_frames_at(julia, address, &here);
+        } else if ((ends = evaluates_top_level(address))) {
+            added = add_statement(julia, stack, &here);
         }
+        if (unnamed && here.count > 0) {
+            added = added && (!frame_is_users(here.frames) || add_frames_at(julia, unnamed, stack));
+            unnamed = NULL;
+        }
+        for (size_t j = 0; added && j < here.count; j++) {
+            const Frame *frame = &here.frames[j];
+            added = add_frame(stack, frame->function, frame->file, (int)frame->line);
+        }
+        stack_free(&here);
     }
     return added;
 }

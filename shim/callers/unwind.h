@@ -22,6 +22,18 @@ typedef struct {
     size_t count;
 } NativePath;
 
+/* Where the stack held a return address. */
+typedef struct {
+    const uintptr_t *slot;
+    uintptr_t value;
+} Step;
+
+/* The slots lie in the host's live frames, which sanitizers take for foreign memory. */
+__attribute__((no_sanitize("address", "thread"))) static inline uintptr_t
+read_slot(const uintptr_t *slot) {
+    return *slot;
+}
+
 /* Return addresses, innermost first. */
 typedef struct {
     const char *const *addresses;

@@ -237,12 +237,19 @@ __attribute__((noinline)) static Continuation follow_call(Binding *binding, Argu
                                              : forward_and_record(&route, host_errno)};
 }
 
+/* With OPSCOPE_BLAS there is more to settle; see function_to_run. */
+static inline bool is_known_to_be_nested(Caller caller) {
+    return this_thread.state && this_thread.epoch == *epoch && !this_thread.busy &&
+           !settings.blas[0] && nested_paths_have(&this_thread.state->sites.points.nested, caller);
+}
+
 __attribute__((used)) Continuation intercept(unsigned thunk, Arguments *arguments,
                                              const void *return_address) {
     Binding *binding = &bindings[thunk];
     if (settings.is_asleep ||
         is_passed_over(atomic_load_explicit(&binding->small_calls, memory_order_relaxed), arguments,
-                       &this_thread.modest_calls)) {
+                       &this_thread.modest_calls) ||
+        is_known_to_be_nested((Caller){return_address, arguments})) {
         return (Continuation){.jump_to = binding->original};
     }
     return follow_call(binding, arguments, return_address);

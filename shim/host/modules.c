@@ -70,6 +70,16 @@ const char *module_name(const Module *module) {
     return module_is_program(module) ? program_invocation_short_name : base_name(module->l_name);
 }
 
+bool returns_into(const char *return_address, const char *const *library_prefixes) {
+    const Module *module = module_at(return_address - 1);
+    for (; module && !module_is_program(module) && *library_prefixes; library_prefixes++) {
+        if (starts_with(module_name(module), *library_prefixes)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A line of /proc/self/maps starts with a range of addresses, and ends with a path. */
 static bool add_mapped_path(const char *line, uintptr_t address, Text *path) {
     char *rest;

@@ -28,6 +28,9 @@ bool module_is_permanent(const Module *module);
 /* The file's name, without its folder. */
 const char *module_name(const Module *module);
 
+/* Whether it lies in a library whose name starts with one of these. The list ends with NULL. */
+bool returns_into(const char *return_address, const char *const *library_prefixes);
+
 /* Adds a path to the very file that is mapped. False where that has been deleted or replaced. */
 bool module_add_file(const Module *module, Text *path);
 

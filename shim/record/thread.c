@@ -102,7 +102,7 @@ Thread *thread_new(SiteTable *table) {
     if (thread) {
         const VectorPath *paths[MOST_VECTOR_PATHS];
         vector_paths(paths);
-        thread->vectors = paths[0];
+        thread->vectors = thread->flow.vectors = paths[0];
         thread->in_use = true;
         thread->sites.table = table;
         thread->sites.points.output = table->output;

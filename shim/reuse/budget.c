@@ -58,6 +58,7 @@ enum {
 
     /* Reading the clock twice costs as much as a product this small, so one in 32 is timed. */
     TINY_FLOPS = 32 << 10,
+    TINY_ELEMENTS = 2048,
     TIMED_BITS = 5,
     /* It still adds half a percent to one of this size, so one in 4 is. */
     SMALL_FLOPS = 1 << 20,
@@ -138,6 +139,12 @@ static Costs costs_of(const Call *call, const Callee *callee, Plan *plan) {
     return (Costs){threads > 1 ? ns / threads : ns, ROW_NS + hashed / READ_BYTES_PER_NS};
 }
 
+/* A gemv can read much for few FLOPs. */
+static bool is_tiny(const Call *call) {
+    Shape shape = call->shape;
+    return call->flops < TINY_FLOPS && shape.k * (shape.m + shape.n) < TINY_ELEMENTS;
+}
+
 static unsigned thinning_bits(Costs costs, uint64_t calls) {
     unsigned bits = 0;
     while ((costs.hashing_ns > DEAR_NS || (costs.hashing_ns > (uint64_t)CHEAP_NS << bits &&
@@ -204,7 +211,7 @@ static bool plan_first_call(Schedule *schedule, SiteBudget *site, bool has_parts
 static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call *call,
                                const Callee *callee, Plan *plan) {
     bool has_parts = is_general_product(call->routine);
-    Costs costs = has_parts && call->flops < TINY_FLOPS
+    Costs costs = has_parts && is_tiny(call)
                       ? (Costs){call->flops / DOUBLE_FLOPS_PER_NS, ROW_NS}
                       : costs_of(call, callee, plan);
     schedule->working_ns += costs.call_ns;

@@ -67,7 +67,7 @@ void flow_find_origins(Flow *flow, const FlowSite *site, const Call *call, uint6
         }
         /* An inverse that is applied time and again is confirmed once. */
         if (result->digest && multiplies && !result->was_used &&
-            likeness_digest(operand) == result->digest) {
+            likeness_digest(flow->vectors, operand) == result->digest) {
             detail->links[role] =
                 likeness_probe(operand, false) == result->probe ? LINK_SAME : LINK_TRANSPOSED;
         }
@@ -105,7 +105,7 @@ static void find_transposed(Flow *flow, KeptResult *made, const Call *call, Call
             other->site->is_followed = true;
             made->digest = made->digest || !other->digest
                                ? made->digest
-                               : likeness_digest(&call->operands[ROLE_OUT]);
+                               : likeness_digest(flow->vectors, &call->operands[ROLE_OUT]);
             is_transpose = other->digest && other->digest == made->digest;
         }
         detail->transpose_of = is_transpose ? other->site->id : detail->transpose_of;
@@ -124,7 +124,7 @@ void flow_keep_result(Flow *flow, FlowSite *site, const Call *call, uint64_t seq
     KeptResult made = {
         .probe = likeness_probe(out, false),
         .transposed_probe = likeness_probe(out, true),
-        .digest = site->is_followed || is_first ? likeness_digest(out) : 0,
+        .digest = site->is_followed || is_first ? likeness_digest(flow->vectors, out) : 0,
         .sequence = sequence,
         .used_at = sequence,
         .site = site,

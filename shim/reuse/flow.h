@@ -4,6 +4,7 @@
 #define OPSCOPE_SHIM_REUSE_FLOW_H
 
 #include "core/call/call.h"
+#include "core/content/vector.h"
 #include "core/trace/call_detail.h"
 
 /* A site's part. Starts zeroed but for the id. */
@@ -26,8 +27,9 @@ typedef struct {
 
 enum { KEPT_RESULTS = 8 };
 
-/* A thread's latest results. A zeroed one is empty. */
+/* A thread's latest results. Starts zeroed but for `vectors`. */
 typedef struct {
+    const VectorPath *vectors;
     KeptResult results[KEPT_RESULTS];
 } Flow;
 
