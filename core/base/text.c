@@ -8,10 +8,11 @@
 static bool reserve(Text *text, size_t extra) {
     size_t needed = text->length + extra + 1;
     if (!text->failed && needed > text->capacity) {
-        char *larger = realloc(text->data, 2 * needed);
+        size_t capacity = 2 * needed + 56; /* so that a short text grows once */
+        char *larger = realloc(text->data, capacity);
         if (larger) {
             text->data = larger;
-            text->capacity = 2 * needed;
+            text->capacity = capacity;
         } else {
             text->failed = true;
         }

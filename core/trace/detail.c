@@ -6,10 +6,20 @@ static void add_key(Text *detail, const char *key) {
     text_add(detail, "=");
 }
 
+/* Of the start that needs no escapes. */
+static size_t plain_length(const char *value) {
+    size_t limit = strcspn(value, " ,;\"%");
+    size_t length = 0;
+    for (size_t step; length < limit && (step = printable_length(value + length)) > 0;) {
+        length += step;
+    }
+    return length;
+}
+
 void detail_add(Text *detail, const char *key, const char *value) {
     add_key(detail, key);
     while (*value) {
-        size_t length = strchr(" ,;\"%", *value) ? 0 : printable_length(value);
+        size_t length = plain_length(value);
         if (length > 0) {
             text_append(detail, (Span){value, length});
             value += length;

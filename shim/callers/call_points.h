@@ -26,6 +26,7 @@ typedef struct {
     uint64_t label_key;
     struct ThreadSite *site; /* under that label; NULL until known */
     size_t lapack_count;     /* of its innermost frames; the outermost of those stands for all */
+    uint64_t library_frames; /* a bit for each that is known not to be the user's */
     size_t count;
     const char *addresses[];
 } CallPoint;

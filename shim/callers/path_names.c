@@ -37,14 +37,17 @@ static bool is_users_module(const Module *module, const Interpreter *interpreter
     return is_users;
 }
 
-static bool add_interpreted_path(const CallPoint *point, size_t first, Output *output,
-                                 Stack *stack) {
+static bool add_interpreted_path(CallPoint *point, size_t first, Output *output, Stack *stack) {
     const Interpreter *interpreter = point->interpreter;
     const Language *language = interpreter->language;
     bool added = true;
     for (size_t i = first; i < point->count && added && !language->unwinder; i++) {
-        if (is_users_module(module_at(point->addresses[i] - 1), interpreter)) {
+        uint64_t bit = (uint64_t)1 << i;
+        if (!(point->library_frames & bit) &&
+            is_users_module(module_at(point->addresses[i] - 1), interpreter)) {
             added = symbols_add_frames(point->addresses[i], stack);
+        } else {
+            point->library_frames |= bit;
         }
     }
     Text note = {0};
@@ -59,7 +62,7 @@ static bool add_interpreted_path(const CallPoint *point, size_t first, Output *o
     return added;
 }
 
-bool name_call_path(const CallPoint *point, Output *output, Stack *stack) {
+bool name_call_path(CallPoint *point, Output *output, Stack *stack) {
     size_t folded = point->lapack_count;
     if (folded > 0 && !symbols_add_function(point->addresses[folded - 1], stack)) {
         return false;

@@ -96,7 +96,8 @@ static void add_arguments(Text *text, RValue arguments, const char *brackets, in
             text_add(text, "...");
             break;
         }
-        text_format(text, "%s%s", r_text(arguments->tag), r_text(arguments->tag)[0] ? " = " : "");
+        text_add(text, r_text(arguments->tag));
+        text_add(text, r_text(arguments->tag)[0] ? " = " : "");
         add_node(text, arguments->first, nodes_left);
     }
     text_add(text, brackets + half);

@@ -4,8 +4,11 @@
 
 #include <stdint.h>
 
-/* Returns those that were not blocked yet, for signals_allow. May be nested. */
+/* Returns what signals_allow needs. May be nested, which costs nothing. */
 uint64_t signals_defer(void);
 void signals_allow(uint64_t deferred);
+
+/* For a thread that the handler of another signal has taken out of the shim. */
+void signals_after_jump(void);
 
 #endif

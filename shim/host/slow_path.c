@@ -41,6 +41,7 @@ void slow_path_leave(SlowPath slow_path) {
 void slow_path_after_jump(void) {
     slow_threads -= depth > 0;
     depth = 0;
+    signals_after_jump();
 }
 
 void slow_path_before_fork(void) {

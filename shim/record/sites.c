@@ -98,7 +98,7 @@ static const TraceSite *intern_site(SiteTable *table, Stack *stack, const Callee
     return site;
 }
 
-static ThreadSite *learn_site(ThreadSites *sites, const CallPoint *point, const Callee *callee,
+static ThreadSite *learn_site(ThreadSites *sites, CallPoint *point, const Callee *callee,
                               const char *label) {
     note_library(sites->table->output, callee->function);
     Stack stack = {0};
@@ -119,7 +119,7 @@ static ThreadSite *learn_site(ThreadSites *sites, const CallPoint *point, const 
     return own;
 }
 
-static ThreadSite *site_at(ThreadSites *sites, const CallPoint *point, const Callee *callee,
+static ThreadSite *site_at(ThreadSites *sites, CallPoint *point, const Callee *callee,
                            const Label *label, uint64_t interpreted_key) {
     uint64_t place = nonzero(mix(mix(point->key, interpreted_key), label->key));
     const MapEntry *known = map_find(&sites->by_place, place);

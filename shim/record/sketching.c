@@ -3,7 +3,12 @@
 #include "core/trace/sketch_detail.h"
 #include "shim/host/float_state.h"
 #include "shim/host/settings.h"
+#include "shim/host/signals.h"
 #include "shim/trace/notes.h"
+
+/* A statistics package has hundreds of sites that each do less than a sketch does. So past a
+ * thread's first sketched calls, a site must have done this much. */
+enum { FREELY_SKETCHED_CALLS = 64, LEAST_SITE_FLOPS = 16 << 20 };
 
 static void add_row(Thread *thread, const ThreadSite *site, Shape shape, Role role, Span detail) {
     if (recorder_lock(&thread->recorder)) {
@@ -20,6 +25,7 @@ static void add_row(Thread *thread, const ThreadSite *site, Shape shape, Role ro
 
 static void write_sketch(Thread *thread, const ThreadSite *site, const Call *call, Role role) {
     FloatState host = float_state_hold();
+    uint64_t signals = signals_defer(); /* once, and not for each allocation */
     Sketch sketch = sketch_empty();
     Text detail = {0};
     bool taken = sketch_take(&call->operands[role], settings.sketch == SKETCH_ALL, &sketch);
@@ -37,6 +43,7 @@ static void write_sketch(Thread *thread, const ThreadSite *site, const Call *cal
     }
     text_free(&detail);
     sketch_free(&sketch);
+    signals_allow(signals);
     float_state_release(host);
 }
 
@@ -61,6 +68,10 @@ bool sketch_factors(Thread *thread, ThreadSite *site, const Observation *observa
         /* Calls 1, 2, 5, 14, 41: the gaps are odd, so a line that serves many layers does not
          * always meet the same one. */
         site->next_sketched_call = 3 * site->budget.calls - 1;
+        if (++thread->sketched_calls > FREELY_SKETCHED_CALLS &&
+            observation->call.flops < LEAST_SITE_FLOPS / site->budget.calls) {
+            return false;
+        }
     }
     for (Role role = 0; role < FACTOR_COUNT; role++) {
         uint64_t contents = contents_of(observation, role);

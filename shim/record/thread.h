@@ -22,6 +22,7 @@ typedef struct Thread {
     atomic_bool in_use;
     const VectorPath *vectors;
     uint64_t sequence; /* calls that did work */
+    uint64_t sketched_calls;
     ThreadSites sites;
     Schedule schedule;
     Witnesses witnesses;
