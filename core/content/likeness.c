@@ -43,7 +43,7 @@ uint64_t likeness_digest(const VectorPath *path, const Operand *operand) {
             bool is_before = operand->part == PART_UP_TO_DIAGONAL;
             sum = path->weigh_line(operand, line, line, line + 1) +
                   2 * path->weigh_line(operand, line, is_before ? 0 : line + 1,
-                               is_before ? line : operand->length);
+                                       is_before ? line : operand->length);
         }
         digest += sum * likeness_weight((uint32_t)line);
     }

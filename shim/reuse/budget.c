@@ -211,9 +211,8 @@ static bool plan_first_call(Schedule *schedule, SiteBudget *site, bool has_parts
 static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call *call,
                                const Callee *callee, Plan *plan) {
     bool has_parts = is_general_product(call->routine);
-    Costs costs = has_parts && is_tiny(call)
-                      ? (Costs){call->flops / DOUBLE_FLOPS_PER_NS, ROW_NS}
-                      : costs_of(call, callee, plan);
+    Costs costs = has_parts && is_tiny(call) ? (Costs){call->flops / DOUBLE_FLOPS_PER_NS, ROW_NS}
+                                             : costs_of(call, callee, plan);
     schedule->working_ns += costs.call_ns;
     plan->fingerprint = costs.hashing_ns * HASHING_ONE_IN <= costs.call_ns;
     bool just_aged = !site->is_old && plan_first_call(schedule, site, has_parts, plan);
