@@ -1,4 +1,4 @@
-/* Combining integers and digests into keys. */
+/* Combining integers, digests and names into keys. */
 #ifndef OPSCOPE_CORE_BASE_MIX_H
 #define OPSCOPE_CORE_BASE_MIX_H
 
@@ -14,6 +14,16 @@ static inline uint64_t scramble(uint64_t value) {
 /* Order matters: mix(a, b) and mix(b, a) differ. */
 static inline uint64_t mix(uint64_t key, uint64_t value) {
     return scramble((key + 1) * 0x9e3779b97f4a7c15U + value);
+}
+
+/* The hash by which both ELF's SysV tables and R's environments file a name. */
+static inline uint32_t pjw_hash(const char *name) {
+    uint32_t hash = 0;
+    for (; *name; name++) {
+        hash = (hash << 4) + (unsigned char)*name;
+        hash = (hash ^ (hash >> 24 & 0xf0)) & 0x0fffffff;
+    }
+    return hash;
 }
 
 /* Zero stands for "none" in tables and in the trace. */

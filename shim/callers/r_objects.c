@@ -28,16 +28,6 @@ RValue r_attribute(RValue value, const char *name) {
     return value ? find_tagged(value->attributes, name) : NULL;
 }
 
-/* The PJW hash, by which R picks a variable's chain. */
-static uint32_t hash_of(const char *name) {
-    uint32_t hash = 0;
-    for (; *name; name++) {
-        hash = (hash << 4) + (uint32_t)*name;
-        hash = (hash ^ (hash >> 28 << 4)) & 0x0fffffff;
-    }
-    return hash;
-}
-
 RValue r_variable(RValue environment, const char *name) {
     if (!r_is(environment, R_ENVIRONMENT)) {
         return NULL;
@@ -45,7 +35,7 @@ RValue r_variable(RValue environment, const char *name) {
     RValue table = environment->table;
     bool is_hashed = r_is(table, R_LIST) && table->length > 0;
     return find_tagged(
-        is_hashed ? r_element(table, hash_of(name) % table->length) : environment->bindings, name);
+        is_hashed ? r_element(table, pjw_hash(name) % table->length) : environment->bindings, name);
 }
 
 static bool is_list(RValue value) {

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/base/mix.h"
+
 static int read_counts(struct dl_phdr_info *info, size_t size, void *counts) {
     (void)size;
     *(LoaderCounts *)counts = (LoaderCounts){info->dlpi_adds, info->dlpi_subs};
@@ -145,22 +147,13 @@ static uint32_t next_in_gnu_table(const uint32_t *table, uint32_t hash, uint32_t
     return 0;
 }
 
-static uint32_t sysv_hash(const char *name) {
-    uint32_t hash = 0;
-    for (; *name; name++) {
-        hash = (hash << 4) + (unsigned char)*name;
-        hash = (hash ^ (hash >> 24 & 0xf0)) & 0x0fffffff;
-    }
-    return hash;
-}
-
 /* A SysV table has its two lengths, its buckets, then for each symbol the next in its bucket. */
 static uint32_t next_in_sysv_table(const uint32_t *table, const char *name, uint32_t previous) {
     uint32_t bucket_count = table[0];
     if (bucket_count == 0) {
         return 0;
     }
-    return table[2 + (previous ? bucket_count + previous : sysv_hash(name) % bucket_count)];
+    return table[2 + (previous ? bucket_count + previous : pjw_hash(name) % bucket_count)];
 }
 
 static uint32_t next_candidate(const ElfObject *object, const char *name, uint32_t previous) {
