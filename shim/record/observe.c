@@ -28,7 +28,8 @@ void observe_before(Thread *thread, ThreadSite *site, const Callee *callee,
     if (settings.watches && may_watch(&observation->call)) {
         watching_before(thread, &observation->call);
     }
-    budget_plan(&thread->schedule, &site->budget, &observation->call, callee, &observation->plan);
+    budget_plan(&thread->schedule, &site->budget, &observation->call, callee,
+                flow_followed_elements(&site->flow, &observation->call), &observation->plan);
     if (observation->plan.fingerprint) {
         FloatState host = float_state_hold();
         fingerprints_take(thread, site, observation);
@@ -49,8 +50,8 @@ static void examine_parts(Thread *thread, ThreadSite *site, Observation *observa
         delta.kind = DELTA_NONE;
         delta.reused = 0;
     }
-    budget_charge_digests(&thread->schedule, &site->budget, &observation->plan,
-                          delta.digested_bytes, observation->hashed_bytes - hashed_before);
+    delta.work.hashed_bytes = observation->hashed_bytes - hashed_before;
+    budget_charge_digests(&thread->schedule, &site->budget, &observation->plan, delta.work);
     if (delta.material) {
         budget_note_find(&thread->schedule, &site->budget, delta.distance);
     }
@@ -163,7 +164,8 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
     }
     row.detail = detail_of(thread, observation);
     budget_charge_hashes(&thread->schedule, &site->budget, &observation->plan,
-                         observation->hashed_bytes);
+                         (Work){.hashed_bytes = observation->hashed_bytes,
+                                .followed_elements = flow_followed_elements(&site->flow, call)});
     if (observation->plan.examine) {
         examine_parts(thread, site, observation, &row);
     }

@@ -11,6 +11,8 @@ enum {
     LAPACK_SLOWDOWN = 2,
     READ_BYTES_PER_NS = 16,
     DIGESTED_BYTES_PER_NS = 6,
+    REMEMBERED_LINE_NS = 16,
+    FOLLOWED_ELEMENT_NS = 1,
     ROW_NS = 500,
     FLOPS_PER_THREAD = 1 << 20, /* with fewer, a library leaves threads idle */
 
@@ -107,6 +109,12 @@ static Role witnessed_factor(const Call *call, const uint64_t bytes[ROLE_COUNT])
     return qualifies ? large : ROLE_OUT;
 }
 
+static uint64_t ns_for(Work work) {
+    return work.hashed_bytes / READ_BYTES_PER_NS + work.digested_bytes / DIGESTED_BYTES_PER_NS +
+           work.remembered_lines * REMEMBERED_LINE_NS +
+           work.followed_elements * FOLLOWED_ELEMENT_NS;
+}
+
 /* What a call is expected to take, and its fingerprints. */
 typedef struct {
     uint64_t call_ns, hashing_ns;
@@ -121,7 +129,8 @@ static uint64_t threads_for(const Call *call, const Callee *callee) {
 }
 
 /* Sets the witnessed factor. */
-static Costs costs_of(const Call *call, const Callee *callee, Plan *plan) {
+static Costs costs_of(const Call *call, const Callee *callee, uint64_t followed_elements,
+                      Plan *plan) {
     uint64_t bytes[ROLE_COUNT];
     for (Role role = 0; role < ROLE_COUNT; role++) {
         bytes[role] = operand_bytes(&call->operands[role]);
@@ -136,7 +145,8 @@ static Costs costs_of(const Call *call, const Callee *callee, Plan *plan) {
     ns *= is_general_product(call->routine) ? 1 : LAPACK_SLOWDOWN;
     ns = ns > read / READ_BYTES_PER_NS ? ns : read / READ_BYTES_PER_NS;
     uint64_t threads = threads_for(call, callee);
-    return (Costs){threads > 1 ? ns / threads : ns, ROW_NS + hashed / READ_BYTES_PER_NS};
+    Work work = {.hashed_bytes = hashed, .followed_elements = followed_elements};
+    return (Costs){threads > 1 ? ns / threads : ns, ROW_NS + ns_for(work)};
 }
 
 /* A gemv can read much for few FLOPs. */
@@ -209,10 +219,10 @@ static bool plan_first_call(Schedule *schedule, SiteBudget *site, bool has_parts
 }
 
 static void plan_within_budget(Schedule *schedule, SiteBudget *site, const Call *call,
-                               const Callee *callee, Plan *plan) {
+                               const Callee *callee, uint64_t followed_elements, Plan *plan) {
     bool has_parts = is_general_product(call->routine);
     Costs costs = has_parts && is_tiny(call) ? (Costs){call->flops / DOUBLE_FLOPS_PER_NS, ROW_NS}
-                                             : costs_of(call, callee, plan);
+                                             : costs_of(call, callee, followed_elements, plan);
     schedule->working_ns += costs.call_ns;
     plan->fingerprint = costs.hashing_ns * HASHING_ONE_IN <= costs.call_ns;
     bool just_aged = !site->is_old && plan_first_call(schedule, site, has_parts, plan);
@@ -245,11 +255,11 @@ static bool is_timed(const SiteBudget *site, const Call *call) {
 }
 
 void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, const Callee *callee,
-                 Plan *plan) {
+                 uint64_t followed_elements, Plan *plan) {
     *plan = (Plan){.witnessed = ROLE_OUT};
     site->calls++;
     if (settings.detail == DETAIL_AUTO) {
-        plan_within_budget(schedule, site, call, callee, plan);
+        plan_within_budget(schedule, site, call, callee, followed_elements, plan);
     } else if (settings.detail == DETAIL_FULL) {
         plan->fingerprint = true;
         plan->examine = is_general_product(call->routine);
@@ -262,17 +272,15 @@ static void charge(uint64_t *thread_ns, uint32_t *site_ns, uint64_t ns) {
     *site_ns = (uint32_t)clamp(*site_ns + ns, 0, UINT32_MAX);
 }
 
-void budget_charge_hashes(Schedule *schedule, SiteBudget *site, const Plan *plan, uint64_t bytes) {
+void budget_charge_hashes(Schedule *schedule, SiteBudget *site, const Plan *plan, Work work) {
     if (plan->is_charged) {
-        charge(&schedule->hashing_ns, &site->hashing_ns, ROW_NS + bytes / READ_BYTES_PER_NS);
+        charge(&schedule->hashing_ns, &site->hashing_ns, ROW_NS + ns_for(work));
     }
 }
 
-void budget_charge_digests(Schedule *schedule, SiteBudget *site, const Plan *plan,
-                           uint64_t digested_bytes, uint64_t hashed_bytes) {
+void budget_charge_digests(Schedule *schedule, SiteBudget *site, const Plan *plan, Work work) {
     if (plan->is_charged && !site->digests_are_sampled) {
-        charge(&schedule->digesting_ns, &site->digesting_ns,
-               digested_bytes / DIGESTED_BYTES_PER_NS + hashed_bytes / READ_BYTES_PER_NS);
+        charge(&schedule->digesting_ns, &site->digesting_ns, ns_for(work));
     }
 }
 

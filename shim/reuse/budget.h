@@ -6,6 +6,7 @@
 #include "core/call/call.h"
 #include "shim/blas/callee.h"
 #include "shim/reuse/draw.h"
+#include "shim/reuse/work.h"
 
 enum { RECENT_PRODUCTS = 512 };
 
@@ -60,12 +61,11 @@ static inline bool plan_sees_neighbours(const Plan *plan) {
 }
 
 void budget_plan(Schedule *schedule, SiteBudget *site, const Call *call, const Callee *callee,
-                 Plan *plan);
+                 uint64_t followed_elements, Plan *plan);
 
 /* Tell it what a call that was planned has taken. */
-void budget_charge_hashes(Schedule *schedule, SiteBudget *site, const Plan *plan, uint64_t bytes);
-void budget_charge_digests(Schedule *schedule, SiteBudget *site, const Plan *plan,
-                           uint64_t digested_bytes, uint64_t hashed_bytes);
+void budget_charge_hashes(Schedule *schedule, SiteBudget *site, const Plan *plan, Work work);
+void budget_charge_digests(Schedule *schedule, SiteBudget *site, const Plan *plan, Work work);
 
 void budget_note_product(Schedule *schedule, SiteBudget *site, uint64_t product);
 

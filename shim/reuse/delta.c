@@ -2,6 +2,7 @@
 
 #include "core/base/mix.h"
 #include "shim/host/settings.h"
+#include "shim/trace/notes.h"
 
 enum {
     /* For this long a site has both factors digested, if small, to learn which one varies. */
@@ -12,6 +13,10 @@ enum {
     /* A witnessed factor would otherwise go unread, so it gets only this many calls out of each
      * such stretch to show reuse of its own. */
     TRIAL_CALLS = 16,
+    /* Remembering a shorter line takes longer than multiplying it, so a site has only so many in
+     * which to show reuse. */
+    SHORT_LINE_BYTES = 256,
+    MOST_FRUITLESS_LINES = 1 << 19,
     /* Less than this could not make a verdict. */
     MATERIAL_ONE_IN = 20,
 };
@@ -54,7 +59,7 @@ static bool offer(Search *search, const Side *side, DeltaKind kind, uint64_t reu
 static void digest(Search *search, Role operand, Role seen_as, size_t first_scratch) {
     uint64_t *lines = history_scratch(search->history, first_scratch);
     uint64_t *slices = history_scratch(search->history, first_scratch + 1);
-    search->best.digested_bytes += operand_bytes(&search->call->operands[operand]);
+    search->best.work.digested_bytes += operand_bytes(&search->call->operands[operand]);
     search->path->digest_lines(&search->call->operands[operand],
                                &(LineDigests){.keys = history_keys(search->history),
                                               .sums = history_sums(search->history),
@@ -76,6 +81,7 @@ static bool match_lines(Search *search, const Side *side) {
         lines[i] = lines[i] ? mix(key, lines[i]) : 0;
     }
     KeyCounts counts = history_add_keys(search->history, lines, count);
+    search->best.work.remembered_lines += count;
     bool has_copies = counts.copies * MATERIAL_ONE_IN >= count;
     search->best.copies[side->varying] = counts.copies;
     search->best.material |= has_copies;
@@ -106,16 +112,26 @@ static bool match_slices(Search *search, Side *side) {
  * and the fixed one is not, as with weights and a fresh input, the roles are likely reversed. */
 static bool is_worth_digesting(const Search *search, const DeltaHints *hints,
                                const Side sides[FACTOR_COUNT], Role varying) {
+    if (hints->has_shown_reuse[varying] || settings.detail == DETAIL_FULL) {
+        return true;
+    }
+    const Call *call = search->call;
+    if (call->shape.k * element_size(call->routine.precision) < SHORT_LINE_BYTES &&
+        hints->lines[varying] > MOST_FRUITLESS_LINES) {
+        note_remark(search->history->output,
+                    "A site's search of short rows reached its cap with no find, so delta savings "
+                    "may be understated. OPSCOPE_DETAIL=full goes on.");
+        return false;
+    }
     bool fixed_is_known = sides[varying].fixed->call > 0;
     bool varying_is_known = sides[other_factor(varying)].fixed->call > 0;
     if (search->digests->witnessed == varying) {
         bool on_trial = (hints->calls - 1) % PROMISING_CALLS < TRIAL_CALLS;
-        return (on_trial && !varying_is_known) || hints->has_shown_reuse[varying];
+        return on_trial && !varying_is_known;
     }
-    bool learning = hints->calls <= LEARNING_CALLS &&
-                    operand_bytes(&search->call->operands[varying]) <= LEARNING_BYTES;
-    return fixed_is_known || !varying_is_known || hints->has_shown_reuse[varying] || learning ||
-           settings.detail == DETAIL_FULL;
+    bool learning =
+        hints->calls <= LEARNING_CALLS && operand_bytes(&call->operands[varying]) <= LEARNING_BYTES;
+    return fixed_is_known || !varying_is_known || learning;
 }
 
 static bool prepare(Search *search, const DeltaHints *hints, Side sides[FACTOR_COUNT]) {
@@ -156,6 +172,7 @@ Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path,
         /* A repeat has no line that is not known, but later calls may need its slices. */
         bool may_add = !is_repeat || hints->has_shown_reuse[role] || hints->calls <= LEARNING_CALLS;
         if (may_add && is_worth_digesting(&search, hints, sides, role)) {
+            hints->lines[role] += lines_of(call, role);
             digest(&search, role, role, 0);
             bool found = match_lines(&search, &sides[role]);
             found |= match_slices(&search, &sides[role]);
@@ -168,6 +185,5 @@ Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path,
         sides[role].fixed->call = history->calls;
         sides[role].fixed->varying = digests->factors[role];
     }
-    return is_repeat ? (Delta){.kind = DELTA_NONE, .digested_bytes = search.best.digested_bytes}
-                     : search.best;
+    return is_repeat ? (Delta){.kind = DELTA_NONE, .work = search.best.work} : search.best;
 }

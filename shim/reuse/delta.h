@@ -6,12 +6,13 @@
 #include "core/trace/trace.h"
 #include "shim/reuse/history.h"
 #include "shim/reuse/witness.h"
+#include "shim/reuse/work.h"
 
 typedef struct {
     DeltaKind kind; /* the best; DELTA_NONE at least */
     uint64_t reused;
     uint64_t distance; /* in examined calls, back to the last with the same fixed factor */
-    uint64_t digested_bytes;
+    Work work;
     bool material;                 /* enough to go on looking */
     uint64_t copies[FACTOR_COUNT]; /* new rows of lhs, and columns of rhs, that equal another */
 } Delta;
@@ -19,6 +20,7 @@ typedef struct {
 /* What experience at a site says about digesting each factor. Starts zeroed. */
 typedef struct {
     uint64_t calls;
+    uint64_t lines[FACTOR_COUNT]; /* digested so far */
     bool has_shown_reuse[FACTOR_COUNT];
 } DeltaHints;
 

@@ -49,6 +49,11 @@ static bool is_inversion(const Call *call) {
            (solves && operand_is_identity(&call->operands[ROLE_RHS]));
 }
 
+uint64_t flow_followed_elements(const FlowSite *site, const Call *call) {
+    const Operand *out = &call->operands[ROLE_OUT];
+    return site->is_followed && call->flops >= LEAST_FLOPS ? out->lines * out->length : 0;
+}
+
 void flow_find_origins(Flow *flow, const FlowSite *site, const Call *call, uint64_t sequence,
                        CallDetail *detail) {
     detail->inverts = call->flops >= LEAST_FLOPS && is_inversion(call);

@@ -33,6 +33,9 @@ typedef struct {
     KeptResult results[KEPT_RESULTS];
 } Flow;
 
+/* Of the call's result, if it is to be digested now and again where it is used. */
+uint64_t flow_followed_elements(const FlowSite *site, const Call *call);
+
 /* Before the call, which may overwrite its factors. Fills in `origins`, `links` and `inverts`. */
 void flow_find_origins(Flow *flow, const FlowSite *site, const Call *call, uint64_t sequence,
                        CallDetail *detail);

@@ -67,6 +67,19 @@ def test_from_c_whether_once_or_sampled(kind, share, rounds):
     assert waste["seconds"] <= site["seconds"] and site["reusable"] == 0
 
 
+def test_a_large_result_of_small_factors_is_followed_within_the_budget():
+    script = (
+        "import numpy as np; random = np.random.default_rng(0).random\n"
+        "for _ in range(1000): random((500, 2)) @ random((2, 500)) @ random(500)"
+    )
+    report = profile([need_python("numpy"), "-c", script])
+    (site,) = (site for site in report["sites"] if site["waste"])
+    (waste,) = site["waste"]
+    # Two thin products of 1,000 multiplications each take the place of one of 250,000.
+    assert (waste["kind"], waste["share"]) == ("order", pytest.approx(1, abs=0.01))
+    assert site["coverage"] < 0.2
+
+
 def test_a_batch_saves_time_and_no_flops():
     report = profile([host("formulas"), "batch", 2])
     (target,) = report["targets"]

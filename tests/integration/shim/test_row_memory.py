@@ -7,10 +7,14 @@ from harness import mine, need_python, only_site, run_shimmed
 FULL = {"OPSCOPE_DETAIL": "full", "OPSCOPE_SKETCH": "off"}
 
 
-def site_of(script):
+def report_of(script, env):
     start = "import numpy as np; rng = np.random.default_rng(0); w = rng.random((4, 4), 'f')\n"
-    run_shimmed([need_python("numpy"), "-c", start + script], env=FULL)
-    report = mine()
+    run_shimmed([need_python("numpy"), "-c", start + script], env=env)
+    return mine()
+
+
+def site_of(script):
+    report = report_of(script, FULL)
     return only_site(report), any("reached its cap" in note for note in report["notes"])
 
 
@@ -41,3 +45,20 @@ for start in range(0, 6 * len(rows), 49_999):
 """)
     assert capped
     assert 0.15 < site["reusable"] < 5 / 6 + 0.01
+
+
+def test_the_search_of_short_rows_ends_where_it_finds_nothing():
+    report = report_of('for step in range(50): rng.random((100_000, 4), "f") @ w', env=None)
+    (cap,) = (note for note in report["notes"] if "reached its cap" in note)
+    assert only_site(report)["reusable"] == 0
+    assert "short rows" in cap
+
+
+def test_it_goes_on_where_they_return():
+    script = """
+rows = rng.random((100_000, 4), "f")
+for step in range(100):
+    rows[:50_000] = rng.random((50_000, 4), "f")
+    rows @ w
+"""
+    assert only_site(report_of(script, env=None))["reusable"] == approx(0.495, abs=0.005)
