@@ -20,6 +20,8 @@ from figures import (
 )
 from turns import Run, race
 
+TALL = (100_000, 4, 4)
+
 
 def products(pairs):
     targets = {(1024,) * 3: 1.02, (256,) * 3: 1.02, (64,) * 3: 1.04, DECODING: 1.02}
@@ -27,6 +29,7 @@ def products(pairs):
         for edits, options in (("all rows new", ()), ("one element new", ("sparse-edits",))):
             show(f"sgemm {name_of(shape)}, {edits}", Loop(shape, *options).ratios(pairs), target)
     show(f"sgemm {name_of(DECODING)}, beta = 1", Loop(DECODING, "beta").ratios(pairs), 1.05)
+    show(f"sgemm {name_of(TALL)}, all rows new", Loop(TALL).ratios(pairs))
 
 
 def lapack(pairs):
@@ -106,10 +109,14 @@ def programs(pairs):
 
 
 def languages(pairs):
-    with_lines = f"source('{HERE / 'bootstrap.R'}', keep.source = TRUE)"
-    show_whole("R's bootstrap.R", pairs, ["Rscript", "-e", with_lines], 1.03)
-    show_whole("Octave's solver.m", pairs, ["octave-cli", HERE / "solver.m"], 1.03)
-    show_whole("Julia's kalman.jl", pairs, [CACHE / "julia/bin/julia", HERE / "kalman.jl"], 1.03)
+    """In each, a program of large calls and one of small ones."""
+    for name in ("kriging.R", "bootstrap.R"):
+        with_lines = f"source('{HERE / name}', keep.source = TRUE)"
+        show_whole(name, pairs, ["Rscript", "-e", with_lines], 1.03)
+    for name in ("solver.m", "kalman.m"):
+        show_whole(name, pairs, ["octave-cli", HERE / name], 1.03)
+    for name in ("kriging.jl", "kalman.jl"):
+        show_whole(name, pairs, [CACHE / "julia/bin/julia", HERE / name], 1.03)
 
 
 def start(pairs):
