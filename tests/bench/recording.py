@@ -109,11 +109,11 @@ def programs(pairs):
 
 
 def languages(pairs):
-    """In each, a program of large calls and one of small ones."""
+    """In each, one program of few large calls, and then those of many smaller ones."""
     for name in ("kriging.R", "bootstrap.R"):
         with_lines = f"source('{HERE / name}', keep.source = TRUE)"
         show_whole(name, pairs, ["Rscript", "-e", with_lines], 1.03)
-    for name in ("solver.m", "kalman.m"):
+    for name in ("kriging.m", "solver.m", "kalman.m"):
         show_whole(name, pairs, ["octave-cli", HERE / name], 1.03)
     for name in ("kriging.jl", "kalman.jl"):
         show_whole(name, pairs, [CACHE / "julia/bin/julia", HERE / name], 1.03)
