@@ -100,12 +100,18 @@ static void start_period(Schedule *schedule, bool after_gap) {
     schedule->bursts++;
 }
 
+/* Products and triangular solves: every element of either factor has a part in the result. */
+static bool shows_factors_in_result(const Call *call) {
+    return call->operand_count == ROLE_COUNT && !call_has_one_factor(call) &&
+           call->operands[ROLE_OUT].access == ACCESS_WRITTEN;
+}
+
 static Role witnessed_factor(const Call *call, const uint64_t bytes[ROLE_COUNT]) {
     Role large = bytes[ROLE_RHS] > bytes[ROLE_LHS] ? ROLE_RHS : ROLE_LHS;
     bool qualifies =
         bytes[large] > WITNESSED_BYTES &&
         bytes[large] >= WITNESSED_RATIO * (bytes[other_factor(large)] + bytes[ROLE_OUT]) &&
-        call->operands[ROLE_OUT].access == ACCESS_WRITTEN && is_general_product(call->routine);
+        shows_factors_in_result(call);
     return qualifies ? large : ROLE_OUT;
 }
 

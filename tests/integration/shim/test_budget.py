@@ -120,6 +120,33 @@ def test_an_edit_that_met_only_zeros_is_caught_by_the_whole_hashes():
     assert site_of("large", edit="hidden", inputs=1)["repeats"] <= 1
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "lapack.dtrtrs(a, x, lower=1)",
+        "lapack.dpotrs(a, x, lower=1)",
+        "blas.dtrsv(a, x, lower=1)",
+        "blas.dtrsm(1, a, x[None], side=1, lower=1)",
+        "blas.dsymv(1, a, x, lower=1)",
+    ],
+)
+def test_a_large_triangle_is_witnessed_too(call):
+    def site_with(edit):
+        script = (
+            "import numpy as np; from scipy.linalg import blas, lapack\n"
+            "random = np.random.default_rng(0).random\n"
+            "a = np.asfortranarray(random((640, 640)) + 640 * np.eye(640))\n"
+            "inputs = random((2, 640))\n"
+            f"for i in range(24): x = inputs[i % 2]; a[77, 5] += {edit}; {call}\n"
+        )
+        run_shimmed([need_python("numpy", "scipy"), "-c", script])
+        return only_site(mine())
+
+    site = site_with(edit=0)
+    assert (site["repeats"], site["witnessed"]) == (22, True)
+    assert site_with(edit=1)["repeats"] == 0
+
+
 @pytest.mark.parametrize("axis", [0, 1])
 def test_rows_and_slices_against_a_large_operand(axis):
     truth = truth_of("large_edited", axis=axis)[1]
