@@ -235,7 +235,10 @@ static inline __attribute__((always_inline)) CallPoint *look_up(CallPoints *poin
                                                                 const Query *query) {
     const MapEntry *entry = map_find(&points->nodes, root_key(query));
     Node *root = entry ? entry->pointer : NULL;
-    bool is_as_before = root && root->leaf && is_on_path(root->leaf);
+    if (!root) {
+        return relearn(points, query, false);
+    }
+    bool is_as_before = root->leaf && is_on_path(root->leaf);
     CallPoint *point = is_as_before ? root->leaf->point : follow_trie(points, root);
     if (!point || !is_current(point)) {
         return relearn(points, query, point != NULL);
