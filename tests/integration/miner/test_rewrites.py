@@ -75,7 +75,7 @@ def test_a_large_result_of_small_factors_is_followed_within_the_budget():
     report = profile([need_python("numpy"), "-c", script])
     (site,) = (site for site in report["sites"] if site["waste"])
     (waste,) = site["waste"]
-    # Two thin products of 1,000 multiplications each take the place of one of 250,000.
+    # The other order has 2,000 multiplications, fewer than the gemv alone, so the gemm all goes.
     assert (waste["kind"], waste["share"]) == ("order", pytest.approx(1, abs=0.01))
     assert site["coverage"] < 0.2
 
