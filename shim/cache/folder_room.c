@@ -1,12 +1,12 @@
 #include "shim/cache/folder_room.h"
 
+#include "core/base/directory.h"
 #include "core/base/mix.h"
 #include "shim/host/clock.h"
 #include "shim/host/harmless_write.h"
 #include "shim/host/lock.h"
 #include "shim/host/settings.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -36,21 +36,17 @@ static uint64_t in_blocks(uint64_t bytes) {
 /* Calls `visit` for each of our files. */
 static void scan(int folder, void (*visit)(void *, int, const char *, const struct stat *),
                  void *state) {
-    int own = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *listing = own < 0 ? NULL : fdopendir(own);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+    Directory listing = {.descriptor = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+    for (const char *name; (name = directory_next(&listing));) {
         struct stat file;
-        if (strspn(entry->d_name, "0123456789abcdef") == KEY_DIGITS &&
-            strcmp(entry->d_name + KEY_DIGITS, SUFFIX) == 0 &&
-            fstatat(folder, entry->d_name, &file, AT_SYMLINK_NOFOLLOW) == 0 &&
-            S_ISREG(file.st_mode)) {
-            visit(state, folder, entry->d_name, &file);
+        if (strspn(name, "0123456789abcdef") == KEY_DIGITS &&
+            strcmp(name + KEY_DIGITS, SUFFIX) == 0 &&
+            fstatat(folder, name, &file, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(file.st_mode)) {
+            visit(state, folder, name, &file);
         }
     }
-    if (listing) {
-        closedir(listing);
-    } else if (own >= 0) {
-        close(own);
+    if (listing.descriptor >= 0) {
+        close(listing.descriptor);
     }
 }
 
