@@ -1,10 +1,11 @@
+#include "miner/base/output_file.h"
 #include "miner/check/judge.h"
 #include "miner/check/outputs.h"
 #include "miner/cli/command.h"
+#include "miner/files/destination.h"
 #include "miner/files/load.h"
 #include "miner/files/runs.h"
-#include "miner/files/save.h"
-#include "miner/files/summary.h"
+#include "miner/files/summary_writer.h"
 #include "miner/findings/draw.h"
 
 #include <math.h>
@@ -206,7 +207,20 @@ static void print_problems(const Judgement *judgement) {
     }
 }
 
+static bool write_summary(const Request *request, const Mining *mining, Error *error) {
+    OutputFile file;
+    bool written = output_file_open(&file, request->save, error) &&
+                   summary_write(mining, request->times, file.stream, error) &&
+                   output_file_commit(&file, error);
+    output_file_close(&file);
+    return written;
+}
+
 static bool save(const Request *request, Input *input, Judgement *judgement, Error *error) {
+    if (!may_replace(request->save, CONTENT_SUMMARY, request->inputs, request->input_count,
+                     error)) {
+        return false;
+    }
     input->is_saved = true;
     read_input(request->inputs, request->input_count, FOLD_CERTAIN, input, judgement);
     print_problems(judgement);
@@ -218,7 +232,7 @@ static bool save(const Request *request, Input *input, Judgement *judgement, Err
     if (request->times && !mining_has_times(&input->mining)) {
         return fail(error, "--times needs call times, and an input has none");
     }
-    return summary_save(&input->mining, request->times, request->save, error);
+    return write_summary(request, &input->mining, error);
 }
 
 static void hint_at_saving(const char *baseline, Judgement *judgement) {
@@ -232,6 +246,9 @@ static void hint_at_saving(const char *baseline, Judgement *judgement) {
 
 static bool check(const Request *request, Input inputs[SIDE_COUNT], Judgement *judgement,
                   Error *error) {
+    if (!may_replace(request->output, CONTENT_TEXT, request->inputs, request->input_count, error)) {
+        return false;
+    }
     size_t baselines = request->no_baseline ? 0 : 1;
     if (baselines > 0) {
         read_input(request->inputs, baselines, FOLD_NAMESAKES_IF_OLD, &inputs[SIDE_BASELINE],
@@ -248,12 +265,14 @@ static bool check(const Request *request, Input inputs[SIDE_COUNT], Judgement *j
     if (judgement->problems.count > 0 && request->write == write_check_text && !request->output) {
         return true; /* the report would only say the same again */
     }
-    FILE *out = open_output(request->output, request->inputs, request->input_count, error);
-    if (!out) {
-        return false;
+    OutputFile file;
+    bool written = output_file_open(&file, request->output, error);
+    if (written) {
+        request->write(judgement, request->top, file.stream);
+        written = output_file_commit(&file, error);
     }
-    request->write(judgement, request->top, out);
-    return close_output(out, request->output, error);
+    output_file_close(&file);
+    return written;
 }
 
 int main(int argc, char **argv) {

@@ -1,5 +1,7 @@
+#include "miner/base/output_file.h"
 #include "miner/base/terminal.h"
 #include "miner/cli/command.h"
+#include "miner/files/destination.h"
 #include "miner/files/load.h"
 #include "miner/files/runs.h"
 #include "miner/files/tidy.h"
@@ -37,6 +39,7 @@ typedef struct {
     ReportOptions report;
     Renderer *render;
     const char *output;
+    char *sites_output; /* a tidy export's second file; or NULL */
     char **inputs;
     size_t input_count;
 } Request;
@@ -106,6 +109,11 @@ static Request parse_request(int argc, char **argv) {
     request.mining.keep_sketches = request.render == render_tidy;
     request.mining.find_motifs = topic == TOPIC_MOTIFS || topic == TOPIC_ALL ||
                                  request.render == render_json || request.render == render_html;
+    if (request.render == render_tidy && names_plain_file(request.output)) {
+        Text path = {0};
+        text_format(&path, "%s" TIDY_SITES_SUFFIX, request.output);
+        request.sites_output = text_release(&path);
+    }
     request.inputs = optind < argc ? argv + optind : default_inputs;
     request.input_count = optind < argc ? (size_t)(argc - optind) : 1;
     return request;
@@ -126,45 +134,50 @@ static bool can_answer(const Request *request, const Findings *findings, Error *
     return !request->report.site || fail(error, "no site matches \"%s\"", request->report.site);
 }
 
-static bool write_file(Request *request, const Findings *findings, Renderer *render,
-                       const char *path, Error *error) {
-    FILE *out = open_output(path, request->inputs, request->input_count, error);
-    if (!out) {
+static bool may_write(const Request *request, Error *error) {
+    Content written = request->render == render_tidy ? CONTENT_TIDY : CONTENT_TEXT;
+    return may_replace(request->output, written, request->inputs, request->input_count, error) &&
+           may_replace(request->sites_output, written, request->inputs, request->input_count,
+                       error);
+}
+
+static bool draft(Request *request, const Findings *findings, Renderer *render, const char *path,
+                  OutputFile *file, Error *error) {
+    if (!output_file_open(file, path, error)) {
         return false;
     }
-    request->report.colour = wants_colour(out);
-    render(findings, &request->report, out);
-    return close_output(out, path, error);
+    request->report.colour = wants_colour(file->stream);
+    render(findings, &request->report, file->stream);
+    return output_file_flush(file, error);
 }
 
-static bool is_regular_file(const char *path) {
-    struct stat file;
-    return path && strcmp(path, "-") != 0 && strncmp(path, "/dev/std", strlen("/dev/std")) != 0 &&
-           stat(path, &file) == 0 && S_ISREG(file.st_mode);
-}
-
-static bool finish_tidy_export(Request *request, const Findings *findings, Error *error) {
+static void print_tidy_caveats(const Request *request, const Findings *findings) {
     StringSet caveats = {0};
     tidy_add_caveats(findings, &request->report, &caveats);
-    bool written = true;
-    if (is_regular_file(request->output)) {
-        Text path = {0};
-        text_format(&path, "%s" TIDY_SITES_SUFFIX, request->output);
-        written = write_file(request, findings, render_tidy_sites, text_string(&path), error);
-        text_free(&path);
-    } else {
+    if (!request->sites_output) {
         string_set_add(&caveats, "the FLOPs per call go to FILE.sites, which needs -o FILE");
     }
     for (size_t i = 0; i < caveats.count; i++) {
         (void)fprintf(stderr, "opscope-mine: %s\n", caveats.items[i]);
     }
     string_set_free(&caveats);
-    return written;
 }
 
+/* Neither of a tidy export's files is replaced until both are written. */
 static bool write_report(Request *request, const Findings *findings, Error *error) {
-    return write_file(request, findings, request->render, request->output, error) &&
-           (request->render != render_tidy || finish_tidy_export(request, findings, error));
+    OutputFile report = {0};
+    OutputFile sites = {0};
+    bool written = draft(request, findings, request->render, request->output, &report, error) &&
+                   (!request->sites_output || (draft(request, findings, render_tidy_sites,
+                                                     request->sites_output, &sites, error) &&
+                                               output_file_commit(&sites, error))) &&
+                   output_file_commit(&report, error);
+    output_file_close(&report);
+    output_file_close(&sites);
+    if (written && request->render == render_tidy) {
+        print_tidy_caveats(request, findings);
+    }
+    return written;
 }
 
 static bool holds_nothing(const char *path) {
@@ -175,6 +188,10 @@ static bool holds_nothing(const char *path) {
 
 static bool mine(Request *request, Mining *mining) {
     Error error;
+    if (!may_write(request, &error)) {
+        print_error(&error);
+        return false;
+    }
     for (size_t i = 0; i < request->input_count; i++) {
         if (!load_input(request->inputs[i], mining, &error)) {
             print_error(&error);
@@ -199,5 +216,6 @@ int main(int argc, char **argv) {
     Mining mining = {.options = request.mining};
     bool done = mine(&request, &mining);
     mining_free(&mining);
+    free(request.sites_output);
     return done ? EXIT_SUCCESS : EXIT_TROUBLE;
 }

@@ -1,7 +1,8 @@
 #include "miner/drivers/driver.h"
 
+#include "miner/base/output_file.h"
 #include "miner/cli/command.h"
-#include "miner/files/layout.h"
+#include "miner/files/destination.h"
 #include "miner/files/load.h"
 #include "miner/findings/draw.h"
 #include "miner/report/text.h"
@@ -42,12 +43,8 @@ static bool check_destination(const char *path, ino_t *earlier, Error *error) {
         return true;
     }
     *earlier = status.st_ino;
-    Table *table = S_ISREG(status.st_mode) ? table_open(path, error) : NULL;
-    bool is_trace = table && trace_layout.recognises(table);
-    if (table) {
-        table_close(table);
-    }
-    return is_trace || fail(error, "%s: exists and is not a trace; name another file", path);
+    return content_of(path) == CONTENT_TRACE ||
+           fail(error, "%s: exists and is not a trace; name another file", path);
 }
 
 static bool check_recorded(const char *path, ino_t earlier, Error *error) {
@@ -77,7 +74,7 @@ static bool print_report(const Recording *recording, Error *error) {
         findings_free(&findings);
     }
     mining_free(&mining);
-    return loaded && close_output(stdout, NULL, error);
+    return loaded && output_file_flush(&(OutputFile){.stream = stdout}, error);
 }
 
 int driver_record(const DriverArguments *arguments, const Recording *recording) {
