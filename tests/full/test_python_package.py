@@ -10,6 +10,7 @@ import pytest
 from harness import CACHE, ROOT, VERSION, cached_python, need_command, run
 from install_support import publish
 from package_support import PACKAGE, PRELUDE, python, write
+from pytest_support import check_that_only_passes_are_saved, run_pytest
 
 JOB = """
     import json, subprocess, sys
@@ -77,6 +78,26 @@ def test_joblibs_standing_workers_serve_each_block():
         """,
         interpreter=cached_python(),
     )
+
+
+@pytest.mark.parametrize("options", [[], ["-n", "2"]])
+def test_only_passes_are_saved_where_subtests_have_reports_of_their_own(options):
+    check_that_only_passes_are_saved(cached_python(), *options)
+
+
+def test_a_test_with_a_skipped_subtest_is_still_gated():
+    suite = """
+        import unittest
+        class Case(unittest.TestCase):
+            def test_it(self):
+                square(int(os.environ["TIMES"]))
+                with self.subTest():
+                    self.skipTest("no")
+        """
+    write("test_job.py", suite)
+    run_pytest("--opscope-save=saved", interpreter=cached_python())
+    gated = run_pytest("--opscope-baseline=saved", times=2, interpreter=cached_python())
+    assert gated.returncode == 1 and "rose by 100%" in gated.stdout
 
 
 def test_under_xdist():

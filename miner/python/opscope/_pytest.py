@@ -1,20 +1,38 @@
 """pytest --opscope: each test is recorded, and judged on its own calls."""
 
-import hashlib
-import re
 from collections.abc import Generator, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pytest
 
+from opscope._baselines import baseline_of
 from opscope._blocks import Recording, record
 from opscope._product import call
 
 MARKER = "opscope(max_reusable=PERCENT, max_flops=COUNT): limits that hold under --opscope"
 LIMITS = {"max_reusable", "max_flops"}
 SHOWN_TARGETS = 10
-RUN = pytest.StashKey[Recording | None]()
+
+
+@dataclass
+class Attempt:
+    """One run of a test, from its setup to its teardown."""
+
+    run: Recording | None = None
+    is_cut_short: bool = False
+
+    def note(self, report: pytest.TestReport) -> None:
+        """unittest tells of a failure or a skip only in reports, and raises nothing."""
+        # A subtest reports before the run is over, and to skip one is part of the test.
+        self.is_cut_short |= report.failed or (report.skipped and self.run is not None)
+
+    def whole_run(self) -> Recording | None:
+        return None if self.is_cut_short else self.run
+
+
+ATTEMPT = pytest.StashKey[Attempt]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -34,9 +52,8 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(Judge(save and start / save, baseline and start / baseline))
 
 
-def _file_name(test: str) -> str:
-    digest = hashlib.sha256(test.encode(errors="replace")).hexdigest()[:8]
-    return f"{re.sub(r'[^A-Za-z0-9_.]+', '-', test)[-120:].strip('-.')}-{digest}.csv"
+def _baseline_in(folder: Path, item: pytest.Item) -> Path:
+    return baseline_of(item.nodeid, item.path, item.config.invocation_params.dir, folder)
 
 
 def _limits_of(item: pytest.Item) -> dict[str, float]:
@@ -69,23 +86,35 @@ def _breaches(run: Recording, limits: dict[str, float]) -> Iterator[str]:
         yield "\n".join(["Cannot judge the limits.", *findings["notes"]])
 
 
+def _save(run: Recording, baseline: Path) -> Iterator[str]:
+    baseline.parent.mkdir(parents=True, exist_ok=True)
+    if run.findings["calls"] > 0:
+        yield from _check("--save", baseline, run.trace)
+    elif run.findings["complete"]:
+        baseline.unlink(missing_ok=True)
+
+
+def _fail(report: pytest.TestReport, failures: list[str]) -> None:
+    if failures:
+        report.outcome, report.longrepr = "failed", "\n".join(failures)
+
+
 class Judge:
     def __init__(self, save: Path | None, baseline: Path | None) -> None:
         self.save, self.baseline = save, baseline
         self.results: dict[str, dict[str, Any]] = {}
 
-    def _with_baselines(self, run: Recording, test: str) -> Iterator[str]:
-        name = _file_name(test)
-        if self.baseline and (self.baseline / name).exists():
-            yield from _check(self.baseline / name, run.trace)
+    def _judge(
+        self, run: Recording, item: pytest.Item, report: pytest.TestReport
+    ) -> dict[str, Any]:
+        result = {"targets": run.findings["targets"][:SHOWN_TARGETS]}
+        failures = list(_breaches(run, _limits_of(item)))
+        if self.baseline and (baseline := _baseline_in(self.baseline, item)).exists():
+            failures += _check(baseline, run.trace)
         elif self.baseline and run.findings["calls"] > 0:
-            self.results[test]["is_new"] = True
-        if self.save:
-            self.save.mkdir(parents=True, exist_ok=True)
-            if run.findings["calls"] > 0:
-                yield from _check("--save", self.save / name, run.trace)
-            else:
-                (self.save / name).unlink(missing_ok=True)
+            result["is_new"] = True
+        _fail(report, failures)
+        return result
 
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         _limits_of(item)
@@ -95,23 +124,24 @@ class Judge:
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, Any, None]:
         is_judged = self.save or self.baseline or item.get_closest_marker("opscope")
         with record(detail="full" if is_judged else None, runner="/_pytest/") as run:
-            outcome = yield
-        item.stash[RUN] = run if outcome.excinfo is None else None
+            yield
+        item.stash.setdefault(ATTEMPT, Attempt()).run = run
 
     @pytest.hookimpl(hookwrapper=True, trylast=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, Any, None]:
         report = (yield).get_result()
-        if call.when != "call" or not (run := item.stash.get(RUN, None)):
-            return
-        item.stash[RUN] = None
-        self.results[item.nodeid] = {"targets": run.findings["targets"][:SHOWN_TARGETS]}
-        failures = [*_breaches(run, _limits_of(item)), *self._with_baselines(run, item.nodeid)]
-        if failures:
-            report.outcome, report.longrepr = "failed", "\n".join(failures)
-        # On the report, it reaches the main process from xdist's workers.
-        report.opscope = self.results.pop(item.nodeid)
+        attempt = item.stash.setdefault(ATTEMPT, Attempt())
+        attempt.note(report)
+        run = attempt.whole_run()
+        if call.when == "call" and run:
+            # On the report, it reaches the main process from xdist's workers.
+            report.opscope = self._judge(run, item, report)
+        if call.when == "teardown":
+            del item.stash[ATTEMPT]
+            if run and self.save:
+                _fail(report, list(_save(run, _baseline_in(self.save, item))))
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if result := getattr(report, "opscope", None):

@@ -1,9 +1,14 @@
 """pytest --opscope."""
 
+import hashlib
 import os
+from pathlib import Path
 
-from harness import need_python, run
-from package_support import PACKAGE, write
+from pytest import mark
+
+from harness import need_python
+from package_support import write
+from pytest_support import check_that_only_passes_are_saved, run_pytest, saved
 
 SUITE = """
     import pytest
@@ -25,9 +30,7 @@ SUITE = """
 
 
 def pytest(*options, times=1):
-    command = [need_python("numpy"), "-m", "pytest", "-p", "opscope._pytest", "-rf", *options]
-    env = PACKAGE | {"TIMES": times, "COLUMNS": 200}
-    result = run([*command, write("test_job.py", SUITE)], env=env, check=False)
+    result = run_pytest(*options, write("test_job.py", SUITE), times=times)
     lines = result.stdout.splitlines()
     return {line.split()[1].split("::")[1] for line in lines if line[:7] == "FAILED "}, result
 
@@ -57,3 +60,62 @@ def test_a_baseline():
     assert failed == {"test_the_same_product"} and "rose by 100%" in result.stdout
     assert pytest("--opscope-baseline", "work", *chosen, times=0)[0] == {"test_the_same_product"}
     assert "test_wasteful has no baseline" in pytest("--opscope-baseline", "work")[1].stdout
+
+
+def write_squares(path, times=1):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    write(path, f"def test_it(): square({times} * int(os.environ['TIMES']))")
+
+
+def name_for(test, readable):
+    return f"{readable}-{hashlib.sha256(test.encode()).hexdigest()[:8]}.csv"
+
+
+@mark.parametrize("settings", [None, "pytest.ini"])
+def test_the_place_of_the_folder_plays_no_part(settings):
+    """Once the folder exists, pytest takes it for a path to test, and moves its root."""
+    write_squares("project/tests/test_job.py")
+    if settings:
+        Path("project", settings).touch()
+    for _ in range(2):
+        assert run_pytest("--opscope-save", "../saved", cwd="project").returncode == 0
+        assert list(saved("saved")) == [
+            name_for("tests/test_job.py::test_it", "tests-test_job.py-test_it")
+        ]
+    os.rename("project", "checkout")
+    for folder, *options in (
+        ("checkout", "--opscope-baseline", "../saved"),
+        ("checkout", "--opscope-baseline=../saved", "--rootdir=tests"),
+        ("checkout/tests", "--opscope-baseline", "../../saved", "test_job.py"),
+        (".", "--opscope-baseline", "saved", "checkout"),
+    ):
+        assert "rose by 100%" in run_pytest(*options, times=2, cwd=folder).stdout, options
+
+
+def test_a_baseline_from_another_root_is_kept_up_to_date():
+    write_squares("project/test_job.py")
+    run_pytest("--opscope-save=saved", "project")
+    run_pytest("--opscope-save=../saved", times=2, cwd="project")
+    (text,) = saved("saved").values()
+    assert f",2,{2 * 2 * 60**3}," in text
+
+
+def test_a_new_test_leaves_its_namesakes_baseline_alone():
+    write_squares("test_job.py")
+    run_pytest("--opscope-save=saved")
+    before = saved("saved")
+    write_squares("more/test_job.py", times=3)
+    result = run_pytest("--opscope-save=saved", "--opscope-baseline=saved", "more")
+    assert result.returncode == 0 and "has no baseline" in result.stdout
+    assert len(saved("saved")) == 2 and before.items() < saved("saved").items()
+
+
+def test_only_a_test_that_passes_changes_its_baseline():
+    check_that_only_passes_are_saved(need_python("numpy"))
+
+
+def test_a_test_that_passes_is_saved_whatever_its_work():
+    assert pytest("--opscope-save=saved")[0] == {"test_wasteful", "test_costly[2]"}
+    assert len(saved("saved")) == 5
+    pytest("--opscope-save=saved", times=0)
+    assert len(saved("saved")) == 4
