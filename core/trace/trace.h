@@ -6,7 +6,7 @@
 #include "core/base/error.h"
 #include "core/content/sample.h"
 
-enum { TRACE_MAJOR_VERSION = 1, TRACE_MINOR_VERSION = 1 };
+enum { TRACE_MAJOR_VERSION = 1, TRACE_MINOR_VERSION = 2 };
 
 typedef enum {
     ROW_UNKNOWN,

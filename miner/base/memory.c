@@ -39,6 +39,10 @@ void string_set_add(StringSet *set, const char *string) {
     }
 }
 
+bool string_set_has(const StringSet *set, const char *string) {
+    return map_find(&set->seen, fingerprint_bytes(0, span_of(string))) != NULL;
+}
+
 void string_set_free(StringSet *set) {
     for (size_t i = 0; i < set->count; i++) {
         free(set->items[i]);

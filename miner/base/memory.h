@@ -40,6 +40,7 @@ typedef struct {
 } StringSet;
 
 void string_set_add(StringSet *set, const char *string);
+bool string_set_has(const StringSet *set, const char *string);
 void string_set_free(StringSet *set);
 
 #endif

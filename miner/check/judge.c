@@ -1,6 +1,7 @@
 #include "miner/check/judge.h"
 
 #include "miner/base/units.h"
+#include "miner/check/missing_work.h"
 #include "miner/check/notes.h"
 #include "miner/check/phrases.h"
 
@@ -157,12 +158,27 @@ static Ruling rule_on(const Judgement *judgement, Limit limit, double allowed) {
     return ruling;
 }
 
+static void look_for_missing_work(Judgement *judgement) {
+    StringSet *problems = &judgement->problems;
+    find_missing_ranks(judgement->sides, problems);
+    if (problems->count > 0) {
+        add_printable(problems,
+                      "Name every file of the run. If it is meant to be smaller, save the "
+                      "baseline again.");
+    }
+    find_new_failures(judgement->sides, &judgement->comparison.totals, problems);
+}
+
 void judge_run(Judgement *judgement, const Rules *rules) {
+    if (judgement->problems.count == 0) {
+        compare(judgement->sides, &rules->ignored_patterns, &judgement->comparison);
+        look_for_missing_work(judgement);
+    }
     if (judgement->problems.count > 0) {
+        comparison_free(&judgement->comparison);
         judgement->status = STATUS_UNDECIDED;
         return;
     }
-    compare(judgement->sides, &rules->ignored_patterns, &judgement->comparison);
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
         if (isnan(rules->percent[limit])) {
             continue;

@@ -43,7 +43,7 @@ typedef struct {
 typedef struct {
     Status status;
     const Findings *sides[SIDE_COUNT]; /* NULL where absent */
-    /* Printable sentences. With any problem, nothing is compared and there are no rulings. */
+    /* Printable sentences. With any problem, there is no comparison and there are no rulings. */
     StringSet problems;
     StringSet notes;
     Comparison comparison;

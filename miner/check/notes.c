@@ -21,8 +21,8 @@ static void note_same_samples(Judgement *judgement) {
 }
 
 static void note_older_format(Judgement *judgement) {
-    unsigned before = mining_sight(judgement->sides[SIDE_BASELINE]->mining);
-    unsigned now = mining_sight(judgement->sides[SIDE_CURRENT]->mining);
+    unsigned before = mining_sight_of_calls(judgement->sides[SIDE_BASELINE]->mining);
+    unsigned now = mining_sight_of_calls(judgement->sides[SIDE_CURRENT]->mining);
     size_t unseen = judgement->comparison.unseen;
     if (unseen == 0) {
         return;
@@ -39,8 +39,8 @@ static void note_older_format(Judgement *judgement) {
 
 static void note_older_reuse(Judgement *judgement) {
     const Comparison *comparison = &judgement->comparison;
-    unsigned before = mining_sight(judgement->sides[SIDE_BASELINE]->mining);
-    bool is_older = before < mining_sight(judgement->sides[SIDE_CURRENT]->mining);
+    unsigned before = mining_sight_of_calls(judgement->sides[SIDE_BASELINE]->mining);
+    bool is_older = before < mining_sight_of_calls(judgement->sides[SIDE_CURRENT]->mining);
     for (size_t i = 0; is_older && i < comparison->count; i++) {
         const Change *change = &comparison->changes[i];
         if (change->has_same_reuse && change->reuse_rise > 0) {
@@ -102,7 +102,8 @@ static void note_other_library(Judgement *judgement) {
     char *before = library_names(baseline);
     char *now = library_names(current);
     /* An older format knew no LAPACK library. */
-    bool is_seen_better = mining_sight(baseline) < mining_sight(current) && strstr(now, before);
+    bool is_seen_better =
+        mining_sight_of_calls(baseline) < mining_sight_of_calls(current) && strstr(now, before);
     if (before[0] && now[0] && strcmp(before, now) != 0 && !is_seen_better) {
         Text note = {0};
         text_format(&note,
@@ -112,6 +113,31 @@ static void note_other_library(Judgement *judgement) {
     }
     free(before);
     free(now);
+}
+
+static void note_accepted_failures(Judgement *judgement) {
+    const Mining *baseline = judgement->sides[SIDE_BASELINE]->mining;
+    const Roster *now = &judgement->sides[SIDE_CURRENT]->mining->roster;
+    for (size_t i = 0; i < now->failure_count; i++) {
+        Text note = {0};
+        text_add(&note, "The program ");
+        add_failure_phrase(&now->failures[i], &note);
+        text_add(&note, mining_sight(baseline) < SIGHT_OF_EXITS
+                            ? ". The baseline is too old to hold a status, but has the same work."
+                            : ", as the baseline's did.");
+        add_sentence(&judgement->notes, &note);
+    }
+}
+
+/* With no baseline, a rank that calls no BLAS looks like one whose file was left out. */
+static void note_idle_ranks(Judgement *judgement) {
+    const Roster *now = &judgement->sides[SIDE_CURRENT]->mining->roster;
+    if (!now->is_partial && now->ranks.count < now->world_size) {
+        Text note = {0};
+        text_format(&note, "Work comes from %s of this job's %s ranks. Is a trace missing?",
+                    show_count(now->ranks.count).text, show_count(now->world_size).text);
+        add_sentence(&judgement->notes, &note);
+    }
 }
 
 void add_notes(Judgement *judgement) {
@@ -127,11 +153,14 @@ void add_notes(Judgement *judgement) {
     }
     note_same_samples(judgement);
     if (baseline) {
+        note_accepted_failures(judgement);
         note_older_format(judgement);
         note_older_reuse(judgement);
         note_shared_rows(judgement);
         note_fall(judgement);
         note_other_library(judgement);
+    } else {
+        note_idle_ranks(judgement);
     }
     for (size_t i = 0; i < unused->count; i++) {
         text_format(&note, "--ignore \"%s\" matches no site.", unused->items[i]);

@@ -95,8 +95,8 @@ static void excuse_reuse(Change *changes, size_t count, const Blindness *blindne
 }
 
 size_t leave_out_unseen(const Findings *const sides[SIDE_COUNT], Change *changes, size_t count) {
-    unsigned before = mining_sight(sides[SIDE_BASELINE]->mining);
-    unsigned now = mining_sight(sides[SIDE_CURRENT]->mining);
+    unsigned before = mining_sight_of_calls(sides[SIDE_BASELINE]->mining);
+    unsigned now = mining_sight_of_calls(sides[SIDE_CURRENT]->mining);
     if (before == now) {
         return 0;
     }

@@ -185,7 +185,8 @@ char *phrase_verdict(const Judgement *judgement) {
     const char *verb = count == 1 ? "limit is" : "limits are";
     Text verdict = {0};
     if (judgement->problems.count > 0) {
-        text_add(&verdict, "Cannot judge: an input is missing, damaged or incomplete.");
+        text_add(&verdict,
+                 "Cannot judge: an input is missing, damaged or incomplete, or its run failed.");
     } else if (judgement->status == STATUS_PASSED) {
         text_add(&verdict, "Passed: no limit is breached.");
     } else if (judgement->status == STATUS_FAILED) {

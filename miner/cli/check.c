@@ -1,5 +1,6 @@
 #include "miner/base/output_file.h"
 #include "miner/check/judge.h"
+#include "miner/check/missing_work.h"
 #include "miner/check/outputs.h"
 #include "miner/cli/command.h"
 #include "miner/files/destination.h"
@@ -39,7 +40,8 @@ static const char HELP[] =
     "Summaries:\n"
     "  --save SUMMARY         write a summary of the TRACEs, to commit as a baseline or to gather\n"
     "  --times                keep times in it, which differ from run to run\n"
-    "  --keep-incomplete      save an incomplete input too, marked so that it never passes\n"
+    "  --keep-incomplete      save an incomplete input too, marked so that it never passes; and\n"
+    "                         let a failed run replace a summary that lacks its failure\n"
     "\n"
     "  -h, --help             show this help\n"
     "  --version              show the version\n"
@@ -53,7 +55,7 @@ typedef struct {
     CheckOutput *write;
     size_t top;
     const char *output;
-    const char *save;
+    char *save;
     bool times, keep_incomplete, no_baseline;
     bool asks_to_judge; /* some option was given that only a check has */
     bool asks_for_rise;
@@ -193,18 +195,44 @@ static void read_input(char *const *paths, size_t count, Folding folding, Input 
     }
 }
 
-static void print_problems(const Judgement *judgement) {
+static void print_sentences(const StringSet *sentences) {
     Error error;
-    for (size_t i = 0; i < judgement->problems.count; i++) {
-        fail(&error, "%s", judgement->problems.items[i]);
+    for (size_t i = 0; i < sentences->count; i++) {
+        fail(&error, "%s", sentences->items[i]);
         print_error(&error);
     }
+}
+
+static void print_problems(const Judgement *judgement) {
+    Error error;
+    print_sentences(&judgement->problems);
     for (size_t i = 0; i < judgement->ruling_count && judgement->status == STATUS_UNDECIDED; i++) {
         if (judgement->rulings[i].status == STATUS_UNDECIDED) {
             fail(&error, "cannot judge: %s", judgement->rulings[i].sentence);
             print_error(&error);
         }
     }
+}
+
+/* Says what the saved run may lack. False where it would replace a summary that did not fail so. */
+static bool vet_replacement(Request *request, Input inputs[SIDE_COUNT]) {
+    const Findings *sides[SIDE_COUNT] = {NULL, &inputs[SIDE_CURRENT].findings};
+    if (content_of(request->save) == CONTENT_SUMMARY) {
+        Judgement ignored = {0}; /* a damaged summary may be replaced */
+        read_input(&request->save, 1, FOLD_CERTAIN, &inputs[SIDE_BASELINE], &ignored);
+        judgement_free(&ignored);
+        sides[SIDE_BASELINE] = &inputs[SIDE_BASELINE].findings;
+    }
+    Comparison comparison;
+    StringSet signs = {0};
+    compare(sides, &request->rules.ignored_patterns, &comparison);
+    find_new_failures(sides, &comparison.totals, &signs);
+    bool is_worse = sides[SIDE_BASELINE] && signs.count > 0;
+    find_missing_ranks(sides, &signs);
+    print_sentences(&signs);
+    string_set_free(&signs);
+    comparison_free(&comparison);
+    return !is_worse || request->keep_incomplete;
 }
 
 static bool write_summary(const Request *request, const Mining *mining, Error *error) {
@@ -216,11 +244,12 @@ static bool write_summary(const Request *request, const Mining *mining, Error *e
     return written;
 }
 
-static bool save(const Request *request, Input *input, Judgement *judgement, Error *error) {
+static bool save(Request *request, Input inputs[SIDE_COUNT], Judgement *judgement, Error *error) {
     if (!may_replace(request->save, CONTENT_SUMMARY, request->inputs, request->input_count,
                      error)) {
         return false;
     }
+    Input *input = &inputs[SIDE_CURRENT];
     input->is_saved = true;
     read_input(request->inputs, request->input_count, FOLD_CERTAIN, input, judgement);
     print_problems(judgement);
@@ -231,6 +260,10 @@ static bool save(const Request *request, Input *input, Judgement *judgement, Err
     }
     if (request->times && !mining_has_times(&input->mining)) {
         return fail(error, "--times needs call times, and an input has none");
+    }
+    if (!vet_replacement(request, inputs)) {
+        return fail(error, "nothing was saved. If the program is meant to end so, remove %s first",
+                    request->save);
     }
     return write_summary(request, &input->mining, error);
 }
@@ -281,7 +314,7 @@ int main(int argc, char **argv) {
     Input inputs[SIDE_COUNT] = {0};
     Judgement judgement = {0};
     Error error;
-    bool done = request.save ? save(&request, &inputs[SIDE_CURRENT], &judgement, &error)
+    bool done = request.save ? save(&request, inputs, &judgement, &error)
                              : check(&request, inputs, &judgement, &error);
     if (!done) {
         print_error(&error);

@@ -4,7 +4,7 @@
 
 #include "miner/analysis/pass/mining.h"
 
-enum { SUMMARY_MAJOR_VERSION = 1, SUMMARY_MINOR_VERSION = 1 };
+enum { SUMMARY_MAJOR_VERSION = 1, SUMMARY_MINOR_VERSION = 2 };
 
 typedef enum {
     SUMMARY_KIND,

@@ -3,6 +3,7 @@
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
 #include "miner/files/layout.h"
+#include "miner/files/roster_rows.h"
 #include "miner/files/summary.h"
 #include "miner/files/summary_products.h"
 
@@ -17,6 +18,7 @@ typedef enum {
     KIND_PROGRAM,
     KIND_LIBRARY,
     KIND_GAP,
+    KIND_FAILURE,
     KIND_NOTE,
     KIND_SITE,
     KIND_END,
@@ -36,6 +38,7 @@ typedef struct {
     bool started, open, unfinished;
     uint64_t site_rows; /* this and the rest belong to the open summary */
     Member member;
+    uint64_t identity; /* in the roster */
     Map sites_by_id;
     Link *links;
     size_t link_count;
@@ -117,12 +120,12 @@ static bool start_summary(Reader *reader, Span detail, Error *error) {
         !find_number(detail, "sight", &reader->value, &sight, error)) {
         return false;
     }
-    if (!read_elapsed(reader, detail, error)) {
+    reader->member = summary_member(detail, mining->processes);
+    if (!read_elapsed(reader, detail, error) || !mining_count_processes(mining, processes, error) ||
+        !read_summary_roster(detail, processes, &mining->roster, &reader->identity, error)) {
         return false;
     }
-    reader->member = summary_member(detail, mining->processes);
     reader->started = reader->open = true;
-    mining->processes += processes;
     mining->inexact |= inexact != 0;
     mining_limit_sight(mining, sight);
     mining->has_summary = true;
@@ -192,8 +195,8 @@ static bool end_summary(Reader *reader, Span detail, Error *error) {
 /* In any case, and with spaces around it. Text that is no word is refused, so that a damaged gap
  * row is not skipped as a later version's kind. */
 static bool read_kind(Span cell, Kind *kind, Error *error) {
-    static const char *const names[KIND_UNKNOWN] = {"start", "program", "library", "gap",
-                                                    "note",  "site",    "end"};
+    static const char *const names[KIND_UNKNOWN] = {"start",   "program", "library", "gap",
+                                                    "failure", "note",    "site",    "end"};
     Text word = {0};
     text_append(&word, cell);
     const char *start = text_string(&word) + strspn(text_string(&word), " ");
@@ -227,6 +230,9 @@ static bool read_row(Reader *reader, const Span *cells, Error *error) {
     }
     if (kind == KIND_SITE) {
         return read_site(reader, cells, error);
+    }
+    if (kind == KIND_FAILURE) {
+        return read_summary_failure(detail, reader->identity, &reader->mining->roster, error);
     }
     if (kind == KIND_END) {
         return end_summary(reader, detail, error);

@@ -4,6 +4,7 @@
 #include "core/trace/detail.h"
 #include "miner/base/escape.h"
 #include "miner/files/checkout.h"
+#include "miner/files/roster_rows.h"
 #include "miner/files/summary.h"
 #include "miner/files/summary_products.h"
 #include "miner/findings/draw.h"
@@ -126,6 +127,7 @@ static void write_start(const Mining *mining, bool with_times, FILE *out) {
     text_format(&detail, "format=%d.%d", SUMMARY_MAJOR_VERSION, SUMMARY_MINOR_VERSION);
     detail_add_number(&detail, "processes", mining->processes);
     detail_add_number(&detail, "sight", mining_sight(mining));
+    encode_roster(&mining->roster, &detail);
     text_add(&detail, with_times ? " times=1" : "");
     text_add(&detail, mining->inexact ? " inexact=1" : "");
     const Elapsed *elapsed = &mining->elapsed;
@@ -139,6 +141,10 @@ static void write_start(const Mining *mining, bool with_times, FILE *out) {
 
     write_base_names("program", &mining->programs, out);
     write_base_names("library", &mining->libraries, out);
+    for (size_t i = 0; i < mining->roster.failure_count; i++) {
+        encode_failure(&mining->roster.failures[i], &detail);
+        write_plain_row("failure", &detail, out);
+    }
     write_texts("gap", &mining->gaps, out);
     write_texts("note", &mining->notes, out);
 }

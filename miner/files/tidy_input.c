@@ -248,6 +248,7 @@ static void note_duplicates(const Reader *reader, uint64_t rows) {
 
 static bool read_tidy(Table *table, Mining *mining, Error *error) {
     Reader reader = {.table = table, .mining = mining, .steps_rise = true};
+    mining->roster.is_partial = true;
     bool read = read_rows(&reader, error) && read_sites_file(&reader, error);
     uint64_t duplicates =
         read ? tidy_mine_calls(reader.calls, reader.count, reader.steps_rise, mining) : 0;

@@ -54,7 +54,7 @@ static bool check_columns(const Table *table, Span detail, Error *error) {
 /* A cut cannot shorten a quoted detail unnoticed, and can only lower a count of equal columns. */
 static bool is_whole_without_newline(const Table *table, const Span *cells) {
     Span kind = trimmed(cells[COLUMN_kind]);
-    return span_is(kind, "end") || span_is(kind, "run") ||
+    return span_is(kind, "end") || (span_is(kind, "run") && !table_ends_with(table, "detail")) ||
            ((span_is(kind, "count") || span_is(kind, "call")) &&
             (table_ends_with(table, "detail") || table_ends_with(table, "equal_columns")));
 }

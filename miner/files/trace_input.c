@@ -7,6 +7,7 @@
 #include "miner/analysis/pass/in_order.h"
 #include "miner/base/units.h"
 #include "miner/files/layout.h"
+#include "miner/files/roster_rows.h"
 #include "miner/files/trace_clocks.h"
 #include "miner/files/trace_feed.h"
 
@@ -30,7 +31,8 @@ typedef struct {
     Map threads; /* thread -> ThreadEntry */
     ProcessClocks clocks;
     InOrder order;
-    bool ended;
+    TracedRun run;
+    bool has_worked, ended;
 } ProcessEntry;
 
 typedef struct {
@@ -41,7 +43,9 @@ typedef struct {
     bool is_cut;
     Text value;
     const Products *products; /* of the latest row's process */
-    RunStart latest_run;      /* of the latest process row */
+    /* Of the latest process row, which a run row refers to. */
+    RunStart latest_start;
+    TracedRun latest_run;
 } Reader;
 
 static void close_process(Reader *reader, ProcessEntry *entry) {
@@ -61,7 +65,7 @@ static void collect(Reader *reader, const TraceRow *row, const char *key, String
 }
 
 /* A number that is used again, as in traces joined with cat, starts a new process. */
-static void start_process(Reader *reader, const TraceRow *row) {
+static bool start_process(Reader *reader, const TraceRow *row, Error *error) {
     MapEntry *slot = map_entry(&reader->processes, nonzero(row->process + 1));
     if (slot->pointer) {
         close_process(reader, slot->pointer);
@@ -71,9 +75,9 @@ static void start_process(Reader *reader, const TraceRow *row) {
     slot->pointer = entry;
     reader->products = NULL;
     reader->started++;
-    entry->process->number = reader->mining->processes++;
+    entry->process->number = reader->mining->processes;
     entry->process->member = member_of(row->detail, entry->process->number);
-    entry->clocks.start = reader->latest_run =
+    entry->clocks.start = reader->latest_start =
         join_run(&reader->mining->elapsed, &entry->process->member, row->detail);
     collect(reader, row, "program", &reader->mining->programs);
     detail_find(row->detail, "watch", &reader->value);
@@ -81,6 +85,11 @@ static void start_process(Reader *reader, const TraceRow *row) {
     detail_find(row->detail, "format", &reader->value);
     const char *dot = strchr(text_string(&reader->value), '.');
     mining_limit_sight(reader->mining, dot ? strtoull(dot + 1, NULL, 10) : 0);
+    bool read = mining_count_processes(reader->mining, 1, error) &&
+                read_traced_run(row->detail, row->process, reader->mining->inputs.count,
+                                &reader->mining->roster, &entry->run, error);
+    reader->latest_run = entry->run;
+    return read;
 }
 
 static bool define_site(Reader *reader, ProcessEntry *process, const TraceRow *row, Error *error) {
@@ -207,6 +216,11 @@ static bool read_at_site(Reader *reader, ProcessEntry *process, const TraceRow *
     }
     if (row->flops > 0) {
         stream_note_worker(site->stream, row->thread);
+        if (!process->has_worked &&
+            !add_working_run(&process->run, &reader->mining->roster, error)) {
+            return false;
+        }
+        process->has_worked = true;
     }
     clock_calls(&process->clocks, &site->stream->site->tally, row);
     if (row->kind == ROW_CALL) {
@@ -272,6 +286,21 @@ static bool read_in_process(Reader *reader, const TraceRow *row, Error *error) {
     }
 }
 
+static bool read_row(Reader *reader, const TraceRow *row, Error *error) {
+    if (row->kind == ROW_PROCESS) {
+        return start_process(reader, row, error);
+    }
+    if (row->kind == ROW_RUN) {
+        extend_run(reader->latest_start, row);
+        return read_traced_exit(row->detail, &reader->latest_run, &reader->mining->roster, error);
+    }
+    if (row->kind == ROW_GAP && row->process == 0) {
+        note_gap(reader, row);
+        return true;
+    }
+    return read_in_process(reader, row, error);
+}
+
 static bool read_batch(Reader *reader, const RowBatch *batch, Error *error) {
     for (size_t i = 0; i < batch->count; i++) {
         const TraceRow *row = &batch->rows[i];
@@ -282,13 +311,7 @@ static bool read_batch(Reader *reader, const RowBatch *batch, Error *error) {
         if (reader->products && i + ROWS_AHEAD / 2 < batch->count) {
             products_prefetch(reader->products, row[ROWS_AHEAD / 2].product);
         }
-        if (row->kind == ROW_PROCESS) {
-            start_process(reader, row);
-        } else if (row->kind == ROW_RUN) {
-            extend_run(reader->latest_run, row);
-        } else if (row->kind == ROW_GAP && row->process == 0) {
-            note_gap(reader, row);
-        } else if (!read_in_process(reader, row, error)) {
+        if (!read_row(reader, row, error)) {
             return fail_at(error, table_name(reader->table), batch->lines[i]);
         }
     }

@@ -139,6 +139,20 @@ static void add_notes(Findings *findings, const char *prefix, const StringSet *s
     }
 }
 
+static void note_failures(Findings *findings) {
+    const Roster *roster = &findings->mining->roster;
+    StringSet sentences = {0};
+    for (size_t i = 0; i < roster->failure_count; i++) {
+        Text sentence = {0};
+        add_failure_phrase(&roster->failures[i], &sentence);
+        text_add(&sentence, ", so it may have done only a part of its work.");
+        string_set_add(&sentences, text_string(&sentence));
+        text_free(&sentence);
+    }
+    add_notes(findings, "The program ", &sentences);
+    string_set_free(&sentences);
+}
+
 static void add_caveats(Findings *findings, bool witnessed) {
     Text note = {0};
     if (findings->coverage == 0) {
@@ -247,6 +261,7 @@ void findings_draw(const Mining *mining, Findings *findings) {
     }
     rank_targets(findings);
     add_notes(findings, "Incomplete: ", &mining->gaps);
+    note_failures(findings);
     add_caveats(findings, witnessed);
     note_other_processes(findings);
     note_served(findings);

@@ -120,6 +120,21 @@ static json_t *site_json(const Finding *finding) {
     return object;
 }
 
+static json_t *failures_json(const Roster *roster) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < roster->failure_count; i++) {
+        const Failure *failure = &roster->failures[i];
+        ExitStatus exit = failure->exit;
+        json_t *object = json_object();
+        json_put(object, "status", exit.status ? json_count(exit.status) : json_null());
+        json_put(object, "signal", exit.signal ? json_count(exit.signal) : json_null());
+        json_put(object, "runs", json_count(failure->runs));
+        json_put(object, "ranks", json_texts(&failure->ranks));
+        json_push(array, object);
+    }
+    return array;
+}
+
 json_t *notes_json(const Findings *findings, const ReportOptions *options) {
     json_t *notes = json_texts(&findings->notes);
     Text note = {0};
@@ -145,6 +160,7 @@ json_t *findings_json(const Findings *findings, const ReportOptions *options) {
     json_t *document = json_object();
     json_put(document, "schema", json_count(SCHEMA));
     json_put(document, "complete", json_boolean(findings->complete));
+    json_put(document, "failures", failures_json(&mining->roster));
     json_put(document, "calls", json_count(findings->calls));
     json_put(document, "flops", json_count(findings->flops));
     json_put(document, "seconds", json_figure(findings->seconds));

@@ -209,6 +209,9 @@ void tidy_add_caveats(const Findings *findings, const ReportOptions *options, St
         string_set_add(caveats, text_string(&caveat));
     }
     text_free(&caveat);
+    if (mining->roster.failure_count > 0) {
+        string_set_add(caveats, "the program failed, which the tidy layout cannot say");
+    }
     if (!findings->complete) {
         string_set_add(caveats, "the trace is incomplete, which the tidy layout cannot say");
     }

@@ -1,5 +1,6 @@
 """Records check_work, whose arguments name its work, and runs opscope-check."""
 
+import csv
 import json
 
 from harness import program, run, run_shimmed, tool
@@ -8,10 +9,20 @@ PRODUCT_FLOPS = 2 * 32**3
 PASSED, REGRESSION, CANNOT_JUDGE = 0, 1, 2
 
 
-def record(trace, *steps, detail="auto", **options):
+def record(trace, *steps, detail="auto", rank=None, size=None, **options):
     """Records these steps of tests/hosts/check_work.c, and returns the trace's name."""
     env = {"OPSCOPE_TRACE": trace, "OPSCOPE_DETAIL": detail, "OPSCOPE_SKETCH": "off"}
+    env |= {"PMI_RANK": rank, "PMI_SIZE": size}
     run_shimmed([program("check_work"), *steps], env=env, **options)
+    return trace if rank is None else trace.replace(".csv", f".{rank}.csv")
+
+
+def end_run(trace, detail):
+    """Appends the row by which a launcher tells how its program ended."""
+    row = {"kind": "run", "process": 0, "calls": 0, "flops": 0, "ns": 0, "detail": detail}
+    with open(trace, "r+", newline="", encoding="utf-8") as file:
+        header, *_ = csv.reader(file)
+        csv.DictWriter(file, header, lineterminator="\n").writerow(row)
     return trace
 
 

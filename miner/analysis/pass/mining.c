@@ -167,6 +167,7 @@ void mining_free(Mining *mining) {
         sketch_free(&mining->sketches[i].record.sketch);
     }
     free(mining->sketches);
+    roster_free(&mining->roster);
     across_free(&mining->across);
     elapsed_free(&mining->elapsed);
     motifs_free(&mining->motifs);

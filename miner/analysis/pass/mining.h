@@ -3,6 +3,7 @@
 #define OPSCOPE_MINER_ANALYSIS_PASS_MINING_H
 
 #include "miner/analysis/pass/process.h"
+#include "miner/analysis/pass/roster.h"
 #include "miner/analysis/time/elapsed.h"
 #include "miner/base/memory.h"
 
@@ -39,6 +40,7 @@ typedef struct {
     uint64_t processes;
     uint64_t calls;
     size_t waiting_calls; /* to be put in order */
+    Roster roster;
     Across across;
     Elapsed elapsed;
     Motifs motifs;
@@ -55,10 +57,17 @@ typedef struct {
     unsigned versions_behind;              /* how many minor versions old its oldest recording is */
 } Mining;
 
-/* The minor version of the trace format that its oldest recording had. Later ones see more calls.
- */
+/* The first minor versions that see every call that the shim sees today, and how a run ended. */
+enum { SIGHT_OF_ALL_CALLS = 1, SIGHT_OF_EXITS = 2 };
+
+/* The minor version of the trace format that its oldest recording had. */
 static inline unsigned mining_sight(const Mining *mining) {
     return TRACE_MINOR_VERSION - mining->versions_behind;
+}
+
+/* Equal for versions that see the same calls. */
+static inline unsigned mining_sight_of_calls(const Mining *mining) {
+    return mining_sight(mining) < SIGHT_OF_ALL_CALLS ? mining_sight(mining) : SIGHT_OF_ALL_CALLS;
 }
 
 static inline void mining_limit_sight(Mining *mining, uint64_t minor_version) {
@@ -79,6 +88,11 @@ Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *lab
 static inline bool mining_count_calls(Mining *mining, uint64_t calls, Error *error) {
     return !__builtin_add_overflow(mining->calls, calls, &mining->calls) ||
            fail(error, "the calls add up to more than 64 bits hold");
+}
+
+static inline bool mining_count_processes(Mining *mining, uint64_t processes, Error *error) {
+    return !__builtin_add_overflow(mining->processes, processes, &mining->processes) ||
+           fail(error, "the processes add up to more than 64 bits hold");
 }
 
 void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call);

@@ -15,6 +15,7 @@ from check_support import (
     save,
     verdicts,
 )
+from harness import program, run_shimmed
 
 TIDY = """run_id,step,backend,dist,M,K,N,numel,site,role,stat,idx,value
 0,0,cpu,normal,4,4,4,16,layer,lhs,l1,0,1.5
@@ -218,12 +219,18 @@ def test_a_missing_baseline_says_how_to_make_one():
     assert "opscope-check --save base.csv" in message
 
 
-def test_fewer_processes_than_in_the_baseline_get_a_note():
-    ranks = [record(f"{rank}.csv", "encode:10") for rank in range(2)]
-    baseline = save("baseline.csv", *ranks)
-    (note,) = judge(baseline, *ranks)["notes"]
+def test_merged_runs_get_a_note():
+    runs = [record(f"{name}.csv", "encode:10") for name in "ab"]
+    (note,) = judge(save("baseline.csv", *runs), *runs)["notes"]
     assert "2 different runs" in note
-    assert "1 of the baseline's 2 processes" in judge(baseline, ranks[0])["notes"][0]
+
+
+def test_fewer_processes_than_in_the_baseline_get_a_note():
+    """The size of a pool may depend on the machine."""
+    for name, script in ("two.csv", '"$0" encode:5; "$0" decode:5'), ("one.csv", '"$0" encode:10'):
+        run_shimmed(["sh", "-c", script, program("check_work")], env={"OPSCOPE_TRACE": name})
+    notes = judge(save("baseline.csv", "two.csv"), "one.csv")["notes"]
+    assert "1 of the baseline's 2 processes" in notes[0]
 
 
 # Far past the shim's budget for one site: 30,000 new products, then 10,000 of which 9,990 repeat.

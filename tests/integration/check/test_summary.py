@@ -107,7 +107,7 @@ def test_format_1_0_still_opens_and_loses_nothing_when_saved_again():
 
     saved = Path(save("again.csv", "--times", FIXTURE)).read_text()
     opaque_id = saved.split(" id=")[1].split()[0]
-    migrated = FIXTURE.read_text().replace("1.0 processes=2", "1.1 processes=2 sight=0")
+    migrated = FIXTURE.read_text().replace("1.0 processes=2", "1.2 processes=2 sight=0")
     assert saved.replace(opaque_id, "00000000000000a1") == migrated
 
 

@@ -71,7 +71,9 @@ def test_format_1_1_opens_and_leaves_nothing_out():
         assert solve["waste"][0]["share"] == pytest.approx(2 * 38 / (3 * 66))
         assert solve["cache_bytes"] == 8 * 4 + 8 * 16 + 4 * 4
     assert judge(*STRICT, summary, trace)["notes"] == []
-    assert Path(save("again.csv", summary)).read_text() == summary.read_text()
+    assert Path(save("again.csv", summary)).read_text() == summary.read_text().replace(
+        "format=1.1", "format=1.2"
+    )
 
 
 def test_formats_may_be_joined_in_either_order():
