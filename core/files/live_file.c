@@ -6,11 +6,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-void add_live_folder(Text *folder, const char *trace) {
-    text_append(folder, (Span){trace, (size_t)(base_name(trace) - trace)});
-    text_add(folder, ".");
-    text_add(folder, base_name(trace));
-    text_add(folder, ".live");
+void turn_into_live_folder(Path *path) {
+    path_follow_links(path);
+    size_t name = (size_t)(base_name(path->text) - path->text);
+    size_t length = strlen(path->text + name);
+    path_add(path, "..live");
+    if (!path->is_too_long) {
+        memmove(path->text + name + 1, path->text + name, length);
+        path->text[name] = '.';
+    }
 }
 
 uint64_t own_pid_space(void) {

@@ -3,6 +3,7 @@
 #ifndef OPSCOPE_CORE_FILES_LIVE_FILE_H
 #define OPSCOPE_CORE_FILES_LIVE_FILE_H
 
+#include "core/files/trace_name.h"
 #include "core/trace/trace.h"
 
 #include <stdatomic.h>
@@ -60,9 +61,9 @@ typedef struct {
     uint64_t pid, pid_space;
 } LiveHeader;
 
-/* The hidden folder beside a trace. It has a file for each process, named by its pid. Allocates
- * nothing where the text has room. */
-void add_live_folder(Text *folder, const char *trace);
+/* Turns a trace's path into that of the hidden folder beside it, and not beside a link to it. That
+ * has a file for each process, named by its pid. Safe in a signal handler. */
+void turn_into_live_folder(Path *path);
 
 /* Equal where a pid means the same process. */
 uint64_t own_pid_space(void);

@@ -2,7 +2,6 @@
 
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
-#include "core/trace/trace.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,44 +10,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LOOKED_AT_BYTES = 2048 };
+enum { LOOKED_AT_BYTES = 2048, MOST_WAITS = 2000 };
 
-static void add_expanded(Text *path, Span pattern, const TraceName *name) {
-    for (size_t i = 0; i < pattern.length; i++) {
-        char code =
-            (char)(pattern.data[i] == '%' && i + 1 < pattern.length ? pattern.data[i + 1] : 0);
-        char host[256] = "";
-        if (code == 'p') {
-            text_add(path, digits_of((uint64_t)name->pid).text);
-        } else if (code == 'h') {
-            gethostname(host, sizeof host - 1);
-            text_add(path, host);
-        } else if (code == 'r') {
-            text_add(path, name->rank[0] ? name->rank : "0");
-        } else {
-            text_append(path, (Span){pattern.data + i, 1});
-        }
-        i += code && strchr("phr%", code);
-    }
-}
-
-void add_trace_path(Text *path, TraceName name) {
-    const char *pattern = name.pattern[0] ? name.pattern : "trace.csv";
-    const char *extension = strrchr(base_name(pattern), '.');
-    extension = extension ? extension : pattern + strlen(pattern);
-    if (pattern[0] != '/' && name.folder[0]) {
-        text_add(path, name.folder);
-        text_add(path, "/");
-    }
-    add_expanded(path, (Span){pattern, (size_t)(extension - pattern)}, &name);
-    /* Appends are not atomic on shared file systems, so ranks never share a file. */
-    if (name.rank[0] && !strstr(pattern, "%r") &&
-        strncmp(pattern, "/dev/null", strlen("/dev/null")) != 0) {
-        text_add(path, ".");
-        text_add(path, name.rank);
-    }
-    text_add(path, name.suffix);
-    add_expanded(path, span_of(extension), &name);
+static void copy_value(char *copy, size_t size, Span value) {
+    memcpy(copy, value.data, value.length < size ? value.length : 0);
 }
 
 static void take_pair(Span key, Span value, TraceHead *head) {
@@ -64,6 +29,11 @@ static void take_pair(Span key, Span value, TraceHead *head) {
         head->ranks = strtoull(value.data, NULL, 10);
     } else if (span_is(key, "rank")) {
         head->rank = fingerprint_bytes(0, value);
+        copy_value(head->rank_name, sizeof head->rank_name, value);
+    } else if (span_is(key, "pid")) {
+        head->pid = strtoull(value.data, NULL, 10);
+    } else if (span_is(key, "host")) {
+        copy_value(head->host, sizeof head->host, value);
     } else if (span_is(key, "program")) {
         head->program = fingerprint_bytes(0, value);
     }
@@ -86,6 +56,33 @@ TraceHead trace_head(int descriptor) {
         take_pair(key, value, &head);
     }
     return head;
+}
+
+int trace_open(const char *path, TraceHead *head) {
+    struct stat file;
+    int descriptor = -1;
+    if (stat(path, &file) == 0 && S_ISREG(file.st_mode)) {
+        descriptor = open(path, O_RDWR | O_APPEND | O_CLOEXEC);
+        descriptor = descriptor >= 0 ? descriptor : open(path, O_RDONLY | O_CLOEXEC);
+    }
+    *head = trace_head(descriptor);
+    if (descriptor >= 0 && !head->is_trace) {
+        close(descriptor);
+    }
+    return head->is_trace ? descriptor : -1;
+}
+
+bool trace_is_named(const char *path, TracePlace place, const TraceHead *head) {
+    for (int alternative = 0; alternative <= 1; alternative++) {
+        Path name = {0};
+        add_trace_path(
+            &name, place,
+            (TraceName){head->rank_name, head->host, head->pid, alternative ? head->run : 0});
+        if (strcmp(path, name.text) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 off_t trace_whole_length(int descriptor) {
@@ -125,24 +122,90 @@ bool trace_has_writers(int descriptor) {
     return fcntl(descriptor, F_OFD_GETLK, &probe) == 0 && probe.l_type != F_UNLCK;
 }
 
+void trace_hold_off_others(int descriptor) {
+    bool can_write = (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY;
+    struct flock lock = {
+        .l_type = can_write ? F_WRLCK : F_RDLCK, .l_start = JOINING_BYTE, .l_len = 1};
+    for (int waits = 0; waits < MOST_WAITS && fcntl(descriptor, F_OFD_SETLK, &lock) != 0 &&
+                        (errno == EAGAIN || errno == EACCES);
+         waits++) {
+        usleep(1000);
+    }
+}
+
+bool trace_is_at(int descriptor, const char *path) {
+    struct stat opened;
+    struct stat named;
+    return fstat(descriptor, &opened) == 0 && stat(path, &named) == 0 &&
+           opened.st_ino == named.st_ino;
+}
+
+static bool ends_with_whole_row(int descriptor) {
+    struct stat status;
+    off_t whole = fstat(descriptor, &status) == 0 ? trace_whole_length(descriptor) : 0;
+    /* Half a row may also be the start of a write that is under way. */
+    return whole > 0 && (whole >= status.st_size || trace_has_writers(descriptor) ||
+                         ftruncate(descriptor, whole) == 0);
+}
+
+bool trace_append(int descriptor, Span rows, WriteFunction *write_bytes) {
+    return ends_with_whole_row(descriptor) &&
+           write_bytes(descriptor, rows.data, rows.length) == (ssize_t)rows.length;
+}
+
+Line line_with_pair(TraceRow row, const char *key, const char *value) {
+    char shortened[LONGEST_CAUSE + 1] = "";
+    char encoded[3 * LONGEST_CAUSE + 24];
+    strncat(shortened, value, LONGEST_CAUSE);
+    Text detail = {.data = encoded, .capacity = sizeof encoded};
+    detail_add(&detail, key, shortened);
+    row.detail = text_span(&detail);
+    Line line;
+    *trace_write_row(&row, line.text) = '\0';
+    return line;
+}
+
+static Path followed(const char *link) {
+    Path path = {0};
+    path_add(&path, link);
+    path_follow_links(&path);
+    return path;
+}
+
+void add_old_path(Path *old, const char *path) {
+    *old = followed(path);
+    path_add(old, ".old");
+}
+
 static bool may_be_replaced(const char *path) {
     struct stat status;
     if (lstat(path, &status) != 0) {
         return errno == ENOENT;
     }
-    int descriptor = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    TraceHead head;
+    int descriptor = S_ISREG(status.st_mode) ? trace_open(path, &head) : -1;
     if (descriptor < 0) {
         return false;
     }
-    bool is_old_trace = trace_head(descriptor).is_trace && !trace_has_writers(descriptor);
+    bool is_unused = !trace_has_writers(descriptor);
     close(descriptor);
-    return is_old_trace;
+    return is_unused;
+}
+
+bool trace_can_be_set_aside(const char *path) {
+    Path old;
+    add_old_path(&old, path);
+    if (!may_be_replaced(old.text)) {
+        errno = EEXIST;
+        return false;
+    }
+    old.text[base_name(old.text) - old.text] = '\0';
+    path_add(&old, ".");
+    return faccessat(AT_FDCWD, old.text, W_OK, AT_EACCESS) == 0;
 }
 
 bool trace_set_aside(const char *path) {
-    Text old = {0};
-    text_format(&old, "%s.old", path);
-    bool moved = !old.failed && may_be_replaced(old.data) && rename(path, old.data) == 0;
-    text_free(&old);
-    return moved;
+    Path old;
+    add_old_path(&old, path);
+    return trace_can_be_set_aside(path) && rename(followed(path).text, old.text) == 0;
 }

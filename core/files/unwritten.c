@@ -1,11 +1,10 @@
 #include "core/files/unwritten.h"
 
+#include "core/base/directory.h"
 #include "core/content/fingerprint.h"
 #include "core/files/live_file.h"
 #include "core/files/loss_mark.h"
-#include "core/trace/detail.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -43,13 +42,6 @@ static void add_row(Text *rows, TraceRow row) {
         text_append(rows, (Span){line, (size_t)(trace_write_row(&row, line) - line)});
     }
     free(line);
-}
-
-static void add_text_row(Text *rows, RowKind kind, uint64_t process, const char *text) {
-    Text detail = {0};
-    detail_add(&detail, "text", text);
-    add_row(rows, (TraceRow){.kind = kind, .process = process, .detail = text_span(&detail)});
-    text_free(&detail);
 }
 
 static bool read_header(int file, LiveHeader *header) {
@@ -154,22 +146,23 @@ static void add_unwritten(Text *rows, FileCopy *copy, int file, int trace, off_t
     free(copy->buffers);
 }
 
-static DIR *open_live_folder(const char *path, Text *folder) {
-    add_live_folder(folder, path);
-    return folder->failed ? NULL : opendir(text_string(folder));
+static int open_live_folder(const char *trace, Path *folder) {
+    path_add(folder, trace);
+    turn_into_live_folder(folder);
+    return open(folder->text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
-static int open_live_file(DIR *folder, const char *name) {
-    return openat(dirfd(folder), name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+static int open_live_file(const Directory *folder, const char *name) {
+    return openat(folder->descriptor, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
 }
 
 /* The next live file, open and with its header in the copy; -1 after the last. */
-static int next_live_file(DIR *folder, FileCopy *copy) {
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        int file = entry->d_name[0] == '.' ? -1 : open_live_file(folder, entry->d_name);
+static int next_live_file(Directory *folder, FileCopy *copy) {
+    for (const char *name; (name = directory_next(folder));) {
+        int file = name[0] == '.' ? -1 : open_live_file(folder, name);
         memset(copy, 0, sizeof *copy);
         if (file >= 0 && read_header(file, &copy->header)) {
-            memcpy(copy->name, entry->d_name, strlen(entry->d_name));
+            memcpy(copy->name, name, strlen(name));
             return file;
         }
         if (file >= 0) {
@@ -179,18 +172,8 @@ static int next_live_file(DIR *folder, FileCopy *copy) {
     return -1;
 }
 
-static bool add_loss(Text *rows, const TraceHead *head) {
-    Text cause = {0};
-    bool found = head->has_our_columns && loss_mark_find(head, &cause);
-    if (found) {
-        add_text_row(rows, ROW_GAP, 0, text_string(&cause));
-    }
-    text_free(&cause);
-    return found;
-}
-
 /* All are copied before the trace's length is taken, so that it defines every site of theirs. */
-static void add_live_rows(Text *rows, DIR *folder, int trace, off_t *length) {
+static void add_live_rows(Text *rows, Directory *folder, int trace, off_t *length) {
     FileCopy *copies = NULL;
     size_t count = 0;
     FileCopy copy;
@@ -222,18 +205,17 @@ void find_unwritten_rows(const char *path, off_t *length, Text *rows) {
         return;
     }
     TraceHead head = trace_head(trace);
-    Text name = {0};
-    DIR *folder = head.has_our_columns ? open_live_folder(path, &name) : NULL;
-    off_t whole_length = 0;
-    if (folder) {
-        add_live_rows(rows, folder, trace, &whole_length);
-        closedir(folder);
+    Path name = {0};
+    Directory folder = {.descriptor = head.has_our_columns ? open_live_folder(path, &name) : -1};
+    if (folder.descriptor >= 0) {
+        add_live_rows(rows, &folder, trace, length);
+        close(folder.descriptor);
     }
-    add_loss(rows, &head);
-    if (folder || rows->length > 0) {
-        *length = folder ? whole_length : trace_whole_length(trace);
+    Line gap;
+    if (loss_mark_find(&head, &gap)) {
+        text_add(rows, gap.text);
+        *length = folder.descriptor >= 0 ? *length : trace_whole_length(trace);
     }
-    text_free(&name);
     close(trace);
 }
 
@@ -242,45 +224,29 @@ static bool has_died(const LiveHeader *header) {
            sigqueue((pid_t)header->pid, 0, (union sigval){0}) != 0 && errno == ESRCH;
 }
 
-static bool ends_with_whole_row(int trace) {
-    struct stat status;
-    off_t whole = fstat(trace, &status) == 0 ? trace_whole_length(trace) : 0;
-    /* Half a row may also be the start of a write that is under way. */
-    return whole > 0 &&
-           (whole >= status.st_size || trace_has_writers(trace) || ftruncate(trace, whole) == 0);
-}
-
-/* Frees the rows. */
-static bool append_rows(Text *rows, int trace, WriteFunction *write_bytes) {
-    bool written = rows->length == 0;
-    if (!written && !rows->failed && ends_with_whole_row(trace)) {
-        written = write_bytes(trace, rows->data, rows->length) == (ssize_t)rows->length;
-    }
-    text_free(rows);
-    return written;
-}
-
 void rescue_unwritten_rows(const char *path, int descriptor, WriteFunction *write_bytes) {
-    Text name = {0};
-    Text rows = {0};
-    DIR *folder = open_live_folder(path, &name);
+    if ((fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDWR) {
+        return;
+    }
+    Path name = {0};
+    Directory folder = {.descriptor = open_live_folder(path, &name)};
     FileCopy copy;
-    for (int file; (file = next_live_file(folder, &copy)) >= 0; close(file)) {
+    for (int file; (file = next_live_file(&folder, &copy)) >= 0; close(file)) {
         /* Of several that come to the rescue, one removes the file. */
-        if (has_died(&copy.header) && unlinkat(dirfd(folder), copy.name, 0) == 0 &&
+        if (has_died(&copy.header) && unlinkat(folder.descriptor, copy.name, 0) == 0 &&
             read_header(file, &copy.header) && belongs_to(descriptor, &copy.header)) {
+            Text rows = {0};
             copy_buffers(file, &copy);
             add_unwritten(&rows, &copy, file, descriptor, trace_whole_length(descriptor));
-            append_rows(&rows, descriptor, write_bytes);
+            if (rows.length > 0 && !rows.failed) {
+                trace_append(descriptor, text_span(&rows), write_bytes);
+            }
+            text_free(&rows);
         }
     }
-    if (folder) {
-        closedir(folder);
-        rmdir(text_string(&name));
+    if (folder.descriptor >= 0) {
+        close(folder.descriptor);
+        rmdir(name.text);
     }
-    TraceHead head = trace_head(descriptor);
-    if (add_loss(&rows, &head) && append_rows(&rows, descriptor, write_bytes)) {
-        loss_mark_remove(&head);
-    }
-    text_free(&name);
+    loss_mark_hand_over(descriptor, write_bytes);
 }

@@ -39,10 +39,8 @@ int main(int argc, char **argv) {
     }
     Error error;
     Child child = {.command = argv + optind};
-    Map before = look_at_traces();
-    bool ran = preload_shim(&error) && run_child(&child, &error);
-    bool recorded = settle_traces(&before);
-    if (!ran) {
+    bool recorded = false;
+    if (!preload_shim(&error) || !run_with_traces(&child, &recorded, &error)) {
         print_error(&error);
         return EXIT_TROUBLE;
     }

@@ -4,6 +4,7 @@
 #include "miner/check/proof.h"
 #include "miner/cli/command.h"
 #include "miner/run/launch.h"
+#include "miner/run/run_traces.h"
 #include "miner/run/shared_totals.h"
 
 #include <errno.h>
@@ -189,7 +190,9 @@ static int run_cached(const Request *request, char **command, const CacheTotals 
     }
     Error error;
     Child child = {.command = command};
-    if (!run_child(&child, &error)) {
+    bool recorded = false;
+    if (!(variable_or_empty("OPSCOPE_TRACE")[0] ? run_with_traces(&child, &recorded, &error)
+                                                : run_child(&child, &error))) {
         print_error(&error);
         return EXIT_TROUBLE;
     }

@@ -26,11 +26,11 @@ static _Noreturn void become(const Child *child) {
     _exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_RUNNABLE);
 }
 
-/* The signals stay blocked afterwards, so that one which the program survived does not end us. */
-bool run_child(Child *child, Error *error) {
-    static sigset_t watched;
-    static sigset_t original;
-    static void (*child_action)(int);
+static sigset_t watched;
+static sigset_t original;
+static void (*child_action)(int);
+
+void hold_signals(void) {
     if (!sigismember(&watched, SIGCHLD)) {
         sigaddset(&watched, SIGCHLD);
         for (size_t i = 0; i < sizeof PASSED_SIGNALS / sizeof *PASSED_SIGNALS; i++) {
@@ -40,6 +40,10 @@ bool run_child(Child *child, Error *error) {
         /* An ignored SIGCHLD would discard the status. */
         child_action = signal(SIGCHLD, SIG_DFL);
     }
+}
+
+bool run_child(Child *child, Error *error) {
+    hold_signals();
     pid_t pid = fork();
     if (pid < 0) {
         return fail(error, "cannot start a process: %s", strerror(errno));

@@ -12,7 +12,11 @@ typedef struct {
     int interruption;         /* the last signal that was meant for both of us, or 0 */
 } Child;
 
-/* Passes on the signals that were meant for it. */
+/* Keeps signals for the next child, from now until we end. So one that a program has survived does
+ * not end us. */
+void hold_signals(void);
+
+/* Holds signals, and passes on the signals that were meant for it. */
 bool run_child(Child *child, Error *error);
 
 /* False for the statuses that say that it could not be started. */

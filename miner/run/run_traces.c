@@ -2,41 +2,84 @@
 
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
-#include "core/files/launcher.h"
-#include "core/files/trace_file.h"
+#include "core/files/live_file.h"
+#include "core/files/loss_mark.h"
+#include "core/files/run_end.h"
 #include "core/files/unwritten.h"
-#include "miner/base/memory.h"
+#include "miner/base/output.h"
 #include "miner/run/launch.h"
+#include "miner/run/stale_traces.h"
 
 #include <fcntl.h>
-#include <glob.h>
-#include <stdio.h>
+#include <inttypes.h>
+#include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-/* A glob for the trace and for the names that the shim derives from it: for a rank, or because
- * the path was taken. */
-static void add_trace_pattern(const char *path, Text *pattern) {
-    const char *dot = strrchr(base_name(path), '.');
-    for (const char *at = path; *at; at++) {
-        if (at[0] == '%' && at[1]) {
-            text_add(pattern, "*");
-            at++;
-        } else {
-            text_format(pattern, "%s%s%c", at == dot ? "*" : "", strchr("*?[\\", *at) ? "\\" : "",
-                        *at);
-        }
-    }
-    text_add(pattern, dot ? "" : "*");
+typedef struct {
+    RunName name;
+    char folder[PATH_MAX];
+    bool began_run; /* and did not join one by an OPSCOPE_RUN from outside */
+    bool is_nested; /* in another launcher, which sees to the same traces */
+    uint64_t key;   /* of the launcher's mark */
+    int mark;       /* -1 without one */
+    Map stamps;     /* of the files as they stood at the start */
+    Map joined;     /* path's digest -> where we have added the row that awaits the end */
+    int status;
+    uint64_t ended;
+    bool has_recorded;
+} Run;
+
+static uint64_t calendar_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-static glob_t find_traces(void) {
-    Text pattern = {0};
-    add_trace_pattern(variable_or_empty("OPSCOPE_TRACE"), &pattern);
-    glob_t found = {0};
-    glob(text_string(&pattern), GLOB_NOSORT, NULL, &found);
-    text_free(&pattern);
-    return found;
+/* As the shim would name it, so that the run's processes find its start and folder there. */
+static void join_run(Run *run) {
+    if (!getcwd(run->folder, sizeof run->folder)) {
+        run->folder[0] = '\0';
+    }
+    run->began_run = !variable_or_empty("OPSCOPE_RUN")[0];
+    if (run->began_run) {
+        uint64_t now = calendar_ns();
+        Text value = {0};
+        text_format(&value, "opscope-%016" PRIx64 "-%016" PRIx64 "@%s", now,
+                    mix(own_pid_space(), (uint64_t)getpid()), run->folder);
+        set_variable("OPSCOPE_RUN", text_string(&value));
+        text_free(&value);
+    }
+    const char *value = variable_or_empty("OPSCOPE_RUN");
+    const char *folder = starts_with(value, "opscope-") ? strstr(value, "@/") : NULL;
+    run->name = (RunName){{variable_or_empty("OPSCOPE_TRACE"), folder ? folder + 1 : run->folder},
+                          read_launch(variable_or_empty),
+                          fingerprint_bytes(0, span_of(value))};
+}
+
+static uint64_t key_in_environment(const Run *run) {
+    return launcher_key(variable_or_empty(LAUNCHER_VARIABLE), run->name.run, run->name.place);
+}
+
+static void leave_mark(Run *run) {
+    run->is_nested = launcher_mark_exists(key_in_environment(run));
+    run->mark = -1;
+    if (!run->is_nested) {
+        char launcher[64];
+        (void)snprintf(launcher, sizeof launcher, "%ld-%" PRIx64, (long)getpid(), calendar_ns());
+        set_variable(LAUNCHER_VARIABLE, launcher);
+        run->key = key_in_environment(run);
+        run->mark = launcher_mark_leave(run->key);
+    }
+}
+
+static void remove_mark(const Run *run) {
+    if (run->mark >= 0) {
+        launcher_mark_remove(run->key);
+        close(run->mark);
+    }
 }
 
 /* Changes when the file is written, and not when it is renamed. */
@@ -47,80 +90,140 @@ static uint64_t stamp_of(const char *path) {
                        mix((uint64_t)file.st_mtim.tv_sec, (uint64_t)file.st_mtim.tv_nsec)));
 }
 
-Map look_at_traces(void) {
-    Map stamps = {0};
-    glob_t found = find_traces();
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        map_entry(&stamps, stamp_of(found.gl_pathv[i]));
-    }
-    globfree(&found);
-    return stamps;
+static uint64_t key_of_path(const char *path) {
+    return nonzero(fingerprint_bytes(0, span_of(path)));
 }
 
-/* -1 for any other file. */
-static int open_trace(const char *path, TraceHead *head) {
-    struct stat file;
-    int descriptor = stat(path, &file) == 0 && S_ISREG(file.st_mode)
-                         ? open(path, O_RDWR | O_APPEND | O_CLOEXEC)
-                         : -1;
-    *head = trace_head(descriptor);
-    if (descriptor >= 0 && !head->is_trace) {
-        close(descriptor);
-    }
-    return head->is_trace ? descriptor : -1;
+static bool is_of_run(const Run *run, const TraceHead *head) {
+    return head->has_our_columns && head->run == run->name.run;
 }
 
-static bool is_named(const char *path, const char *rank) {
-    Text name = {0};
-    add_trace_path(&name, (TraceName){variable_or_empty("OPSCOPE_TRACE"), "", rank, "", 0});
-    bool same = strcmp(path, text_string(&name)) == 0;
-    text_free(&name);
-    return same;
-}
-
-static bool is_of_some_rank(const char *path) {
-    bool found = false;
-    for (const char *at = path; *at && !found; at++) {
-        char rank[RANK_BYTES] = "";
-        size_t length = strspn(at, "0123456789");
-        memcpy(rank, at, length < sizeof rank ? length : 0);
-        found = rank[0] && is_named(path, rank);
-    }
-    return found;
-}
-
-static void settle(const char *path, bool is_stale) {
+/* A trace that earlier commands of a shared run have begun needs this one's end too. */
+static void join_trace(Run *run, const char *path) {
     TraceHead head;
-    int descriptor = open_trace(path, &head);
-    if (descriptor < 0) {
+    int trace = trace_open(path, &head);
+    if (trace < 0) {
         return;
     }
-    rescue_unwritten_rows(path, descriptor, write);
-    /* Commands that share an OPSCOPE_RUN share a trace. */
-    if (is_stale && head.run != fingerprint_bytes(0, span_of(variable_or_empty("OPSCOPE_RUN"))) &&
-        !trace_has_writers(descriptor)) {
-        (void)fprintf(stderr, "opscope-record: %s is an earlier run's trace%s.\n", path,
-                      trace_set_aside(path) ? ", and now has the ending .old" : "");
+    Line line = awaiting_line(run->key);
+    if (is_of_run(run, &head) && strcmp(head.rank_name, run->name.launch.rank) == 0 &&
+        trace_is_named(path, run->name.place, &head) &&
+        trace_append(trace, span_of(line.text), write)) {
+        map_entry(&run->joined, key_of_path(path))->number =
+            (uint64_t)lseek(trace, 0, SEEK_CUR) - strlen(line.text);
     }
-    close(descriptor);
+    close(trace);
 }
 
-bool settle_traces(Map *before) {
-    Launch launch = read_launch(variable_or_empty);
-    glob_t found = find_traces();
-    bool recorded = false;
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        recorded |= !map_find(before, stamp_of(found.gl_pathv[i]));
+static void look_at_trace(const char *path, void *context) {
+    Run *run = context;
+    if (!run->began_run && !run->is_nested) {
+        join_trace(run, path);
     }
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        const char *path = found.gl_pathv[i];
-        bool is_written = !map_find(before, stamp_of(path));
-        if (is_written || is_named(path, launch.rank) ||
-            (!recorded && !launch.rank[0] && is_of_some_rank(path))) {
-            settle(path, !is_written);
+    map_entry(&run->stamps, stamp_of(path));
+}
+
+/* Where the trace awaits our program's end, or -1. */
+static off_t awaiting_place(const Run *run, const char *path, int trace) {
+    const MapEntry *joined = map_find(&run->joined, key_of_path(path));
+    if (joined) {
+        return (off_t)joined->number;
+    }
+    uint64_t key;
+    off_t at = find_awaiting_line(trace, &key);
+    return key == run->key ? at : -1;
+}
+
+static void end_trace(const Run *run, int trace, const TraceHead *head, off_t awaiting) {
+    uint64_t length = run->began_run && run->ended > head->began ? run->ended - head->began : 0;
+    bool has_status = trace_add_status(trace, run->status, length, write);
+    if (awaiting >= 0 && (has_status || run->status == 0)) {
+        stop_awaiting(trace, awaiting, run->key);
+    } else if (!has_status && run->status != 0) {
+        loss_mark_leave(loss_key(head->run, head->job), run->name.place,
+                        "its program failed, and the launcher could not say so in it");
+    }
+}
+
+/* A process that saw our mark may be about to write them. */
+static void await_first_rows(const char *path) {
+    struct stat file;
+    int descriptor =
+        stat(path, &file) == 0 && S_ISREG(file.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor >= 0) {
+        trace_hold_off_others(descriptor);
+        close(descriptor);
+    }
+}
+
+static void settle_trace(const char *path, void *context) {
+    Run *run = context;
+    const char *rank = run->name.launch.rank;
+    await_first_rows(path);
+    bool is_written = !map_find(&run->stamps, stamp_of(path));
+    TraceHead head;
+    int trace = trace_open(path, &head);
+    if (trace < 0) {
+        return;
+    }
+    /* Ranks on other hosts may lack our environment, and take themselves for runs. */
+    run->has_recorded |= is_written && (is_of_run(run, &head) || (head.rank && !rank[0]));
+    off_t awaiting = awaiting_place(run, path, trace);
+    bool is_ours = run->began_run || awaiting >= 0 ||
+                   (is_written && (!rank[0] || strcmp(rank, head.rank_name) == 0));
+    if (is_of_run(run, &head) && is_ours) {
+        rescue_unwritten_rows(path, trace, write);
+        end_trace(run, trace, &head, awaiting);
+    }
+    close(trace);
+}
+
+/* The shim tells of those that it has replaced. */
+static void tell_of_vacant_names(const Run *run, const StringSet *moved) {
+    for (size_t i = 0; i < moved->count; i++) {
+        if (access(moved->items[i], F_OK) != 0) {
+            Error note;
+            fail(&note, "%s is an earlier run's trace, and now has the ending .old.",
+                 shown_path(run->name.place, moved->items[i]));
+            print_error(&note);
         }
     }
-    globfree(&found);
-    map_free(before);
-    return recorded;
+}
+
+static void settle(Run *run, StringSet *moved) {
+    const RunName *name = &run->name;
+    visit_trace_paths(name->place, "", settle_trace, run);
+    loss_mark_settle(loss_key(name->run, name->launch.job), name->place,
+                     run->began_run && !name->launch.job, write);
+    Error error;
+    if (!run->has_recorded && !set_stale_traces_aside(name, true, moved, &error)) {
+        print_error(&error);
+    }
+    loss_marks_sweep(write);
+    launcher_marks_sweep();
+}
+
+bool run_with_traces(Child *child, bool *has_recorded, Error *error) {
+    Run run = {0};
+    StringSet moved = {0};
+    hold_signals();
+    join_run(&run);
+    leave_mark(&run);
+    if (!set_stale_traces_aside(&run.name, false, &moved, error)) {
+        remove_mark(&run);
+        return false;
+    }
+    visit_trace_paths(run.name.place, "", look_at_trace, &run);
+    bool ran = run_child(child, error);
+    run.status = ran ? child->status : W_EXITCODE(EXIT_TROUBLE, 0);
+    run.ended = calendar_ns();
+    /* First, so that a process which outlives the program starts no trace that awaits us. */
+    remove_mark(&run);
+    settle(&run, &moved);
+    tell_of_vacant_names(&run, &moved);
+    *has_recorded = run.has_recorded;
+    string_set_free(&moved);
+    map_free(&run.stamps);
+    map_free(&run.joined);
+    return ran;
 }

@@ -1,16 +1,12 @@
-/* The trace files of a run that is being recorded, as its parent sees them. */
+/* The trace files of a run that is being recorded, as its launcher sees them. */
 #ifndef OPSCOPE_MINER_RUN_RUN_TRACES_H
 #define OPSCOPE_MINER_RUN_RUN_TRACES_H
 
-#include "core/base/map.h"
+#include "miner/run/child.h"
 
-#include <stdbool.h>
-
-/* Notes how the files that OPSCOPE_TRACE can give stand before the run. */
-Map look_at_traces(void);
-
-/* Adds the rows that killed processes left unwritten, and sets aside what would pass for this
- * run's trace and is an earlier one's. False where nothing was recorded. Frees the map. */
-bool settle_traces(Map *before);
+/* Runs a program that records into OPSCOPE_TRACE. First sets aside the earlier traces that would
+ * pass for this run's, and fails where it cannot. Afterwards adds to the new ones the rows that
+ * killed processes left unwritten, and the program's status. */
+bool run_with_traces(Child *child, bool *has_recorded, Error *error);
 
 #endif

@@ -42,7 +42,7 @@ __attribute__((constructor)) static void find_real_functions(void) {
 }
 
 EXPORTED void _exit(int status) {
-    finish_recording();
+    finish_with_status(status);
     if (real.exit) {
         real.exit(status);
     }

@@ -1,6 +1,5 @@
 #include "shim/entry/life_cycle.h"
 
-#include "core/files/loss_mark.h"
 #include "shim/cache/store.h"
 #include "shim/callers/symbols.h"
 #include "shim/entry/exported.h"
@@ -10,6 +9,7 @@
 #include "shim/host/settings.h"
 #include "shim/host/slow_path.h"
 #include "shim/record/process.h"
+#include "shim/trace/this_run.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -47,27 +47,33 @@ static void push(Process **list, Process *process) {
     *list = process;
 }
 
-static void finish_for_good(void) {
-    this_thread.ending = true;
-    finish_recording();
-}
-
 static bool has_reaped_a_child(void) {
     struct rusage children;
     return getrusage(RUSAGE_CHILDREN, &children) == 0 && children.ru_minflt > 0;
 }
 
+void finish_with_status(int status) {
+    finish_recording();
+    if (settings.records && settings.first_pid == getpid() && (current || has_reaped_a_child())) {
+        end_run(status, !has_reaped_a_child());
+    }
+}
+
+static void finish_on_quick_exit(void *unused, int status) {
+    (void)unused;
+    this_thread.ending = true;
+    finish_with_status(status);
+}
+
 static void finish_on_exit(int status, void *unused) {
-    (void)status;
     (void)unused;
     with_loader_lock(libraries_find_unwrapped);
     report_unwrapped_library();
-    finish_for_good();
+    this_thread.ending = true;
+    finish_with_status(status);
     bool ends_run = settings.first_pid == getpid() && has_reaped_a_child();
     if (settings.records && (ends_run || live_has_stopped_workers())) {
-        int host_errno = errno;
-        output_settle_run(ends_run && !current);
-        errno = host_errno;
+        settle_run(ends_run && !current);
     }
 }
 
@@ -109,9 +115,13 @@ void catch_up_with_epoch(void) {
     errno = host_errno;
 }
 
+/* What at_quick_exit calls. glibc passes its handlers the status, as it does those of on_exit. */
+int on_quick_exit(void (*handler)(void *, int), void *module) __asm__("__cxa_at_quick_exit");
+
 static void load(void) {
     int host_errno = errno;
     settings_load();
+    notice_launcher();
     message_start();
     modules_start();
     threads_start();
@@ -119,7 +129,7 @@ static void load(void) {
     /* Registered before the loader's own handler, so this runs after every destructor. atexit
      * would tie it to the shim's, which is among the first. */
     on_exit(finish_on_exit, NULL);
-    (void)at_quick_exit(finish_for_good);
+    on_quick_exit(finish_on_quick_exit, NULL);
     is_loaded = true;
     errno = host_errno;
 }
@@ -186,11 +196,10 @@ void restart_recording(bool loses_calls) {
         thread_detach();
         retire_current();
         if (settings.records && loses_calls) {
-            loss_mark_leave(settings.run, settings.launch.job,
-                            "a block of the program was recorded into another trace");
+            mark_run_as_incomplete("a block of the program was recorded into another trace");
         }
         if (settings.records) {
-            output_settle_run(true);
+            settle_run(true);
         }
         settings_load();
         *epoch = ++latest_epoch;

@@ -27,6 +27,9 @@ const char *trace_path(void);
 /* At an exit or exec. Does nothing in a vfork child. Safe in a signal handler. */
 void finish_recording(void);
 
+/* The same at an exit, where a run's first process also puts its status into the traces. */
+void finish_with_status(int status);
+
 /* After an exec that failed. */
 void resume_recording(void);
 

@@ -4,11 +4,12 @@
 #include "core/content/fingerprint.h"
 #include "shim/host/lock.h"
 #include "shim/host/settings.h"
+#include "shim/host/spare_stack.h"
 #include "shim/trace/output_file.h"
+#include "shim/trace/this_run.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <linux/fs.h>
 #include <pthread.h>
 #include <signal.h>
@@ -44,11 +45,13 @@ static void *map_private(void *address, size_t bytes) {
     return part == MAP_FAILED ? NULL : part;
 }
 
-/* The last process to leave removes the folder, perhaps just as this one has found it. */
+/* Rows hold operand values, and the trace may be made private at any time. So these are their
+ * owner's alone. The last process to leave removes the folder, perhaps just as this one has found
+ * it. */
 static int create_file(const char *folder, const char *path) {
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-        mkdir(folder, 0777);
-        int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        mkdir(folder, S_IRWXU);
+        int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
         if (file >= 0) {
             /* Where a file system copies on write, even allocated space can run out. */
             ioctl(file, FS_IOC_SETFLAGS, &(int){FS_NOCOW_FL});
@@ -60,18 +63,22 @@ static int create_file(const char *folder, const char *path) {
     return -1;
 }
 
-static void add_file_name(Text *path, pid_t pid) {
-    text_add(path, "/");
-    text_add(path, digits_of((uint64_t)pid).text);
+static void add_file_name(Path *path, pid_t pid) {
+    path_add(path, "/");
+    path_add(path, digits_of((uint64_t)pid).text);
 }
 
 void live_open(Live *live, const char *trace, uint64_t process, Span row, off_t row_at) {
+    Path name = {0};
     Text folder = {0};
     Text path = {0};
-    add_live_folder(&folder, trace);
-    text_add(&path, text_string(&folder));
-    add_file_name(&path, getpid());
-    int file = folder.failed || path.failed ? -1 : create_file(folder.data, path.data);
+    path_add(&name, trace);
+    turn_into_live_folder(&name);
+    text_add(&folder, name.text);
+    add_file_name(&name, getpid());
+    text_add(&path, name.text);
+    int file =
+        name.is_too_long || folder.failed || path.failed ? -1 : create_file(folder.data, path.data);
     if (file < 0) {
         text_free(&folder);
         text_free(&path);
@@ -90,7 +97,7 @@ void live_open(Live *live, const char *trace, uint64_t process, Span row, off_t 
                            .row_length = row.length,
                            .row_hash = fingerprint_bytes(0, row),
                            .run = settings.run,
-                           .program = settings.first_pid == getpid() ? 0 : own_program(),
+                           .program = is_first_process() ? 0 : own_program(),
                            .pid = (uint64_t)getpid(),
                            .pid_space = own_pid_space()};
     atomic_thread_fence(memory_order_release);
@@ -153,23 +160,11 @@ void live_abandon_buffer(RowBuffer *buffer) {
 
 /* NULL unless the process is a worker of this run, with the same program. */
 static LiveHeader *map_worker(pid_t pid, bool alternative) {
-    /* On the stack, with room for the longest expansion. */
-    char trace_bytes[PATH_MAX];
-    char path_bytes[PATH_MAX + 64];
-    size_t placeholders = 0;
-    for (const char *at = settings.trace; (at = strchr(at, '%')); at++) {
-        placeholders++;
-    }
-    if (strlen(settings.run_folder) + strlen(settings.trace) + 256 * (placeholders + 1) >
-        PATH_MAX) {
-        return NULL;
-    }
-    Text trace = {.data = trace_bytes, .capacity = sizeof trace_bytes};
-    Text path = {.data = path_bytes, .capacity = sizeof path_bytes};
-    trace_file_add_path(&trace, pid, alternative);
-    add_live_folder(&path, trace.data);
+    Path path = {0};
+    trace_file_add_path(&path, pid, alternative);
+    turn_into_live_folder(&path);
     add_file_name(&path, pid);
-    int file = open(path.data, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+    int file = open(path.text, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
     if (file < 0) {
         return NULL;
     }
@@ -183,12 +178,24 @@ static LiveHeader *map_worker(pid_t pid, bool alternative) {
     return header == MAP_FAILED ? NULL : header;
 }
 
+typedef struct {
+    pid_t pid;
+    LiveHeader *header;
+} Worker;
+
+static void find_worker(void *context) {
+    Worker *worker = context;
+    worker->header = map_worker(worker->pid, false);
+    worker->header = worker->header ? worker->header : map_worker(worker->pid, true);
+}
+
 int live_stop_worker(pid_t pid, int (*send)(pid_t, int)) {
     int host_errno = errno;
     int cancellation;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    LiveHeader *header = map_worker(pid, false);
-    header = header ? header : map_worker(pid, true);
+    Worker worker = {pid, NULL};
+    run_on_spare_stack(find_worker, &worker);
+    LiveHeader *header = worker.header;
     pthread_setcancelstate(cancellation, NULL);
     if (header) {
         has_stopped_workers = true;

@@ -1,6 +1,6 @@
 #include "shim/trace/output.h"
 
-#include "core/files/loss_mark.h"
+#include "core/files/run_end.h"
 #include "core/files/unwritten.h"
 #include "core/trace/detail.h"
 #include "shim/host/clock.h"
@@ -9,6 +9,7 @@
 #include "shim/host/settings.h"
 #include "shim/host/signals.h"
 #include "shim/trace/output_file.h"
+#include "shim/trace/this_run.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -31,7 +32,7 @@ static void give_up(Output *output, const char *cause) {
 static void give_up_unseen(Output *output, const char *cause) {
     char sentence[LONGEST_CAUSE] = "a process could not write to it: ";
     strncat(sentence, cause, sizeof sentence - strlen(sentence) - 1);
-    loss_mark_leave(settings.run, settings.launch.job, sentence);
+    mark_run_as_incomplete(sentence);
     give_up(output, cause);
 }
 
@@ -190,17 +191,10 @@ void output_lose_calls(Output *output, const char *cause) {
 
 /* On the stack, as a process may end in a signal handler. */
 static void append_gap(Output *output, const char *cause) {
-    char shortened[LONGEST_CAUSE + 1] = "";
-    char encoded[3 * sizeof shortened + sizeof "text="];
-    char line[sizeof encoded + 4 * TRACE_COLUMN_COUNT];
-    strncat(shortened, cause, LONGEST_CAUSE);
-    Text detail = {.data = encoded, .capacity = sizeof encoded};
-    detail_add(&detail, "text", shortened);
-    TraceRow row = {.kind = ROW_GAP,
-                    .process = output->process,
-                    .detail = text_span(&detail),
-                    .start = output_time(output, clock_ns())};
-    append(output, (Span){line, (size_t)(trace_write_row(&row, line) - line)});
+    TraceRow row = {
+        .kind = ROW_GAP, .process = output->process, .start = output_time(output, clock_ns())};
+    Line line = line_with_pair(row, "text", cause);
+    append(output, span_of(line.text));
 }
 
 void output_close(Output *output) {
@@ -268,28 +262,6 @@ static void describe_process(Text *detail, uint64_t generation) {
     detail_add_number(detail, "watch", settings.watches);
 }
 
-/* 0 where the calendar was set back meanwhile. */
-static uint64_t age_of_run(void) {
-    uint64_t now = calendar_ns();
-    return now > settings.began ? now - settings.began : 0;
-}
-
-void output_settle_run(bool add_end_of_run) {
-    TraceFile file;
-    if (!trace_file_find(&file)) {
-        return;
-    }
-    rescue_unwritten_rows(file.path, file.descriptor, write_harmlessly);
-    if (add_end_of_run &&
-        trace_whole_length(file.descriptor) == lseek(file.descriptor, 0, SEEK_END)) {
-        char line[4 * TRACE_COLUMN_COUNT];
-        char *end = trace_write_row(&(TraceRow){.kind = ROW_RUN, .start = age_of_run()}, line);
-        write_harmlessly(file.descriptor, line, (size_t)(end - line));
-    }
-    close(file.descriptor);
-    free(file.path);
-}
-
 static void start_process(Output *output, const TraceFile *file) {
     Text detail = {0};
     describe_process(&detail, file->generation);
@@ -300,12 +272,16 @@ static void start_process(Output *output, const TraceFile *file) {
     } else {
         give_up_unseen(output, cause_of(ENOMEM));
     }
+    off_t row_at = output->length - (off_t)start.length;
+    if (file->status.st_size == 0 && launcher_mark_exists(launcher_of_run())) {
+        Line line = awaiting_line(launcher_of_run());
+        append(output, span_of(line.text));
+    }
     trace_file_admit_others(file);
     if (!output_has_failed(output) && S_ISREG(file->status.st_mode)) {
         /* A program that starts pool after pool should not pile up their files. */
         rescue_unwritten_rows(file->path, file->descriptor, write_harmlessly);
-        live_open(&output->live, file->path, output->process, start,
-                  output->length - (off_t)start.length);
+        live_open(&output->live, file->path, output->process, start, row_at);
     }
     free((void *)start.data);
     text_free(&detail);

@@ -3,13 +3,11 @@
 #define OPSCOPE_SHIM_TRACE_OUTPUT_H
 
 #include "core/base/map.h"
-#include "core/trace/trace.h"
+#include "core/files/trace_file.h"
 #include "shim/host/lock.h"
 #include "shim/trace/live.h"
 
 #include <sys/types.h>
-
-enum { LONGEST_CAUSE = 500 };
 
 typedef struct {
     Lock lock;
@@ -62,10 +60,6 @@ void output_close(Output *output);
 
 /* Takes rows again. False if any were dropped meanwhile. */
 bool output_reopen(Output *output);
-
-/* For a process that has seen others of its run end: adds to their trace the rows that they left
- * unwritten, and if asked the time at which the run ends. */
-void output_settle_run(bool add_end_of_run);
 
 /* For one that is closed for good: gives up the file, while threads may still try to write. */
 void output_retire(Output *output);

@@ -1,11 +1,14 @@
 #include "shim/trace/output_file.h"
 
+#include "core/files/permissions.h"
+#include "core/files/run_end.h"
 #include "core/files/unwritten.h"
 #include "shim/host/descriptors.h"
 #include "shim/host/harmless_write.h"
 #include "shim/host/lock.h"
 #include "shim/host/message.h"
 #include "shim/host/settings.h"
+#include "shim/trace/this_run.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,12 +34,12 @@ static bool lock_for_joining(int descriptor) {
     return true;
 }
 
-static int open_high(const char *path, int flags) {
-    return move_out_of_the_way(open(path, flags | O_RDWR | O_APPEND | O_CLOEXEC | O_NOCTTY, 0666));
+static int open_high(const char *path, int flags, mode_t mode) {
+    return move_out_of_the_way(open(path, flags | O_RDWR | O_APPEND | O_CLOEXEC | O_NOCTTY, mode));
 }
 
 int trace_file_reopen(const char *path) {
-    int descriptor = open_high(path, 0);
+    int descriptor = open_high(path, 0, 0);
     if (descriptor >= 0) {
         set_lock(descriptor, F_RDLCK, WRITING_BYTE);
     }
@@ -47,10 +50,36 @@ static bool is_of_this_run(const TraceHead *head) {
     return head->has_our_columns && head->run == settings.run;
 }
 
+static void succeed(TraceFile *file, const TraceHead *earlier) {
+    Path old;
+    add_old_path(&old, file->path);
+    bool is_beside = strlen(old.text) == strlen(file->path) + strlen(".old") &&
+                     starts_with(old.text, file->path);
+    Text remark = {0};
+    text_format(&remark, "; the earlier trace is now %s",
+                old.text + (is_beside ? file->shown_path - file->path : 0));
+    file->remark = text_string(&remark);
+    file->generation = earlier->generation + 1;
+}
+
+/* A launcher sets the earlier trace aside before its program starts. */
+static void succeed_if_set_aside(TraceFile *file) {
+    Path old;
+    add_old_path(&old, file->path);
+    TraceHead head;
+    int descriptor = trace_open(old.text, &head);
+    if (descriptor >= 0) {
+        if (launcher_mark_precedes(launcher_of_run(), descriptor)) {
+            succeed(file, &head);
+        }
+        close(descriptor);
+    }
+}
+
 /* One that was written during this run is no earlier trace, but that of a rank whose launcher we
  * do not know. */
 static bool set_aside(TraceFile *file, const TraceHead *head) {
-    if (trace_has_writers(file->descriptor) ||
+    if (trace_is_in_use(file->descriptor) ||
         trace_last_time(file->descriptor, head) > settings.began) {
         return false;
     }
@@ -58,10 +87,7 @@ static bool set_aside(TraceFile *file, const TraceHead *head) {
     if (!trace_set_aside(file->path)) {
         return false;
     }
-    Text remark = {0};
-    text_format(&remark, "; the earlier trace is now %s.old", file->shown_path);
-    file->remark = text_string(&remark);
-    file->generation = head->generation + 1;
+    succeed(file, head);
     return true;
 }
 
@@ -76,17 +102,19 @@ static void drop_partial_row(TraceFile *file) {
 
 static Claim inspect(TraceFile *file) {
     bool locked = lock_for_joining(file->descriptor);
-    struct stat named;
     if (fstat(file->descriptor, &file->status) != 0) {
         return FAILED;
     }
     /* Another process of this run may have set it aside while we waited. */
-    if (stat(file->path, &named) != 0 || named.st_ino != file->status.st_ino) {
+    if (!trace_is_at(file->descriptor, file->path)) {
         return AGAIN;
     }
     TraceHead head = trace_head(file->descriptor);
     if (file->status.st_size > 0 && !is_of_this_run(&head)) {
         return head.is_trace && set_aside(file, &head) ? AGAIN : TAKEN;
+    }
+    if (file->status.st_size == 0 && file->generation == 0) {
+        succeed_if_set_aside(file);
     }
     drop_partial_row(file);
     set_lock(file->descriptor, F_RDLCK, WRITING_BYTE);
@@ -106,7 +134,32 @@ static Claim forbidden(const TraceFile *file) {
     return descriptor < 0 || is_of_this_run(&head) ? FAILED : TAKEN;
 }
 
-static Claim try_path(TraceFile *file) {
+/* Whose permissions a new trace takes: the latest that was meant for the usual name. */
+static bool find_forerunner(const char *usual, Path *found) {
+    struct stat file;
+    path_add(found, usual);
+    if (stat(found->text, &file) == 0 && S_ISREG(file.st_mode)) {
+        return true;
+    }
+    add_old_path(found, usual);
+    return stat(found->text, &file) == 0 && S_ISREG(file.st_mode);
+}
+
+/* Nobody else can open it before it has its permissions. */
+static int create(const char *name, const char *usual) {
+    Path path = {0};
+    Path forerunner = {0};
+    path_add(&path, name);
+    path_follow_links(&path);
+    bool follows = find_forerunner(usual, &forerunner);
+    int descriptor = open_high(path.text, O_CREAT | O_EXCL, follows ? S_IRUSR | S_IWUSR : 0666);
+    if (descriptor >= 0 && follows) {
+        copy_permissions(forerunner.text, descriptor);
+    }
+    return descriptor;
+}
+
+static Claim try_path(TraceFile *file, const char *usual) {
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         struct stat existing;
         bool exists = stat(file->path, &existing) == 0;
@@ -116,7 +169,12 @@ static Claim try_path(TraceFile *file) {
             errno = EOPNOTSUPP;
             return strncmp(file->path, "/dev/", strlen("/dev/")) == 0 ? FAILED : TAKEN;
         }
-        file->descriptor = open_high(file->path, O_CREAT);
+        bool is_absent = !exists && errno == ENOENT;
+        file->descriptor = is_absent ? create(file->path, usual) : open_high(file->path, 0, 0);
+        /* Another process has made it, or set it aside, since we looked. */
+        if (file->descriptor < 0 && errno == (is_absent ? EEXIST : ENOENT)) {
+            continue;
+        }
         if (file->descriptor < 0) {
             return exists && errno == EACCES ? forbidden(file) : FAILED;
         }
@@ -133,22 +191,21 @@ static Claim try_path(TraceFile *file) {
     return TAKEN;
 }
 
-void trace_file_add_path(Text *path, pid_t pid, bool alternative) {
-    char suffix[] = "-00000000";
-    for (size_t i = 1; suffix[i]; i++) {
-        suffix[i] = "0123456789abcdef"[settings.run >> (64 - 4 * i) & 15];
-    }
-    add_trace_path(path, (TraceName){settings.trace, settings.run_folder, settings.launch.rank,
-                                     alternative ? suffix : "", pid});
+void trace_file_add_path(Path *path, pid_t pid, bool alternative) {
+    add_trace_path(
+        path, place_of_run(),
+        (TraceName){settings.launch.rank, NULL, (uint64_t)pid, alternative ? settings.run : 0});
 }
 
 static bool name_file(TraceFile *file, bool alternative) {
+    Path name = {0};
     Text path = {0};
-    trace_file_add_path(&path, getpid(), alternative);
+    trace_file_add_path(&name, getpid(), alternative);
+    text_add(&path, name.text);
     *file =
         (TraceFile){.descriptor = -1, .path = path.data, .shown_path = "the trace", .remark = ""};
-    if (path.failed || !path.data) {
-        errno = ENOMEM;
+    if (!path.data) {
+        errno = name.is_too_long ? ENAMETOOLONG : ENOMEM;
         return false;
     }
     bool is_here = settings.trace[0] != '/' && settings.run_folder[0] &&
@@ -162,13 +219,13 @@ bool trace_file_claim(TraceFile *file) {
     if (!name_file(file, true) || !name_file(&usual, false)) {
         return false;
     }
-    Claim claim = access(file->path, F_OK) == 0 ? TAKEN : try_path(&usual);
+    Claim claim = access(file->path, F_OK) == 0 ? TAKEN : try_path(&usual, usual.path);
     if (claim != TAKEN) {
         free(file->path);
         *file = usual;
         return claim == CLAIMED;
     }
-    claim = try_path(file);
+    claim = try_path(file, usual.path);
     if (claim == CLAIMED && file->status.st_size == 0) {
         message(usual.shown_path,
                 " is another file or in use, and is left untouched; the trace goes to ",
@@ -181,29 +238,4 @@ bool trace_file_claim(TraceFile *file) {
 
 void trace_file_admit_others(const TraceFile *file) {
     set_lock(file->descriptor, F_UNLCK, JOINING_BYTE);
-}
-
-static int open_if_of_this_run(const char *path) {
-    struct stat status;
-    bool exists = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
-    int descriptor = exists ? open_high(path, 0) : -1;
-    TraceHead head = trace_head(descriptor);
-    if (descriptor >= 0 && !is_of_this_run(&head)) {
-        close(descriptor);
-        return -1;
-    }
-    return descriptor;
-}
-
-bool trace_file_find(TraceFile *file) {
-    for (int alternative = 0; alternative <= 1; alternative++) {
-        TraceFile named;
-        if (name_file(&named, alternative) &&
-            (named.descriptor = open_if_of_this_run(named.path)) >= 0) {
-            *file = named;
-            return true;
-        }
-        free(named.path);
-    }
-    return false;
 }

@@ -22,13 +22,8 @@ typedef struct {
 bool trace_file_claim(TraceFile *file);
 void trace_file_admit_others(const TraceFile *file);
 
-/* Opens the trace that this run has made, if there is one. The caller closes it and frees its path.
- */
-bool trace_file_find(TraceFile *file);
-
-/* The path for a process of this run. The alternative is for when the usual one is taken: it is the
- * run's own, so that its processes still agree. */
-void trace_file_add_path(Text *path, pid_t pid, bool alternative);
+/* The path for a process of this run. The alternative is for when the usual one is taken. */
+void trace_file_add_path(Path *path, pid_t pid, bool alternative);
 
 /* A new descriptor for a file that was claimed, or -1. */
 int trace_file_reopen(const char *path);

@@ -7,6 +7,8 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -158,6 +160,20 @@ static void exit_in_handler(const char *microseconds) {
         multiply(seed);
 }
 
+// As a crash handler does. A closed page lies below its stack.
+static void exit_on_small_stack(const char *unused) {
+    (void)unused;
+    size_t page = (size_t)getpagesize();
+    size_t bytes = getauxval(AT_MINSIGSTKSZ) + 8192;
+    char *memory = mmap(NULL, page + bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    require(mprotect(memory + page, bytes, PROT_READ | PROT_WRITE) == 0, "mprotect");
+    sigaltstack(&(stack_t){.ss_sp = memory + page, .ss_size = bytes}, NULL);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = exit_from_handler, .sa_flags = SA_ONSTACK},
+              NULL);
+    repeat_product(3);
+    raise(SIGUSR1);
+}
+
 // Says when its first calls are in the trace, and makes the rest once standard input ends.
 static void linger(const char *unused) {
     (void)unused;
@@ -222,6 +238,7 @@ int main(int argc, char **argv) {
         {"spawn", spawn},
         {"die", die},
         {"exit_in_handler", exit_in_handler},
+        {"exit_on_small_stack", exit_on_small_stack},
         {"linger", linger},
         {"chdir", change_folder},
         {"unprivileged", unprivileged},

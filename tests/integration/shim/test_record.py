@@ -8,11 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, SANITIZE, SANITIZER_RUNTIME, SHIM, VERSION, environment, mine, run, tool
+from harness import BUILD, SHIM, VERSION, environment, mine, run, tool
 from host_checks import assert_products, host, library
-
-# A sanitized shim needs its runtime loaded, which the recorder keeps as any other preload.
-RUNTIME = {"LD_PRELOAD": SANITIZER_RUNTIME, "ASAN_OPTIONS": "detect_leaks=0"} if SANITIZE else {}
+from launch_support import RUNTIME
 
 
 def record(*arguments, env=None, recorder=None, **options):
