@@ -70,9 +70,10 @@ typedef struct {
     uint64_t fingerprinted_calls;
     Total fingerprinted_flops;
     uint64_t transposed_calls[FACTOR_COUNT]; /* of those, in a gemm or gemv */
-    uint64_t served, served_ns; /* calls that the cache answered, and the time that it saved */
-    double operand_bytes;       /* that all of the calls read and wrote, roughly */
-    uint64_t lookup_bytes;      /* that a cache would have hashed and copied for those calls */
+    uint64_t served;                         /* calls that the cache answered */
+    Total served_ns;                         /* the time that it saved */
+    double operand_bytes;                    /* that all of the calls read and wrote, roughly */
+    Total lookup_bytes; /* that a cache would have hashed and copied for those calls */
 
     /* Estimates where calls were sampled. */
     double repeats;

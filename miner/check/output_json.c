@@ -8,7 +8,7 @@ enum { SCHEMA = 1 };
 
 static const char *const SIDE_KEYS[SIDE_COUNT] = {"baseline", "current"};
 
-static json_t *measure_json(Measure measure, uint64_t amount) {
+static json_t *measure_json(Measure measure, Total amount) {
     return measure == MEASURE_NS ? json_figure((double)amount / 1e9) : json_count(amount);
 }
 

@@ -107,9 +107,9 @@ static const Figure FIGURES[] = {
     TIMED_FIGURE("run_ns", run_ns, ESTIMATE)
     TIMED_FIGURE("delayed_ns", delayed_ns, ESTIMATE)
     TIMED_FIGURE("served", served, COUNT)
-    TIMED_FIGURE("served_ns", served_ns, COUNT)
+    TIMED_FIGURE("served_ns", served_ns, TOTAL)
     TIMED_FIGURE("operand_bytes", operand_bytes, ESTIMATE)
-    TIMED_FIGURE("lookup_bytes", lookup_bytes, COUNT)
+    TIMED_FIGURE("lookup_bytes", lookup_bytes, TOTAL)
 };
 /* clang-format on */
 

@@ -197,11 +197,13 @@ static bool read_sketch(Reader *reader, const ProcessEntry *process, Site *site,
 static bool read_served(Reader *reader, Tally *tally, const TraceRow *row, Error *error) {
     uint64_t calls;
     uint64_t ns;
-    return find_number(row->detail, "calls", &reader->value, &calls, error) &&
-           find_number(row->detail, "saved", &reader->value, &ns, error) &&
-           ((!__builtin_add_overflow(tally->served, calls, &tally->served) &&
-             !__builtin_add_overflow(tally->served_ns, ns, &tally->served_ns)) ||
-            fail(error, "the served calls add up to more than 64 bits hold"));
+    if (!find_number(row->detail, "calls", &reader->value, &calls, error) ||
+        !find_number(row->detail, "saved", &reader->value, &ns, error)) {
+        return false;
+    }
+    tally->served_ns += ns;
+    return !__builtin_add_overflow(tally->served, calls, &tally->served) ||
+           fail(error, "the served calls add up to more than 64 bits hold");
 }
 
 static bool read_at_site(Reader *reader, ProcessEntry *process, const TraceRow *row, Error *error) {

@@ -57,12 +57,11 @@ void rank_motifs(Findings *findings) {
     for (size_t i = 0; i < motifs->count; i++) {
         const Motif *motif = &motifs->items[i];
         MotifFinding *found = &findings->motifs[i];
-        *found = (MotifFinding){
-            .motif = motif,
-            .count = (uint64_t)fmin(motif->count, 0x1p63),
-            .flops = (uint64_t)fmin(fmin(motif->flops, 0x1p63), (double)findings->flops),
-            .seconds = fmin(motif->ns / 1e9, findings->seconds),
-            .description = motif_describe(motif)};
+        *found = (MotifFinding){.motif = motif,
+                                .count = (uint64_t)fmin(motif->count, 0x1p63),
+                                .flops = total_of(fmin(motif->flops, (double)findings->flops)),
+                                .seconds = fmin(motif->ns / 1e9, findings->seconds),
+                                .description = motif_describe(motif)};
         found->cost_share = findings_cost_share(findings, (double)found->flops, found->seconds);
         for (size_t j = 0; j < motif->site_count; j++) {
             found->sites[j] = finding_of(findings, motif->sites[j]);

@@ -11,7 +11,8 @@ enum { SHOWN_LINES = 10 };
 /* The sites of one line and routine. */
 typedef struct {
     char *name;
-    uint64_t served, calls, saved_ns;
+    uint64_t served, calls;
+    Total saved_ns;
 } ServedLine;
 
 static int by_saving(const void *left, const void *right) {

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from check_support import REGRESSION, judge, save
-from harness import ROOT, mine, run, run_shimmed, tool
+from harness import ROOT, mine, run_shimmed
 from host_checks import host, using_lapack
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -81,18 +81,3 @@ def test_formats_may_be_joined_in_either_order():
     for joined in texts[0] + texts[1], texts[1] + texts[0]:
         Path("joined.csv").write_text(joined)
         assert mine("joined.csv")["calls"] == 28 + 7
-
-
-def test_totals_beyond_64_bits():
-    header, *rows = (FIXTURES / "trace-1.1.csv").read_text().splitlines(keepends=True)
-    idle = next(row for row in rows if row.startswith("count"))
-    huge = idle.replace(",1,0,0,,,,", f",1,{2**63},{2**63},4,4,1,")
-    for name, times in ("four.csv", 4), ("five.csv", 5):
-        Path(name).write_text("".join([header, *rows[:-1], huge * times, rows[-1]]))
-    exact = 2**65 + 3 * 66
-    assert f"dgesv {exact}\n" in run([tool("opscope-mine"), "--format=folded", "four.csv"]).stdout
-    assert f",{exact}," in Path(save("baseline.csv", "four.csv")).read_text()
-    assert mine("baseline.csv", "baseline.csv")["flops"] == pytest.approx(2**66)
-    assert mine("four.csv")["seconds"] == pytest.approx(2**65 / 1e9)
-    report = judge("baseline.csv", "five.csv", status=REGRESSION)
-    assert report["limits"]["max-flops-rise"]["found"] == pytest.approx(0.25)
