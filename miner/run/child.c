@@ -1,16 +1,16 @@
 #include "miner/run/child.h"
 
 #include "miner/base/output.h"
+#include "miner/run/relay.h"
 
 #include <errno.h>
-#include <signal.h>
+#include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { EXIT_NOT_RUNNABLE = 126, EXIT_NOT_FOUND = 127, EXIT_BY_SIGNAL = 128 };
-
-static const int PASSED_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
 
 static _Noreturn void become(const Child *child) {
     for (int stream = 0; stream < 3; stream++) {
@@ -26,43 +26,42 @@ static _Noreturn void become(const Child *child) {
     _exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_RUNNABLE);
 }
 
-static sigset_t watched;
-static sigset_t original;
-static void (*child_action)(int);
-
-void hold_signals(void) {
-    if (!sigismember(&watched, SIGCHLD)) {
-        sigaddset(&watched, SIGCHLD);
-        for (size_t i = 0; i < sizeof PASSED_SIGNALS / sizeof *PASSED_SIGNALS; i++) {
-            sigaddset(&watched, PASSED_SIGNALS[i]);
-        }
-        sigprocmask(SIG_BLOCK, &watched, &original);
-        /* An ignored SIGCHLD would discard the status. */
-        child_action = signal(SIGCHLD, SIG_DFL);
+/* The child waits until the launcher closes `*gate`. Returns as fork does. */
+static pid_t start_behind_gate(const Child *child, int *gate) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        return -1;
     }
+    pid_t launcher = getpid();
+    pid_t pid = fork();
+    if (pid == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        close(ends[1]);
+        char nothing;
+        if (read(ends[0], &nothing, 1) != 0 || getppid() != launcher) {
+            _exit(EXIT_NOT_RUNNABLE);
+        }
+        release_signals();
+        become(child);
+    }
+    close(ends[0]);
+    if (pid < 0) {
+        close(ends[1]);
+    }
+    *gate = ends[1];
+    return pid;
 }
 
 bool run_child(Child *child, Error *error) {
     hold_signals();
-    pid_t pid = fork();
+    int gate = -1;
+    pid_t pid = start_behind_gate(child, &gate);
     if (pid < 0) {
         return fail(error, "cannot start a process: %s", strerror(errno));
     }
-    if (pid == 0) {
-        (void)signal(SIGCHLD, child_action);
-        sigprocmask(SIG_SETMASK, &original, NULL);
-        become(child);
-    }
-    while (waitpid(pid, &child->status, WNOHANG) == 0) {
-        siginfo_t received;
-        if (sigwaitinfo(&watched, &received) > 0 && received.si_signo != SIGCHLD) {
-            child->interruption = received.si_signo;
-            /* A terminal's signals come from the kernel, and reach the child without us. */
-            if (received.si_code != SI_KERNEL) {
-                kill(pid, received.si_signo);
-            }
-        }
-    }
+    Witness witness = witness_start(pid, child->command);
+    child->interruption = relay_signals(pid, &witness, gate, &child->status);
+    witness_dismiss(&witness);
     return true;
 }
 
@@ -77,12 +76,6 @@ int end_like(int status) {
     }
     /* A core file of ours would overwrite the program's. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    int fatal = WTERMSIG(status);
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, fatal);
-    (void)signal(fatal, SIG_DFL);
-    sigprocmask(SIG_UNBLOCK, &only, NULL);
-    (void)raise(fatal);
-    return EXIT_BY_SIGNAL + fatal;
+    suffer_signal(WTERMSIG(status));
+    return EXIT_BY_SIGNAL + WTERMSIG(status);
 }

@@ -5,18 +5,14 @@
 #include "core/base/error.h"
 
 typedef struct {
-    char *const *command;     /* ends with NULL */
+    char *const *command;     /* the end of our own arguments */
     char *const *environment; /* NULL for our own */
     int streams[3];           /* descriptors for its standard ones; 0 to leave one as it is */
     int status;               /* as from waitpid */
-    int interruption;         /* the last signal that was meant for both of us, or 0 */
+    int interruption;         /* the last signal that asked both of us to end, or 0 */
 } Child;
 
-/* Keeps signals for the next child, from now until we end. So one that a program has survived does
- * not end us. */
-void hold_signals(void);
-
-/* Holds signals, and passes on the signals that were meant for it. */
+/* Holds signals and relays them. The program does not outlive us. */
 bool run_child(Child *child, Error *error);
 
 /* False for the statuses that say that it could not be started. */

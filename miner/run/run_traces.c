@@ -8,6 +8,7 @@
 #include "core/files/unwritten.h"
 #include "miner/base/output.h"
 #include "miner/run/launch.h"
+#include "miner/run/relay.h"
 #include "miner/run/stale_traces.h"
 
 #include <fcntl.h>

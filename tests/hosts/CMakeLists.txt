@@ -65,6 +65,7 @@ add_host(formulas.c swappable_lapack swappable_blas)
 add_host(cached.c swappable_lapack swappable_blas)
 add_host(random_calls.c swappable_lapack swappable_blas)
 add_host(loader.c)
+add_host(signals.c)
 
 foreach(language R OCTAVE JULIA)
     add_executable(host_future_${language} future_languages.c)
