@@ -3,6 +3,7 @@
 #include "miner/base/output.h"
 #include "miner/files/load.h"
 #include "miner/run/launch.h"
+#include "miner/run/scratch.h"
 #include "miner/run/shared_totals.h"
 
 #include <errno.h>
@@ -37,21 +38,36 @@ static bool run_and_compare(Evidence *evidence, bool is_cached, bool is_first, d
     return ran;
 }
 
+/* Runs that fail alike say nothing about the work that they never reached. */
+static bool has_succeeded(const Child *child, Error *error) {
+    if (!child_started(child)) {
+        return fail(error, "cannot judge: the program did not start");
+    }
+    Text ending = {0};
+    add_status(&ending, child->status);
+    bool succeeded = child->status == 0 || fail(error, "cannot judge: the plain run failed with %s",
+                                                text_string(&ending));
+    text_free(&ending);
+    return succeeded;
+}
+
 static bool run_reference(Evidence *evidence) {
     const Trial *trial = &evidence->proof->trial;
     TrialRun *reference = &evidence->reference;
-    if (!run_once(evidence, false, true, reference)) {
+    if (!run_once(evidence, false, true, reference) ||
+        !has_succeeded(&reference->child, &evidence->error)) {
         return false;
     }
-    evidence->plain_seconds[0] = reference->seconds;
-    for (size_t i = 0; i < trial->file_count && child_started(&reference->child); i++) {
+    for (size_t i = 0; i < trial->file_count; i++) {
         if (!reference->copies[i + 1]) {
             return fail(&evidence->error, "cannot judge: the plain run did not write %s",
                         trial->files[i]);
         }
     }
-    return child_started(&reference->child) ||
-           fail(&evidence->error, "cannot judge: the program did not start");
+    evidence->plain_seconds[0] = reference->seconds;
+    /* A slow writer of its input would pass for a gain of the cache. */
+    return !reference->has_waited ||
+           run_and_compare(evidence, false, false, &evidence->plain_seconds[0]);
 }
 
 /* Even for one pair there is a second plain run, without which a difference would prove nothing. */
@@ -98,10 +114,8 @@ static bool load_folder(const char *folder, Mining *mining, Error *error) {
 
 /* Naming lines takes a trace, which would slow the runs that are timed. */
 static bool trace_one_more(Evidence *evidence, Mining *mining) {
-    const char *temporary = variable_or_empty("TMPDIR");
     Text path = {0};
-    text_format(&path, "%s/opscope-XXXXXX", temporary[0] == '/' ? temporary : "/tmp");
-    char *folder = text_release(&path);
+    char *folder = scratch_template();
     bool traced =
         mkdtemp(folder) || fail(&evidence->error, "cannot make %s: %s", folder, strerror(errno));
     if (traced) {

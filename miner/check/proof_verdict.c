@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { EXIT_DIFFERENT = 1 };
 
@@ -51,23 +50,14 @@ static void print_speed(Terminal *terminal, Evidence *evidence) {
     free(ratios);
 }
 
-static void print_caveats(Terminal *terminal, const Evidence *evidence) {
-    struct stat status;
-    const char *caveats[] = {
-        evidence->reference.child.status != 0 ? "The program fails, in the same way each time."
-                                              : "",
-        evidence->proof->trial.file_count == 0 &&
-                fstat(fileno(evidence->reference.copies[0]), &status) == 0 && status.st_size == 0
-            ? "It prints nothing, so only its status was compared; --compare FILE adds a file."
-            : "",
-        fstat(STDIN_FILENO, &status) == 0 && S_ISFIFO(status.st_mode)
-            ? "Its standard input was empty: a pipe cannot be read twice, but a file can."
-            : ""};
-    for (size_t i = 0; i < sizeof caveats / sizeof *caveats; i++) {
-        if (caveats[i][0]) {
-            terminal_print(terminal, STYLE_WARNING, "%s", caveats[i]);
-            terminal_newline(terminal);
-        }
+static void warn_of_no_output(Terminal *terminal, const Evidence *evidence) {
+    struct stat output;
+    if (evidence->proof->trial.file_count == 0 &&
+        fstat(fileno(evidence->reference.copies[0]), &output) == 0 && output.st_size == 0) {
+        terminal_print(
+            terminal, STYLE_WARNING,
+            "It prints nothing, so only its status was compared; --compare FILE adds a file.");
+        terminal_newline(terminal);
     }
 }
 
@@ -100,7 +90,7 @@ int print_proof(Evidence *evidence, Mining *mining) {
     }
     terminal_print(&terminal, STYLE_GOOD, " agree in every run.");
     terminal_newline(&terminal);
-    print_caveats(&terminal, evidence);
+    warn_of_no_output(&terminal, evidence);
     print_speed(&terminal, evidence);
     Findings findings;
     mining_finish(mining);

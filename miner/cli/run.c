@@ -9,7 +9,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const char HELP[] =
@@ -171,17 +170,22 @@ static char **plain_environment(void) {
 }
 
 static int run_proof(const Request *request, char **command, char **plain, CacheTotals *totals) {
-    struct stat input;
-    bool is_file = fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
+    Error error;
+    Replay *input = replay_open(command, &error);
+    if (!input) {
+        print_error(&error);
+        return EXIT_TROUBLE;
+    }
     unsetenv("OPSCOPE_TRACE");
-    return prove(
-        &(Proof){.trial = {command, request->files, request->file_count,
-                           is_file ? lseek(STDIN_FILENO, 0, SEEK_CUR) : -1},
-                 .runs = request->runs ? request->runs : DEFAULT_RUNS,
-                 .plain_environment = plain,
-                 .totals = totals,
-                 .has_folder = request->folder != NULL,
-                 .allows_rounding = is_switched_on(variable_or_empty("OPSCOPE_ROUNDING"))});
+    int status =
+        prove(&(Proof){.trial = {command, request->files, request->file_count, input},
+                       .runs = request->runs ? request->runs : DEFAULT_RUNS,
+                       .plain_environment = plain,
+                       .totals = totals,
+                       .has_folder = request->folder != NULL,
+                       .allows_rounding = is_switched_on(variable_or_empty("OPSCOPE_ROUNDING"))});
+    replay_free(input);
+    return status;
 }
 
 static int run_cached(const Request *request, char **command, const CacheTotals *totals) {

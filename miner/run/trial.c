@@ -2,6 +2,7 @@
 
 #include "miner/base/memory.h"
 #include "miner/base/units.h"
+#include "miner/run/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,14 +17,6 @@ static double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
-static FILE *new_copy(Error *error) {
-    FILE *copy = tmpfile();
-    if (!copy || fcntl(fileno(copy), F_SETFD, FD_CLOEXEC) != 0) {
-        fail(error, "cannot make a temporary file: %s", strerror(errno));
-    }
-    return copy;
 }
 
 static bool was_written(const struct stat *before, const struct stat *after) {
@@ -41,7 +34,7 @@ static bool copy_if_written(const char *path, const struct stat *before, FILE **
     if (!S_ISREG(after.st_mode)) {
         return fail(error, "cannot compare %s: it is not a regular file", path);
     }
-    if (!(*copy = new_copy(error))) {
+    if (!(*copy = scratch_file(error))) {
         return false;
     }
     int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -60,16 +53,14 @@ static bool run_quietly(const Trial *trial, bool shows_errors, TrialRun *run, Er
     if (nothing < 0) {
         return fail(error, "cannot open /dev/null: %s", strerror(errno));
     }
-    bool rereads =
-        trial->input_start >= 0 && lseek(STDIN_FILENO, trial->input_start, SEEK_SET) >= 0;
-    run->child.streams[STDIN_FILENO] = rereads ? 0 : nothing;
     run->child.streams[STDOUT_FILENO] = fileno(run->copies[0]);
     run->child.streams[STDERR_FILENO] = shows_errors ? 0 : nothing;
+    bool ran = replay_begin(trial->input, error);
     double start = now();
-    bool ran = run_child(&run->child, error);
+    ran = ran && run_child(&run->child, error);
     run->seconds = now() - start;
     close(nothing);
-    return ran;
+    return replay_end(trial->input, &run->has_waited, error) && ran;
 }
 
 bool run_trial(const Trial *trial, char *const *environment, bool shows_errors, TrialRun *run,
@@ -83,7 +74,8 @@ bool run_trial(const Trial *trial, char *const *environment, bool shows_errors, 
     }
     /* File times move in ticks of up to 10 ms. */
     usleep(trial->file_count > 0 ? 10000 : 0);
-    bool ran = (run->copies[0] = new_copy(error)) && run_quietly(trial, shows_errors, run, error);
+    bool ran =
+        (run->copies[0] = scratch_file(error)) && run_quietly(trial, shows_errors, run, error);
     for (size_t i = 0; ran && i < trial->file_count; i++) {
         ran = copy_if_written(trial->files[i], &before[i], &run->copies[i + 1], error);
     }
@@ -104,7 +96,7 @@ static uint64_t first_difference(FILE *first, FILE *second) {
     return line;
 }
 
-static void add_status(Text *text, int status) {
+void add_status(Text *text, int status) {
     text_format(text, "%s %d", WIFSIGNALED(status) ? "signal" : "exit status",
                 WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
 }

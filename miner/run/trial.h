@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "miner/run/child.h"
+#include "miner/run/replay.h"
 
 #include <stdio.h>
 
@@ -11,13 +12,14 @@ typedef struct {
     char *const *command;
     char *const *files;
     size_t file_count;
-    long input_start; /* where standard input is a file, which every run then reads; or -1 */
+    Replay *input;
 } Trial;
 
 typedef struct {
     Child child;
     double seconds;
-    FILE **copies; /* of standard output, then of each file; NULL for one that it did not write */
+    bool has_waited; /* for input, so that its seconds are not its own */
+    FILE **copies;   /* of standard output, then of each file; NULL for one that it did not write */
     size_t copy_count;
 } TrialRun;
 
@@ -28,6 +30,9 @@ bool run_trial(const Trial *trial, char *const *environment, bool shows_errors, 
 /* Says where the second first differs, as "standard output differs at line 3". False if nowhere. */
 bool trial_runs_differ(const Trial *trial, const TrialRun *first, const TrialRun *second,
                        Text *where);
+
+/* "exit status 3" or "signal 9", for a status as from waitpid. */
+void add_status(Text *text, int status);
 
 void trial_run_free(TrialRun *run);
 

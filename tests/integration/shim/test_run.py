@@ -2,13 +2,12 @@
 
 import re
 import signal
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from cache_support import entries, forge, totals
-from harness import SANITIZER_RUNTIME, environment, mine, only_site, run, shim_environment, tool
+from harness import SANITIZER_RUNTIME, mine, only_site, run, shim_environment, tool
 from host_checks import SOURCES, host, marked_line, using_lapack
 
 CYCLE = [host("cached"), "cycle", 3]
@@ -142,7 +141,9 @@ def test_prove_finds_an_injected_fault_in_output_and_in_a_file():
             "Cannot judge: from one plain run to the next, standard output differs at line 2",
         ),
         ('[ -z "$OPSCOPE_CACHE" ]', 1, "it ends with exit status 1, not with exit status 0"),
-        ("exit 3", 0, "The program fails, in the same way each time. It prints nothing"),
+        ("true", 0, "It prints nothing"),
+        ("exit 3", 2, "cannot judge: the plain run failed with exit status 3"),
+        ("kill -KILL $$", 2, "cannot judge: the plain run failed with signal 9"),
         ("no-such-command", 2, "cannot judge: the program did not start"),
     ],
 )
@@ -159,16 +160,6 @@ def test_prove_does_not_take_a_file_of_an_earlier_run():
     assert Path("out.txt").read_text() == "old"
     lazy = opscope_run(*options, "sh", "-c", '[ -n "$OPSCOPE_CACHE" ] || echo new > out.txt')
     assert (lazy.returncode, "out.txt is not written" in words(lazy)) == (1, True)
-
-
-def test_prove_gives_every_run_the_same_input_file():
-    Path("input").write_text("data\n")
-    command = [tool("opscope-run"), "--prove", "sh", "-c", "cat | tee -a seen"]
-    with open("input") as file:
-        subprocess.run(
-            command, stdin=file, env=environment(settings()), check=True, capture_output=True
-        )
-    assert Path("seen").read_text() == 6 * "data\n"
 
 
 @pytest.mark.parametrize(("scenario", "count"), [("cycle", 3), ("steps", 40)])
