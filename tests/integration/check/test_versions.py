@@ -1,5 +1,6 @@
 """The gate on LAPACK's calls, across libraries, and against baselines of earlier formats."""
 
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -76,8 +77,23 @@ def test_format_1_1_opens_and_leaves_nothing_out():
     )
 
 
-def test_formats_may_be_joined_in_either_order():
-    texts = [(FIXTURES / f"trace-{version}.csv").read_text() for version in ("1.0", "1.1")]
-    for joined in texts[0] + texts[1], texts[1] + texts[0]:
-        Path("joined.csv").write_text(joined)
-        assert mine("joined.csv")["calls"] == 28 + 7
+def test_format_1_2_opens_and_leaves_nothing_out():
+    """Ranks 0 and 2 of 3 each make one product twice, and rank 2 exits with status 3."""
+    trace, summary = FIXTURES / "trace-1.2.csv", FIXTURES / "summary-1.2.csv"
+    for fixture in trace, summary:
+        report = mine(fixture)
+        assert (report["complete"], report["calls"], report["flops"]) == (True, 4, 4 * 32)
+        assert report["sites"][0]["repeats"] == 2
+        assert report["failures"] == [{"status": 3, "signal": None, "runs": 1, "ranks": ["2"]}]
+        assert " runs=2 ranks=0|2 world_size=3 " in Path(save("again.csv", fixture)).read_text()
+    (note,) = judge(*STRICT, summary, trace)["notes"]
+    assert "as the baseline's did" in note
+    assert Path(save("again.csv", summary)).read_text() == summary.read_text()
+
+
+def test_formats_may_be_joined_in_any_order():
+    texts = [(FIXTURES / f"trace-1.{minor}.csv").read_text() for minor in range(3)]
+    for parts in permutations(texts):
+        Path("joined.csv").write_text("".join(parts))
+        report = mine("joined.csv")
+        assert (report["complete"], report["calls"]) == (True, 28 + 7 + 4)
