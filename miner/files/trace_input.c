@@ -41,6 +41,7 @@ typedef struct {
     Map processes; /* process -> ProcessEntry */
     uint64_t started, unfinished;
     bool is_cut;
+    bool awaits_exit; /* a launcher has said that it added its program's status */
     Text value;
     const Products *products; /* of the latest row's process */
     /* Of the latest process row, which a run row refers to. */
@@ -288,13 +289,23 @@ static bool read_in_process(Reader *reader, const TraceRow *row, Error *error) {
     }
 }
 
+static bool read_run(Reader *reader, const TraceRow *row, Error *error) {
+    if (detail_find(row->detail, "launcher", &reader->value)) {
+        reader->awaits_exit = true;
+    } else if (detail_find(row->detail, "status", &reader->value) ||
+               detail_find(row->detail, "signal", &reader->value)) {
+        reader->awaits_exit = false;
+    }
+    extend_run(reader->latest_start, row);
+    return read_traced_exit(row->detail, &reader->latest_run, &reader->mining->roster, error);
+}
+
 static bool read_row(Reader *reader, const TraceRow *row, Error *error) {
     if (row->kind == ROW_PROCESS) {
         return start_process(reader, row, error);
     }
     if (row->kind == ROW_RUN) {
-        extend_run(reader->latest_start, row);
-        return read_traced_exit(row->detail, &reader->latest_run, &reader->mining->roster, error);
+        return read_run(reader, row, error);
     }
     if (row->kind == ROW_GAP && row->process == 0) {
         note_gap(reader, row);
@@ -328,7 +339,7 @@ static bool read_rows(Reader *reader, Error *error) {
         status = read_batch(reader, batch, error) ? batch->status : TABLE_ERROR;
     }
     trace_feed_close(feed);
-    reader->is_cut = status == TABLE_CUT;
+    reader->is_cut = status == TABLE_CUT || (status != TABLE_ERROR && reader->awaits_exit);
     if (reader->is_cut) {
         note_cut(reader->table, reader->mining);
     }

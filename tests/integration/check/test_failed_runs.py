@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from check_support import CANNOT_JUDGE, REGRESSION, check, end_run, judge, record, save
-from harness import ROOT, mine
+from harness import ROOT, mine, program, run, tool
 from sample_inputs import render
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -31,6 +31,26 @@ def test_a_new_failure_cannot_be_judged(form, ending, cause):
     assert cause in report["problems"][0] and report["sites"] == []
     assert cause in check("--max-reusable", 50, half, status=CANNOT_JUDGE).stderr
     assert judge("--max-reusable", 50, whole)["notes"] == []
+
+
+def launch(trace, script):
+    command = [tool("opscope-record"), "-o", trace, "sh", "-c", script, program("check_work")]
+    run(command, check=False)
+    return trace
+
+
+@pytest.mark.parametrize(("ending", "cause"), [("exit 3", "status 3"), ("kill $$", "signal 15")])
+def test_a_launched_script_that_fails_between_its_steps(ending, cause):
+    whole = launch("whole.csv", '"$0" encode:5; "$0" decode:5')
+    check(whole, whole)
+    half = launch("half.csv", f'"$0" encode:5; {ending}')
+    assert cause in check(whole, half, status=CANNOT_JUDGE).stderr
+
+
+def test_no_cut_hides_the_status():
+    text = Path(launch("trace.csv", '"$0" encode:1; exit 3')).read_text()
+    for length in range(text.rindex("\nend,"), len(text)):
+        check("--max-reusable=50", "-", stdin=text[:length], status=CANNOT_JUDGE)
 
 
 def test_a_failure_after_all_the_work_is_one_too():
