@@ -2,7 +2,9 @@
 
 #include "core/content/fingerprint.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const char *const RANK_NAMES[] = {
     "OMPI_COMM_WORLD_RANK", "PMI_RANK",       "PMI_ID",    "PALS_RANKID", "ALPS_APP_PE",
@@ -35,10 +37,47 @@ static uint64_t add_to_job(uint64_t job, const char *value) {
     return value[0] ? fingerprint_bytes(job, span_of(value)) : job;
 }
 
-Launch read_launch(const char *(*variable)(const char *name)) {
+static bool has_terminal(void) {
+    int terminal = open("/dev/tty", O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+    if (terminal >= 0) {
+        close(terminal);
+    }
+    return terminal >= 0;
+}
+
+/* Slurm numbers its own steps, such as salloc's shell, from here on. Some versions print them as
+ * negative numbers or words. */
+static bool is_step_of_slurm(const char *step) {
+    return step[strspn(step, "0123456789")] || strtoull(step, NULL, 10) >= 0xfffffff0;
+}
+
+/* The shell of `srun --pty` is its task 0. A later srun's tasks inherit the port, but have no
+ * terminal. */
+static bool is_pty_shell(ReadVariable *variable) {
+    return variable("SLURM_PTY_PORT")[0] && strcmp(variable("SLURM_PROCID"), "0") == 0 &&
+           (strcmp(variable("SLURM_STEP_NUM_TASKS"), "1") == 0 || has_terminal());
+}
+
+static bool is_slurm_shell(ReadVariable *variable) {
+    return variable("SLURM_STEP_ID")[0] &&
+           (is_step_of_slurm(variable("SLURM_STEP_ID")) || is_pty_shell(variable));
+}
+
+/* Slurm's MPI plugins give a rank to a shell too. An mpirun in that shell adds a local one. */
+static bool is_rank_from_slurm(ReadVariable *variable) {
+    return (starts_with(variable("PMIX_NAMESPACE"), "slurm.") || variable("PMI_JOBID")[0]) &&
+           !variable("OMPI_COMM_WORLD_RANK")[0] && !variable("MPI_LOCALRANKID")[0];
+}
+
+Launch read_launch(ReadVariable *variable) {
     Launch launch = {0};
     for (const char *const *name = RANK_NAMES; *name; name++) {
         add_rank(launch.rank, variable(*name));
+    }
+    bool may_be_shell =
+        !launch.rank[0] || (strcmp(launch.rank, "0") == 0 && is_rank_from_slurm(variable));
+    if (may_be_shell && is_slurm_shell(variable)) {
+        return (Launch){0};
     }
     /* A batch script has SLURM_PROCID too, but only srun's tasks have a step. Another launcher's
      * ranks inherit both from its daemons. */

@@ -14,7 +14,10 @@ typedef struct {
     uint64_t job;   /* a digest that its ranks share; 0 where unknown */
 } Launch;
 
-/* `variable` gives "" for one that is unset. */
-Launch read_launch(const char *(*variable)(const char *name));
+/* Gives "" for one that is unset. */
+typedef const char *ReadVariable(const char *name);
+
+/* A batch script or an interactive shell in a Slurm allocation is no rank. May change errno. */
+Launch read_launch(ReadVariable *variable);
 
 #endif

@@ -1,9 +1,11 @@
 """Where the trace goes, and what happens when it cannot."""
 
+import fcntl
 import os
 import resource
 import socket
 import subprocess
+import termios
 from pathlib import Path
 
 import pytest
@@ -213,9 +215,39 @@ def test_each_rank_has_its_own_file(variable, setting, stem):
     assert len(report["sites"]) == 1
 
 
-def test_a_slurm_batch_script_is_not_a_rank():
-    repeat(3, env={"SLURM_PROCID": 0})
-    assert os.listdir() == ["trace.csv"]
+SALLOC = {"SLURM_STEP_ID": 4294967290}
+PTY = {"SLURM_STEP_ID": 0, "SLURM_PTY_PORT": 40000, "SLURM_STEP_NUM_TASKS": 1}
+SLURM_PMIX = {"PMIX_RANK": 0, "PMIX_NAMESPACE": "slurm.pmix.7.0"}
+SLURM_PMI2 = {"PMI_RANK": 0, "PMI_JOBID": "7.0"}
+
+
+@pytest.mark.parametrize(
+    ("variables", "name"),
+    [
+        pytest.param({}, "trace.csv", id="batch script"),
+        pytest.param(SALLOC, "trace.csv", id="salloc"),
+        pytest.param({"SLURM_STEP_ID": -6}, "trace.csv", id="salloc, signed"),
+        pytest.param(PTY, "trace.csv", id="srun --pty"),
+        pytest.param(PTY | SLURM_PMIX, "trace.csv", id="srun --pty --mpi=pmix"),
+        pytest.param(PTY | SLURM_PMI2, "trace.csv", id="srun --pty --mpi=pmi2"),
+        pytest.param(PTY | {"SLURM_PTY_PORT": None}, "trace.0.csv", id="srun -n 1"),
+        pytest.param(SALLOC | {"PMI_RANK": 0}, "trace.0.csv", id="mpirun in salloc"),
+        pytest.param(PTY | SLURM_PMI2 | {"MPI_LOCALRANKID": 0}, "trace.0.csv", id="hydra in pty"),
+    ],
+)
+def test_a_shell_in_a_slurm_allocation_is_no_rank(variables: dict[str, object], name: str) -> None:
+    repeat(3, env={"SLURM_JOB_ID": 7, "SLURM_PROCID": 0} | variables)
+    assert os.listdir() == [name]
+
+
+def test_of_a_wide_step_only_the_task_with_the_terminal_is_a_shell() -> None:
+    env = PTY | {"SLURM_PROCID": 0, "SLURM_STEP_NUM_TASKS": 4}
+    keyboard, terminal = os.openpty()
+    repeat(2, env=env, preexec_fn=lambda: fcntl.ioctl(terminal, termios.TIOCSCTTY, 0))
+    repeat(3, env=env)
+    os.close(terminal)
+    os.close(keyboard)
+    assert (mine("trace.csv")["calls"], mine("trace.0.csv")["calls"]) == (2, 3)
 
 
 def test_an_exported_run_gathers_several_programs():
