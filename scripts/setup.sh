@@ -29,8 +29,8 @@ is_installed() {
     dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -x installed >/dev/null
 }
 
-is_available() {
-    LC_ALL=C apt-cache policy "$1" | grep 'Candidate: [0-9]' >/dev/null
+offered_version() {
+    LC_ALL=C apt-cache policy "$1" | sed -n 's/^ *Candidate: \([0-9].*\)/\1/p'
 }
 
 apt_as_root() {
@@ -39,6 +39,11 @@ apt_as_root() {
         command=(sudo "${command[@]}")
     fi
     "${command[@]}" >&2
+}
+
+update_package_lists() {
+    # One unreachable third-party source fails the update, though the others are usable.
+    apt_as_root update || say "apt-get update failed; trying the package lists as they are"
 }
 
 # Installs those of these Debian packages that are missing; on other systems, lists them.
@@ -57,10 +62,9 @@ install_system_packages() {
         die "packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}"
     fi
     say "Installing with apt-get: ${missing[*]}"
-    # One unreachable third-party source fails the update, though the others are usable.
-    apt_as_root update || say "apt-get update failed; trying the package lists as they are"
+    update_package_lists
     for package in "${missing[@]}"; do
-        if is_available "$package"; then
+        if [[ -n $(offered_version "$package") ]]; then
             available+=("$package")
         else
             say "This distribution has no package $package; going on without it"
@@ -81,16 +85,16 @@ need_packages() {
     install_system_packages "${packages[@]}"
 }
 
-# Whether cached environment $1 was last made from the list $2, and still has its interpreter.
+# Whether the folder $1 of the cache was last made from $2.
 is_current() {
-    [[ (-x $cache/$1/bin/python || -x $cache/$1/bin/${1%%[0-9]*}) && -f $cache/$1/made-from && $(<"$cache/$1/made-from") == "$2" ]]
+    [[ -f $cache/$1/made-from && $(<"$cache/$1/made-from") == "$2" ]]
 }
 
-# Makes the virtual environment $1 on the interpreter $2, from packages/$1*.pip.
-need_venv() {
-    local name=$1 python=$2 requirements
-    requirements=$(entries scripts/packages/"$name"*.pip)
-    is_current "$name" "$requirements" && return
+# Makes the virtual environment $1 on the interpreter $2, from the requirements $3, one a line.
+make_venv() {
+    local name=$1 python=$2 requirements=$3
+    # Its interpreter is a link, which can outlive the one that it points to.
+    [[ -x $cache/$name/bin/python ]] && is_current "$name" "$requirements" && return
     say "Installing from PyPI into $cache/$name: ${requirements//$'\n'/ }"
     [[ -x $cache/$name/bin/pip && -x $cache/$name/bin/python ]] ||
         "$python" -m venv --clear "$cache/$name"
@@ -98,25 +102,55 @@ need_venv() {
     printf '%s\n' "$requirements" >"$cache/$name/made-from"
 }
 
+# Makes the virtual environment $1 on the interpreter $2, from packages/$1*.pip.
+need_venv() {
+    make_venv "$1" "$2" "$(entries scripts/packages/"$1"*.pip)"
+}
+
 conda_client() {
     command -v micromamba || command -v mamba || command -v conda
 }
 
+# Makes the environment $1 from the conda-forge packages $2.
+make_conda_environment() {
+    local name=$1 wanted=$2 specs
+    [[ -d $cache/$name/bin ]] && is_current "$name" "$wanted" && return
+    conda_client >/dev/null || install_system_packages micromamba
+    conda_client >/dev/null ||
+        die "this needs micromamba, mamba or conda: see https://mamba.readthedocs.io"
+    say "Installing from conda-forge into $cache/$name: $wanted"
+    read -r -a specs <<<"$wanted"
+    rm -rf "${cache:?}/$name"
+    "$(conda_client)" create --quiet --yes --prefix "$cache/$name" \
+        --override-channels --channel conda-forge "${specs[@]}"
+    printf '%s\n' "$wanted" >"$cache/$name/made-from"
+}
+
 # Makes every environment of packages/$1.envs.
 need_conda_environments() {
-    local name wanted specs
+    local name wanted
     while read -r -u 3 name wanted; do
-        is_current "$name" "$wanted" && continue
-        conda_client >/dev/null || install_system_packages micromamba
-        conda_client >/dev/null ||
-            die "this needs micromamba, mamba or conda: see https://mamba.readthedocs.io"
-        say "Installing from conda-forge into $cache/$name: $wanted"
-        read -r -a specs <<<"$wanted"
-        rm -rf "${cache:?}/$name"
-        "$(conda_client)" create --quiet --yes --prefix "$cache/$name" \
-            --override-channels --channel conda-forge "${specs[@]}"
-        printf '%s\n' "$wanted" >"$cache/$name/made-from"
+        make_conda_environment "$name" "$wanted"
     done 3< <(entries "scripts/packages/$1.envs")
+}
+
+# Unpacks the Debian package $2 into the folder $1 of the cache. Unlike installing it, this brings
+# no dependencies, and keeps the examples on systems that leave out /usr/share/doc.
+unpack_system_package() {
+    local name=$1 package=$2 folder=$cache/$1
+    has_command apt-get || die "this needs apt-get, to fetch the Debian package $package"
+    is_current "$name" "$package $(offered_version "$package")" && return
+    say "Unpacking $package into $folder"
+    rm -rf "${folder:?}"
+    mkdir -p "$folder"
+    local download=(env --chdir="$folder" apt-get -qq -o APT::Sandbox::User=root download "$package")
+    if ! "${download[@]}" 2>/dev/null; then
+        update_package_lists
+        "${download[@]}" || die "could not download the package $package"
+    fi
+    dpkg-deb --extract "$folder"/*.deb "$folder"
+    rm "$folder"/*.deb
+    printf '%s\n' "$package $(offered_version "$package")" >"$folder/made-from"
 }
 
 # Configures a preset of CMakePresets.json. .ci/run sets OPSCOPE_WERROR=ON.

@@ -1,0 +1,165 @@
+"""Puts one workload through opscope's commands, and judges it."""
+
+import json
+import re
+import statistics
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from runs import Failure, Run, in_turns, set_up, tool
+from workload import Workload
+
+SAME, UNSTEADY, FAILED = "same", "unsteady", "failed"
+
+
+@dataclass
+class Figures:
+    """A row of the table. What was not measured is None."""
+
+    name: str
+    threads: int
+    outcome: str = SAME
+    problems: list[str] = field(default_factory=list)
+    unsteady: str | None = None
+    seconds: float | None = None
+    seen_share: float | None = None
+    overhead: float | None = None
+    trace_bytes: int | None = None
+    predicted_speedup: float | None = None
+    gain: float | None = None
+    calls: int | None = None
+    verified_calls: int | None = None
+    tests: int | None = None
+    overheads: list[float] = field(default_factory=list)
+    gains: list[float] = field(default_factory=list)
+
+
+def call(name: str, *arguments: str | Path) -> str:
+    command = [tool(name), *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        words = " ".join((done.stderr or done.stdout).split())[:400]
+        raise Failure(f"{name} exited with {done.returncode}: {words}")
+    return done.stdout
+
+
+def mine(trace: Path) -> Any:
+    """The JSON report of a whole trace. It is kept beside the trace, as is the text report."""
+    if not trace.exists():
+        raise Failure("nothing was recorded")
+    text = call("opscope-mine", "--format", "json", trace)
+    trace.with_suffix(".json").write_text(text)
+    trace.with_suffix(".txt").write_text(call("opscope-mine", trace))
+    report = json.loads(text)
+    if not report["calls"]:
+        raise Failure("nothing was recorded")
+    if not report["complete"]:
+        raise Failure(f"the trace is incomplete: {' '.join(report['notes'])}")
+    return report
+
+
+class Trial:
+    def __init__(self, workload: Workload, folder: Path) -> None:
+        self.workload, self.folder = workload, folder
+        self.figures = Figures(workload.name, workload.threads)
+        self.plain_runs: list[Run] = []
+
+    def run(self, name: str, *launcher: str | Path) -> Run:
+        return Run(self.workload, self.folder, name, launcher)
+
+    def recording(self, name: str) -> Run:
+        return self.run(name, tool("opscope-record"), "-o", self.trace(name), "--")
+
+    def trace(self, name: str) -> Path:
+        return self.folder / f"{name}.csv"
+
+    def run_plain(self) -> Run:
+        run = self.run(f"plain-{len(self.plain_runs)}").alone()
+        self.plain_runs.append(run)
+        self.figures.unsteady = self.figures.unsteady or run.difference(self.plain_runs[0])
+        return run
+
+    def compare(self, run: Run, plain: Run | None = None) -> None:
+        """opscope is blamed for a difference only where plain runs agree."""
+        difference = run.difference(plain or self.plain_runs[0])
+        if difference and len(self.plain_runs) < 2:
+            self.run_plain()
+        if difference and not self.figures.unsteady:
+            raise Failure(f"the {run.name} run changed a result: {difference}")
+
+    def start(self) -> None:
+        """The first run gives the expected results, and fills the system's caches."""
+        set_up(self.workload, self.folder)
+        run = self.run_plain()
+        self.figures.seconds = run.seconds
+        if self.workload.suite:
+            self.figures.tests = sum(text.count(b"\n") for text in run.results.values())
+
+    def record(self) -> None:
+        run, figures = self.recording("recorded").alone(), self.figures
+        report = mine(self.trace("recorded"))
+        figures.calls, figures.seen_share = report["calls"], report["seen_share"]
+        figures.predicted_speedup = report["predicted_speedup"]
+        figures.trace_bytes = self.trace("recorded").stat().st_size
+        self.compare(run)
+
+    def verify(self) -> None:
+        """A served call that differs fails the run, by the status of opscope-run."""
+        run = self.run("verified", tool("opscope-run"), "--verify", "--serve-all", "--").alone()
+        counts = re.findall(r"verified ([\d,]+) call", run.errors)
+        self.figures.verified_calls = sum(int(count.replace(",", "")) for count in counts)
+        self.compare(run)
+
+    def time_recording(self, number: int) -> None:
+        plain, recorded = self.run(f"paired-{number}"), self.recording(f"recorded-{number}")
+        in_turns(plain, recorded)
+        self.figures.overheads.append(recorded.seconds / plain.seconds)
+        self.compare(recorded, plain)
+
+    def time_cache(self, number: int) -> None:
+        """In whole runs, as the cache would take a wait for its turn for the time of a call."""
+        plain = self.run_plain()
+        cached = self.run(f"cached-{number}", tool("opscope-run"), "--").alone()
+        self.figures.seconds = statistics.median(run.seconds for run in self.plain_runs[1:])
+        self.figures.gains.append(plain.seconds / cached.seconds)
+        self.compare(cached)
+
+    def gate(self) -> None:
+        """An unchanged program must pass against its own baseline."""
+        call("opscope-check", "--save", self.trace("baseline"), self.trace("recorded"))
+        call("opscope-check", self.trace("baseline"), self.trace("recorded-1"))
+
+    def attempt(self, step: Callable[..., None], *arguments: int) -> bool:
+        try:
+            step(*arguments)
+        except Failure as failure:
+            self.figures.problems.append(str(failure))
+            return False
+        return True
+
+    def take_steps(self, rounds: int) -> None:
+        if not self.attempt(self.start):
+            return
+        # Both are tried, so that a fault of recording hides none of the cache.
+        sound = [self.attempt(self.record), self.attempt(self.verify)]
+        if self.workload.suite or not all(sound):
+            return
+        for number in range(1, rounds + 1):
+            self.attempt(self.time_recording, number)
+            self.attempt(self.time_cache, number)
+        if not self.figures.problems and not self.figures.unsteady:
+            self.attempt(self.gate)
+
+
+def judge(workload: Workload, folder: Path, rounds: int) -> Figures:
+    """Runs a workload in a folder that does not exist yet, and returns its Figures."""
+    trial = Trial(workload, folder)
+    trial.take_steps(rounds)
+    figures = trial.figures
+    figures.overhead = statistics.median(figures.overheads) if figures.overheads else None
+    figures.gain = statistics.median(figures.gains) if figures.gains else None
+    figures.outcome = FAILED if figures.problems else UNSTEADY if figures.unsteady else SAME
+    return figures
