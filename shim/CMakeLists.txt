@@ -25,11 +25,14 @@ target_link_options(opscope_shim PRIVATE
 # Its own calls of dladdr reach its own, also where it is loaded after the C library.
 target_link_options(opscope_shim PRIVATE LINKER:-Bsymbolic-functions)
 
-foreach(allocator malloc calloc aligned_alloc realloc reallocarray strdup strndup free)
-    target_link_options(opscope_shim PRIVATE LINKER:--wrap=${allocator})
-endforeach()
+if(NOT OPSCOPE_SANITIZE)
+    target_compile_definitions(opscope_shim PRIVATE OPSCOPE_WRAPS_MALLOC)
+    foreach(allocator malloc calloc aligned_alloc realloc reallocarray strdup strndup free)
+        target_link_options(opscope_shim PRIVATE LINKER:--wrap=${allocator})
+    endforeach()
+endif()
 # Calls reach the wrappers only in the final link.
-set_source_files_properties(host/heap.c PROPERTIES COMPILE_OPTIONS -fno-lto)
+set_source_files_properties(host/malloc_wrappers.c host/heap.c PROPERTIES COMPILE_OPTIONS -fno-lto)
 
 # The usual path crosses a dozen files.
 include(CheckIPOSupported)

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 bool fail(Error *error, const char *format, ...) {
     va_list arguments;
@@ -18,4 +19,13 @@ bool fail_at(Error *error, const char *file, uint64_t line) {
         return fail(error, "%s: %s", file, cause.message);
     }
     return fail(error, "%s:%" PRIu64 ": %s", file, line, cause.message);
+}
+
+const char *cause_of(int error_number) {
+#if __GLIBC_PREREQ(2, 32)
+    const char *cause = strerrordesc_np(error_number);
+    return cause ? cause : "unknown error";
+#else
+    return strerror(error_number);
+#endif
 }

@@ -15,4 +15,7 @@ bool fail(Error *error, const char *format, ...) __attribute__((format(printf, 2
 /* Puts "FILE:LINE: " before the message, or "FILE: " for line 0. Always false. */
 bool fail_at(Error *error, const char *file, uint64_t line);
 
+/* strerror without translation, which allocates and is not safe in a signal handler. */
+const char *cause_of(int error_number);
+
 #endif

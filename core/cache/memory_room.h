@@ -6,9 +6,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Each size is UINT64_MAX where nothing says. */
 typedef struct {
-    uint64_t bytes; /* UINT64_MAX where nothing says */
-    bool is_short;  /* under some limit, less than an eighth is left */
+    uint64_t bytes;
+    uint64_t spare;   /* what is left now */
+    uint64_t to_keep; /* what the shim may hold between calls */
+    bool is_short;    /* under some limit, less than an eighth is left */
 } MemoryRoom;
 
 /* Reads /proc and /sys below `root`, which is "" outside tests. */

@@ -1,5 +1,7 @@
 #include "core/cache/private_folder.h"
 
+#include "core/base/error.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
@@ -27,7 +29,7 @@ int open_private_folder(const char *path, const char **cause) {
     }
     struct stat status;
     if (folder < 0 || fstat(folder, &status) != 0) {
-        *cause = strerror(errno);
+        *cause = cause_of(errno);
     } else if (status.st_uid != geteuid()) {
         *cause = "it belongs to another user";
     } else if (status.st_mode & (S_IWGRP | S_IWOTH)) {

@@ -51,7 +51,9 @@ typedef struct {
     Method method;
     uint64_t factoring_flops; /* the part that depends on lhs alone, where there is a method */
     const void *info;         /* where a Fortran routine reports an invalid call; or NULL */
-    bool depends_on_result;   /* for its FLOPs and written operands, which are bounds until then */
+    /* 0, or how many operands come before those that depend on a size which the call finds. Until
+     * it has returned, those and the FLOPs are bounds. */
+    size_t settled_count;
     size_t operand_count;
     /* The first three are indexed by Role. rhs has no lines where the routine takes none. */
     Operand operands[MOST_OPERANDS];

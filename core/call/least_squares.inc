@@ -1,4 +1,5 @@
-/* Rows of the routine table: QR and least squares. */
+/* Rows of the routine table: QR and least squares. Their transpositions are plain flags, since
+ * LAPACK takes T for real numbers here and refuses C. */
 ROUTINE(GEQRF, SDCZ(geqrf), LAPACK,
         SIZE(m) SIZE(n) STRIDED(a) ARRAY(tau) SIZED_WORK(ELEMENTS) INFO,
         READS(matrix(a, m, n)) NO_RHS WRITES(matrix(a, m, n)) WRITES(vector(tau, least(m, n)))
@@ -20,7 +21,7 @@ ROUTINE(ORGQR, TWINS(orgqr, ungqr), LAPACK,
         (m, k, n), form_q_cost(m, n, k))
 
 ROUTINE(ORMQR, TWINS(ormqr, unmqr), LAPACK,
-        SIDE TRANS(trans, "NTC") SIZE(m) SIZE(n) SIZE(k) STRIDED(a) ARRAY(tau) STRIDED(c)
+        SIDE FLAG(trans, "NTC") SIZE(m) SIZE(n) SIZE(k) STRIDED(a) ARRAY(tau) STRIDED(c)
         SIZED_WORK(ELEMENTS) INFO,
         LET(order, side == 'L' ? m : n) REQUIRES(k <= order)
         READS(reflectors(a, order, k)) READS(matrix(c, m, n)) WRITES(matrix(c, m, n))
@@ -29,7 +30,7 @@ ROUTINE(ORMQR, TWINS(ormqr, unmqr), LAPACK,
 
 /* A wide matrix gets an LQ factorization, which is the QR of its transpose. */
 ROUTINE(GELS, SDCZ(gels), LAPACK,
-        TRANS(trans, "NTC") SIZE(m) SIZE(n) SIZE(nrhs) STRIDED(a) STRIDED(b)
+        FLAG(trans, "NTC") SIZE(m) SIZE(n) SIZE(nrhs) STRIDED(a) STRIDED(b)
         SIZED_WORK(ELEMENTS) INFO,
         READS(matrix(a, m, n)) READS(matrix(b, trans == 'N' ? m : n, nrhs))
         WRITES(matrix(b, most(m, n), nrhs)) WRITES(matrix(a, m, n))
@@ -63,7 +64,8 @@ ROUTINE(QRLS, D(qrls), R,
         ARRAY(x) SIZE(n) SIZE(p) ARRAY(y) SIZE(ny) REAL_IF(true) ARRAY(b) ARRAY(rsd) ARRAY(qty)
         ARRAY(rank) ARRAY(jpvt) ARRAY(qraux) WORK,
         READS(packed(x, n, p)) READS(packed(y, n, ny)) WRITES(packed(b, p, ny))
-        WRITES(packed(rsd, n, ny)) WRITES(packed(qty, n, ny)) WRITES(packed(x, n, p))
-        WRITES(vector(qraux, p)) READS(integers(jpvt, p)) WRITES(integers(jpvt, p))
-        WRITES(integers(rank, 1)) FACTORS(LINPACK_QR, qr_cost(n, p)),
+        WRITES(packed(rsd, n, ny)) WRITES(packed(x, n, p)) WRITES(vector(qraux, p))
+        READS(integers(jpvt, p)) WRITES(integers(jpvt, p)) WRITES(integers(rank, 1))
+        FOUND(columns, rank, p) WRITES_IF(columns > 0, packed(qty, n, ny))
+        FACTORS(LINPACK_QR, qr_cost(n, p)),
         (n, p, ny), both(qr_cost(n, p), qr_solve_cost(n, p, ny)))

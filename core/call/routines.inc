@@ -24,12 +24,12 @@
  * Operands, as regions of region.h. The first two are lhs and rhs, and the third is a result. The
  * read part and the written part of one array are two operands, since they can differ.
  *   READS  WRITES  WRITES_IF(condition, region)
- *   SPOILS                                    overwrites it with nothing of use
+ *   SPOILS  SPOILS_IF(condition, region)      may overwrite any of it with nothing of use
  *   NO_RHS
  *   ADDS_TO                                   WRITES where beta is 0, and otherwise reads it too
  *   READS_ON(side, square, other)             two factors, with the first on that side
  *   LET(name, value)                          a size that follows from others
- *   FOUND(name, array, most)                  a size that the call itself gives
+ *   FOUND(name, array, most)                  a size that the call gives, for the operands after it
  *   REQUIRES(condition)                       or else the call is invalid
  *   HIDDEN_INPUT_IF(condition)                something that cannot be hashed changes the result
  *   FACTORS(method, cost)                     lhs is factored, at this part of the cost

@@ -9,17 +9,19 @@
 WHOLE_SPECTRUM(SYEV, TWINS(syev, heev), SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK))
 WHOLE_SPECTRUM(SYEVD, TWINS(syevd, heevd), THREE_WORKS)
 
+/* Bisection works in all of w. At n = 1, libraries differ in what they write beyond the count. */
 ROUTINE(SYEVR, TWINS(syevr, heevr), LAPACK,
         FLAG(jobz, "NV") FLAG(range, "AVI") UPLO SIZE(n) STRIDED(a)
         REAL_IF(range == 'V') REAL_IF(range == 'V')
         INTEGER_IF(range == 'I', il) INTEGER_IF(range == 'I', iu) REAL_IF(true)
         ARRAY(count) ARRAY(w) STRIDED(z) ARRAY(isuppz) THREE_WORKS INFO,
         REQUIRES(range != 'I' || (1 <= il && il <= iu && iu <= n))
-        FOUND(m, count, range == 'I' ? iu - il + 1 : n) LET(vectors, jobz == 'V' ? m : 0)
         READS(triangle(a, n, uplo, FILL_HERMITIAN)) NO_RHS WRITES(integers(count, 1))
+        SPOILS(triangular(a, n, uplo, 'N')) SPOILS_IF(range != 'A', reals(w, n))
+        HIDDEN_INPUT_IF(n == 1 && range == 'V')
+        FOUND(m, count, range == 'I' ? iu - il + 1 : n) LET(vectors, jobz == 'V' ? m : 0)
         WRITES_IF(m > 0, reals(w, m)) WRITES_IF(vectors > 0, matrix(z, n, m))
-        WRITES_IF(vectors == n && range != 'V', integers(isuppz, 2 * m))
-        SPOILS(triangular(a, n, uplo, 'N')),
+        WRITES_IF(vectors == n && range != 'V', integers(isuppz, 2 * m)),
         (n, n, 0), symmetric_eigen_cost(n, vectors))
 
 ROUTINE(SYGVD, TWINS(sygvd, hegvd), LAPACK,

@@ -16,7 +16,7 @@ static inline void start_call(Call *call, Routine routine) {
     call->has_hidden_input = false;
     call->method = METHOD_NONE;
     call->info = NULL;
-    call->depends_on_result = false;
+    call->settled_count = 0;
     call->operand_count = 0;
     call->work_count = 0;
 }
@@ -59,7 +59,7 @@ static inline void add_setting_if(Call *call, bool used, uint64_t bits) {
 
 /* `most` until the call has returned. */
 static inline int64_t size_found(Call *call, const Reader *reader, Array size, int64_t most) {
-    call->depends_on_result = true;
+    call->settled_count = call->operand_count;
     return reader->has_returned && size.data ? least(load_integer(size.data, reader->dialect), most)
                                              : most;
 }
@@ -119,6 +119,10 @@ static inline bool finish_call(Call *call, const Reader *reader, Shape shape, Co
         WRITES(region)                                                                             \
     }
 #define SPOILS(region) REQUIRES(add_operand(call, &reader, ACCESS_WORK, region))
+#define SPOILS_IF(condition, region)                                                               \
+    if (condition) {                                                                               \
+        SPOILS(region)                                                                             \
+    }
 #define NO_RHS call->operands[call->operand_count++] = (Operand){0};
 #define FOUND(name, array, most) LET(name, size_found(call, &reader, array, most))
 #define HIDDEN_INPUT_IF(condition) call->has_hidden_input |= (condition);
@@ -193,7 +197,7 @@ bool describe_outcome(Spelling spelling, Dialect dialect, const Arguments *argum
     if (info && load_integer(info, (Dialect){.width = WIDTH_32}) < 0) {
         return false;
     }
-    if (!call->depends_on_result) {
+    if (call->settled_count == 0) {
         return true;
     }
     Reader reader = reader_of(spelling, dialect, arguments);

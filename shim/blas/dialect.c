@@ -1,39 +1,70 @@
 #include "shim/blas/dialect.h"
 
-#include "shim/host/modules.h"
+#include "shim/blas/vendors.h"
 
-static void *sibling(Spelling spelling, const Module *library, const char *plain_name) {
-    return library ? module_symbol(library, renamed_like(spelling, plain_name).text) : NULL;
+/* A library that reads 32 bits of this sees a count of 2, and one that reads 64 a negative one. */
+static const int64_t COUNT = -((int64_t)1 << 32) + 2;
+static const int64_t STEP = 1;
+
+static const void *sibling(const Scope *scope, Spelling spelling, const char *plain_name) {
+    return scope_symbol(scope, renamed_like(spelling, plain_name).text);
 }
 
-/* Asks isamax which of the values 1 and 2 is larger, with the count 0xffffffff00000002. A library
- * that reads 32 bits sees a count of 2, and names the second value. One that reads 64 sees a
- * negative count, and answers 0. With any other answer, or no isamax, the width is unknown. */
-static IntegerWidth probe_width(Spelling spelling, const Module *library) {
-    const int64_t count = -((int64_t)1 << 32) + 2;
-    const int64_t step = 1;
-    const float values[] = {1, 2};
-    int32_t (*by_reference)(const int64_t *, const float *, const int64_t *);
-    int32_t (*by_value)(int64_t, const float *, int64_t);
-    bool is_cblas =
-        spelling.convention == CONVENTION_CBLAS || spelling.convention == CONVENTION_CBLAS_BATCH;
-    int32_t answer = -1;
-    int32_t second = 2;
-    if (is_cblas && bind_function(&by_value, sibling(spelling, library, "cblas_isamax"))) {
-        answer = by_value(count, values, step);
-        second = 1; /* CBLAS counts from 0 */
-    } else if (bind_function(&by_reference, sibling(spelling, library, "isamax_"))) {
-        answer = by_reference(&count, values, &step);
-    }
-    if (answer == second) {
+static IntegerWidth width_from(int32_t answer, int32_t for_two) {
+    if (answer == for_two) {
         return WIDTH_32;
     }
     return answer == 0 ? WIDTH_64 : WIDTH_UNKNOWN;
 }
 
+/* Asks isamax which of two values is larger or, where there is none, has scopy copy them. */
+static IntegerWidth probe_width(const Scope *scope, Spelling spelling) {
+    const float values[] = {1, 2};
+    float copies[] = {0, 0};
+    int32_t (*by_value)(int64_t, const float *, int64_t);
+    int32_t (*by_reference)(const int64_t *, const float *, const int64_t *);
+    void (*copy)(const int64_t *, const float *, const int64_t *, float *, const int64_t *);
+    bool is_cblas =
+        spelling.convention == CONVENTION_CBLAS || spelling.convention == CONVENTION_CBLAS_BATCH;
+    if (is_cblas && bind_function(&by_value, sibling(scope, spelling, "cblas_isamax"))) {
+        return width_from(by_value(COUNT, values, STEP), 1); /* CBLAS counts from 0 */
+    }
+    if (bind_function(&by_reference, sibling(scope, spelling, "isamax_"))) {
+        return width_from(by_reference(&COUNT, values, &STEP), 2);
+    }
+    if (bind_function(&copy, sibling(scope, spelling, "scopy_"))) {
+        copy(&COUNT, values, &STEP, copies, &STEP);
+        return width_from((int32_t)copies[1], 2);
+    }
+    return WIDTH_UNKNOWN;
+}
+
+/* The first in the scope that counts its threads is the one that computes. */
+static const Vendor *main_vendor(const Scope *scope, const Module **module) {
+    for (size_t i = 0; i < scope->count; i++) {
+        *module = scope->items[i];
+        for (const Vendor *vendor = NULL; (vendor = next_vendor_of(*module, vendor));) {
+            if (vendor->thread_count) {
+                return vendor;
+            }
+        }
+    }
+    return NULL;
+}
+
 Dialect probe_dialect(Spelling spelling, const void *function) {
-    const Module *library = module_at(function);
-    return (Dialect){.width =
-                         spelling_is_wide(spelling) ? WIDTH_64 : probe_width(spelling, library),
-                     .allows_conjugate_only = sibling(spelling, library, "openblas_get_config")};
+    Scope scope = {0};
+    scope_add(&scope, module_at(function));
+    const Module *module;
+    const Vendor *vendor = main_vendor(&scope, &module);
+    return (Dialect){.width = spelling_is_wide(spelling) ? WIDTH_64 : probe_width(&scope, spelling),
+                     .allows_conjugate_only = vendor && vendor->allows_conjugate_only};
+}
+
+const void *find_thread_count(const void *function) {
+    Scope scope = {0};
+    scope_add(&scope, module_at(function));
+    const Module *module;
+    const Vendor *vendor = main_vendor(&scope, &module);
+    return vendor ? vendor_function(module, vendor->thread_count) : NULL;
 }

@@ -14,7 +14,10 @@ typedef struct {
 } Dialect;
 
 /* Asks the library that has this function, so not before the host itself calls it: its constructor
- * must have run. Calls the loader. */
+ * must have run. The caller is on a slow path, as for the next. */
 Dialect probe_dialect(Spelling spelling, const void *function);
+
+/* The function that tells how many threads this one uses, or NULL. */
+const void *find_thread_count(const void *function);
 
 #endif

@@ -50,14 +50,50 @@ Spelling solver_spelling(Spelling driver) {
     return driver;
 }
 
+/* The operand of a single adjacent column is one line, whatever the layout. */
+static int64_t rhs_stride(const Call *call) {
+    const Operand *rhs = &call->operands[ROLE_RHS];
+    return call->flags.layout == 'R' && !rhs->by_rows ? 1 : rhs->stride;
+}
+
+bool invoke_driver(Spelling driver, const void *function, const Call *call) {
+    const int64_t n = (int64_t)call->shape.m;
+    const int64_t count = (int64_t)call->shape.n;
+    const int layout = call->flags.layout == 'R' ? BY_ROWS : BY_COLUMNS;
+    const int64_t a_stride = call->operands[ROLE_LHS].stride;
+    const int64_t stride = rhs_stride(call);
+    const char uplo = call->flags.letters[0];
+    In a = call->operands[ROLE_LHS].data;
+    In b = call->operands[ROLE_RHS].data;
+    In pivots = call->operands[call->operand_count - 1].data;
+    int64_t info = 0;
+    if (driver.convention == CONVENTION_FORTRAN && driver.family == FAMILY_GESV) {
+        void (*gesv)(In, In, In, In, In, In, In, int64_t *);
+        bind_function(&gesv, function);
+        gesv(&n, &count, a, &a_stride, pivots, b, &stride, &info);
+    } else if (driver.convention == CONVENTION_FORTRAN) {
+        void (*posv)(In, In, In, In, In, In, In, int64_t *, size_t);
+        bind_function(&posv, function);
+        posv(&uplo, &n, &count, a, &a_stride, b, &stride, &info, 1);
+    } else if (driver.family == FAMILY_GESV) {
+        int (*gesv)(int, int64_t, int64_t, In, int64_t, In, In, int64_t);
+        bind_function(&gesv, function);
+        info = gesv(layout, n, count, a, a_stride, pivots, b, stride);
+    } else {
+        int (*posv)(int, char, int64_t, int64_t, In, int64_t, In, int64_t);
+        bind_function(&posv, function);
+        info = posv(layout, uplo, n, count, a, a_stride, b, stride);
+    }
+    return info == 0;
+}
+
 bool invoke_solver(Spelling driver, const void *function, const Call *call, const void *factors,
                    const void *pivots) {
     const Operand *rhs = &call->operands[ROLE_RHS];
     const int64_t n = (int64_t)call->shape.m;
     const int64_t count = (int64_t)call->shape.n;
     const int layout = call->flags.layout == 'R' ? BY_ROWS : BY_COLUMNS;
-    /* The operand of a single adjacent column is one line, whatever the layout. */
-    const int64_t stride = layout == BY_ROWS && !rhs->by_rows ? 1 : rhs->stride;
+    const int64_t stride = rhs_stride(call);
     const char uplo = call->flags.letters[0];
     void *b = (void *)rhs->data;
     int64_t info = 0;

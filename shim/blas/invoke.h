@@ -19,6 +19,10 @@ typedef struct {
 /* `function` is a gemm of this spelling, but not a batch. */
 void invoke_gemm(Spelling spelling, const void *function, const OwnProduct *product);
 
+/* Makes a gesv or posv call on what its arrays hold now, and leaves its `info` alone. False where
+ * it reports an error. */
+bool invoke_driver(Spelling driver, const void *function, const Call *call);
+
 /* The routine that solves with what gesv or posv leaves of its matrix. */
 Spelling solver_spelling(Spelling driver);
 

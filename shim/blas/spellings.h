@@ -34,7 +34,7 @@ typedef struct {
 } Spellings;
 
 typedef struct {
-    char text[40];
+    char text[48];
 } SymbolName;
 
 /* The first call builds the list, and must be the only one under way. Allocates nothing. */

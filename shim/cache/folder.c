@@ -16,7 +16,7 @@
 #include <xxhash.h>
 
 /* Change the last digit with the layout of a file or a block, or with what goes into a key. */
-static const char FORMAT[24] = "opscope 1 " OPSCOPE_VERSION;
+static const char FORMAT[24] = "opscope 2 " OPSCOPE_VERSION;
 
 /* A file is this, then the block. */
 typedef struct {

@@ -46,6 +46,12 @@ static bool scans_inputs(const Keys *keys) {
     return keys->request->spelling.convention == CONVENTION_LAPACKE;
 }
 
+/* What a call may or may not overwrite comes out as it went in. A spoiled lhs is hashed as that. */
+static bool may_show_through(const Operand *operands, size_t index) {
+    return operands[index].access == ACCESS_WORK && operands[index].lines > 0 &&
+           operands[index].data != operands[ROLE_LHS].data;
+}
+
 static bool is_input(const Keys *keys, size_t index, size_t left_out) {
     const Operand *operands = keys->request->call->operands;
     bool is_scanned = false;
@@ -53,7 +59,8 @@ static bool is_input(const Keys *keys, size_t index, size_t left_out) {
         is_scanned |= role != left_out && operands[role].lines > 0 &&
                       operands[role].data == operands[index].data;
     }
-    return index != left_out && (is_scanned || operands[index].access & ACCESS_READ);
+    return index != left_out && (is_scanned || operands[index].access & ACCESS_READ ||
+                                 may_show_through(operands, index));
 }
 
 /* A Hermitian diagonal's imaginary parts stay in the output of a factorization that fails. */
@@ -84,7 +91,7 @@ static WideDigest digest_of(Keys *keys, size_t index) {
 
 /* SSE kernels treat the elements before a 16-byte boundary apart. */
 static uint64_t alignment_of(const Keys *keys, const void *address) {
-    return (uintptr_t)address % (keys->setup->minds_alignment ? 64 : 16);
+    return (uintptr_t)address % (keys->setup->library.minds_alignment ? 64 : 16);
 }
 
 static void start_key(const Keys *keys, uint64_t kind, Words *words) {

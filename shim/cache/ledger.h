@@ -30,7 +30,8 @@ typedef struct {
     uint64_t ns_per_kiloflop; /* 0 until a call has been timed */
     uint64_t calls;
     Account whole, factors, lines;
-    Role varying; /* the factor whose lines to try, where both look as familiar */
+    uint64_t solves_otherwise; /* the sizes and threads at which factors last failed their check */
+    Role varying;              /* the factor whose lines to try, where both look as familiar */
 } Ledger;
 
 enum { LEDGER_COUNT = 256 };

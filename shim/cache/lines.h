@@ -6,8 +6,14 @@
 #include "shim/cache/keys.h"
 #include "shim/cache/line_plan.h"
 
-/* Writes the product, and counts the lines that were not multiplied. False, with nothing written,
- * where memory is short. */
-bool lines_serve(Keys *keys, const LinePlan *plan, Effects *effects, uint64_t *skipped);
+typedef struct {
+    bool is_written;  /* false where too few lines are known, or memory is short */
+    bool is_misled;   /* the plan's probes promised more */
+    uint64_t skipped; /* lines that were not multiplied */
+    uint64_t multiplying_ns;
+    Effects effects;
+} LineOutcome;
+
+LineOutcome lines_serve(Keys *keys, const LinePlan *plan);
 
 #endif

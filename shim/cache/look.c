@@ -22,7 +22,7 @@ void look_plan(Look *look, Account *account, Stakes stakes, uint64_t probe) {
 static bool may_be_filed(const Look *look, const Setup *setup) {
     Stakes generous = look->stakes;
     generous.saved_ns *= 2;
-    return setup->is_shareable && stakes_merit_file(generous);
+    return setup->library.is_shareable && stakes_merit_file(generous);
 }
 
 static Result *fetch_from_folder(const Look *look) {
@@ -55,7 +55,7 @@ void look_up(Look *look, WideDigest key, const Setup *setup) {
 }
 
 static bool is_for_folder(const Look *look, const Setup *setup) {
-    return setup->is_shareable && stakes_merit_file(look->stakes);
+    return setup->library.is_shareable && stakes_merit_file(look->stakes);
 }
 
 Result *look_copy_result(Look *look, const Outputs *outputs, uint64_t ns, const Setup *setup) {

@@ -30,20 +30,33 @@ static bool is_covered(const Outputs *outputs, const Operand *spoiled) {
     return false;
 }
 
-void outputs_list(const Request *request, Outputs *outputs) {
+static void list_operands(const Request *request, size_t count, Outputs *outputs) {
     const Call *call = request->call;
     outputs->count = outputs->bytes = 0;
     add_bytes(outputs, call->info,
               request->dialect.width == WIDTH_64 ? sizeof(int64_t) : sizeof(int32_t));
-    for (const Operand *operand = &call->operands[ROLE_OUT];
-         operand < call->operands + call->operand_count; operand++) {
+    for (const Operand *operand = &call->operands[ROLE_OUT]; operand < call->operands + count;
+         operand++) {
         if (operand->access & ACCESS_WRITTEN ||
             (operand->access == ACCESS_WORK && !is_covered(outputs, operand))) {
             outputs_add(outputs, operand);
         }
     }
+}
+
+void outputs_list(const Request *request, Outputs *outputs) {
+    const Call *call = request->call;
+    list_operands(request, call->operand_count, outputs);
     for (size_t i = 0; i < call->work_count; i++) {
         add_bytes(outputs, call->work[i].data, call->work[i].reported_bytes);
+    }
+}
+
+void outputs_list_settled(const Request *request, Outputs *outputs) {
+    if (request->call->settled_count > 0) {
+        list_operands(request, request->call->settled_count, outputs);
+    } else {
+        outputs_list(request, outputs);
     }
 }
 

@@ -14,6 +14,9 @@ typedef struct {
 /* `info` comes first, then the operands in order, then the first elements of work spaces. */
 void outputs_list(const Request *request, Outputs *outputs);
 
+/* The first of those, whose sizes are known before the call. */
+void outputs_list_settled(const Request *request, Outputs *outputs);
+
 /* To one that starts with `count` and `bytes` of 0. */
 void outputs_add(Outputs *outputs, const Operand *operand);
 

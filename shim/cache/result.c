@@ -1,16 +1,17 @@
 #include "shim/cache/result.h"
 
+#include "shim/host/heap.h"
 #include "shim/host/slow_path.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
 
-/* Large ones stay out of the host's heap, so that dropping them gives the memory back. */
-enum { MAPPED_BYTES = 64 << 10, HUGE_PAGE = 2 << 20, PAGE = 4096, HEAP_OVERHEAD = 32 };
+/* Large ones have pages of their own, which take no more than they need. */
+enum { MAPPED_BYTES = 64 << 10, HUGE_PAGE = 2 << 20, PAGE = 4096 };
 
 uint64_t result_footprint(uint64_t bytes) {
     uint64_t size = sizeof(Result) + bytes;
-    return bytes < MAPPED_BYTES ? size + HEAP_OVERHEAD : (size + PAGE - 1) / PAGE * PAGE;
+    return bytes < MAPPED_BYTES ? heap_footprint(size) : (size + PAGE - 1) / PAGE * PAGE;
 }
 
 /* A fault for each page would cost several times as much as the copy. */

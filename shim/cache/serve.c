@@ -1,7 +1,6 @@
 #include "shim/cache/serve.h"
 
 #include "core/base/mix.h"
-#include "core/cache/costs.h"
 #include "shim/cache/factors.h"
 #include "shim/cache/lines.h"
 #include "shim/cache/scratch.h"
@@ -73,7 +72,7 @@ static bool serve_whole(const Request *request, Attempt *attempt) {
 
 static bool serve_by_factors(const Request *request, Attempt *attempt) {
     if (!is_found(&attempt->factors) ||
-        !factors_serve(request, attempt->keys.setup, &attempt->factors, &attempt->effects)) {
+        !factors_serve(request, attempt->keys.setup, attempt->factors.found, &attempt->effects)) {
         return false;
     }
     attempt->is_served = attempt->is_in_part = true;
@@ -83,26 +82,28 @@ static bool serve_by_factors(const Request *request, Attempt *attempt) {
 }
 
 static bool serve_by_lines(const Request *request, Attempt *attempt) {
-    const LinePlan *plan = &attempt->lines;
-    uint64_t skipped;
-    bool was_timed = request->ledger->ns_per_kiloflop > 0;
-    if (!plan->is_on || !lines_serve(&attempt->keys, plan, &attempt->effects, &skipped)) {
+    LinePlan *plan = &attempt->lines;
+    if (!plan->is_on) {
         return false;
     }
     Ledger *ledger = request->ledger;
+    bool was_timed = ledger->ns_per_kiloflop > 0;
+    LineOutcome outcome = lines_serve(&attempt->keys, plan);
+    uint64_t spent_ns = clock_ns() - attempt->start;
     bool was_followed_up = sightings_note(scramble(plan->probe)) > 0 && was_timed;
-    attempt->is_served = attempt->is_in_part = skipped > 0;
+    plan->is_on = outcome.is_written;
+    attempt->effects = outcome.effects;
+    attempt->is_served = attempt->is_in_part = outcome.is_written && outcome.skipped > 0;
     attempt->plain_ns = ledger_expected_ns(ledger, request->call);
-    if (skipped > 0) {
+    if (attempt->is_served) {
         ledger->varying = plan->varying;
-        account_note_hit(&ledger->lines, attempt->plain_ns, clock_ns() - attempt->start);
+        account_note_hit(&ledger->lines, attempt->plain_ns, spent_ns);
     } else {
         ledger->varying = was_followed_up ? other_factor(plan->varying) : plan->varying;
-        account_note_miss(&ledger->lines,
-                          keeping_ns(plan->stakes.input_bytes, plan->stakes.output_bytes),
-                          was_followed_up ? MISS_LETDOWN : MISS_EXPECTED);
+        account_note_miss(&ledger->lines, spent_ns - outcome.multiplying_ns,
+                          was_followed_up || outcome.is_misled ? MISS_LETDOWN : MISS_EXPECTED);
     }
-    return true;
+    return outcome.is_written;
 }
 
 static bool serve(const Request *request, Attempt *attempt) {
@@ -135,21 +136,32 @@ static bool wants_factors(const Attempt *attempt) {
            !has_returned(&attempt->whole);
 }
 
+/* Making the factors is most of the call, and solving with them the rest. */
+static bool compute_by_factors(const Request *request, Attempt *attempt) {
+    uint64_t start = clock_ns();
+    Result *factors =
+        wants_factors(attempt) ? factors_make(&attempt->keys, &attempt->factors) : NULL;
+    if (!factors) {
+        return false;
+    }
+    bool is_computed = !settings.cache.verifies &&
+                       factors_serve(request, attempt->keys.setup, factors, &attempt->effects);
+    attempt->real_ns = clock_ns() - start;
+    look_keep(&attempt->factors, factors, attempt->keys.setup);
+    return is_computed;
+}
+
 static void compute_and_keep(const Request *request, Attempt *attempt) {
-    const Setup *setup = attempt->keys.setup;
-    char *rhs = wants_factors(attempt) ? factors_copy_rhs(request) : NULL;
-    compute(request, attempt);
+    if (!compute_by_factors(request, attempt)) {
+        compute(request, attempt);
+    }
     if (finish_description(request, attempt)) {
         ledger_note_time(request->ledger, request->call, attempt->real_ns);
         if (attempt->whole.reason != REASON_NONE) {
-            whole_keep(request, setup, &attempt->whole, attempt->effects, attempt->real_ns);
-        }
-        if (rhs && outcome_of(request, attempt->effects) == 0) {
-            factors_keep(request, setup, &attempt->factors, rhs, attempt->effects,
-                         attempt->real_ns);
+            whole_keep(request, attempt->keys.setup, &attempt->whole, attempt->effects,
+                       attempt->real_ns);
         }
     }
-    scratch_free(rhs);
 }
 
 static void look_and_answer(const Request *request, Attempt *attempt) {
@@ -213,7 +225,8 @@ __attribute__((noinline)) static Answer attempt_call(const Request *request, Att
     }
     FloatFlags host_flags = float_flags_take();
     attempt->start = clock_ns();
-    attempt->keys = (Keys){.request = request, .setup = setup, .conditions = setup_read(setup)};
+    attempt->keys =
+        (Keys){.request = request, .setup = setup, .conditions = library_state(&setup->library)};
     attempt->real_ns = 0;
     attempt->is_served = attempt->is_in_part = false;
     look_and_answer(request, attempt);

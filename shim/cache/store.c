@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { FIRST_BUCKETS = 256, DEFAULT_ONE_IN = 8, CHECKED_ONE_IN = 64, MOST_SPARED = 8 };
+enum { FIRST_BUCKETS = 256, BUFFER_ONE_IN = 8, CHECKED_ONE_IN = 64, MOST_SPARED = 8 };
 static const uint64_t MOST_BY_DEFAULT = (uint64_t)4 << 30;
 static const uint64_t CHECK_EVERY_NS = 250 * (uint64_t)NS_PER_MS;
 
@@ -74,10 +74,9 @@ static void check_memory(uint64_t more) {
     }
     SlowPath slow_path = slow_path_enter();
     MemoryRoom room = memory_room("");
-    uint64_t usual = room.bytes / DEFAULT_ONE_IN;
-    usual = usual < MOST_BY_DEFAULT ? usual : MOST_BY_DEFAULT;
+    uint64_t usual = room.to_keep < MOST_BY_DEFAULT ? room.to_keep : MOST_BY_DEFAULT;
     store.cap = room.is_short ? 0 : (settings.cache.bytes ? settings.cache.bytes : usual);
-    store.buffer_cap = room.bytes / DEFAULT_ONE_IN / 2;
+    store.buffer_cap = room.spare / BUFFER_ONE_IN;
     store.unchecked_room = room.is_short ? UINT64_MAX : room.bytes / CHECKED_ONE_IN;
     store.check_at = coarse_clock_ns() + CHECK_EVERY_NS;
     while (store.bytes > store.cap) {
@@ -168,8 +167,9 @@ bool store_allows_buffer(uint64_t bytes) {
     if (!take_lock()) {
         return false;
     }
-    check_memory(0);
+    check_memory(bytes);
     bool allows = store.cap > 0 && bytes <= store.buffer_cap;
+    totals_note_bytes(allows ? store.bytes + bytes : 0);
     lock_release(&lock);
     return allows;
 }

@@ -16,7 +16,7 @@ bool store_make_room(const Facts *facts, uint64_t distance);
 /* Becomes a holder too, if there is still room. */
 void store_add(Result *result);
 
-/* Whether a buffer of this size may be had for the length of a call. */
+/* Whether a buffer of this size may be had for the length of a call. It counts as used. */
 bool store_allows_buffer(uint64_t bytes);
 
 void store_after_fork(void);

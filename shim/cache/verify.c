@@ -11,15 +11,8 @@
 enum { MOST_REPORTED = 5 };
 
 bool verify_start(Verification *verification, const Request *request) {
-    Outputs all;
-    outputs_list(request, &all);
     *verification = (Verification){0};
-    /* Until syevr has run, only the matrix that it spoils is sure to be as large as described. */
-    for (size_t i = 0; i < all.count; i++) {
-        if (!request->call->depends_on_result || all.items[i].access == ACCESS_WORK) {
-            outputs_add(&verification->outputs, &all.items[i]);
-        }
-    }
+    outputs_list_settled(request, &verification->outputs);
     verification->before = scratch_copy(&verification->outputs);
     return verification->before != NULL;
 }

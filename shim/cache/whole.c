@@ -22,11 +22,10 @@ void whole_plan(const Request *request, uint64_t expected_ns, Look *look) {
 bool whole_serve(const Request *request, const Look *look, Effects *effects) {
     const Result *result = look->found;
     Outputs outputs;
-    outputs_list(request, &outputs);
-    if (request->call->depends_on_result) {
-        /* The size that the call found is its first result, and says how long the others are. */
-        outputs.count = request->call->info ? 2 : 1;
-        if (result->facts.bytes < outputs.count * room_for(&outputs.items[0])) {
+    outputs_list_settled(request, &outputs);
+    if (request->call->settled_count > 0) {
+        /* The size that the call found is among these, and says how long the others are. */
+        if (result->facts.bytes < outputs.bytes) {
             return false;
         }
         outputs_restore(&outputs, result->block);
@@ -41,7 +40,7 @@ bool whole_serve(const Request *request, const Look *look, Effects *effects) {
     return true;
 }
 
-int64_t outcome_of(const Request *request, Effects effects) {
+static int64_t outcome_of(const Request *request, Effects effects) {
     const void *info = request->call->info;
     return info ? load_integer(info, (Dialect){.width = WIDTH_32}) : effects.returned;
 }

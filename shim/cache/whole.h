@@ -13,7 +13,4 @@ bool whole_serve(const Request *request, const Look *look, Effects *effects);
 void whole_keep(const Request *request, const Setup *setup, Look *look, Effects effects,
                 uint64_t ns);
 
-/* LAPACK's `info` after a call, or 0. */
-int64_t outcome_of(const Request *request, Effects effects);
-
 #endif

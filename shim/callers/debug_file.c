@@ -1,5 +1,6 @@
 #include "shim/callers/debug_file.h"
 
+#include "core/base/file.h"
 #include "core/base/text.h"
 
 #include <fcntl.h>
@@ -62,7 +63,7 @@ static void try_path(const Libdw *dw, Search *search) {
 
 static void try_beside(const Libdw *dw, Search *search, const char *neighbour,
                        const char *subfolder, const char *name) {
-    char *real = search->found.dwarf ? NULL : realpath(neighbour, NULL);
+    char *real = search->found.dwarf ? NULL : real_path(neighbour);
     if (real) {
         int folder_length = name[0] == '/' ? 0 : (int)(base_name(real) - real);
         text_truncate(&search->path, 0);

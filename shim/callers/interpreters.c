@@ -1,12 +1,13 @@
 #include "shim/callers/interpreters.h"
 
+#include "core/base/file.h"
 #include "core/base/mix.h"
 #include "shim/trace/notes.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 
-/* Of those in the global scope, Julia is the likelier to have generated a frame. */
+/* Where several are loaded, Julia is the likelier to have generated a frame. */
 static const Language *const LANGUAGES[] = {&julia_language, &python_language, &r_language,
                                             &octave_language, NULL};
 
@@ -15,7 +16,7 @@ static Map by_module; /* -> Interpreter, with no language where the module is no
 
 /* PREFIX/lib, for a module in PREFIX/bin or anywhere under PREFIX/lib. */
 static char *libraries_beside(const Module *module) {
-    char *path = realpath(module_is_program(module) ? "/proc/self/exe" : module->l_name, NULL);
+    char *path = real_path(module_is_program(module) ? "/proc/self/exe" : module->l_name);
     char *folder = path ? strstr(path, "/lib/") : NULL;
     folder = folder || !path ? folder : strstr(path, "/bin/");
     if (!folder) {
@@ -118,8 +119,7 @@ const Interpreter *interpreter_in(const Module *module, const NativePath *path, 
 
 const Interpreter *interpreter_beyond(const NativePath *path, Output *output) {
     for (const Language *const *language = LANGUAGES; *language; language++) {
-        const void *symbol = library_symbol(NULL, (*language)->symbol);
-        const Module *module = symbol ? module_at(symbol) : NULL;
+        const Module *module = module_defining((*language)->symbol, NULL);
         const Interpreter *interpreter = module ? interpreter_in(module, path, output) : NULL;
         if (interpreter) {
             return interpreter;

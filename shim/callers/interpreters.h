@@ -18,12 +18,18 @@ typedef struct {
  * trace, for an unknown version. */
 const Interpreter *interpreter_in(const Module *module, const NativePath *path, Output *output);
 
-/* For a path that could not be followed to its end, as through generated code: the interpreter in
- * the global scope, if any. */
+/* For a path that could not be followed to its end, as through generated code: an interpreter
+ * that is loaded, if any. */
 const Interpreter *interpreter_beyond(const NativePath *path, Output *output);
 
 static inline uint64_t interpreter_path_key(const Interpreter *interpreter) {
     return interpreter->language->path_key(interpreter->state);
+}
+
+/* Leaves the host's heap alone. */
+static inline uint64_t interpreter_coarse_key(const Interpreter *interpreter) {
+    const Language *language = interpreter->language;
+    return (language->coarse_key ? language->coarse_key : language->path_key)(interpreter->state);
 }
 
 /* In a forked child, where the thread that was looking is gone. */

@@ -2,6 +2,7 @@
  * cross the code that it generates. */
 #include "core/base/mix.h"
 #include "shim/callers/language.h"
+#include "shim/host/heap.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -27,7 +28,7 @@ typedef struct {
 } Julia;
 
 static void *libgcc_symbol(const char *name) {
-    return library_symbol("libgcc_s.so.1", name);
+    return module_own_symbol(module_named("libgcc_s.so.1"), name);
 }
 
 static bool detect(const Module *module, void *state, Text *version) {
@@ -83,10 +84,10 @@ static bool add_frames_at(const Julia *julia, const char *return_address, Stack 
         if (!frames[i].is_c && frames[i].function && frames[i].file && frames[i].line > 0) {
             added = added && add_frame(stack, frames[i].function, frames[i].file, frames[i].line);
         }
-        free(frames[i].function);
-        free(frames[i].file);
+        host_free(frames[i].function);
+        host_free(frames[i].file);
     }
-    free(frames);
+    host_free(frames);
     return added;
 }
 

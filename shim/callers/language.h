@@ -6,11 +6,11 @@
 
 #include "core/trace/frame.h"
 #include "shim/callers/unwind.h"
-#include "shim/host/modules.h"
+#include "shim/host/scope.h"
 
 enum { MOST_INTERPRETED_FRAMES = 128 };
 
-/* `state` is the language's own, of `state_bytes`. All but path_key run on a slow path. */
+/* `state` is the language's own, of `state_bytes`. All but the keys run on a slow path. */
 typedef struct {
     const char *name;   /* for people */
     const char *symbol; /* that only the interpreter's own module defines */
@@ -23,6 +23,8 @@ typedef struct {
     bool (*detect)(const Module *module, void *state, Text *version);
     /* A digest of the calling thread's path; 0 where it runs no code of the language. */
     uint64_t (*path_key)(const void *state);
+    /* Where path_key takes blocks from the host's heap: a coarser digest that does not. */
+    uint64_t (*coarse_key)(const void *state);
     /* Adds that path by name, and may add a sentence for the reports. False when memory runs out.
      */
     bool (*add_frames)(const void *state, NativeFrames native, Stack *stack, Text *note);

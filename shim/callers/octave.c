@@ -82,9 +82,14 @@ static void drop_frame(const Octave *octave, FrameList *frames) {
     octave->delete (frame);
 }
 
+static uint64_t coarse_key(const void *state) {
+    const Octave *octave = state;
+    return (uint64_t)octave->current_line(evaluator_of(octave));
+}
+
 static uint64_t path_key(const void *state) {
     const Octave *octave = state;
-    uint64_t key = (uint64_t)octave->current_line(evaluator_of(octave));
+    uint64_t key = coarse_key(octave);
     for (FrameList frames = frames_of(octave); frames.count > 0; drop_frame(octave, &frames)) {
         const FrameNode *frame = frames.first;
         key = fingerprint_bytes(mix(key, (uint64_t)frame->line),
@@ -123,4 +128,5 @@ const Language octave_language = {.name = "Octave",
                                   .state_bytes = sizeof(Octave),
                                   .detect = detect,
                                   .path_key = path_key,
+                                  .coarse_key = coarse_key,
                                   .add_frames = add_frames};

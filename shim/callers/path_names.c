@@ -1,5 +1,6 @@
 #include "shim/callers/path_names.h"
 
+#include "core/base/file.h"
 #include "shim/callers/symbols.h"
 #include "shim/trace/notes.h"
 
@@ -25,7 +26,7 @@ static size_t count_own_frames(const CallPoint *point) {
 static bool is_users_module(const Module *module, const Interpreter *interpreter) {
     static const char *const packages[] = {"-packages/", "/share/octave/", "/artifacts/", NULL};
     char *path = module && module != interpreter->module && !module_is_program(module)
-                     ? realpath(module->l_name, NULL)
+                     ? real_path(module->l_name)
                      : NULL;
     bool is_users = path && !starts_with(path, "/usr/lib") && !starts_with(path, "/lib") &&
                     !(interpreter->libraries && starts_with(path, interpreter->libraries)) &&

@@ -81,7 +81,7 @@ static bool detect(const Module *module, void *state, Text *shown_version) {
     text_format(shown_version, "%s%s", version, is_free_threaded(module) ? ", free-threaded" : "");
     *python = (Python){.layout = layout_for(module, version),
                        .code_types = {module_own_symbol(module, "PyCode_Type"),
-                                      library_symbol(NULL, "PyCode_Type")}};
+                                      module_own_symbol(program_module(), "PyCode_Type")}};
     return python->layout && python->code_types[0] &&
            bind_function(&python->thread_state,
                          module_own_symbol(module, "PyGILState_GetThisThreadState")) &&

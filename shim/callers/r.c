@@ -1,12 +1,12 @@
 /* R's frames, from its list of contexts. A context holds the place in its caller, so a context of
  * our own, begun and ended at once, gives the innermost place. */
+#include "core/base/file.h"
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
 #include "shim/callers/language.h"
 #include "shim/callers/r_objects.h"
 
 #include <setjmp.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -50,10 +50,14 @@ typedef struct {
     bool is_newer;
 } R;
 
+/* R's own program has copies of some. */
+static RValue *address_of(const Module *module, const char *variable) {
+    RValue *copy = module_own_symbol(program_module(), variable);
+    return copy ? copy : module_own_symbol(module, variable);
+}
+
 static RValue variable_of(const Module *module, const char *name) {
-    /* R's own program has copies of some. */
-    const RValue *variable = library_symbol(NULL, name);
-    variable = variable ? variable : module_own_symbol(module, name);
+    const RValue *variable = address_of(module, name);
     return variable ? *variable : NULL;
 }
 
@@ -66,11 +70,10 @@ static void take_place(const R *r, Context *here) {
 static bool detect(const Module *module, void *state, Text *version) {
     (void)version;
     R *r = state;
-    *r = (R){.source = library_symbol(NULL, "R_Srcref"),
+    *r = (R){.source = address_of(module, "R_Srcref"),
              .nil = variable_of(module, "R_NilValue"),
              .global = variable_of(module, "R_GlobalEnv"),
              .base = variable_of(module, "R_BaseNamespace")};
-    r->source = r->source ? r->source : module_own_symbol(module, "R_Srcref");
     if (!r->source || !r_is(r->nil, R_NIL) || !r_is(r->global, R_ENVIRONMENT) || !r->base ||
         r->base->enclosure != r->global ||
         !bind_function(&r->begin, module_own_symbol(module, "Rf_begincontext")) ||
@@ -310,24 +313,21 @@ static void add_file(Text *path, const RFrame *frame) {
 }
 
 static void add_way_to_lines(Text *note) {
-    FILE *arguments = fopen("/proc/self/cmdline", "re");
-    Text script = {0};
-    char *argument = NULL;
-    size_t capacity = 0;
-    while (arguments && script.length == 0 && getdelim(&argument, &capacity, '\0', arguments) > 0) {
+    Text arguments = {0};
+    text_add_file(&arguments, "/proc/self/cmdline");
+    const char *script = "SCRIPT.R";
+    for (size_t at = 0; at < arguments.length; at += strlen(arguments.data + at) + 1) {
+        const char *argument = arguments.data + at;
         if (starts_with(argument, "--file=") && !strpbrk(argument, "'\"\\~")) {
-            text_add(&script, argument + strlen("--file="));
+            script = argument + strlen("--file=");
+            break;
         }
     }
     text_format(note,
                 "R kept no lines for some code, so its sites are expressions. For lines, run: "
                 "opscope-record Rscript -e 'source(\"%s\", keep.source = TRUE, print.eval = TRUE)'",
-                script.length > 0 ? text_string(&script) : "SCRIPT.R");
-    text_free(&script);
-    free(argument);
-    if (arguments) {
-        (void)fclose(arguments);
-    }
+                script);
+    text_free(&arguments);
 }
 
 static bool add_frame(const R *r, RFrame *frame, Stack *stack) {

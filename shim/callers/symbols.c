@@ -3,8 +3,10 @@
 #include "core/base/map.h"
 #include "core/base/mix.h"
 #include "shim/callers/source_lines.h"
+#include "shim/host/heap.h"
 #include "shim/host/lock.h"
 #include "shim/host/modules.h"
+#include "shim/host/scope.h"
 
 #include <dlfcn.h>
 #include <signal.h>
@@ -108,16 +110,22 @@ static void demangle(Frame *frame, const Module *module) {
     if (strncmp(frame->function, "_Z", 2) != 0) {
         return;
     }
+    static const char DEMANGLER[] = "__cxa_demangle";
     Demangler *demangler;
-    bool found = bind_function(&demangler, module_symbol(module, "__cxa_demangle")) ||
-                 bind_function(&demangler, library_symbol("libstdc++.so.6", "__cxa_demangle"));
+    bool found =
+        bind_function(&demangler, module_symbol(module, DEMANGLER)) ||
+        bind_function(&demangler, module_own_symbol(module_named("libstdc++.so.6"), DEMANGLER));
     int status = 0;
     char *readable = found ? demangler(frame->function, NULL, NULL, &status) : NULL;
     if (readable) {
         drop_parameters(readable);
-        free(frame->function);
-        frame->function = readable;
     }
+    char *copy = readable ? strdup(readable) : NULL;
+    if (copy) {
+        free(frame->function);
+        frame->function = copy;
+    }
+    host_free(readable);
 }
 
 static const char *exported_name(const char *address) {

@@ -87,19 +87,6 @@ static void explain(const Binding *binding, const void *function, Dialect dialec
             widths[dialect.width], NULL);
 }
 
-static const void *find_thread_count(Spelling spelling, const void *function) {
-    static const char *const names[] = {"openblas_get_num_threads",   "MKL_Get_Max_Threads",
-                                        "bli_thread_get_num_threads", "lbt_get_num_threads",
-                                        "flexiblas_get_num_threads",  NULL};
-    const Module *library = module_at(function);
-    const void *found = NULL;
-    for (const char *const *name = names; library && *name && !found; name++) {
-        found = module_symbol(library, renamed_like(spelling, *name).text);
-        found = found ? found : module_symbol(library, *name);
-    }
-    return found;
-}
-
 /* Threads that race here store the same values. */
 void binding_prepare(Binding *binding) {
     const void *function = find_override(binding);
@@ -110,7 +97,7 @@ void binding_prepare(Binding *binding) {
     }
     binding->dialect = dialect;
     int (*thread_count)(void);
-    bind_function(&thread_count, find_thread_count(binding->spelling, function));
+    bind_function(&thread_count, find_thread_count(function));
     binding->callee.thread_count = thread_count;
     binding->callee.function = function;
     binding_follow_settings(binding);

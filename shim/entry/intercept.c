@@ -109,7 +109,7 @@ __attribute__((noinline)) static uintptr_t serve_unrecorded(const Route *route) 
 
 static uint64_t place_of(const CallPoint *point) {
     return nonzero(point->key +
-                   (point->interpreter ? interpreter_path_key(point->interpreter) : 0));
+                   (point->interpreter ? interpreter_coarse_key(point->interpreter) : 0));
 }
 
 static inline void find_route(Route *route, Caller caller) {
@@ -203,11 +203,11 @@ __attribute__((noinline)) static uintptr_t forward_and_record_batch(const Route 
     return result;
 }
 
-__attribute__((noinline)) static uintptr_t forward_in_handler(Route *route) {
+__attribute__((noinline)) static uintptr_t forward_unseen(Route *route, const char *cause) {
     int host_errno = errno;
     const void *function = route->binding->callee.function;
     route->function = function ? function : route->binding->original;
-    report_lost_calls("BLAS was called from a signal handler");
+    report_lost_calls(cause);
     errno = host_errno;
     return forward(route);
 }
@@ -216,11 +216,15 @@ __attribute__((noinline)) static Continuation follow_call(Binding *binding, Argu
                                                           const void *return_address) {
     Route route = {.binding = binding, .arguments = arguments};
     Caller caller = {return_address, arguments};
+    if (this_thread.is_shared) {
+        return (Continuation){.result = forward_unseen(&route, "there are too many threads")};
+    }
     if (this_thread.epoch != *epoch) {
         catch_up_with_epoch();
     }
     if (this_thread.busy && thread_is_interrupted(caller)) {
-        return (Continuation){.result = forward_in_handler(&route)};
+        return (Continuation){.result =
+                                  forward_unseen(&route, "BLAS was called from a signal handler")};
     }
     int host_errno = enter();
     find_route(&route, caller);

@@ -1,5 +1,6 @@
 #include "shim/entry/libraries.h"
 
+#include "shim/blas/vendors.h"
 #include "shim/entry/wrapping.h"
 #include "shim/host/message.h"
 #include "shim/host/settings.h"
@@ -82,6 +83,7 @@ static void take_in(const ElfObject *object) {
         mark_all_as_bypassing(); /* all so far come ahead of it */
         return;
     }
+    vendors_note_load(object);
     int refusal = wrap_library(object);
     if (refusal == ENOSPC) {
         fail_to_wrap(object->path, "too many BLAS functions are loaded at once", "");

@@ -1,6 +1,7 @@
 #include "shim/entry/loader.h"
 
 #include "shim/entry/exported.h"
+#include "shim/host/this_thread.h"
 
 #include <dlfcn.h>
 #include <stdatomic.h>
@@ -33,13 +34,11 @@ UNINSTRUMENTED const void *next_function(NextFunction *function) {
 
 /* The loader offers no way to take its lock. But dlsym holds it while it calls the resolver of an
  * indirect function, so the work poses as one. */
-static _Thread_local void (*pending_work)(void) __attribute__((tls_model("initial-exec")));
-
 static void do_nothing(void) {}
 
 __attribute__((used)) static void (*do_pending_work(void))(void) {
-    void (*work)(void) = pending_work;
-    pending_work = NULL;
+    void (*work)(void) = this_thread.loader_work;
+    this_thread.loader_work = NULL;
     /* ThreadSanitizer cannot see the loader's lock, so this shows it the order of the turns. */
     static atomic_uint turns;
     if (work) {
@@ -53,7 +52,7 @@ __attribute__((used)) static void (*do_pending_work(void))(void) {
 EXPORTED void opscope_with_loader_lock(void) __attribute__((ifunc("do_pending_work")));
 
 void with_loader_lock(void (*work)(void)) {
-    pending_work = work;
+    this_thread.loader_work = work;
     look_up_directly(RTLD_DEFAULT, "opscope_with_loader_lock");
-    pending_work = NULL;
+    this_thread.loader_work = NULL;
 }

@@ -12,6 +12,7 @@
 #include "shim/host/modules.h"
 #include "shim/host/patcher.h"
 #include "shim/host/settings.h"
+#include "shim/host/this_thread.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -22,12 +23,8 @@ static NextFunction next_dlsym = {.name = "dlsym"};
 static void (*other_hook)(void);
 static bool has_started;
 
-/* Set by dlopen, until the libraries have been looked at. */
-static _Thread_local bool has_opened __attribute__((tls_model("initial-exec")));
-
 static void catch_up(void) {
     int host_errno = errno;
-    has_opened = false;
     if (!has_started) {
         /* The first hook can run before any constructor, when even dlsym may not be safe. */
         has_started = true;
@@ -37,6 +34,7 @@ static void catch_up(void) {
     } else if (libraries_have_changed()) {
         with_loader_lock(libraries_update);
     }
+    this_thread.has_opened = false;
     report_unwrapped_library();
     errno = host_errno;
 }
@@ -89,7 +87,9 @@ __attribute__((constructor)) static void start(void) {
 }
 
 UNINSTRUMENTED const void *before_dlopen(const char *path, int flags) {
-    has_opened |= path != NULL;
+    if (has_started && path) {
+        this_thread.has_opened = true;
+    }
     if (flags & RTLD_DEEPBIND) {
         libraries_expect_deep_binding();
     }
@@ -110,7 +110,7 @@ static void note_fetch(void *handle, const char *name) {
 }
 
 UNINSTRUMENTED const void *before_dlsym(void *handle, const char *name) {
-    if (has_opened && has_started) {
+    if (has_started && this_thread.has_opened) {
         catch_up();
     }
     if (handle != RTLD_DEFAULT && handle != RTLD_NEXT && has_started) {

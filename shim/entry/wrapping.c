@@ -6,7 +6,6 @@
 #include "shim/host/settings.h"
 
 #include <errno.h>
-#include <sys/auxv.h>
 
 typedef struct {
     const ElfObject *library;
@@ -55,15 +54,6 @@ static const char *objection_to(const ElfObject *library, const Elf64_Sym *symbo
     return is_function(symbol) ? NULL : "it is not a function";
 }
 
-/* An indirect function's symbol is that of the resolver that picks it. */
-static const void *function_of(const ElfObject *library, const Elf64_Sym *symbol) {
-    const void *address = (const void *)elf_address_of(library, symbol);
-    const void *(*resolver)(unsigned long capabilities);
-    bool is_indirect = ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC;
-    return is_indirect && bind_function(&resolver, address) ? resolver(getauxval(AT_HWCAP))
-                                                            : address;
-}
-
 /* NULL where that is refused. */
 static Binding *wrap_symbol(Wrapping *wrapping, Elf64_Sym *symbol, Spelling spelling) {
     const ElfObject *library = wrapping->library;
@@ -71,7 +61,7 @@ static Binding *wrap_symbol(Wrapping *wrapping, Elf64_Sym *symbol, Spelling spel
         wrapping->refusal = errno;
         return NULL;
     }
-    Binding *binding = binding_add(library, symbol, spelling, function_of(library, symbol));
+    Binding *binding = binding_add(library, symbol, spelling, elf_value_of(library, symbol));
     if (!binding) {
         wrapping->refusal = ENOSPC;
         return NULL;

@@ -1,6 +1,7 @@
 #include "shim/host/elf_object.h"
 
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "core/base/mix.h"
 
@@ -195,6 +196,28 @@ Elf64_Sym *elf_next_definition(const ElfObject *object, const char *name,
         Elf64_Sym *symbol = &object->symbols[index];
         if (symbol->st_shndx != SHN_UNDEF && strcmp(object->names + symbol->st_name, name) == 0) {
             return symbol;
+        }
+    }
+    return NULL;
+}
+
+void *elf_value_of(const ElfObject *object, const Elf64_Sym *symbol) {
+    uintptr_t address = elf_address_of(object, symbol);
+    if (ELF64_ST_TYPE(symbol->st_info) != STT_GNU_IFUNC) {
+        return (void *)address;
+    }
+    return ((void *(*)(unsigned long capabilities))address)(getauxval(AT_HWCAP));
+}
+
+const uintptr_t *elf_import(const ElfObject *object, const char *name) {
+    for (size_t table = 0; table < RELOCATION_TABLES; table++) {
+        for (size_t i = 0; i < object->relocations[table].count; i++) {
+            const Elf64_Rela *relocation = &object->relocations[table].items[i];
+            const Elf64_Sym *symbol = &object->symbols[ELF64_R_SYM(relocation->r_info)];
+            if (relocation_holds_address(relocation) &&
+                strcmp(object->names + symbol->st_name, name) == 0) {
+                return (const uintptr_t *)(object->base + relocation->r_offset);
+            }
         }
     }
     return NULL;

@@ -67,6 +67,12 @@ static inline uintptr_t elf_address_of(const ElfObject *object, const Elf64_Sym 
     return object->base + symbol->st_value;
 }
 
+/* As dlsym gives it: an indirect function's symbol is that of the resolver that picks it. */
+void *elf_value_of(const ElfObject *object, const Elf64_Sym *symbol);
+
+/* The word through which the object calls a function by name, or NULL. */
+const uintptr_t *elf_import(const ElfObject *object, const char *name);
+
 /* Whether the loader has put a symbol's address in the word that the relocation names. */
 bool relocation_holds_address(const Elf64_Rela *relocation);
 

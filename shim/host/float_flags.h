@@ -2,6 +2,7 @@
 #ifndef OPSCOPE_SHIM_HOST_FLOAT_FLAGS_H
 #define OPSCOPE_SHIM_HOST_FLOAT_FLAGS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef uint32_t FloatFlags;
@@ -16,6 +17,11 @@ static inline uint64_t float_modes(void) {
     uint16_t x87;
     __asm__ volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(sse), "=m"(x87) : : "memory");
     return (uint64_t)x87 << 32 | (sse & ~(uint32_t)FLAG_BITS);
+}
+
+static inline bool float_traps_are_on(void) {
+    const uint64_t masks = (uint64_t)FLAG_BITS << 32 | FLAG_BITS << 7;
+    return (float_modes() & masks) != masks;
 }
 
 /* Returns those that are raised, and clears them. */
@@ -52,6 +58,10 @@ static inline uint64_t float_modes(void) {
     uint64_t control;
     __asm__ volatile("mrs %0, fpcr" : "=r"(control) : : "memory");
     return control;
+}
+
+static inline bool float_traps_are_on(void) {
+    return float_modes() & FLAG_BITS << 8;
 }
 
 static inline FloatFlags float_flags_take(void) {

@@ -40,12 +40,3 @@ void message(const char *first, ...) {
         write_harmlessly(STDERR_FILENO, line, length);
     }
 }
-
-const char *cause_of(int error_number) {
-#if __GLIBC_PREREQ(2, 32)
-    const char *cause = strerrordesc_np(error_number);
-    return cause ? cause : "unknown error";
-#else
-    return strerror(error_number);
-#endif
-}

@@ -2,6 +2,7 @@
 #ifndef OPSCOPE_SHIM_HOST_MESSAGE_H
 #define OPSCOPE_SHIM_HOST_MESSAGE_H
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 
 /* Remembers which file standard error first was. Later lines go there or nowhere: by then
@@ -10,8 +11,5 @@ void message_start(void);
 
 /* Writes "opscope: " and the strings up to NULL as one line. Safe in a signal handler. */
 void message(const char *first, ...) __attribute__((sentinel));
-
-/* strerror without translation, which is not safe in a signal handler. */
-const char *cause_of(int error_number);
 
 #endif

@@ -1,12 +1,12 @@
 #include "shim/host/modules.h"
 
+#include "core/base/file.h"
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
 #include "shim/host/elf_object.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -44,11 +44,8 @@ uint64_t module_stamp(const void *address) {
 
 void modules_start(void) {
     self = module_at(&self);
-    const Module *module = self;
-    while (module && module->l_prev) {
-        module = module->l_prev;
-    }
-    for (; module && permanent_count < MOST_PERMANENT; module = module->l_next) {
+    for (const Module *module = program_module(); module && permanent_count < MOST_PERMANENT;
+         module = module->l_next) {
         permanent[permanent_count++] = module;
     }
 }
@@ -87,7 +84,7 @@ static bool add_mapped_path(const char *line, uintptr_t address, Text *path) {
     if (address < start || address >= strtoull(rest + 1, NULL, 16)) {
         return false;
     }
-    for (const char *at = strchrnul(line, '/'); *at && *at != '\n';) {
+    for (const char *at = line + strcspn(line, "/\n"); *at && *at != '\n';) {
         bool is_newline = strncmp(at, "\\012", 4) == 0;
         text_append(path, (Span){is_newline ? "\n" : at, 1});
         at += is_newline ? 4 : 1;
@@ -102,37 +99,18 @@ bool module_add_file(const Module *module, Text *path) {
         text_add(path, "/proc/self/exe");
         return true;
     }
-    FILE *maps = fopen("/proc/self/maps", "re");
-    if (!maps) {
+    Text maps = {0};
+    if (!text_add_file(&maps, "/proc/self/maps")) {
+        text_free(&maps);
         text_add(path, module->l_name);
         return module->l_name[0] == '/';
     }
-    char *line = NULL;
-    size_t capacity = 0;
-    while (getline(&line, &capacity, maps) > 0 &&
-           !add_mapped_path(line, (uintptr_t)module->l_ld, path)) {
+    const char *line = text_string(&maps);
+    while (*line && !add_mapped_path(line, (uintptr_t)module->l_ld, path)) {
+        line += strcspn(line, "\n");
+        line += *line != '\0';
     }
-    free(line);
-    (void)fclose(maps);
+    text_free(&maps);
     /* The path of a deleted file ends in " (deleted)". */
     return access(text_string(path), R_OK) == 0;
-}
-
-void *library_symbol(const char *path, const char *name) {
-    void *handle = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
-    void *symbol = handle ? dlsym(handle, name) : NULL;
-    if (handle) {
-        dlclose(handle);
-    }
-    (void)dlerror(); /* our failures are not the host's */
-    return symbol;
-}
-
-void *module_symbol(const Module *module, const char *name) {
-    return library_symbol(module_is_program(module) ? NULL : module->l_name, name);
-}
-
-void *module_own_symbol(const Module *module, const char *name) {
-    void *symbol = module_symbol(module, name);
-    return symbol && module_at(symbol) == module ? symbol : NULL;
 }

@@ -18,6 +18,10 @@ const Module *module_at(const void *address);
 
 const Module *shim_module(void);
 
+static inline const Module *program_module(void) {
+    return _r_debug.r_map;
+}
+
 static inline bool module_is_program(const Module *module) {
     return module->l_name[0] == '\0';
 }
@@ -37,12 +41,6 @@ bool module_add_file(const Module *module, Text *path);
 /* Changes when dlclose and dlopen put something else at this address. Takes no lock on glibc 2.35
  * and later. */
 uint64_t module_stamp(const void *address);
-
-/* These call the loader, so the caller is on a slow path and holds no lock. The first two find a
- * symbol in a loaded library or its dependencies; the third only in the module itself. */
-void *library_symbol(const char *path, const char *name);
-void *module_symbol(const Module *module, const char *name);
-void *module_own_symbol(const Module *module, const char *name);
 
 /* Puts a symbol in a function pointer, which C does not let a cast do. False for NULL. */
 static inline bool bind_function(void *function_pointer, const void *symbol) {

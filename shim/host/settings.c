@@ -7,6 +7,7 @@
 #include "shim/host/clock.h"
 #include "shim/host/message.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -92,9 +93,7 @@ static uint64_t size_in(const char *name) {
     return 0;
 }
 
-static uint64_t digest_kernel_variables(void) {
-    static const char *const prefixes[] = {"OPENBLAS_", "GOTO",  "MKL_",           "BLIS_",
-                                           "OMP_",      "ARMPL", "GLIBC_TUNABLES", NULL};
+uint64_t environment_digest(const char *const *prefixes) {
     uint64_t sum = 0;
     for (char **entry = environ; entry && *entry; entry++) {
         for (const char *const *prefix = prefixes; *prefix; prefix++) {
@@ -103,7 +102,7 @@ static uint64_t digest_kernel_variables(void) {
             }
         }
     }
-    return sum;
+    return nonzero(sum);
 }
 
 static CacheSettings load_cache_settings(void) {
@@ -119,7 +118,7 @@ static CacheSettings load_cache_settings(void) {
                            .allows_rounding = is_on("OPSCOPE_ROUNDING"),
                            .verifies = is_on("OPSCOPE_VERIFY"),
                            .serves_all = is_on("OPSCOPE_SERVE_ALL"),
-                           .environment = digest_kernel_variables()};
+                           .tunables = fingerprint_bytes(0, span_of(variable("GLIBC_TUNABLES")))};
 }
 
 /* Not printf, whose pages a process that never prints would have to load. */
@@ -162,7 +161,7 @@ void settings_load_early(void) {
 }
 
 void settings_load(void) {
-    const char *folder = getcwd(NULL, 0);
+    char folder[PATH_MAX];
     complaint_count = 0;
     Settings loaded = {
         .runner = keep(variable("OPSCOPE_RUNNER")),
@@ -173,7 +172,7 @@ void settings_load(void) {
         .label = keep(variable("OPSCOPE_LABEL")),
         .blas = keep(variable("OPSCOPE_BLAS")),
         .launch = read_launch(variable),
-        .start_folder = folder ? folder : "",
+        .start_folder = keep(getcwd(folder, sizeof folder) ? folder : ""),
         .detail =
             (Detail)choose("OPSCOPE_DETAIL", DETAIL_NAMES, "counts, auto or full; using auto"),
         .sketch =

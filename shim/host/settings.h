@@ -17,8 +17,8 @@ typedef struct {
     uint64_t bytes, folder_bytes; /* 0 for the default */
     bool allows_rounding;
     bool verifies;
-    bool serves_all;      /* even where that does not pay */
-    uint64_t environment; /* a digest of the variables by which libraries choose their kernels */
+    bool serves_all;   /* even where that does not pay */
+    uint64_t tunables; /* a digest of those by which glibc chooses its kernels */
 } CacheSettings;
 
 /* Strings are never NULL, and empty where unset. */
@@ -55,6 +55,10 @@ void settings_load(void);
 /* Warns of bad values, once. It waits for the first BLAS call, since other processes stay silent.
  */
 void settings_warn(void);
+
+/* Of the variables, as they are now, whose names start with one of these. Never 0. The list ends
+ * with NULL. Allocates nothing. */
+uint64_t environment_digest(const char *const *prefixes);
 
 const char *detail_name(Detail detail);
 const char *sketch_mode_name(SketchMode mode);

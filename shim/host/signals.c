@@ -1,5 +1,7 @@
 #include "shim/host/signals.h"
 
+#include "shim/host/this_thread.h"
+
 #include <signal.h>
 #include <stdbool.h>
 #include <sys/syscall.h>
@@ -13,20 +15,18 @@ static const uint64_t DEFERRED = 1U << (SIGALRM - 1) | 1U << (SIGVTALRM - 1) | 1
 static const uint64_t OUTERMOST = (uint64_t)1 << 63;
 
 /* Naming a site allocates hundreds of times, and each would be two system calls. */
-static _Thread_local volatile bool is_deferring __attribute__((tls_model("initial-exec")));
-
 uint64_t signals_defer(void) {
-    if (is_deferring) {
+    if (this_thread.is_deferring) {
         return 0;
     }
     uint64_t blocked = DEFERRED;
     syscall(SYS_rt_sigprocmask, SIG_BLOCK, &DEFERRED, &blocked, sizeof blocked);
-    is_deferring = true;
+    this_thread.is_deferring = true;
     return OUTERMOST | (DEFERRED & ~blocked);
 }
 
 void signals_allow(uint64_t deferred) {
-    is_deferring &= !(deferred & OUTERMOST);
+    this_thread.is_deferring &= !(deferred & OUTERMOST);
     deferred &= DEFERRED;
     if (deferred) {
         syscall(SYS_rt_sigprocmask, SIG_UNBLOCK, &deferred, NULL, sizeof deferred);
@@ -34,5 +34,5 @@ void signals_allow(uint64_t deferred) {
 }
 
 void signals_after_jump(void) {
-    is_deferring = false;
+    this_thread.is_deferring = false;
 }

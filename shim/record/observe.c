@@ -17,7 +17,8 @@ __attribute__((noinline)) static void look_back(Thread *thread, ThreadSite *site
     if (!plan_sees_neighbours(&observation->plan)) {
         return;
     }
-    flow_find_origins(&thread->flow, &site->flow, call, thread->sequence + 1, &observation->detail);
+    flow_find_origins(&thread->flow, thread->vectors, &site->flow, call, thread->sequence + 1,
+                      &observation->detail);
     if (call->routine.family == FAMILY_GEMV) {
         batches_look_ahead(&latest_row_of(&thread->sites, site)->vectors, call);
     }
@@ -103,7 +104,7 @@ static void look_ahead(Thread *thread, ThreadSite *site, LatestRow *latest,
                        Observation *observation) {
     const Call *call = &observation->call;
     const uint64_t *factors = observation->digests.factors;
-    flow_keep_result(&thread->flow, &site->flow, call, thread->sequence, factors,
+    flow_keep_result(&thread->flow, thread->vectors, &site->flow, call, thread->sequence, factors,
                      &observation->detail);
     observation->detail.is_batched = call->routine.family == FAMILY_GEMV &&
                                      batches_is_member(&latest->vectors, factors[ROLE_LHS]);

@@ -16,6 +16,9 @@ Process *process_new(void) {
         if (settings.cache.is_on) {
             totals_start();
         }
+        if (settings.records) {
+            history_start();
+        }
         output_open(&process->output);
     }
     return process;
@@ -52,7 +55,7 @@ void process_attach_thread(Process *process) {
         thread->recorder.buffer->state.thread = ++process->thread_count;
         recorder_flush_with_clock(&thread->recorder);
         lock_release(&thread->recorder.lock);
-        thread_attach(thread);
+        this_thread.state = thread;
         flush_idle_threads(process);
     }
 }

@@ -5,6 +5,7 @@
 #include "core/content/special.h"
 #include "shim/blas/callee.h"
 #include "shim/callers/call_points.h"
+#include "shim/host/this_thread.h"
 #include "shim/reuse/batches.h"
 #include "shim/reuse/budget.h"
 #include "shim/reuse/delta.h"
@@ -72,11 +73,6 @@ static inline LatestRow *latest_row_of(ThreadSites *sites, const ThreadSite *sit
     }
     return row;
 }
-
-typedef struct {
-    const char *text; /* NULL for the one that every thread starts with */
-    uint64_t key;     /* 0 likewise */
-} Label;
 
 /* NULL where nothing is to be recorded. The point is one of `sites`, and may be invalidated. */
 ThreadSite *site_of_call(ThreadSites *sites, CallPoint *point, const Callee *callee,

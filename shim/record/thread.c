@@ -5,14 +5,7 @@
 #include "shim/host/slow_path.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <pthread.h>
 #include <stdlib.h>
-
-_Thread_local ThisThread this_thread;
-
-static pthread_key_t end_of_thread;
-static bool has_end_of_thread;
 
 void thread_stop_watching(Thread *thread) {
     if (thread->watch.site) {
@@ -70,27 +63,16 @@ void thread_free(Thread *thread) {
     free(thread);
 }
 
-/* A later destructor may call BLAS again; it attaches anew and brings us back here. */
-static void detach(void *unused) {
-    (void)unused;
+static void end_thread(void) {
     int host_errno = errno;
     free((char *)this_thread.label.text);
     this_thread.label = (Label){0};
-    this_thread.detachments++;
     thread_detach();
     errno = host_errno;
 }
 
 void threads_start(void) {
-    has_end_of_thread = pthread_key_create(&end_of_thread, detach) == 0;
-}
-
-/* Not into the last round of destructors, where sanitizers take the thread apart. A thread that
- * still calls BLAS by then keeps its state, whose rows are written when the process ends. */
-static void watch_for_end(void) {
-    if (has_end_of_thread && this_thread.detachments < PTHREAD_DESTRUCTOR_ITERATIONS - 1) {
-        pthread_setspecific(end_of_thread, &this_thread);
-    }
+    on_thread_end(end_thread);
 }
 
 Thread *thread_new(SiteTable *table) {
@@ -102,7 +84,7 @@ Thread *thread_new(SiteTable *table) {
     if (thread) {
         const VectorPath *paths[MOST_VECTOR_PATHS];
         vector_paths(paths);
-        thread->vectors = thread->flow.vectors = paths[0];
+        thread->vectors = paths[0];
         thread->in_use = true;
         thread->sites.table = table;
         thread->sites.points.output = table->output;
@@ -111,17 +93,11 @@ Thread *thread_new(SiteTable *table) {
     return thread;
 }
 
-void thread_attach(Thread *thread) {
-    this_thread.state = thread;
-    watch_for_end();
-}
-
 void thread_set_label(const char *label) {
     enum { LONGEST_LABEL = 4096 };
     char *copy = strndup(label, LONGEST_LABEL);
     if (copy) {
         free((char *)this_thread.label.text);
         this_thread.label = (Label){copy, fingerprint_bytes(0, span_of(copy))};
-        watch_for_end();
     }
 }

@@ -35,28 +35,10 @@ typedef struct Thread {
     Recorder recorder;
 } Thread;
 
-typedef struct {
-    Thread *state;
-    Label label; /* owns its text */
-    uint64_t modest_calls;
-    unsigned epoch;  /* of its state */
-    int detachments; /* by its key destructor, as the thread ends */
-    bool busy;       /* inside the shim's own code */
-    bool is_jumpy;   /* a signal handler has taken it out of there before */
-    uint64_t deferred_signals;
-    bool ending; /* it has closed the trace, as the process exits */
-} ThisThread;
-
-/* The other models may allocate, or call into the loader, on first use. */
-extern _Thread_local ThisThread this_thread __attribute__((tls_model("initial-exec")));
-
 void threads_start(void);
 
 /* One that is in use, and records into the table's output. NULL when memory runs out. */
 Thread *thread_new(SiteTable *table);
-
-/* Makes it the calling thread's state, until that thread ends. */
-void thread_attach(Thread *thread);
 
 /* For a thread that is `busy` as it calls the shim. True where a signal handler has interrupted the
  * shim. Otherwise one has left it by siglongjmp, and the thread starts afresh. */

@@ -54,8 +54,8 @@ uint64_t flow_followed_elements(const FlowSite *site, const Call *call) {
     return site->is_followed && call->flops >= LEAST_FLOPS ? out->lines * out->length : 0;
 }
 
-void flow_find_origins(Flow *flow, const FlowSite *site, const Call *call, uint64_t sequence,
-                       CallDetail *detail) {
+void flow_find_origins(Flow *flow, const VectorPath *vectors, const FlowSite *site,
+                       const Call *call, uint64_t sequence, CallDetail *detail) {
     detail->inverts = call->flops >= LEAST_FLOPS && is_inversion(call);
     for (Role role = 0; role < FACTOR_COUNT; role++) {
         const Operand *operand = &call->operands[role];
@@ -72,7 +72,7 @@ void flow_find_origins(Flow *flow, const FlowSite *site, const Call *call, uint6
         }
         /* An inverse that is applied time and again is confirmed once. */
         if (result->digest && multiplies && !result->was_used &&
-            likeness_digest(flow->vectors, operand) == result->digest) {
+            likeness_digest(vectors, operand) == result->digest) {
             detail->links[role] =
                 likeness_probe(operand, false) == result->probe ? LINK_SAME : LINK_TRANSPOSED;
         }
@@ -96,7 +96,8 @@ static uint64_t form_of(const Call *call, bool swapped) {
 }
 
 /* By its factors where they are the very same arrays, since its last bits may then still differ. */
-static void find_transposed(Flow *flow, KeptResult *made, const Call *call, CallDetail *detail) {
+static void find_transposed(Flow *flow, const VectorPath *vectors, KeptResult *made,
+                            const Call *call, CallDetail *detail) {
     for (KeptResult *other = flow->results; other < flow->results + KEPT_RESULTS; other++) {
         if (other->shape.m != made->shape.n || other->shape.n != made->shape.m ||
             other->shape.k != made->shape.k || other->probe == made->probe) {
@@ -110,15 +111,15 @@ static void find_transposed(Flow *flow, KeptResult *made, const Call *call, Call
             other->site->is_followed = true;
             made->digest = made->digest || !other->digest
                                ? made->digest
-                               : likeness_digest(flow->vectors, &call->operands[ROLE_OUT]);
+                               : likeness_digest(vectors, &call->operands[ROLE_OUT]);
             is_transpose = other->digest && other->digest == made->digest;
         }
         detail->transpose_of = is_transpose ? other->site->id : detail->transpose_of;
     }
 }
 
-void flow_keep_result(Flow *flow, FlowSite *site, const Call *call, uint64_t sequence,
-                      const uint64_t factors[FACTOR_COUNT], CallDetail *detail) {
+void flow_keep_result(Flow *flow, const VectorPath *vectors, FlowSite *site, const Call *call,
+                      uint64_t sequence, const uint64_t factors[FACTOR_COUNT], CallDetail *detail) {
     const Operand *out = &call->operands[ROLE_OUT];
     if (call->flops < LEAST_FLOPS || !(detail->inverts || makes_product(call)) ||
         !can_be_known(out)) {
@@ -129,7 +130,7 @@ void flow_keep_result(Flow *flow, FlowSite *site, const Call *call, uint64_t seq
     KeptResult made = {
         .probe = likeness_probe(out, false),
         .transposed_probe = likeness_probe(out, true),
-        .digest = site->is_followed || is_first ? likeness_digest(flow->vectors, out) : 0,
+        .digest = site->is_followed || is_first ? likeness_digest(vectors, out) : 0,
         .sequence = sequence,
         .used_at = sequence,
         .site = site,
@@ -137,7 +138,7 @@ void flow_keep_result(Flow *flow, FlowSite *site, const Call *call, uint64_t seq
         .factors = {factors[ROLE_LHS], factors[ROLE_RHS]},
         .form = form_of(call, false)};
     if (!detail->inverts) {
-        find_transposed(flow, &made, call, detail);
+        find_transposed(flow, vectors, &made, call, detail);
     }
     detail->is_followed = made.digest != 0;
     KeptResult *oldest = flow->results;

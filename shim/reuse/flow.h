@@ -27,9 +27,8 @@ typedef struct {
 
 enum { KEPT_RESULTS = 8 };
 
-/* A thread's latest results. Starts zeroed but for `vectors`. */
+/* A thread's latest results. Starts zeroed. */
 typedef struct {
-    const VectorPath *vectors;
     KeptResult results[KEPT_RESULTS];
 } Flow;
 
@@ -37,11 +36,11 @@ typedef struct {
 uint64_t flow_followed_elements(const FlowSite *site, const Call *call);
 
 /* Before the call, which may overwrite its factors. Fills in `origins`, `links` and `inverts`. */
-void flow_find_origins(Flow *flow, const FlowSite *site, const Call *call, uint64_t sequence,
-                       CallDetail *detail);
+void flow_find_origins(Flow *flow, const VectorPath *vectors, const FlowSite *site,
+                       const Call *call, uint64_t sequence, CallDetail *detail);
 
 /* After it, with its factors' fingerprints. Fills in `transpose_of` and `is_followed`. */
-void flow_keep_result(Flow *flow, FlowSite *site, const Call *call, uint64_t sequence,
-                      const uint64_t factors[FACTOR_COUNT], CallDetail *detail);
+void flow_keep_result(Flow *flow, const VectorPath *vectors, FlowSite *site, const Call *call,
+                      uint64_t sequence, const uint64_t factors[FACTOR_COUNT], CallDetail *detail);
 
 #endif

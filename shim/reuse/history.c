@@ -1,12 +1,13 @@
 #include "shim/reuse/history.h"
 
+#include "core/cache/memory_room.h"
 #include "core/content/vector.h"
 #include "shim/trace/notes.h"
 
 #include <stdlib.h>
 
 /* The rest of 64 MiB is left for sites, call paths and buffers. */
-static const size_t CAP_BYTES = (size_t)48 << 20;
+static const size_t MOST_BYTES = (size_t)48 << 20;
 
 enum {
     FIXED_FACTOR_BYTES =
@@ -22,13 +23,13 @@ enum {
     MOST_THINNINGS = 8,
 };
 
-static atomic_size_t used_bytes;
+static atomic_size_t used_bytes, cap_bytes;
 
 static bool reserve(size_t bytes) {
-    if (bytes > CAP_BYTES) {
+    if (bytes > cap_bytes) {
         return false;
     }
-    if (atomic_fetch_add(&used_bytes, bytes) + bytes > CAP_BYTES) {
+    if (atomic_fetch_add(&used_bytes, bytes) + bytes > cap_bytes) {
         used_bytes -= bytes;
         return false;
     }
@@ -119,7 +120,7 @@ static Needs needs_of(const Call *call) {
 static bool make_room(History *history, Needs needs) {
     return grow_scratch(history, needs.scratch_words) &&
            grow_set(&history->memory->seen, needs.keys) &&
-           used_bytes + needs.fixed_factor_bytes <= CAP_BYTES &&
+           used_bytes + needs.fixed_factor_bytes <= cap_bytes &&
            fixed_factors_make_room(&history->memory->fixed_factors, FACTOR_COUNT, needs.slices);
 }
 
@@ -134,7 +135,7 @@ static bool make_room_by_forgetting(History *history, Needs needs) {
         if (make_room(history, needs)) {
             return true;
         }
-        if (used_bytes + needs.fixed_factor_bytes > CAP_BYTES) {
+        if (used_bytes + needs.fixed_factor_bytes > cap_bytes) {
             forget_fixed_factors(&history->long_term, false);
         } else {
             key_set_thin(&history->memory->seen);
@@ -206,6 +207,11 @@ void history_free(History *history) {
     free_words(history->workspace, WORKSPACE_ARRAYS * history->longest);
     history->workspace = NULL;
     history->longest = 0;
+}
+
+void history_start(void) {
+    uint64_t allowed = memory_room("").to_keep;
+    cap_bytes = allowed < MOST_BYTES ? allowed : MOST_BYTES;
 }
 
 void history_after_fork(void) {

@@ -60,6 +60,9 @@ KeyCounts history_add_keys(History *history, uint64_t *keys, size_t count);
 
 void history_free(History *history);
 
+/* Sets the cap by the limits on memory, at a process's first call. */
+void history_start(void);
+
 /* In a forked child, whose threads start with nothing. */
 void history_after_fork(void);
 

@@ -1,9 +1,9 @@
 #include "shim/reuse/watchpoints.h"
 
+#include "core/base/directory.h"
 #include "shim/host/descriptors.h"
 #include "shim/host/settings.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/hw_breakpoint.h>
@@ -89,16 +89,17 @@ static bool watch_other_thread(Watchpoints *watch, pid_t thread, size_t size) {
 }
 
 static bool watch_other_threads(Watchpoints *watch, size_t size) {
-    DIR *threads = opendir("/proc/self/task");
-    bool watched = threads != NULL;
+    Directory threads = {.descriptor = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+    if (threads.descriptor < 0) {
+        return false;
+    }
+    bool watched = true;
     pid_t self = (pid_t)syscall(SYS_gettid);
-    for (const struct dirent *entry; watched && (entry = readdir(threads));) {
-        pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+    for (const char *name; watched && (name = directory_next(&threads));) {
+        pid_t thread = (pid_t)strtol(name, NULL, 10);
         watched = thread <= 0 || thread == self || watch_other_thread(watch, thread, size);
     }
-    if (threads) {
-        closedir(threads);
-    }
+    close(threads.descriptor);
     return watched;
 }
 

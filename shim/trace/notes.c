@@ -1,5 +1,6 @@
 #include "shim/trace/notes.h"
 
+#include "core/base/file.h"
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
 #include "shim/host/modules.h"
@@ -28,7 +29,7 @@ void note_remark(Output *output, const char *sentence) {
 void note_library(Output *output, const void *function) {
     const Module *library = module_at(function);
     /* libblas.so.3 is a link to whichever BLAS the system has chosen. */
-    char *path = library ? realpath(library->l_name, NULL) : NULL;
+    char *path = library ? real_path(library->l_name) : NULL;
     if (library) {
         write_once(output, ROW_LIBRARY, "blas", path ? path : module_name(library));
     }

@@ -83,9 +83,7 @@ def cores(pairs):
 
 
 def show_whole(work, pairs, command, target):
-    # malloc raises these when a large block is freed, so the shim's would speed the program up.
-    heap = {"MALLOC_MMAP_THRESHOLD_": 32 << 20, "MALLOC_TRIM_THRESHOLD_": 64 << 20}
-    results = races(pairs, Run(command, heap), Run(command, SHIM | heap))
+    results = races(pairs, Run(command, {}), Run(command, SHIM))
     seconds = statistics.median(plain for plain, _ in results)
     show(f"{work}, {seconds:.1f} s", [recorded / plain for plain, recorded in results], target)
 

@@ -1,6 +1,7 @@
 """Libraries' own test suites and real hosts, with the cache on."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -123,6 +124,75 @@ def test_mkl_with_changing_threads_and_alignment():
     assert run_cached([python, "-c", script], EVERYTHING, env).served >= 2 * 40
 
 
+def run_on_mkl(script, settings, *arguments):
+    python = cached_python("mkl")
+    env = {"LD_LIBRARY_PATH": python.parent.parent / "lib", "MKL_DYNAMIC": "FALSE"}
+    return run_cached([python, "-c", script, *arguments], settings, env).served
+
+
+@pytest.mark.parametrize("change", ["MKL_Domain_Set_Num_Threads(n, 5)", "MKL_Set_Num_Stripes(n)"])
+def test_mkls_finer_settings_are_part_of_the_key(change):
+    script = f"""if True:
+        import ctypes, hashlib, numpy as np
+        a = np.random.default_rng(1).normal(size=(500, 500))
+        b, mkl = np.empty_like(a), ctypes.CDLL("libmkl_rt.so")
+        data, size = ctypes.c_void_p(b.ctypes.data), ctypes.byref(ctypes.c_int(500))
+        pivots, info = (ctypes.c_int * 500)(), (ctypes.c_int * 1)()
+        for n in 1, 2, 1, 2:
+            mkl.{change}
+            b[:] = a
+            mkl.dgetrf_(size, size, data, size, pivots, info)
+            print(hashlib.md5(b).hexdigest())
+    """
+    assert run_on_mkl(script, EVERYTHING) == 2
+
+
+def test_a_branch_of_mkl_that_a_script_picks_is_part_of_the_key():
+    script = """if True:
+        import hashlib, os, sys
+        os.environ["MKL_CBWR"] = sys.argv[1]
+        import numpy as np
+        room = np.empty(2 * 90_000 + 8)
+        a, c = room[-room.ctypes.data // 8 % 8 :][: 2 * 90_000].reshape(2, 300, 300)
+        a[:] = np.random.default_rng(1).normal(size=a.shape)
+        print(hashlib.md5(np.matmul(a, a, out=c)).hexdigest())
+    """
+    branches = "AUTO", "COMPATIBLE", "AUTO", "COMPATIBLE"
+    assert [run_on_mkl(script, IN_FOLDER, branch) for branch in branches] == [0, 0, 1, 1]
+
+
+def run_julia(script, settings):
+    command = [cached_file("julia", "bin/julia"), "--startup-file=no", "-e", script]
+    return run_cached(command, settings).served
+
+
+def test_julia_gets_no_result_of_a_library_that_was_replaced():
+    original = need_file(SYSTEM_LIBRARIES / "libopenblas64.so.0", "libopenblas64-0-pthread")
+    script = """
+        using LinearAlgebra
+        BLAS.lbt_forward(abspath("libown.so"))
+        a = reshape(sin.(1:40000), 200, 200)
+        println(hash(string(a * a)))
+    """
+    for _ in range(2):
+        shutil.copyfile(original, "libown.so")
+        assert [run_julia(script, IN_FOLDER) for _ in range(2)] == [0, 1]
+
+
+def test_julia_with_a_routine_of_its_own_in_the_librarys_place():
+    script = """
+        using LinearAlgebra
+        a = ones(50, 50)
+        seen = Ref(0)
+        count() = (seen[] += 1; nothing)
+        a * a
+        BLAS.lbt_set_forward("dgemm_", @cfunction(count, Cvoid, ()), 64, 0, 0)
+        for _ in 1:3 mul!(zeros(50, 50), a, a) end
+        println(seen[])
+    """
+    assert run_julia(script, EVERYTHING) == 0
+
+
 def test_julia_with_changing_threads_and_a_switched_library():
     other = need_file(SYSTEM_LIBRARIES / "libopenblas64.so.0", "libopenblas64-0-pthread")
     script = f"""
@@ -136,8 +206,13 @@ def test_julia_with_changing_threads_and_a_switched_library():
             end
         end
     """
-    command = [cached_file("julia", "bin/julia"), "--startup-file=no", "-e", script]
-    assert run_cached(command, EVERYTHING).served == 8
+    assert run_julia(script, EVERYTHING) == 8
+
+
+def test_r_leaves_qty_alone_at_rank_zero():
+    library = need_file("/usr/lib/R/lib/libR.so", "r-base-core")
+    command = [need_python("numpy"), SCRIPTS / "corners.py", "rank_zero", library]
+    assert run_cached(command, EVERYTHING).served == 4
 
 
 def test_r_and_octave():

@@ -77,10 +77,28 @@ static void the_tightest_limit_counts(void **state) {
     put(root, "sys/fs/cgroup/job", "memory.stat", "anon 3600000\n");
     expect_room(root, 4000000, true);
 
+    put(root, "sys/fs/cgroup/job", "memory.stat", "anon 100\nshmem_thp 0\nshmem 3600000\n");
+    expect_room(root, 4000000, true);
+    put(root, "sys/fs/cgroup/job", "memory.stat", "anon 100\nshmem 900\n");
+    put(root, "sys/fs/cgroup/job/step", "memory.high", "3000000\n");
+    expect_room(root, 3000000, false);
+    put(root, "sys/fs/cgroup/job", "memory.max", "2500000\n");
+    assert_int_equal(memory_room(root).spare, 2499000);
+    assert_int_equal(memory_room(root).to_keep, 312500);
+
     /* The first version, in a container that sees only its own group. */
     put(root, "proc/self", "cgroup", "5:cpu:/other\n4:memory:/docker/abc\n0::/\n");
     put(root, "sys/fs/cgroup/memory", "memory.limit_in_bytes", "2000000\n");
     expect_room(root, 2000000, false);
+    put(root, "sys/fs/cgroup/memory", "memory.stat", "total_rss 900000\ntotal_shmem 900000\n");
+    expect_room(root, 2000000, true);
+
+    put(root, "proc/self", "cgroup", "");
+    put(root, "proc", "meminfo", "MemTotal: 8000 kB\nMemAvailable: 7000 kB\nCommitLimit: 256 kB\n");
+    expect_room(root, 8192000, false);
+    put(root, "proc/sys/vm", "overcommit_memory", "2\n");
+    expect_room(root, 262144, false);
+    assert_int_equal(memory_room(root).to_keep, 1024);
     assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH), 0);
 }
 

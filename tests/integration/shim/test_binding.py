@@ -2,12 +2,13 @@
 
 import platform
 import shutil
+from pathlib import Path
 
 import pytest
 
 from binding_cases import BindingCases, Workshop
 from check_support import CANNOT_JUDGE, check
-from harness import SYSTEM_LIBRARIES, SYSTEM_PYTHON, messages, mine, need_file, run_shimmed
+from harness import SYSTEM_LIBRARIES, SYSTEM_PYTHON, messages, mine, need_file, run, run_shimmed
 from host_checks import QUIET, blas_file, routine_names
 
 DEBUG = QUIET | {"OPSCOPE_DEBUG": 1}
@@ -109,6 +110,18 @@ def test_the_width_of_integers_is_asked_of_the_library(name, bits):
     code = f"import ctypes as c; c.CDLL('{name}').cblas_sgemv({empty})"
     said = messages(run_shimmed([SYSTEM_PYTHON, "-c", code], env=DEBUG))
     assert said[-1].endswith(f"with integers of {bits} bits")
+
+
+def test_the_width_is_known_where_a_library_has_only_the_routines_that_it_uses():
+    """So PyTorch's wheels link MKL in: they have scopy and no isamax."""
+    archive = need_file(SYSTEM_LIBRARIES / "libopenblas.a", "libopenblas-dev")
+    Path("exports").write_text("{ global: scopy_; cblas_sgemv; local: *; };")
+    options = "-Wl,-u,scopy_,-u,cblas_sgemv,--version-script=exports"
+    run(["cc", "-shared", "-o", "libpart.so", options, archive, "-lm"])
+    empty = "102, 111, c.c_long(0), c.c_long(0), *[c.c_long(1)] * 6"
+    code = f"import ctypes as c; c.CDLL('./libpart.so').cblas_sgemv({empty})"
+    said = messages(run_shimmed([SYSTEM_PYTHON, "-c", code], env=DEBUG))
+    assert said[-1].endswith("with integers of 32 bits")
 
 
 def test_the_override_serves_a_library_that_was_opened_by_handle(cases):

@@ -91,6 +91,34 @@ def test_kept_factors_serve_new_right_hand_sides():
     assert (done.served, done.in_part) == (19, 19)
 
 
+@pytest.mark.parametrize(
+    ("case", "threads", "least_served"),
+    [
+        ("new_right_hand_sides", 1, 2 * 10),
+        ("new_right_hand_sides", 2, 0),
+        ("conjugated_real_numbers", 1, 2),
+        ("some_eigenvalues", 1, 5 * 3),
+    ],
+)
+def test_corners_give_the_same_bits(case, threads, least_served):
+    command = [need_python("numpy"), SCRIPTS / "corners.py", case, "libopenblas.so.0"]
+    done = run_cached(command, EVERYTHING, {"OPENBLAS_NUM_THREADS": threads})
+    assert done.served >= least_served
+
+
+def test_lines_whose_probes_mislead_are_left_to_the_library():
+    script = """if True:
+        import hashlib, numpy as np
+        rng = np.random.default_rng(0)
+        links = np.zeros((600, 600))
+        links[:, :50] = rng.random((600, 50))
+        for _ in range(20):
+            print(hashlib.md5(links @ rng.random((600, 600))).hexdigest())
+    """
+    done = run_cached([need_python("numpy"), "-c", script], MEMORY | {"OPSCOPE_ROUNDING": 1})
+    assert done.in_part == 0
+
+
 # On netlib a call takes a hundred times as long as a hit, however busy the machine is.
 def test_it_decides_for_itself_what_to_keep():
     assert scenario("cycle", 5, MEMORY, "netlib").served >= 5 * 8

@@ -6,14 +6,15 @@ import resource
 import shutil
 import stat
 import subprocess
+import textwrap
 import time
 from pathlib import Path
 
 import pytest
 
 from cache_support import HEAD_BYTES, IN_FOLDER, entries, run_cached
-from harness import environment, run, shim_environment
-from host_checks import host, using_lapack
+from harness import SYSTEM_LIBRARIES, environment, need_file, need_python, run, shim_environment
+from host_checks import blas_file, host, using_lapack
 
 ENTRY_BYTES = 132 << 10
 
@@ -57,6 +58,57 @@ def test_a_library_that_was_replaced_gets_none_of_the_results():
     for _ in range(2):
         shutil.copyfile(original, "libraries/libblas.so.3")
         assert [once_each(2, env=env).served for _ in range(2)] == [0, 2]
+
+
+def run_script(script, *arguments, env=None):
+    command = [need_python("numpy"), "-c", textwrap.dedent(script), *arguments]
+    return run_cached(command, IN_FOLDER, env).served
+
+
+def test_the_lapack_behind_lapacke_is_part_of_the_key():
+    lapacke = need_file(SYSTEM_LIBRARIES / "liblapacke.so.3", "liblapacke-dev")
+    script = """
+        import ctypes, hashlib, random, sys
+        random.seed(0)
+        a = (ctypes.c_double * 10_000)(*(random.random() for _ in range(10_000)))
+        ctypes.CDLL(sys.argv[1]).LAPACKE_dgetrf(102, 100, 100, a, 100, (ctypes.c_int * 100)())
+        print(hashlib.md5(a).hexdigest())
+    """
+    over_openblas = f"{SYSTEM_LIBRARIES / 'lapack'}:{blas_file('openblas').parent}"
+    for env in using_lapack("openblas"), {"LD_LIBRARY_PATH": over_openblas}:
+        assert [run_script(script, lapacke, env=env) for _ in range(2)] == [0, 1]
+
+
+SETTING_SCRIPT = """
+    import ctypes, hashlib, os, random, sys
+    library, name, value, moment = sys.argv[1:]
+    os.environ.update({name: value} if moment == "early" else {})
+    gemm = ctypes.CDLL(library).dgemm_
+    os.environ.update({name: value} if moment == "late" else {})
+    random.seed(0)
+    a, c = ((ctypes.c_double * 10_000)(*(random.random() for _ in range(10_000))) for _ in "ac")
+    n, one = ctypes.byref(ctypes.c_int(100)), ctypes.byref(ctypes.c_double(1))
+    gemm(b"N", b"N", n, n, n, one, a, n, a, n, one, c, n)
+    print(hashlib.md5(c).hexdigest())
+"""
+
+
+@pytest.mark.parametrize(
+    ("library", "name", "value"),
+    [("libblis.so.4", "BLIS_ARCH_DEBUG", "0"), ("libopenblas.so.0", "OPENBLAS_BLOCK_FACTOR", "50")],
+)
+def test_a_variable_that_a_script_sets_is_part_of_the_key(library, name, value):
+    need_file(SYSTEM_LIBRARIES / library, "libblis4-openmp")
+    moments = "never", "early", "never", "early"
+    served = [run_script(SETTING_SCRIPT, library, name, value, moment) for moment in moments]
+    assert served == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(("name", "moment"), [("libblis.so.4", "late"), ("libblas.so.3", "never")])
+def test_a_library_whose_state_cannot_be_known_files_nothing(name, moment):
+    """Debian's BLIS has none of its own functions under the second name."""
+    run_script(SETTING_SCRIPT, blas_file("blis").with_name(name), "BLIS_ARCH_DEBUG", 0, moment)
+    assert entries() == []
 
 
 def flip(entry, place):

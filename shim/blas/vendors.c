@@ -1,0 +1,174 @@
+#include "shim/blas/vendors.h"
+
+#include "core/base/mix.h"
+#include "core/content/fingerprint.h"
+#include "shim/blas/trampoline.h"
+#include "shim/host/settings.h"
+
+#include <stdatomic.h>
+
+static uint64_t read_number(const void *function, int argument) {
+    int (*number)(int);
+    bind_function(&number, function);
+    return (uint32_t)number(argument);
+}
+
+static uint64_t read_name(const void *function, int argument) {
+    const char *(*name)(int);
+    bind_function(&name, function);
+    return fingerprint_bytes(0, span_of(name(argument)));
+}
+
+static uint64_t read_copied_name(const void *function, int argument) {
+    (void)argument;
+    int (*copy_name)(char *, size_t);
+    char name[256] = "";
+    bind_function(&copy_name, function);
+    copy_name(name, sizeof name);
+    return fingerprint_bytes(0, span_of(name));
+}
+
+enum { MKL_BLAS_DOMAIN = 1, MKL_LAPACK_DOMAIN = 5, MKL_ALL_OF_CBWR = -1 };
+
+#define NUMBER(name)                                                                               \
+    { name, read_number, 0 }
+
+static const Vendor VENDORS[] = {
+    {.marker = "openblas_get_config",
+     .thread_count = "openblas_get_num_threads",
+     .allows_conjugate_only = true,
+     .settings = {NUMBER("openblas_get_num_threads"), {"openblas_get_corename", read_name, 0}},
+     .variables = {"OPENBLAS_", "GOTO"}},
+
+    {.marker = "MKL_Get_Max_Threads",
+     .thread_count = "MKL_Get_Max_Threads",
+     .settings = {NUMBER("MKL_Get_Max_Threads"),
+                  {"MKL_Domain_Get_Max_Threads", read_number, MKL_BLAS_DOMAIN},
+                  {"MKL_Domain_Get_Max_Threads", read_number, MKL_LAPACK_DOMAIN},
+                  NUMBER("MKL_Get_Num_Stripes"),
+                  NUMBER("MKL_Get_Dynamic"),
+                  {"MKL_CBWR_Get", read_number, MKL_ALL_OF_CBWR},
+                  NUMBER("MKL_CBWR_Get_Auto_Branch")},
+     .variables = {"MKL_"},
+     .reads_variables_late = true,
+     .minds_alignment = true,
+     .plugins = {"libmkl_intel_thread", "libmkl_gnu_thread", "libmkl_tbb_thread",
+                 "libmkl_sequential"}},
+
+    /* MKL linked into another library, as in PyTorch's wheels, has only its inner names. */
+    {.marker = "mkl_serv_get_max_threads",
+     .thread_count = "mkl_serv_get_max_threads",
+     .settings = {NUMBER("mkl_serv_get_max_threads"),
+                  {"mkl_serv_domain_get_max_threads", read_number, MKL_BLAS_DOMAIN},
+                  {"mkl_serv_domain_get_max_threads", read_number, MKL_LAPACK_DOMAIN},
+                  NUMBER("mkl_serv_get_num_stripes"),
+                  NUMBER("mkl_serv_get_dynamic"),
+                  {"mkl_serv_cbwr_get", read_number, MKL_ALL_OF_CBWR},
+                  NUMBER("mkl_serv_cbwr_get_auto_branch")},
+     .variables = {"MKL_"},
+     .reads_variables_late = true,
+     .minds_alignment = true},
+
+    {.marker = "bli_thread_get_num_threads",
+     .thread_count = "bli_thread_get_num_threads",
+     .settings = {NUMBER("bli_thread_get_num_threads"), NUMBER("bli_thread_get_jc_nt"),
+                  NUMBER("bli_thread_get_pc_nt"), NUMBER("bli_thread_get_ic_nt"),
+                  NUMBER("bli_thread_get_jr_nt"), NUMBER("bli_thread_get_ir_nt"),
+                  NUMBER("bli_arch_query_id")},
+     .variables = {"BLIS_"},
+     .reads_variables_late = true},
+
+    {.marker = "flexiblas_current_backend",
+     .thread_count = "flexiblas_get_num_threads",
+     .settings = {NUMBER("flexiblas_get_num_threads")},
+     .forwarding = {"flexiblas_current_backend", read_copied_name, 0},
+     .plugins = {"libflexiblas_"},
+     .has_unseen_backends = true},
+
+    {.marker = "lbt_get_config",
+     .thread_count = "lbt_get_num_threads",
+     .forwarding = {"lbt_get_config", trampoline_read, 0},
+     .add_backends = trampoline_add_backends},
+
+    {.marker = "omp_get_max_threads",
+     .settings = {NUMBER("omp_get_max_threads"), NUMBER("omp_in_parallel"),
+                  NUMBER("omp_get_dynamic"), NUMBER("omp_get_thread_limit"),
+                  NUMBER("omp_get_max_active_levels")}},
+
+    {.marker = "LAPACKE_get_nancheck", .variables = {"LAPACKE_"}},
+
+    /* R reads many variables, but none for its LINPACK. */
+    {.marker = "dqrdc2_"},
+};
+
+static const Vendor *const VENDORS_END = VENDORS + sizeof VENDORS / sizeof *VENDORS;
+
+static const Elf64_Sym *find_renamed(const ElfObject *object, const char *name) {
+    const Elf64_Sym *symbol = NULL;
+    for (Renaming renaming = 0; name && renaming < RENAMING_COUNT && !symbol; renaming++) {
+        SymbolName renamed = renamed_like((Spelling){.renaming = renaming}, name);
+        symbol = elf_next_definition(object, renamed.text, NULL);
+    }
+    return symbol;
+}
+
+static const Vendor *next_vendor(const ElfObject *object, const Vendor *previous) {
+    const Vendor *vendor = previous ? previous + 1 : VENDORS;
+    while (vendor < VENDORS_END && !find_renamed(object, vendor->marker)) {
+        vendor++;
+    }
+    return vendor < VENDORS_END ? vendor : NULL;
+}
+
+const Vendor *next_vendor_of(const Module *module, const Vendor *previous) {
+    ElfObject object = elf_object_of(module);
+    return next_vendor(&object, previous);
+}
+
+const void *vendor_function(const Module *module, const char *name) {
+    ElfObject object = elf_object_of(module);
+    const Elf64_Sym *symbol = find_renamed(&object, name);
+    return symbol ? elf_value_of(&object, symbol) : NULL;
+}
+
+typedef struct {
+    const Elf64_Dyn *library; /* its dynamic section, which stands for it */
+    const Vendor *vendor;
+    _Atomic(uint64_t) variables;
+} Load;
+
+enum { MOST_LOADS = 64 };
+
+static Load loads[MOST_LOADS];
+static atomic_size_t load_count;
+
+static Load *find_load(const Vendor *vendor, const Elf64_Dyn *library) {
+    for (size_t i = 0; i < load_count; i++) {
+        if (loads[i].vendor == vendor && loads[i].library == library) {
+            return &loads[i];
+        }
+    }
+    return NULL;
+}
+
+/* One that is met again may or may not have been loaded anew. */
+void vendors_note_load(const ElfObject *object) {
+    for (const Vendor *vendor = NULL; (vendor = next_vendor(object, vendor));) {
+        uint64_t variables = environment_digest(vendor->variables);
+        Load *load = find_load(vendor, object->dynamic);
+        if (load && load->variables != variables) {
+            load->variables = 0;
+        } else if (!load && load_count < MOST_LOADS) {
+            loads[load_count] = (Load){object->dynamic, vendor, variables};
+            load_count++;
+        }
+    }
+}
+
+uint64_t vendor_variables(const Vendor *vendor, const Module *module) {
+    const Load *load = find_load(vendor, module->l_ld);
+    uint64_t at_load = load ? load->variables : 0;
+    bool is_unsure =
+        vendor->reads_variables_late && environment_digest(vendor->variables) != at_load;
+    return is_unsure ? 0 : at_load;
+}
