@@ -36,6 +36,7 @@ def make_parser() -> argparse.ArgumentParser:
     option("--ci", action="store_true", help="only the subset that CI runs")
     option("--no-suites", action="store_true", help="leave out the peers' test suites")
     option("--list", action="store_true", help="list the workloads, and run nothing")
+    option("--untimed", action="store_true", help="only the plain, recorded and verified runs")
     option("--rounds", type=count, default=1, metavar="N", help="pairs of runs for each ratio")
     option("--threads", type=count, metavar="N", help="BLAS threads, in place of each row's own")
     option("--keep", type=Path, metavar="DIR", help="keep traces and outputs in DIR/NAME")
@@ -84,10 +85,11 @@ def show_list(workloads: Sequence[Workload]) -> None:
 def run_all(workloads: Sequence[Workload], options: Namespace) -> int:
     table = Table(workloads)
     rows: list[Row] = []
+    rounds = 0 if options.untimed else options.rounds
     for workload in workloads:
         with tempfile.TemporaryDirectory(prefix="opscope-field-") as scratch:
             folder = Path(options.keep or scratch).resolve() / workload.name
-            rows.append(dataclasses.asdict(judge(workload, folder, options.rounds)))
+            rows.append(dataclasses.asdict(judge(workload, folder, rounds)))
         table.add(workload.name, rows[-1], rows[-1]["outcome"])
     table.finish(rows)
     if options.json:

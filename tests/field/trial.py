@@ -145,7 +145,7 @@ class Trial:
             return
         # Both are tried, so that a fault of recording hides none of the cache.
         sound = [self.attempt(self.record), self.attempt(self.verify)]
-        if self.workload.suite or not all(sound):
+        if self.workload.suite or not rounds or not all(sound):
             return
         for number in range(1, rounds + 1):
             self.attempt(self.time_recording, number)
