@@ -2,7 +2,7 @@
 
 #include "miner/base/output.h"
 #include "miner/base/units.h"
-#include "miner/findings/draw.h"
+#include "miner/findings/derive.h"
 #include "miner/report/served.h"
 
 #include <stdlib.h>
@@ -94,7 +94,7 @@ int print_proof(Evidence *evidence, Mining *mining) {
     print_speed(&terminal, evidence);
     Findings findings;
     mining_finish(mining);
-    findings_draw(mining, &findings);
+    findings_derive(mining, &findings);
     print_served(&terminal, &findings);
     findings_free(&findings);
     return EXIT_SUCCESS;

@@ -7,7 +7,7 @@
 #include "miner/files/load.h"
 #include "miner/files/runs.h"
 #include "miner/files/summary_writer.h"
-#include "miner/findings/draw.h"
+#include "miner/findings/derive.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -189,7 +189,7 @@ static void read_input(char *const *paths, size_t count, Folding folding, Input 
     }
     vet_runs(paths, count, &input->mining.gaps, input->is_saved ? NULL : &input->mining.notes);
     mining_finish(&input->mining);
-    findings_draw(&input->mining, &input->findings);
+    findings_derive(&input->mining, &input->findings);
     if (input->readable) {
         judgement_vet(judgement, &input->findings);
     }

@@ -5,7 +5,7 @@
 #include "miner/files/load.h"
 #include "miner/files/runs.h"
 #include "miner/files/tidy.h"
-#include "miner/findings/draw.h"
+#include "miner/findings/derive.h"
 #include "miner/report/formats.h"
 #include "miner/report/report.h"
 #include "miner/report/tidy_export.h"
@@ -202,7 +202,7 @@ static bool mine(Request *request, Mining *mining) {
     vet_runs(request->inputs, request->input_count, &mining->gaps, &mining->notes);
     mining_finish(mining);
     Findings findings;
-    findings_draw(mining, &findings);
+    findings_derive(mining, &findings);
     bool done = can_answer(request, &findings, &error) && write_report(request, &findings, &error);
     if (!done) {
         print_error(&error);

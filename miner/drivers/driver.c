@@ -4,7 +4,7 @@
 #include "miner/cli/command.h"
 #include "miner/files/destination.h"
 #include "miner/files/load.h"
-#include "miner/findings/draw.h"
+#include "miner/findings/derive.h"
 #include "miner/report/text.h"
 #include "miner/run/launch.h"
 #include "miner/run/paired_run.h"
@@ -63,7 +63,7 @@ static bool print_report(const Recording *recording, Error *error) {
     if (loaded) {
         mining_finish(&mining);
         Findings findings;
-        findings_draw(&mining, &findings);
+        findings_derive(&mining, &findings);
         Terminal terminal = {.out = stdout, .colour = wants_colour(stdout)};
         print_remark(&terminal, "Results under the shim are bit-identical to a plain run's.");
         terminal_newline(&terminal);

@@ -7,7 +7,7 @@
 #include "miner/files/roster_rows.h"
 #include "miner/files/summary.h"
 #include "miner/files/summary_products.h"
-#include "miner/findings/draw.h"
+#include "miner/findings/derive.h"
 #include "miner/findings/names.h"
 
 #include <inttypes.h>
@@ -209,7 +209,7 @@ bool summary_write(const Mining *mining, bool with_times, FILE *out, Error *erro
     }
     if (copied) {
         Findings findings;
-        findings_draw(&portable, &findings);
+        findings_derive(&portable, &findings);
         write_start(mining, with_times, out);
         write_sites(&findings, &lists, with_times, out);
         findings_free(&findings);

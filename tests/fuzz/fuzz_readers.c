@@ -1,6 +1,6 @@
 /* The libFuzzer target: any bytes through the readers, then the findings and a renderer. Besides
  * what the sanitizers catch, it aborts where an error is empty or a report is not plain text. */
-#include "miner/findings/draw.h"
+#include "miner/findings/derive.h"
 #include "miner/report/formats.h"
 #include "miner/report/report.h"
 #include "tests/fuzz/load_bytes.h"
@@ -46,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (load_bytes((Span){(const char *)data, size}, &mining, &error)) {
         Findings findings;
         mining_finish(&mining);
-        findings_draw(&mining, &findings);
+        findings_derive(&mining, &findings);
         render(&findings, size);
         findings_free(&findings);
     } else if (!error.message[0]) {

@@ -1,6 +1,6 @@
 /* Mines every prefix of standard input, from the empty one to the whole, and prints a line for
  * each: "CALLS FLOPS complete", "CALLS FLOPS incomplete" or "error: MESSAGE". */
-#include "miner/findings/draw.h"
+#include "miner/findings/derive.h"
 #include "miner/findings/findings.h"
 #include "tests/fuzz/load_bytes.h"
 
@@ -13,7 +13,7 @@ static void report(Span prefix) {
     if (load_bytes(prefix, &mining, &error)) {
         Findings findings;
         mining_finish(&mining);
-        findings_draw(&mining, &findings);
+        findings_derive(&mining, &findings);
         printf("%" PRIu64 " %s %s\n", findings.calls, total_digits(findings.flops).text,
                findings.complete ? "complete" : "incomplete");
         findings_free(&findings);

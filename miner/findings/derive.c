@@ -1,4 +1,4 @@
-#include "miner/findings/draw.h"
+#include "miner/findings/derive.h"
 
 #include "miner/base/units.h"
 #include "miner/findings/advice.h"
@@ -234,7 +234,7 @@ static void sum_totals(const Mining *mining, Findings *findings) {
     findings->coverage = 1 - share(unseen_flops, (double)findings->flops);
 }
 
-void findings_draw(const Mining *mining, Findings *findings) {
+void findings_derive(const Mining *mining, Findings *findings) {
     *findings = (Findings){.mining = mining, .complete = mining->gaps.count == 0};
     sum_totals(mining, findings);
     findings->sites = allocate(mining->site_count, sizeof *findings->sites);
