@@ -1,5 +1,6 @@
 #include "miner/findings/advice.h"
 
+#include "core/cache/costs.h"
 #include "miner/base/units.h"
 #include "miner/findings/remedies.h"
 #include "miner/findings/rewrites.h"
@@ -7,9 +8,6 @@
 
 #include <math.h>
 
-/* A cache that hashes and copies at memory speed, behind a hash table. */
-static const double LOOKUP_NS = 50;
-static const double LOOKUP_BYTES_PER_NS = 10;
 /* The share of the repeats that one cause must explain to be named as the pattern. */
 static const double NEARLY_ALL = 0.9;
 
@@ -20,7 +18,7 @@ typedef struct {
 static void warn_of_lookup(const Tally *tally, Text *warning) {
     double product_ns = (double)tally->ns / fmax(1, (double)tally_working_calls(tally));
     double bytes = (double)tally->lookup_bytes / fmax(1, (double)tally->fingerprinted_calls);
-    double lookup_ns = LOOKUP_NS + bytes / LOOKUP_BYTES_PER_NS;
+    double lookup_ns = OWN_LOOKUP_NS + bytes / OWN_LOOKUP_BYTES_PER_NS;
     if (tally->ns > 0 && lookup_ns >= product_ns / 2) {
         text_format(warning,
                     "A look-up by content (about %s) costs about as much as this product (%s): "

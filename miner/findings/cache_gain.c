@@ -1,6 +1,6 @@
 #include "miner/findings/cache_gain.h"
 
-#include "core/cache/costs.h"
+#include "core/cache/payoff.h"
 
 #include <math.h>
 
@@ -11,22 +11,26 @@ static const double LIKELY_CAP = 1 << 30;
 
 /* The averages of a site's calls. */
 typedef struct {
-    double calls, ns;
-    uint64_t bytes;
+    double calls;
+    Payoff payoff;
 } Typical;
+
+static uint64_t whole_number(double value) {
+    return (uint64_t)fmin(fmax(0, value), 0x1p60);
+}
 
 /* What is left of a saving once so many hits are paid for. The cache passes over poor ones. */
 static double after_hits(double ns, double hits, Typical call) {
-    double left = ns - hits * (double)hit_ns(call.bytes, 0);
-    return left > ns / 4 ? left : 0;
+    Payoff hit = call.payoff;
+    hit.saved_ns = whole_number(ratio(ns, hits));
+    return pays_to_serve(hit) ? ns - hits * (double)hit_ns(hit.input_bytes, hit.output_bytes) : 0;
 }
 
 /* Unless a result is costly, the cache keeps it only when it comes a second time. */
 static double gain_on_repeats(const Tally *tally, Typical call) {
     double ns = tally->reusable_ns * ratio(tally->repeat_flops, tally_reusable_flops(tally));
-    bool is_costly = call.ns >= COSTLY_RATIO * (double)keeping_ns(call.bytes / 2, call.bytes / 2);
     double distinct = fmin(call.calls - tally->repeats, (double)tally->cache_results);
-    double hits = fmax(0, tally->repeats - (is_costly ? 0 : distinct));
+    double hits = fmax(0, tally->repeats - (pays_to_keep_unasked(call.payoff) ? 0 : distinct));
     hits *= fmin(1, LIKELY_CAP / fmax(1, (double)tally->cache_bytes));
     return after_hits(ns * ratio(hits, tally->repeats), hits, call);
 }
@@ -53,18 +57,19 @@ double cache_share(const Finding *finding, Pattern kind, double ns, CacheGain *g
     const Site *site = finding->site;
     const Tally *tally = &site->tally;
     double calls = (double)tally_working_calls(tally);
-    Typical call = {calls, ratio((double)tally->ns, calls),
-                    (uint64_t)fmin(ratio(tally->operand_bytes, calls), 0x1p60)};
+    /* A tally does not tell inputs from outputs. */
+    uint64_t bytes = whole_number(ratio(tally->operand_bytes, calls));
+    Typical call = {calls, {whole_number(ratio((double)tally->ns, calls)), bytes / 2, bytes / 2}};
     bool is_small = is_product(site->routine)
                         ? ratio((double)tally->flops, calls) <= 2 * SMALL_PRODUCT
-                        : call.ns < 10 * LOOK_NS;
-    if (kind >= FIRST_REWRITE_PATTERN || is_small || call.bytes == 0 || tally->served > 0) {
+                        : call.payoff.saved_ns < 10 * (uint64_t)LOOKUP_NS;
+    if (kind >= FIRST_REWRITE_PATTERN || is_small || bytes == 0 || tally->served > 0) {
         return 0;
     }
     if (kind == PATTERN_ACROSS) {
-        double filing = (double)filing_ns(call.bytes / 2, call.bytes / 2);
+        double filing = (double)filing_ns(bytes / 2, bytes / 2);
         gain->needs_folder = true;
-        return call.ns >= FILED_RATIO * filing ? fmax(0, 1 - ratio(calls * filing, ns)) : 0;
+        return pays_to_file(call.payoff) ? fmax(0, 1 - ratio(calls * filing, ns)) : 0;
     }
     double exact = gain_on_repeats(tally, call) + gain_on_factors(site, call);
     double rounded = gain_on_lines(site, call);

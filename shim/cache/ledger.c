@@ -1,15 +1,11 @@
 #include "shim/cache/ledger.h"
 
 #include "core/base/mix.h"
-#include "core/cache/costs.h"
+#include "core/cache/payoff.h"
 #include "shim/host/settings.h"
 
 enum {
     KILOFLOP_BITS = 10,
-    /* Until a call has been timed. A second run has only this to go by for the folder. */
-    PRODUCT_FLOPS_PER_NS = 32,
-    LAPACK_FLOPS_PER_NS = 8,
-    FILED_FLOPS_PER_NS = 1,
     ALWAYS_TIMED_FLOPS = 1 << 21,
     TIMED_ONE_IN = 64,
     /* A grid search can go hundreds of calls before its first repeat. */
@@ -42,10 +38,8 @@ uint64_t ledger_expected_ns(const Ledger *ledger, const Call *call) {
     if (ledger->ns_per_kiloflop > 0) {
         return (uint64_t)((__uint128_t)ledger->ns_per_kiloflop * call->flops >> KILOFLOP_BITS);
     }
-    if (settings.cache.folder[0]) {
-        return call->flops / FILED_FLOPS_PER_NS;
-    }
-    return call->flops / (is_product(call->routine) ? PRODUCT_FLOPS_PER_NS : LAPACK_FLOPS_PER_NS);
+    /* Too short a guess loses a result. A second run has only this to go by for the folder. */
+    return settings.cache.folder[0] ? call->flops : 2 * computing_ns(call->routine, call->flops);
 }
 
 bool ledger_wants_time(const Ledger *ledger, const Call *call) {

@@ -1,6 +1,6 @@
 #include "shim/cache/small_calls.h"
 
-#include "core/cache/costs.h"
+#include "core/cache/payoff.h"
 #include "shim/host/settings.h"
 
 /* Each takes about as long as a small product, a few microseconds. */

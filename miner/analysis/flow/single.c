@@ -1,11 +1,11 @@
 #include "miner/analysis/flow/single.h"
 
+#include "core/cache/costs.h"
 #include "core/content/special.h"
 
 #include <math.h>
 
 /* These err on the slow side, since no saving may be claimed that is not there. */
-static const double BYTES_PER_NS = 4;        /* of an elementwise loop */
 static const double SAVED_BY_HALVING = 0.35; /* trmm and syrk are less tuned than gemm */
 static const double SAVED_BY_BATCHING = 0.5;
 
@@ -16,7 +16,7 @@ Claim claim_of_call(Routine routine, const CallRecord *call) {
     double n = (double)call->shape.n;
     /* The share of the call's time that a pass over one element takes. */
     double element =
-        (double)element_size(routine.precision) / BYTES_PER_NS / fmax(1, (double)call->ns);
+        (double)element_size(routine.precision) / FRESH_BYTES_PER_NS / fmax(1, (double)call->ns);
     double result = m * n * element;
     double other = k * (detail->special_role == ROLE_LHS ? n : m) * element;
     if (detail->transpose_of || detail->special == SPECIAL_ZERO) {
