@@ -2,12 +2,12 @@
 
 #include "core/base/mix.h"
 
-_Static_assert(FAMILY_COUNT *PRECISION_COUNT <= 256, "a routine's number must fit in a byte");
-
 uint64_t call_variant(const Call *call) {
     uint64_t flags = 0;
     memcpy(&flags, &call->flags, sizeof call->flags);
-    uint64_t variant = mix(flags << 8 | routine_number(call->routine), call->alpha.bits[0]);
+    /* No routine has over five flags, so the number's high byte finds room above them. */
+    uint64_t number = routine_number(call->routine);
+    uint64_t variant = mix(number >> 8 << 56 | flags << 8 | (number & 255), call->alpha.bits[0]);
     for (size_t i = 0; i < call->setting_count; i++) {
         variant = mix(variant, call->settings[i]);
     }

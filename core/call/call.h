@@ -68,8 +68,7 @@ static inline bool scalar_is_zero(Scalar scalar, Precision precision) {
 
 /* syrk and herk multiply one matrix by its own transpose, and many of LAPACK's take just one. */
 static inline bool call_has_one_factor(const Call *call) {
-    return call->routine.family == FAMILY_SYRK || call->routine.family == FAMILY_HERK ||
-           call->operands[ROLE_RHS].lines == 0;
+    return traits_of(call->routine)->form == FORM_RANK_K || call->operands[ROLE_RHS].lines == 0;
 }
 
 /* Of all that it writes and that is of use. */

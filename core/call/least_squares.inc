@@ -1,12 +1,12 @@
 /* Rows of the routine table: QR and least squares. Their transpositions are plain flags, since
  * LAPACK takes T for real numbers here and refuses C. */
-ROUTINE(GEQRF, SDCZ(geqrf), LAPACK,
+ROUTINE(GEQRF, SDCZ(geqrf), LAPACK FACTORER(LEAST_SQUARES),
         SIZE(m) SIZE(n) STRIDED(a) ARRAY(tau) SIZED_WORK(ELEMENTS) INFO,
         READS(matrix(a, m, n)) NO_RHS WRITES(matrix(a, m, n)) WRITES(vector(tau, least(m, n)))
         FACTORS(QR, qr_cost(m, n)),
         (m, n, 0), qr_cost(m, n))
 
-ROUTINE(GEQP3, SDCZ(geqp3), LAPACK,
+ROUTINE(GEQP3, SDCZ(geqp3), LAPACK FACTORER(LEAST_SQUARES),
         SIZE(m) SIZE(n) STRIDED(a) ARRAY(jpvt) ARRAY(tau) SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK)
         INFO,
         READS(matrix(a, m, n)) NO_RHS WRITES(matrix(a, m, n)) WRITES(vector(tau, least(m, n)))
@@ -29,7 +29,7 @@ ROUTINE(ORMQR, TWINS(ormqr, unmqr), LAPACK,
         (order, k, side == 'L' ? n : m), apply_q_cost(side, m, n, k))
 
 /* A wide matrix gets an LQ factorization, which is the QR of its transpose. */
-ROUTINE(GELS, SDCZ(gels), LAPACK,
+ROUTINE(GELS, SDCZ(gels), LAPACK DRIVER(LEAST_SQUARES),
         FLAG(trans, "NTC") SIZE(m) SIZE(n) SIZE(nrhs) STRIDED(a) STRIDED(b)
         SIZED_WORK(ELEMENTS) INFO,
         READS(matrix(a, m, n)) READS(matrix(b, trans == 'N' ? m : n, nrhs))
@@ -37,7 +37,7 @@ ROUTINE(GELS, SDCZ(gels), LAPACK,
         FACTORS(QR, qr_cost(most(m, n), least(m, n))),
         (m, n, nrhs), both(qr_cost(most(m, n), least(m, n)), qr_solve_cost(m, n, nrhs)))
 
-ROUTINE(GELSD, SDCZ(gelsd), LAPACK,
+ROUTINE(GELSD, SDCZ(gelsd), LAPACK DRIVER(LEAST_SQUARES) ITERATES,
         SIZE(m) SIZE(n) SIZE(nrhs) STRIDED(a) STRIDED(b) ARRAY(s) REAL_IF(true) ARRAY(rank)
         SIZED_WORK(ELEMENTS) COMPLEX_ONLY(REPORTING_WORK(REALS)) REPORTING_WORK(INTEGERS) INFO,
         READS(matrix(a, m, n)) READS(matrix(b, m, nrhs)) WRITES(matrix(b, most(m, n), nrhs))
@@ -45,7 +45,7 @@ ROUTINE(GELSD, SDCZ(gelsd), LAPACK,
         FACTORS(SVD, svd_cost(m, n, 'N', 'N')),
         (m, n, nrhs), both(svd_cost(m, n, 'N', 'N'), product_cost(m, n, 2 * nrhs)))
 
-ROUTINE(GELSY, SDCZ(gelsy), LAPACK,
+ROUTINE(GELSY, SDCZ(gelsy), LAPACK DRIVER(LEAST_SQUARES),
         SIZE(m) SIZE(n) SIZE(nrhs) STRIDED(a) STRIDED(b) ARRAY(jpvt) REAL_IF(true) ARRAY(rank)
         SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) INFO,
         READS(matrix(a, m, n)) READS(matrix(b, m, nrhs)) WRITES(matrix(b, most(m, n), nrhs))
@@ -53,14 +53,15 @@ ROUTINE(GELSY, SDCZ(gelsy), LAPACK,
         WRITES(integers(rank, 1)) FACTORS(PIVOTED_QR, qr_cost(m, n)),
         (m, n, nrhs), both(qr_cost(m, n), qr_solve_cost(m, n, nrhs)))
 
-ROUTINE(QRDC2, D(qrdc2), R,
+ROUTINE(QRDC2, D(qrdc2), R_LINPACK FACTORER(LEAST_SQUARES),
         STRIDED(x) SIZE(n) SIZE(p) REAL_IF(true) ARRAY(rank) ARRAY(qraux) ARRAY(jpvt) WORK,
         READS(matrix(x, n, p)) NO_RHS WRITES(matrix(x, n, p)) WRITES(vector(qraux, p))
         READS(integers(jpvt, p)) WRITES(integers(jpvt, p)) WRITES(integers(rank, 1))
         FACTORS(LINPACK_QR, qr_cost(n, p)),
         (n, p, 0), qr_cost(n, p))
 
-ROUTINE(QRLS, D(qrls), R,
+/* LINPACK itself has a dqrls of other arguments than R's. */
+ROUTINE(QRLS, D(qrls), R_LINPACK DRIVER(LEAST_SQUARES) BESIDE("dqrdc2_"),
         ARRAY(x) SIZE(n) SIZE(p) ARRAY(y) SIZE(ny) REAL_IF(true) ARRAY(b) ARRAY(rsd) ARRAY(qty)
         ARRAY(rank) ARRAY(jpvt) ARRAY(qraux) WORK,
         READS(packed(x, n, p)) READS(packed(y, n, ny)) WRITES(packed(b, p, ny))

@@ -16,18 +16,28 @@ static const char NAMES[FAMILY_COUNT][PRECISION_COUNT][LONGEST_ROUTINE_NAME + 1]
 #undef ROUTINE
 };
 
+#define BLAS(its_level, its_form)                                                                  \
+    .origin = ORIGIN_BLAS, .level = (its_level), .form = FORM_##its_form,
+#define LAPACK .origin = ORIGIN_LAPACK,
+#define R_LINPACK .origin = ORIGIN_R,
+#define FACTORER(kind) .problem = PROBLEM_##kind, .factors = true,
+#define SOLVER(kind) .problem = PROBLEM_##kind, .solves = true,
+#define DRIVER(kind) FACTORER(kind).solves = true,
+#define SOLVES_BY(family) .has_solver = true, .solver = FAMILY_##family,
+#define INVERTS .inverts = true,
+#define ITERATES .iterates = true,
+#define ESTIMATES .estimates = true,
+#define BESIDE(symbol) .companion = {symbol},
+
+const RoutineTraits ROUTINE_TRAITS[FAMILY_COUNT] = {
+#define ROUTINE(family, names, traits, ...) {traits},
+#include "core/call/routines.inc"
+#undef ROUTINE
+};
+
 const char *routine_name(Routine routine) {
     const char *name = NAMES[routine.family][routine.precision];
     return name[0] ? name : NULL;
-}
-
-Origin family_origin(Family family) {
-    static const uint8_t origins[FAMILY_COUNT] = {
-#define ROUTINE(family, names, origin, ...) ORIGIN_##origin,
-#include "core/call/routines.inc"
-#undef ROUTINE
-    };
-    return origins[family];
 }
 
 bool routine_parse(const char *name, Routine *routine) {

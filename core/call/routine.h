@@ -23,11 +23,67 @@ typedef struct {
 
 typedef enum { ORIGIN_BLAS, ORIGIN_LAPACK, ORIGIN_R } Origin;
 
-Origin family_origin(Family family);
+/* What the operands of a product are. */
+typedef enum {
+    FORM_NONE,     /* it is no product */
+    FORM_GENERAL,  /* rows, columns and slices of the result can be computed apart */
+    FORM_TRIANGLE, /* one factor is stored as a triangle */
+    FORM_RANK_1,   /* two vectors, whose product is added to a matrix */
+    FORM_RANK_K,   /* a matrix and its own transpose, which give a triangle */
+    FORM_RANK_2K,  /* two matrices, which give a triangle */
+} Form;
+
+/* What a factorization is for. */
+typedef enum {
+    PROBLEM_NONE,
+    PROBLEM_GENERAL,
+    PROBLEM_DEFINITE,
+    PROBLEM_SYMMETRIC,
+    PROBLEM_HERMITIAN,
+    PROBLEM_LEAST_SQUARES,
+    PROBLEM_COUNT
+} Problem;
+
+typedef struct {
+    Origin origin;
+    Form form;
+    Problem problem;
+    Family solver; /* with has_solver: gives this driver's bits from its factors */
+    uint8_t level; /* of BLAS; 0 for others */
+    bool factors;  /* lhs, for the problem */
+    bool solves;   /* the problem, for rhs */
+    bool has_solver;
+    bool inverts;      /* a factored matrix */
+    bool iterates;     /* towards eigenvalues or singular values, at a high cost for its size */
+    bool estimates;    /* a condition number */
+    char companion[9]; /* a symbol that tells its library from one with a namesake; or empty */
+} RoutineTraits;
+
+extern const RoutineTraits ROUTINE_TRAITS[FAMILY_COUNT];
+
+static inline const RoutineTraits *traits_of(Routine routine) {
+    return &ROUTINE_TRAITS[routine.family];
+}
 
 /* Whether lhs, rhs and out are the factors and the result of a product, or of its inverse. */
 static inline bool is_product(Routine routine) {
-    return family_origin(routine.family) == ORIGIN_BLAS;
+    return traits_of(routine)->form != FORM_NONE;
+}
+
+static inline bool is_general_product(Routine routine) {
+    return traits_of(routine)->form == FORM_GENERAL;
+}
+
+static inline bool is_matrix_by_matrix(Routine routine) {
+    return is_general_product(routine) && traits_of(routine)->level == 3;
+}
+
+static inline bool is_matrix_by_vector(Routine routine) {
+    return is_general_product(routine) && traits_of(routine)->level == 2;
+}
+
+static inline bool solves_square_system(Routine routine) {
+    return traits_of(routine)->solves && traits_of(routine)->problem != PROBLEM_LEAST_SQUARES;
 }
 
 /* lhs is m by k. In a product rhs is k by n and out m by n; otherwise n counts the right-hand
@@ -63,11 +119,6 @@ static inline bool same_shape(Shape a, Shape b) {
 /* A small number that differs between any two routines. */
 static inline unsigned routine_number(Routine routine) {
     return (unsigned)routine.family * PRECISION_COUNT + (unsigned)routine.precision;
-}
-
-/* Whether rows, columns and slices of the product can be computed apart from each other. */
-static inline bool is_general_product(Routine routine) {
-    return routine.family == FAMILY_GEMM || routine.family == FAMILY_GEMV;
 }
 
 enum { LONGEST_ROUTINE_NAME = 7 };

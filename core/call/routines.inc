@@ -1,9 +1,15 @@
 /* The routine table. Each includer defines ROUTINE, and the words of the fields that it uses.
  *
- * ROUTINE(family, names, origin,
+ * ROUTINE(family, names, traits,
  *         arguments, in the order of the Fortran interface
  *         operands,  exactly as far as the routine touches them
  *         shape, cost)
+ *
+ * Traits, which fill in a RoutineTraits. Other code asks those, and not which family it has.
+ *   BLAS(level, form)  LAPACK  R_LINPACK      where it comes from
+ *   FACTORER(problem)  SOLVER(problem)        the two halves of solving a problem
+ *   DRIVER(problem)                           both in one call
+ *   SOLVES_BY(family)  INVERTS  ITERATES  ESTIMATES  BESIDE(symbol)
  *
  * Arguments, each of which declares its name for the fields after it:
  *   SIDE  UPLO  DIAG  TRANS(name, letters)    flags, named side, uplo and diag

@@ -1,6 +1,6 @@
 /* Rows of the routine table: eigenvalues and singular values. */
 #define WHOLE_SPECTRUM(family, names, work)                                                        \
-    ROUTINE(family, names, LAPACK,                                                                 \
+    ROUTINE(family, names, LAPACK ITERATES,                                                        \
             FLAG(jobz, "NV") UPLO SIZE(n) STRIDED(a) ARRAY(w) work INFO,                           \
             READS(triangle(a, n, uplo, FILL_HERMITIAN)) NO_RHS WRITES(reals(w, n))                 \
             WRITES_IF(jobz == 'V', matrix(a, n, n)) SPOILS(triangular(a, n, uplo, 'N')),           \
@@ -10,7 +10,7 @@ WHOLE_SPECTRUM(SYEV, TWINS(syev, heev), SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK))
 WHOLE_SPECTRUM(SYEVD, TWINS(syevd, heevd), THREE_WORKS)
 
 /* Bisection works in all of w. At n = 1, libraries differ in what they write beyond the count. */
-ROUTINE(SYEVR, TWINS(syevr, heevr), LAPACK,
+ROUTINE(SYEVR, TWINS(syevr, heevr), LAPACK ITERATES,
         FLAG(jobz, "NV") FLAG(range, "AVI") UPLO SIZE(n) STRIDED(a)
         REAL_IF(range == 'V') REAL_IF(range == 'V')
         INTEGER_IF(range == 'I', il) INTEGER_IF(range == 'I', iu) REAL_IF(true)
@@ -24,7 +24,7 @@ ROUTINE(SYEVR, TWINS(syevr, heevr), LAPACK,
         WRITES_IF(vectors == n && range != 'V', integers(isuppz, 2 * m)),
         (n, n, 0), symmetric_eigen_cost(n, vectors))
 
-ROUTINE(SYGVD, TWINS(sygvd, hegvd), LAPACK,
+ROUTINE(SYGVD, TWINS(sygvd, hegvd), LAPACK ITERATES,
         INTEGER_IF(true, itype) FLAG(jobz, "NV") UPLO SIZE(n) STRIDED(a) STRIDED(b) ARRAY(w)
         THREE_WORKS INFO,
         REQUIRES(1 <= itype && itype <= 3)
@@ -33,7 +33,7 @@ ROUTINE(SYGVD, TWINS(sygvd, hegvd), LAPACK,
         WRITES_IF(jobz == 'V', matrix(a, n, n)) SPOILS(triangular(a, n, uplo, 'N')),
         (n, n, n), definite_eigen_cost(n, jobz == 'V' ? n : 0))
 
-ROUTINE(GEEV, SDCZ(geev), LAPACK,
+ROUTINE(GEEV, SDCZ(geev), LAPACK ITERATES,
         FLAG(jobvl, "NV") FLAG(jobvr, "NV") SIZE(n) STRIDED(a) ARRAY(w) REAL_ONLY_ARRAY(wi)
         STRIDED(vl) STRIDED(vr) SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) INFO,
         READS(matrix(a, n, n)) NO_RHS WRITES(vector(w, n)) WRITES_IF(wi.data, vector(wi, n))
@@ -42,7 +42,7 @@ ROUTINE(GEEV, SDCZ(geev), LAPACK,
         (n, n, 0), general_eigen_cost(n, jobvl == 'V' || jobvr == 'V'))
 
 /* Sorting asks a function of the caller's. */
-ROUTINE(GEES, SDCZ(gees), LAPACK,
+ROUTINE(GEES, SDCZ(gees), LAPACK ITERATES,
         FLAG(jobvs, "NV") FLAG(sort, "NS") ARRAY(select) SIZE(n) STRIDED(a) ARRAY(sdim) ARRAY(w)
         REAL_ONLY_ARRAY(wi) STRIDED(vs) SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) WORK INFO,
         READS(matrix(a, n, n)) NO_RHS WRITES(matrix(a, n, n)) WRITES(integers(sdim, 1))
@@ -58,13 +58,13 @@ ROUTINE(GEES, SDCZ(gees), LAPACK,
     WRITES_IF(jobu == 'O', matrix(a, m, least(m, n)))                                              \
     WRITES_IF(jobvt == 'O', matrix(a, least(m, n), n)) SPOILS(matrix(a, m, n))
 
-ROUTINE(GESVD, SDCZ(gesvd), LAPACK,
+ROUTINE(GESVD, SDCZ(gesvd), LAPACK ITERATES,
         FLAG(jobu, "ASON") FLAG(jobvt, "ASON") SIZE(m) SIZE(n) STRIDED(a) ARRAY(s) STRIDED(u)
         STRIDED(vt) SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) HIGH_LEVEL_ARRAY INFO,
         REQUIRES(jobu != 'O' || jobvt != 'O') SINGULAR_OPERANDS,
         (m, n, 0), svd_cost(m, n, jobu, jobvt))
 
-ROUTINE(GESDD, SDCZ(gesdd), LAPACK,
+ROUTINE(GESDD, SDCZ(gesdd), LAPACK ITERATES,
         FLAG(jobz, "ASON") SIZE(m) SIZE(n) STRIDED(a) ARRAY(s) STRIDED(u) STRIDED(vt)
         SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) WORK INFO,
         LET(jobu, jobz == 'O' && m < n ? 'S' : jobz) LET(jobvt, jobz == 'O' && m >= n ? 'S' : jobz)

@@ -110,7 +110,7 @@ static void advise_lines(Finding *finding, DeltaKind kind, Wording *wording) {
     if (delta->grew >= 2 && delta->grew > 2 * delta->shrank) {
         finding->pattern = PATTERN_GROWING;
         text_format(&wording->advice, " and the %s count grows, so keep earlier results%s.", line,
-                    finding->site->routine.family == FAMILY_GEMM ? " as a KV cache does" : "");
+                    is_matrix_by_matrix(finding->site->routine) ? " as a KV cache does" : "");
     } else {
         finding->pattern = PATTERN_OVERLAP;
         text_format(&wording->advice,

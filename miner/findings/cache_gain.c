@@ -37,8 +37,7 @@ static double gain_on_repeats(const Tally *tally, Typical call) {
 
 static double gain_on_factors(const Site *site, Typical call) {
     const WasteTally *waste = &site->tally.wastes[WASTE_SAME_MATRIX];
-    bool keeps_factors = site->routine.family == FAMILY_GESV || site->routine.family == FAMILY_POSV;
-    double hits = keeps_factors ? fmax(0, waste->calls - 1) : 0;
+    double hits = traits_of(site->routine)->has_solver ? fmax(0, waste->calls - 1) : 0;
     return after_hits(waste->ns * ratio(hits, waste->calls), hits, call);
 }
 
@@ -48,7 +47,7 @@ static double gain_on_lines(const Site *site, Typical call) {
     const WasteTally *copies = &tally->wastes[WASTE_DUPLICATE_ROWS];
     double flops = tally->deltas[DELTA_ROWS].flops + tally->deltas[DELTA_COLUMNS].flops;
     double ns = tally->reusable_ns * ratio(flops, tally_reusable_flops(tally)) + copies->ns;
-    return site->routine.family == FAMILY_GEMM
+    return is_matrix_by_matrix(site->routine)
                ? after_hits(ns, 2 * (call.calls - tally->repeats), call)
                : 0;
 }

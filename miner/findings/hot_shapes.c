@@ -5,24 +5,19 @@
 #include <math.h>
 #include <stdlib.h>
 
-static double stored_elements(Family family, Shape shape) {
+static double stored_elements(Routine routine, Shape shape) {
     double m = (double)shape.m;
     double k = (double)shape.k;
     double n = (double)shape.n;
-    if (family_origin(family) != ORIGIN_BLAS) {
-        return m * k + 2 * m * n; /* the matrix, and any right-hand sides with their solutions */
-    }
-    switch (family) {
-    case FAMILY_GER:
-    case FAMILY_GERC:
-    case FAMILY_GEMM:
-    case FAMILY_GEMV:
+    switch (traits_of(routine)->form) {
+    case FORM_NONE: /* the matrix, and any right-hand sides with their solutions */
+        return m * k + 2 * m * n;
+    case FORM_GENERAL:
+    case FORM_RANK_1:
         return m * k + k * n + m * n;
-    case FAMILY_SYRK:
-    case FAMILY_HERK:
+    case FORM_RANK_K:
         return m * k + m * (m + 1) / 2;
-    case FAMILY_SYR2K:
-    case FAMILY_HER2K:
+    case FORM_RANK_2K:
         return 2 * m * k + m * (m + 1) / 2;
     default: /* one triangle, on either side of an m by n matrix */
         return k * (k + 1) / 2 + 2 * m * n;
@@ -32,7 +27,7 @@ static double stored_elements(Family family, Shape shape) {
 static void measure(HotShape *hot, const Findings *findings) {
     const CountRecord *sum = &hot->sum;
     double flops = (double)sum->flops;
-    double bytes = (double)sum->calls * stored_elements(hot->routine.family, sum->shape) *
+    double bytes = (double)sum->calls * stored_elements(hot->routine, sum->shape) *
                    (double)element_size(hot->routine.precision);
     hot->seconds = (double)sum->ns / 1e9;
     hot->cost_share = findings_cost_share(findings, flops, hot->seconds);

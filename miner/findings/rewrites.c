@@ -168,7 +168,7 @@ static bool is_worth_watching(const Finding *finding) {
     const double least_cost = 0.2;
     const Site *site = finding->site;
     Shape shape = site->shapes.count > 0 ? site->shapes.items[0].shape : (Shape){0};
-    return finding->verdict == VERDICT_NONE && site->routine.family == FAMILY_GEMM &&
+    return finding->verdict == VERDICT_NONE && is_matrix_by_matrix(site->routine) &&
            finding->cost_share >= least_cost && shape.m >= LEAST_WATCHED_SIDE &&
            shape.n >= LEAST_WATCHED_SIDE && !stack_is_inside_lapack(&site->stack) &&
            site->tally.flops / site->tally.calls >= LEAST_WATCHED_FLOPS;

@@ -4,7 +4,7 @@
 
 Terms terms_of(const Site *site, Role role) {
     LanguageName language = site_language(site);
-    bool is_gemv = site->routine.family == FAMILY_GEMV;
+    bool is_gemv = is_matrix_by_vector(site->routine);
     Terms terms = {role_name(role), is_gemv && role == ROLE_RHS ? "element" : "row", "column"};
     if (language == LANGUAGE_NATIVE || language == LANGUAGE_PYTHON || !is_product(site->routine)) {
         return terms;

@@ -37,7 +37,7 @@ WordCount count_words(Spelling spelling) {
 #define REAL_BETA REAL_ALPHA
 #define ALPHA words += fortran || complex;
 #define BETA ALPHA
-#define ROUTINE(family, names, origin, arguments, ...)                                             \
+#define ROUTINE(family, names, traits, arguments, ...)                                             \
     if (spelling_family == FAMILY_##family) {                                                      \
         arguments                                                                                  \
     }

@@ -46,7 +46,7 @@ void invoke_gemm(Spelling spelling, const void *function, const OwnProduct *prod
 }
 
 Spelling solver_spelling(Spelling driver) {
-    driver.family = driver.family == FAMILY_GESV ? FAMILY_GETRS : FAMILY_POTRS;
+    driver.family = traits_of(spelling_routine(driver))->solver;
     return driver;
 }
 

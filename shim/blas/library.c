@@ -200,7 +200,7 @@ void library_survey(Library *library, Spelling spelling, const void *function) {
     for (size_t i = 0; i < survey.scope.count; i++) {
         add_module(&survey, survey.scope.items[i]);
     }
-    if (family_origin(spelling.family) == ORIGIN_LAPACK &&
+    if (traits_of(spelling_routine(spelling))->origin == ORIGIN_LAPACK &&
         vendor_function(program_module(), tuning.name)) {
         add_gauge(library, program_module(), &tuning);
         add_file(library, program_module());

@@ -26,15 +26,16 @@ static const Affixes RENAMINGS[RENAMING_COUNT] = {
 };
 
 static bool has_convention(Family family, Convention convention) {
+    Routine routine = {.family = family};
     switch (convention) {
     case CONVENTION_FORTRAN:
         return true;
     case CONVENTION_CBLAS:
-        return family_origin(family) == ORIGIN_BLAS;
+        return traits_of(routine)->origin == ORIGIN_BLAS;
     case CONVENTION_CBLAS_BATCH:
-        return family == FAMILY_GEMM;
+        return is_matrix_by_matrix(routine);
     default:
-        return family_origin(family) == ORIGIN_LAPACK;
+        return traits_of(routine)->origin == ORIGIN_LAPACK;
     }
 }
 
@@ -97,10 +98,6 @@ bool spelling_is_wide(Spelling spelling) {
 
 unsigned spelling_since(Spelling spelling) {
     return spelling.renaming == RENAMED_INDEX_64 || spelling.family > FAMILY_TRSM;
-}
-
-const char *spelling_companion(Spelling spelling) {
-    return spelling.family == FAMILY_QRLS ? "dqrdc2_" : NULL;
 }
 
 SymbolName spelling_alias(Spelling spelling, size_t index) {

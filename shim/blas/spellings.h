@@ -55,10 +55,6 @@ unsigned spelling_since(Spelling spelling);
 /* The name of another function in a library that has this spelling. */
 SymbolName renamed_like(Spelling spelling, const char *plain_name);
 
-/* A name that the library must have too, or NULL. LINPACK has a dqrls of other arguments than R's.
- */
-const char *spelling_companion(Spelling spelling);
-
 enum { ALIAS_COUNT = 5 };
 
 /* MKL has each name in upper and lower case too, with and without a last underscore. Programs use

@@ -27,9 +27,8 @@ static Outputs list_factors(const Call *call) {
 void factors_plan(const Request *request, uint64_t expected_ns, Look *look) {
     const Call *call = request->call;
     const Operand *matrix = &call->operands[ROLE_LHS];
-    Family family = call->routine.family;
     look->reason = REASON_NONE;
-    if ((family != FAMILY_GESV && family != FAMILY_POSV) || call->shape.m < LEAST_ORDER ||
+    if (!traits_of(call->routine)->has_solver || call->shape.m < LEAST_ORDER ||
         float_traps_are_on()) {
         return;
     }

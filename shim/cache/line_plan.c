@@ -88,7 +88,7 @@ static uint64_t survey_side(const Call *call, const LineSample samples[FACTOR_CO
 static bool has_lines(const Call *call) {
     const Operand *out = &call->operands[ROLE_OUT];
     Scalar imaginary_beta = {{call->beta.bits[1]}};
-    return call->routine.family == FAMILY_GEMM && call->shape.m > 1 && call->shape.k > 1 &&
+    return is_matrix_by_matrix(call->routine) && call->shape.m > 1 && call->shape.k > 1 &&
            call->shape.n > 1 && strspn(call->flags.letters, "NT") == 2 &&
            scalar_is_zero(imaginary_beta, call->routine.precision) &&
            !operands_overlap(out, &call->operands[ROLE_LHS]) &&

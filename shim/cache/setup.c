@@ -6,14 +6,14 @@
 #include <stdlib.h>
 
 static void survey(Setup *setup, Spelling spelling, const void *function) {
+    const RoutineTraits *traits = traits_of(spelling_routine(spelling));
     library_survey(&setup->library, spelling, function);
     /* OpenBLAS sums magnitudes from the first aligned element, and the estimators use such sums. */
-    setup->library.minds_alignment |=
-        spelling.family == FAMILY_GECON || spelling.family == FAMILY_POCON;
-    bool solves = spelling.family == FAMILY_GESV || spelling.family == FAMILY_POSV;
+    setup->library.minds_alignment |= traits->estimates;
     setup->solver =
-        solves ? module_symbol(module_at(function), spelling_name(solver_spelling(spelling)).text)
-               : NULL;
+        traits->has_solver
+            ? module_symbol(module_at(function), spelling_name(solver_spelling(spelling)).text)
+            : NULL;
 }
 
 /* A program that goes to and fro between libraries finds each one's setup again. */

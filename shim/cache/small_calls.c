@@ -6,30 +6,25 @@
 /* Each takes about as long as a small product, a few microseconds. */
 enum { SMALL_SPECTRUM = 6 * 6 * 6, SMALL_FACTORING = 24 * 24 * 24 };
 
-static bool is_level_2(Family family) {
-    return family == FAMILY_GEMV || (family >= FAMILY_SYMV && family <= FAMILY_GERC);
-}
-
 SmallCalls small_calls_of(Spelling spelling, WordCount words) {
     if (settings.records || settings.cache.serves_all || words.size_count == 0) {
         return (SmallCalls){0};
     }
-    Family family = spelling.family;
+    Routine routine = spelling_routine(spelling);
+    const RoutineTraits *traits = traits_of(routine);
     uint8_t first = words.sizes[0];
     uint8_t second = words.sizes[words.size_count > 1];
     SmallCalls small = {
         SMALL_PRODUCT + 1, {first, second, first}, spelling.convention == CONVENTION_FORTRAN};
-    bool factors_and_solves = family == FAMILY_GESV || family == FAMILY_POSV ||
-                              family == FAMILY_SYSV || family == FAMILY_HESV;
-    if (family == FAMILY_GEMM) {
+    if (is_matrix_by_matrix(routine)) {
         small.words[2] = words.sizes[2];
-    } else if (is_level_2(family)) {
+    } else if (traits->level == 2) {
         small.words[2] = NO_WORD;
-    } else if (family >= FAMILY_SYEV || family == FAMILY_GELSD) {
+    } else if (traits->iterates) {
         small.limit = SMALL_SPECTRUM + 1;
-    } else if (family_origin(family) != ORIGIN_BLAS) {
+    } else if (!is_product(routine)) {
         small.limit = SMALL_FACTORING + 1;
-        small.words[1] = factors_and_solves ? first : second;
+        small.words[1] = traits->factors && solves_square_system(routine) ? first : second;
     }
     return small;
 }

@@ -47,8 +47,8 @@ static bool is_function(const Elf64_Sym *symbol) {
 /* Why a symbol is not the routine that its name suggests, or NULL. */
 static const char *objection_to(const ElfObject *library, const Elf64_Sym *symbol,
                                 Spelling spelling) {
-    const char *companion = spelling_companion(spelling);
-    if (companion && !elf_next_definition(library, companion, NULL)) {
+    const char *companion = traits_of(spelling_routine(spelling))->companion;
+    if (companion[0] && !elf_next_definition(library, companion, NULL)) {
         return "another routine has that name too";
     }
     return is_function(symbol) ? NULL : "it is not a function";

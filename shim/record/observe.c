@@ -19,7 +19,7 @@ __attribute__((noinline)) static void look_back(Thread *thread, ThreadSite *site
     }
     flow_find_origins(&thread->flow, thread->vectors, &site->flow, call, thread->sequence + 1,
                       &observation->detail);
-    if (call->routine.family == FAMILY_GEMV) {
+    if (is_matrix_by_vector(call->routine)) {
         batches_look_ahead(&latest_row_of(&thread->sites, site)->vectors, call);
     }
 }
@@ -94,7 +94,7 @@ static void find_special_factor(const LatestRow *latest, Observation *observatio
             detail->special_role = role;
         }
     }
-    if (!detail->special && call->routine.family == FAMILY_GEMM &&
+    if (!detail->special && is_matrix_by_matrix(call->routine) &&
         operands_are_transposes(&call->operands[ROLE_LHS], &call->operands[ROLE_RHS])) {
         detail->special = SPECIAL_SYMMETRIC;
     }
@@ -106,7 +106,7 @@ static void look_ahead(Thread *thread, ThreadSite *site, LatestRow *latest,
     const uint64_t *factors = observation->digests.factors;
     flow_keep_result(&thread->flow, thread->vectors, &site->flow, call, thread->sequence, factors,
                      &observation->detail);
-    observation->detail.is_batched = call->routine.family == FAMILY_GEMV &&
+    observation->detail.is_batched = is_matrix_by_vector(call->routine) &&
                                      batches_is_member(&latest->vectors, factors[ROLE_LHS]);
 }
 

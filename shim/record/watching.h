@@ -9,7 +9,7 @@ void watching_before(Thread *thread, const Call *call);
 void watching_after(Thread *thread, ThreadSite *site, const Call *call);
 
 static inline bool may_watch(const Call *call) {
-    return call->flops >= LEAST_WATCHED_FLOPS && call->routine.family == FAMILY_GEMM &&
+    return call->flops >= LEAST_WATCHED_FLOPS && is_matrix_by_matrix(call->routine) &&
            call->shape.m >= LEAST_WATCHED_SIDE && call->shape.n >= LEAST_WATCHED_SIDE;
 }
 

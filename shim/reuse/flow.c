@@ -42,11 +42,8 @@ static bool might_pay(const KeptResult *result, const Call *call, Role role) {
 }
 
 static bool is_inversion(const Call *call) {
-    Family family = call->routine.family;
-    bool solves = family == FAMILY_GESV || family == FAMILY_POSV || family == FAMILY_SYSV ||
-                  family == FAMILY_HESV || family == FAMILY_GETRS || family == FAMILY_POTRS;
-    return family == FAMILY_GETRI || family == FAMILY_POTRI ||
-           (solves && operand_is_identity(&call->operands[ROLE_RHS]));
+    return traits_of(call->routine)->inverts ||
+           (solves_square_system(call->routine) && operand_is_identity(&call->operands[ROLE_RHS]));
 }
 
 uint64_t flow_followed_elements(const FlowSite *site, const Call *call) {
@@ -81,7 +78,7 @@ void flow_find_origins(Flow *flow, const VectorPath *vectors, const FlowSite *si
 }
 
 static bool makes_product(const Call *call) {
-    return (call->routine.family == FAMILY_GEMM || call->routine.family == FAMILY_SYRK) &&
+    return (is_matrix_by_matrix(call->routine) || traits_of(call->routine)->form == FORM_RANK_K) &&
            call->operands[ROLE_OUT].access == ACCESS_WRITTEN;
 }
 
@@ -89,7 +86,7 @@ static bool makes_product(const Call *call) {
 static uint64_t form_of(const Call *call, bool swapped) {
     bool first = call->operands[swapped ? ROLE_RHS : ROLE_LHS].by_rows != swapped;
     bool second = call->operands[swapped ? ROLE_LHS : ROLE_RHS].by_rows != swapped;
-    bool is_plain = call->routine.family == FAMILY_GEMM && strspn(call->flags.letters, "NT") == 2;
+    bool is_plain = is_matrix_by_matrix(call->routine) && strspn(call->flags.letters, "NT") == 2;
     return is_plain ? nonzero(mix(call->alpha.bits[0] + 3 * call->alpha.bits[1],
                                   4 * routine_number(call->routine) + 2 * first + second))
                     : 0;

@@ -126,7 +126,7 @@ static void judge_chain(Result *first) {
     Steps steps = {0};
     Chain chain = chain_of(last, &steps);
     /* BLAS multiplies a vector from the left by way of the transposed matrix. */
-    if (last->site.routine.family == FAMILY_GEMV &&
+    if (is_matrix_by_vector(last->site.routine) &&
         last->call.detail.links[ROLE_LHS] == LINK_TRANSPOSED) {
         chain = chain_reversed(&chain);
     }
