@@ -105,6 +105,23 @@ def test_programs_on_the_wheels(name, repeats, threads):
     assert run_cached(command, EVERYTHING, {"OPENBLAS_NUM_THREADS": threads}).served >= repeats
 
 
+def test_kept_factors_are_not_checked_by_right_hand_sides_of_zeros():
+    """On two threads this library's gesv and getrs differ, but not for such columns."""
+    script = """if True:
+        import hashlib, numpy as np
+        from scipy.linalg.lapack import dgesv
+        generator = np.random.default_rng(0)
+        a = generator.normal(size=(400, 400))
+        for step in range(20):
+            b = generator.normal(size=(400, 5))
+            b[:, 1 if step < 10 else 5 :] = 0
+            print(hashlib.md5(dgesv(a, b)[2].tobytes()).hexdigest())
+    """
+    command = [cached_python(), "-c", script]
+    assert run_cached(command, EVERYTHING, {"OPENBLAS_NUM_THREADS": 1}).in_part == 19
+    run_cached(command, EVERYTHING, {"OPENBLAS_NUM_THREADS": 2})
+
+
 def test_mkl_with_changing_threads_and_alignment():
     script = """if True:
         import ctypes, hashlib, numpy as np
@@ -147,18 +164,28 @@ def test_mkls_finer_settings_are_part_of_the_key(change):
     assert run_on_mkl(script, EVERYTHING) == 2
 
 
-def test_a_branch_of_mkl_that_a_script_picks_is_part_of_the_key():
-    script = """if True:
-        import hashlib, os, sys
-        os.environ["MKL_CBWR"] = sys.argv[1]
+@pytest.mark.parametrize(
+    ("choice", "branches"),
+    [
+        ('os.environ["MKL_CBWR"] = branch', ["AUTO", "COMPATIBLE"]),
+        # No function of MKL tells of this variable, and no variable of this function.
+        ('os.environ["MKL_ENABLE_INSTRUCTIONS"] = branch', ["AVX512", "AVX512_E1"]),
+        ('ctypes.CDLL("libmkl_rt.so").MKL_CBWR_Set(int(branch))', ["2", "3"]),
+    ],
+    ids=["both", "variable", "function"],
+)
+def test_a_branch_of_mkl_that_a_script_picks_is_part_of_the_key(choice, branches):
+    script = f"""if True:
+        import ctypes, hashlib, os, sys
+        branch = sys.argv[1]
+        {choice}
         import numpy as np
         room = np.empty(2 * 90_000 + 8)
         a, c = room[-room.ctypes.data // 8 % 8 :][: 2 * 90_000].reshape(2, 300, 300)
         a[:] = np.random.default_rng(1).normal(size=a.shape)
         print(hashlib.md5(np.matmul(a, a, out=c)).hexdigest())
     """
-    branches = "AUTO", "COMPATIBLE", "AUTO", "COMPATIBLE"
-    assert [run_on_mkl(script, IN_FOLDER, branch) for branch in branches] == [0, 0, 1, 1]
+    assert [run_on_mkl(script, IN_FOLDER, branch) for branch in 2 * branches] == [0, 0, 1, 1]
 
 
 def run_julia(script, settings):

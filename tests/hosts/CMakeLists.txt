@@ -68,6 +68,12 @@ add_host(random_calls.c swappable_lapack swappable_blas)
 add_host(loader.c)
 add_host(signals.c)
 
+add_host_library(clocked_blas clocked_blas.c swappable_lapack swappable_blas)
+add_executable(host_clocked cached.c)
+target_compile_definitions(host_clocked PRIVATE CLOCKED)
+target_link_libraries(host_clocked PRIVATE clocked_blas test_host swappable_blas)
+add_dependencies(test_hosts host_clocked)
+
 foreach(language R OCTAVE JULIA)
     add_executable(host_future_${language} future_languages.c)
     target_compile_definitions(host_future_${language} PRIVATE AS_${language})

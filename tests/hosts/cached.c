@@ -1,4 +1,5 @@
-// Programs for the cache. Each prints a digest of all that it computed.
+// Programs for the cache. Each prints a digest of all that it computed. As host_clocked, they run
+// on clocked_blas.c.
 
 #include "scenario.h"
 
@@ -69,18 +70,43 @@ static void phases(const char *distinct) {
     show(go_round(1000, number(distinct), 20));
 }
 
-static void steps(const char *count) {
+static void solve_in_steps(int count, int steps_per_matrix) {
     static double matrix[AREA], state[ORDER];
     int order = ORDER, one = 1, pivots[ORDER] = {0}, info = 1;
     fill(state, ORDER, 1);
-    for (int i = 0; i < number(count); i++) {
-        fill(matrix, AREA, 2);
+    for (int i = 0; i < count; i++) {
+        fill(matrix, AREA, 2 + (uint64_t)(i / steps_per_matrix));
         state[0] += i;
         dgesv_(&order, &one, matrix, &order, pivots, state, &order, &info); // site: solve
         require(info == 0, "the solve");
     }
     show(add_digest(add_digest((uint64_t)pivots[7], matrix, AREA), state, ORDER));
 }
+
+static void steps(const char *count) {
+    solve_in_steps(number(count), number(count));
+}
+
+static void pairs(const char *count) {
+    solve_in_steps(2 * number(count), 2);
+}
+
+#ifdef CLOCKED
+extern const double *latest_result;
+
+// The columns of rhs differ in their first element alone, and so look alike to a probe.
+static void sparse(const char *count) {
+    for (int i = 0; i < number(count); i++) {
+        fill(lhs, (size_t)ORDER * DEPTH, (uint64_t)i);
+        for (size_t column = 0; column < ORDER; column++)
+            rhs[column * DEPTH] = (double)column;
+        latest_result = NULL;
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, ORDER, ORDER, DEPTH, 1, lhs, ORDER,
+                    rhs, DEPTH, 0, out, ORDER);
+        puts(latest_result == out ? "the library got this very call" : "it did not");
+    }
+}
+#endif
 
 static void *cycle_on_thread(void *sum) {
     *(uint64_t *)sum = go_round(0, 5, 6);
@@ -107,21 +133,25 @@ static void *cycle_until_cancelled(void *unused) {
     return unused;
 }
 
-// Forks while another thread uses the cache, and cancels that thread.
+static void cycle_in_child(void) {
+    pid_t child = fork();
+    if (child == 0) {
+        show(go_round(0, 3, 1));
+        _exit(0);
+    }
+    int status = 1;
+    require(waitpid(child, &status, 0) == child && status == 0, "the child");
+}
+
+// Forks alone, and then while another thread uses the cache, and cancels that thread.
 static void forks(const char *unused) {
     (void)unused;
     show(go_round(0, 3, 3));
+    cycle_in_child();
     pthread_t worker;
     require(pthread_create(&worker, NULL, cycle_until_cancelled, NULL) == 0, "a thread");
-    for (int i = 0; i < 10; i++) {
-        pid_t child = fork();
-        if (child == 0) {
-            show(go_round(0, 3, 1));
-            _exit(0);
-        }
-        int status = 1;
-        require(waitpid(child, &status, 0) == child && status == 0, "the child");
-    }
+    for (int i = 0; i < 10; i++)
+        cycle_in_child();
     pthread_cancel(worker);
     pthread_join(worker, NULL);
     show(go_round(0, 7, 1));
@@ -169,10 +199,19 @@ static void killed(const char *unused) {
 }
 
 int main(int argc, char **argv) {
-    static const struct scenario table[] = {{"cycle", cycle},       {"once_each", once_each},
-                                            {"phases", phases},     {"steps", steps},
-                                            {"threads", threads},   {"forks", forks},
-                                            {"timeouts", timeouts}, {"crowded", crowded},
-                                            {"killed", killed},     {0}};
+    static const struct scenario table[] = {{"cycle", cycle},
+                                            {"once_each", once_each},
+                                            {"phases", phases},
+                                            {"steps", steps},
+                                            {"threads", threads},
+                                            {"forks", forks},
+                                            {"timeouts", timeouts},
+                                            {"crowded", crowded},
+                                            {"killed", killed},
+                                            {"pairs", pairs},
+#ifdef CLOCKED
+                                            {"sparse", sparse},
+#endif
+                                            {0}};
     return run_scenario(table, argc, argv);
 }

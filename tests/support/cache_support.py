@@ -22,6 +22,7 @@ class Totals:
     """Summed over the closing lines of a run's processes."""
 
     served: int
+    served_by_process: list
     in_part: int
     verified: int
     different: int
@@ -30,13 +31,18 @@ class Totals:
 
 
 def totals(result):
+    def figures(pattern):
+        return [int(n.replace(",", "")) for n in re.findall(pattern, result.stderr)]
+
     def figure(pattern):
-        return sum(int(n.replace(",", "")) for n in re.findall(pattern, result.stderr))
+        return sum(figures(pattern))
 
     sizes = re.findall(r"used ([\d.,]+) ([KM])iB of memory", result.stderr)
     assert sizes, f"no closing line:\n{result.stderr}"
+    served = figures(r": served ([\d,]+) call")
     return Totals(
-        served=figure(r": served ([\d,]+) call"),
+        served=sum(served),
+        served_by_process=served,
         in_part=figure(r"\(([\d,]+) in part\)"),
         verified=figure(r": verified ([\d,]+) call"),
         different=figure(r"of which ([\d,]+) differed"),

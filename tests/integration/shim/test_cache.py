@@ -26,6 +26,12 @@ def scenario(name, argument="", settings=EVERYTHING, lapack="openblas"):
     return run_cached([host("cached"), name, argument], settings, env=using_lapack(lapack))
 
 
+def clocked(name, argument, settings=MEMORY):
+    """On a library whose clock counts FLOPs. A product is worth keeping at first sight there, and
+    a factorization at second sight."""
+    return run_cached([host("clocked"), name, argument], settings, env=using_lapack("openblas"))
+
+
 @pytest.mark.parametrize(
     ("seed", "settings", "least_served"),
     [
@@ -92,52 +98,50 @@ def test_kept_factors_serve_new_right_hand_sides():
 
 
 @pytest.mark.parametrize(
-    ("case", "threads", "least_served"),
+    ("case", "least_served"),
     [
-        ("new_right_hand_sides", 1, 2 * 10),
-        ("new_right_hand_sides", 2, 0),
-        ("conjugated_real_numbers", 1, 2),
-        ("some_eigenvalues", 1, 5 * 3),
+        ("new_right_hand_sides", 2 * 10),
+        ("conjugated_real_numbers", 2),
+        ("some_eigenvalues", 5 * 3),
     ],
 )
-def test_corners_give_the_same_bits(case, threads, least_served):
+def test_corners_give_the_same_bits(case, least_served):
     command = [need_python("numpy"), SCRIPTS / "corners.py", case, "libopenblas.so.0"]
-    done = run_cached(command, EVERYTHING, {"OPENBLAS_NUM_THREADS": threads})
-    assert done.served >= least_served
+    assert run_cached(command, EVERYTHING).served >= least_served
 
 
 def test_lines_whose_probes_mislead_are_left_to_the_library():
-    script = """if True:
-        import hashlib, numpy as np
-        rng = np.random.default_rng(0)
-        links = np.zeros((600, 600))
-        links[:, :50] = rng.random((600, 50))
-        for _ in range(20):
-            print(hashlib.md5(links @ rng.random((600, 600))).hexdigest())
-    """
-    done = run_cached([need_python("numpy"), "-c", script], MEMORY | {"OPSCOPE_ROUNDING": 1})
-    assert done.in_part == 0
+    # The host prints whether the library got each call as it was made.
+    assert clocked("sparse", 20, MEMORY | {"OPSCOPE_ROUNDING": 1}).served == 0
 
 
-# On netlib a call takes a hundred times as long as a hit, however busy the machine is.
-def test_it_decides_for_itself_what_to_keep():
-    assert scenario("cycle", 5, MEMORY, "netlib").served >= 5 * 8
-    assert scenario("steps", 20, MEMORY, "netlib").served >= 15
+def test_a_costly_result_is_kept_at_first_sight():
+    # Until the first call has been timed, it is taken to be quick.
+    assert clocked("cycle", 5).served == 5 * 9 - 1
+
+
+def test_a_cheaper_result_is_kept_at_second_sight():
+    done = clocked("steps", 20)
+    assert (done.served, done.in_part) == (18, 18)
+
+
+def test_a_site_that_has_repeated_keeps_new_results_at_first_sight():
+    assert clocked("pairs", 30).served == 29
 
 
 def test_it_stops_keeping_where_nothing_repeats():
-    assert scenario("once_each", 400, MEMORY).most_bytes < 300 * RESULT_BYTES
+    assert 256 * RESULT_BYTES < clocked("once_each", 400).most_bytes < 270 * RESULT_BYTES
 
 
 def test_a_cycle_larger_than_the_cap_still_hits():
-    done = scenario("cycle", 20, EVERYTHING | {"OPSCOPE_CACHE_SIZE": "1M"})
+    done = clocked("cycle", 20, EVERYTHING | {"OPSCOPE_CACHE_SIZE": "1M"})
     # Seven results fit, and plain LRU would serve none.
-    assert done.served >= 7 * 9 * 0.7
-    assert 6 * RESULT_BYTES < done.most_bytes <= 1 << 20
+    assert done.served == 7 * 9
+    assert 7 * RESULT_BYTES < done.most_bytes <= 1 << 20
 
 
 def test_results_that_no_longer_return_make_room():
-    done = scenario("phases", 6, EVERYTHING | {"OPSCOPE_CACHE_SIZE": "1M"})
+    done = clocked("phases", 6, EVERYTHING | {"OPSCOPE_CACHE_SIZE": "1M"})
     assert done.served >= 6 * 9 + 6 * 12
 
 
@@ -159,7 +163,9 @@ def test_threads_with_a_cap_that_keeps_displacing():
 
 @pytest.mark.unsanitized
 def test_forked_children_inherit_results_and_a_thread_can_be_cancelled():
-    assert scenario("forks", lapack="netlib").served >= 6 + 9 * 3
+    first, *later = scenario("forks", lapack="netlib").served_by_process
+    # A later child starts afresh if the other thread is in the store at that moment.
+    assert (first, len(later)) == (3, 10 + 1)
 
 
 @pytest.mark.unsanitized

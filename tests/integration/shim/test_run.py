@@ -10,8 +10,10 @@ from cache_support import entries, forge, totals
 from harness import SANITIZER_RUNTIME, mine, only_site, run, shim_environment, tool
 from host_checks import SOURCES, host, marked_line, using_lapack
 
-CYCLE = [host("cached"), "cycle", 3]
-ONCE_EACH = [host("cached"), "once_each", 3]
+# This host's clock counts FLOPs, one for each nanosecond.
+CYCLE = [host("clocked"), "cycle", 3]
+ONCE_EACH = [host("clocked"), "once_each", 3]
+PRODUCT_NS = 2 * 128 * 512 * 128
 
 
 def settings(env=None):
@@ -31,10 +33,9 @@ def test_it_ends_with_one_line_for_all_processes():
     twice = ["sh", "-c", '"$@"; "$@"; exit 7', "sh", *CYCLE]
     result = opscope_run("--serve-all", *twice)
     assert (result.returncode, result.stdout) == (7, 2 * run(CYCLE, env=settings()).stdout)
-    assert re.fullmatch(
-        r"opscope-run: served 54 calls, saved about [\d.]+ m?s, "
-        r"and used 396 KiB of memory at most in a process\n",
-        result.stderr,
+    assert result.stderr == (
+        f"opscope-run: served 54 calls, saved about {54 * PRODUCT_NS // 10**6} ms, "
+        "and used 396 KiB of memory at most in a process\n"
     )
     assert not list(Path().iterdir())
 
@@ -162,12 +163,16 @@ def test_prove_does_not_take_a_file_of_an_earlier_run():
     assert (lazy.returncode, "out.txt is not written" in words(lazy)) == (1, True)
 
 
-@pytest.mark.parametrize(("scenario", "count"), [("cycle", 3), ("steps", 40)])
-def test_the_miner_says_what_it_would_get(scenario, count):
-    run([tool("opscope-record"), host("cached"), scenario, count], env=settings())
+# A product is kept at first sight, and a factorization at second, which loses one of its repeats.
+@pytest.mark.parametrize(
+    ("scenario", "count", "served"), [("cycle", 3, 1), ("steps", 200, 198 / 199)]
+)
+def test_the_miner_says_what_it_would_get(scenario, count, served):
+    run([tool("opscope-record"), host("clocked"), scenario, count], env=settings())
     (target,) = mine()["targets"]
     assert target["cache_command"] == "opscope-run"
-    assert 0.6 * target["seconds"] < target["cache_seconds"] < target["seconds"]
+    # Hashing and copying take under 2% of either call.
+    assert 0.98 * served < target["cache_seconds"] / target["seconds"] < served
     assert "With no edit, opscope-run saves about" in run([tool("opscope-mine")]).stdout
 
 
