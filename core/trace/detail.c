@@ -1,5 +1,8 @@
 #include "core/trace/detail.h"
 
+static const char NO_VALUE[1];
+static const Span ABSENT = {NO_VALUE, 0};
+
 static void add_key(Text *detail, const char *key) {
     text_add(detail, detail->length > 0 ? " " : "");
     text_add(detail, key);
@@ -36,8 +39,7 @@ void detail_add_number(Text *detail, const char *key, uint64_t value) {
     text_add(detail, digits_of(value).text);
 }
 
-/* Returns what lies before the separator and leaves what follows it. */
-static Span take_until(Span *rest, char separator) {
+Span take_until(Span *rest, char separator) {
     const char *found = rest->length > 0 ? memchr(rest->data, separator, rest->length) : NULL;
     Span taken = {rest->data, found ? (size_t)(found - rest->data) : rest->length};
     *rest = found ? (Span){found + 1, rest->length - taken.length - 1} : (Span){"", 0};
@@ -78,15 +80,21 @@ void detail_decode(Span encoded, Text *value) {
     }
 }
 
-bool detail_find(Span detail, const char *key, Text *value) {
-    Span found;
-    Span encoded;
-    while (detail_next(&detail, &found, &encoded)) {
+Span detail_value(Span detail, const char *key) {
+    for (Span found, encoded; detail_next(&detail, &found, &encoded);) {
         if (span_is(found, key)) {
-            detail_decode(encoded, value);
-            return true;
+            return encoded;
         }
     }
-    text_truncate(value, 0);
-    return false;
+    return ABSENT;
+}
+
+bool detail_has(Span detail, const char *key) {
+    return detail_value(detail, key).data != ABSENT.data;
+}
+
+bool detail_find(Span detail, const char *key, Text *value) {
+    Span encoded = detail_value(detail, key);
+    detail_decode(encoded, value);
+    return encoded.data != ABSENT.data;
 }

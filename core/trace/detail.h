@@ -11,6 +11,13 @@
 void detail_add(Text *detail, const char *key, const char *value);
 void detail_add_number(Text *detail, const char *key, uint64_t value);
 
+/* Returns what lies before the separator and leaves what follows it. */
+Span take_until(Span *rest, char separator);
+
+/* The first value of a key, still encoded. Empty where there is none. */
+Span detail_value(Span detail, const char *key);
+bool detail_has(Span detail, const char *key);
+
 /* Takes the next pair off the front of `rest`, the value still encoded. False at the end. */
 bool detail_next(Span *rest, Span *key, Span *value);
 

@@ -125,8 +125,8 @@ bool frames_share_function(const Frame *a, const Frame *b) {
 
 /* Whether `outer` leads back to `inner` by recursion. A library's frame may come twice without
  * one, as where each layer of a model is called through the same wrapper. */
-static bool recurs(const Frame *inner, const Frame *outer, bool adjacent, bool namesakes) {
-    if (adjacent && (namesakes || frame_language(outer) == LANGUAGE_NATIVE) &&
+static bool recurs(const Frame *inner, const Frame *outer, bool adjacent) {
+    if (adjacent && frame_language(outer) == LANGUAGE_NATIVE &&
         !strstr(outer->function, "operator")) {
         return frames_share_function(inner, outer);
     }
@@ -136,13 +136,12 @@ static bool recurs(const Frame *inner, const Frame *outer, bool adjacent, bool n
            frames_share_function(inner, outer);
 }
 
-void stack_fold_recursion(Stack *stack, bool namesakes) {
+void stack_fold_recursion(Stack *stack) {
     size_t kept = 0;
     for (size_t i = 0; i < stack->count; i++) {
         Frame outer = stack->frames[i];
         size_t inner = 0;
-        while (inner < kept &&
-               !recurs(&stack->frames[inner], &outer, inner + 1 == kept, namesakes)) {
+        while (inner < kept && !recurs(&stack->frames[inner], &outer, inner + 1 == kept)) {
             inner++;
         }
         stack->frames[kept++] = outer;
@@ -224,14 +223,10 @@ bool stack_decode(Span detail, Stack *stack, Error *error) {
     return true;
 }
 
-void site_encode(const Stack *stack, Routine routine, const char *label, unsigned since,
-                 Text *detail) {
+void site_encode(const Stack *stack, Routine routine, const char *label, Text *detail) {
     detail_add(detail, "routine", routine_name(routine));
     if (label[0]) {
         detail_add(detail, "label", label);
-    }
-    if (since > 0) {
-        detail_add_number(detail, "since", since);
     }
     stack_encode(stack, detail);
 }

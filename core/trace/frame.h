@@ -50,8 +50,8 @@ void stack_truncate(Stack *stack, size_t count);
 void stack_free(Stack *stack);
 
 /* Leaves one frame of each recursion: the innermost. In an interpreter, methods of one file share
- * names, so two such frames in a row count as a recursion only with `namesakes`. */
-void stack_fold_recursion(Stack *stack, bool namesakes);
+ * names, so two such frames in a row count as a recursion only at the same line. */
+void stack_fold_recursion(Stack *stack);
 
 /* Equal for equal frames, whatever addresses the program was loaded at. */
 uint64_t stack_key(const Stack *stack);
@@ -81,8 +81,7 @@ bool frames_share_function(const Frame *a, const Frame *b);
 void stack_encode(const Stack *stack, Text *detail);
 bool stack_decode(Span detail, Stack *stack, Error *error);
 
-/* All the pairs that describe a site. `since` is a minor version of the trace format. */
-void site_encode(const Stack *stack, Routine routine, const char *label, unsigned since,
-                 Text *detail);
+/* All the pairs that describe a site. */
+void site_encode(const Stack *stack, Routine routine, const char *label, Text *detail);
 
 #endif

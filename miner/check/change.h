@@ -32,7 +32,7 @@ typedef struct {
     /* The rise in FLOPs, less what other lines of the same call path gave up. */
     double net_flops_rise;
     double reuse_rise;   /* in the part that does not depend on which worker got which task */
-    bool has_same_reuse; /* as far as two samples, or two versions of the shim, can tell */
+    bool has_same_reuse; /* as far as two samples can tell */
 } Change;
 
 /* Negative for a fall. */

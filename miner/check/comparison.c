@@ -2,7 +2,7 @@
 
 #include "core/trace/frame_names.h"
 #include "miner/check/matching.h"
-#include "miner/check/older_format.h"
+#include "miner/check/unlisted.h"
 #include "miner/files/summary.h"
 #include "miner/findings/names.h"
 
@@ -195,7 +195,7 @@ void compare(const Findings *const sides[SIDE_COUNT], const StringSet *ignored_p
         change->has_same_reuse = differs_by_the_draw(change);
     }
     if (sides[SIDE_BASELINE]) {
-        comparison->unseen = leave_out_unseen(sides, comparison->changes, comparison->count);
+        comparison->unlisted = leave_out_unlisted(sides, comparison->changes, comparison->count);
     }
     for (size_t i = 0; i < ignored_patterns->count; i++) {
         ignore(ignored_patterns->items[i], comparison);

@@ -10,7 +10,7 @@ typedef struct {
     size_t kind_counts[CHANGE_KIND_COUNT];
     Amounts totals; /* without the ignored sites */
     StringSet unused_patterns;
-    size_t unseen; /* sites that are ignored because one side's shim could not see them */
+    size_t unlisted; /* sites that are ignored because only one side lists their routine */
 } Comparison;
 
 /* The baseline may be NULL. The findings must outlive the comparison. */

@@ -77,23 +77,52 @@ static double site_rise_percent(const Change *change) {
                       (double)change->amounts.of[SIDE_BASELINE][MEASURE_FLOPS]);
 }
 
-static void measure_limit(const Comparison *comparison, Ruling *ruling) {
+/* Any recording that looks at every call finds the repeats within one thread and site. */
+static bool has_only_plain_repeats(const Finding *finding) {
+    const Tally *tally = &finding->site->tally;
+    return tally->fingerprinted_flops == tally->flops && tally->foreign_repeats == 0 &&
+           !tally->is_shared && tally_delta_flops(tally) == 0;
+}
+
+/* Whether the program may be the same, and one side's recording have missed the difference. */
+static bool may_be_missed(const Judgement *judgement, const Change *change, Limit limit) {
+    if (limit == LIMIT_REUSABLE) {
+        return false;
+    }
+    bool misses_before = judgement->sides[SIDE_BASELINE]->mining->coverage.misses_calls;
+    if (misses_before == judgement->sides[SIDE_CURRENT]->mining->coverage.misses_calls) {
+        return false;
+    }
+    const Finding *older = change->sides[misses_before ? SIDE_BASELINE : SIDE_CURRENT];
+    const Finding *newer = change->sides[misses_before ? SIDE_CURRENT : SIDE_BASELINE];
+    return !older || (newer && limit == LIMIT_REUSABLE_RISE &&
+                      !(has_only_plain_repeats(older) && has_only_plain_repeats(newer)));
+}
+
+static void measure_limit(const Judgement *judgement, Ruling *ruling) {
+    const Comparison *comparison = &judgement->comparison;
     Limit limit = ruling->limit;
     Margin margin = {0};
     double steepest = 0;
+    double steepest_known = 0;
     double amount = 0;
     for (size_t i = 0; i < comparison->count; i++) {
         const Change *change = &comparison->changes[i];
         if (change->kind != CHANGE_IGNORED) {
             Margin part = margin_of(change, limit);
-            margin.below += part.below;
+            bool is_known = !may_be_missed(judgement, change, limit);
+            double doubt = is_known ? 0 : fmax(0, amount_of(change, limit));
+            ruling->needs_new_baseline |= doubt > 0;
+            margin.below += fmax(part.below, doubt);
             margin.above += part.above;
             amount += amount_of(change, limit);
             steepest = fmax(steepest, site_rise_percent(change));
+            steepest_known = fmax(steepest_known, is_known ? site_rise_percent(change) : 0);
         }
     }
     if (limit == LIMIT_SITE_RISE) {
-        ruling->found = ruling->lowest = ruling->highest = steepest;
+        ruling->found = ruling->highest = steepest;
+        ruling->lowest = steepest_known;
         return;
     }
     Side side = limit == LIMIT_REUSABLE ? SIDE_CURRENT : SIDE_BASELINE;
@@ -145,7 +174,7 @@ static Ruling rule_on(const Judgement *judgement, Limit limit, double allowed) {
             return ruling;
         }
     }
-    measure_limit(&judgement->comparison, &ruling);
+    measure_limit(judgement, &ruling);
     if (exceeds(ruling.lowest, allowed)) {
         ruling.status = STATUS_FAILED;
     } else if (!exceeds(ruling.highest, allowed)) {
@@ -167,6 +196,10 @@ static void look_for_missing_work(Judgement *judgement) {
                       "baseline again.");
     }
     find_new_failures(judgement->sides, &judgement->comparison.totals, problems);
+    if (judgement->comparison.unlisted == judgement->comparison.count) {
+        add_printable(problems, "Nothing to compare: all calls are of or inside routines that only "
+                                "one run recorded. Record and save the baseline again.");
+    }
 }
 
 void judge_run(Judgement *judgement, const Rules *rules) {

@@ -31,11 +31,12 @@ typedef struct {
 typedef struct {
     Limit limit;
     Status status;
-    double allowed;         /* this and the next three are percentages */
-    double found;           /* NaN where unknown; infinite for a rise from nothing */
-    double lowest, highest; /* that the error of estimates leaves possible */
-    char *sentence;         /* printable */
-    Cause *causes;          /* the largest first; none where it passed */
+    double allowed;          /* this and the next three are percentages */
+    double found;            /* NaN where unknown; infinite for a rise from nothing */
+    double lowest, highest;  /* that the error of estimates leaves possible */
+    bool needs_new_baseline; /* one side may have missed what would breach it */
+    char *sentence;          /* printable */
+    Cause *causes;           /* the largest first; none where it passed */
     size_t cause_count;
 } Ruling;
 

@@ -6,12 +6,12 @@
 
 /* An older baseline may well have failed in the same way, if the work is the very same. */
 static bool may_be_unchanged(const Findings *baseline, const Amounts *totals) {
-    return baseline && mining_sight(baseline->mining) < SIGHT_OF_EXITS &&
+    return baseline && baseline->mining->coverage.misses_exits &&
            rise_of(totals, MEASURE_CALLS) == 0 && rise_of(totals, MEASURE_FLOPS) == 0;
 }
 
 static void add_baselines_ending(const Mining *baseline, uint64_t failed_runs, Text *sentence) {
-    if (mining_sight(baseline) < SIGHT_OF_EXITS) {
+    if (baseline->coverage.misses_exits) {
         text_add(sentence,
                  ", and its work differs from a baseline that is too old to hold a status");
     } else if (failed_runs > 0) {

@@ -20,34 +20,15 @@ static void note_same_samples(Judgement *judgement) {
     }
 }
 
-static void note_older_format(Judgement *judgement) {
-    unsigned before = mining_sight_of_calls(judgement->sides[SIDE_BASELINE]->mining);
-    unsigned now = mining_sight_of_calls(judgement->sides[SIDE_CURRENT]->mining);
-    size_t unseen = judgement->comparison.unseen;
-    if (unseen == 0) {
-        return;
-    }
-    Text note = {0};
-    text_format(&note,
-                "%s was recorded in format %d.%u, which saw fewer calls, so %s site%s left out. %s",
-                before < now ? "The baseline" : "This run", TRACE_MAJOR_VERSION,
-                before < now ? before : now, show_count(unseen).text, unseen == 1 ? " is" : "s are",
-                before < now ? "Record and save the baseline again to cover them."
-                             : "Record it again with this opscope to cover them.");
-    add_sentence(&judgement->notes, &note);
-}
-
-static void note_older_reuse(Judgement *judgement) {
-    const Comparison *comparison = &judgement->comparison;
-    unsigned before = mining_sight_of_calls(judgement->sides[SIDE_BASELINE]->mining);
-    bool is_older = before < mining_sight_of_calls(judgement->sides[SIDE_CURRENT]->mining);
-    for (size_t i = 0; is_older && i < comparison->count; i++) {
-        const Change *change = &comparison->changes[i];
-        if (change->has_same_reuse && change->reuse_rise > 0) {
-            string_set_add(&judgement->notes,
-                           "Reuse that the baseline's older format could not show is left out. "
-                           "Record and save the baseline again to cover it.");
-        }
+static void note_unlisted(Judgement *judgement) {
+    size_t unlisted = judgement->comparison.unlisted;
+    if (unlisted > 0) {
+        Text note = {0};
+        text_format(&note,
+                    "%s site%s left out, of or inside routines that only one run recorded. Record "
+                    "both runs with this opscope, and save the baseline again, to cover them.",
+                    show_count(unlisted).text, unlisted == 1 ? " is" : "s are");
+        add_sentence(&judgement->notes, &note);
     }
 }
 
@@ -101,9 +82,8 @@ static void note_other_library(Judgement *judgement) {
     const Mining *current = judgement->sides[SIDE_CURRENT]->mining;
     char *before = library_names(baseline);
     char *now = library_names(current);
-    /* An older format knew no LAPACK library. */
-    bool is_seen_better =
-        mining_sight_of_calls(baseline) < mining_sight_of_calls(current) && strstr(now, before);
+    /* An unlisted routine may bring a library of its own. */
+    bool is_seen_better = judgement->comparison.unlisted > 0 && strstr(now, before);
     if (before[0] && now[0] && strcmp(before, now) != 0 && !is_seen_better) {
         Text note = {0};
         text_format(&note,
@@ -122,7 +102,7 @@ static void note_accepted_failures(Judgement *judgement) {
         Text note = {0};
         text_add(&note, "The program ");
         add_failure_phrase(&now->failures[i], &note);
-        text_add(&note, mining_sight(baseline) < SIGHT_OF_EXITS
+        text_add(&note, baseline->coverage.misses_exits
                             ? ". The baseline is too old to hold a status, but has the same work."
                             : ", as the baseline's did.");
         add_sentence(&judgement->notes, &note);
@@ -154,8 +134,7 @@ void add_notes(Judgement *judgement) {
     note_same_samples(judgement);
     if (baseline) {
         note_accepted_failures(judgement);
-        note_older_format(judgement);
-        note_older_reuse(judgement);
+        note_unlisted(judgement);
         note_shared_rows(judgement);
         note_fall(judgement);
         note_other_library(judgement);

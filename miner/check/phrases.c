@@ -137,14 +137,18 @@ static void add_finding(const Ruling *ruling, Text *sentence) {
 char *phrase_ruling(const Ruling *ruling) {
     Text sentence = {0};
     add_finding(ruling, &sentence);
-    if (ruling->lowest < ruling->highest && isfinite(ruling->highest)) {
+    if (ruling->lowest < ruling->highest && isfinite(ruling->highest) &&
+        !ruling->needs_new_baseline) {
         text_format(&sentence, " (an estimate: the %s is between %s and %s)",
                     ruling->limit == LIMIT_REUSABLE ? "share" : "rise",
                     show_percent(ruling->lowest, ruling->allowed).text,
                     show_percent(ruling->highest, ruling->allowed).text);
     }
     text_format(&sentence, "; --%s allows %.12g%%.", limit_option(ruling->limit), ruling->allowed);
-    if (ruling->status == STATUS_UNDECIDED) {
+    if (ruling->status == STATUS_UNDECIDED && ruling->needs_new_baseline) {
+        text_add(&sentence, " An older opscope recorded one of the runs, and may have missed that "
+                            "work. Record and save the baseline again.");
+    } else if (ruling->status == STATUS_UNDECIDED) {
         text_format(&sentence, " That lies within the error: record %s with OPSCOPE_DETAIL=full.",
                     ruling->limit == LIMIT_REUSABLE ? "again" : "both runs");
     }

@@ -175,11 +175,9 @@ typedef struct {
 } Input;
 
 /* Whatever goes wrong becomes one of the judgement's problems. */
-static void read_input(char *const *paths, size_t count, Folding folding, Input *input,
-                       Judgement *judgement) {
+static void read_input(char *const *paths, size_t count, Input *input, Judgement *judgement) {
     input->readable = true;
     input->mining = (Mining){.options = DEFAULT_MINING_OPTIONS};
-    input->mining.options.folding = folding;
     for (size_t i = 0; i < count; i++) {
         Error error;
         if (!load_input(paths[i], &input->mining, &error)) {
@@ -219,7 +217,7 @@ static bool vet_replacement(Request *request, Input inputs[SIDE_COUNT]) {
     const Findings *sides[SIDE_COUNT] = {NULL, &inputs[SIDE_CURRENT].findings};
     if (content_of(request->save) == CONTENT_SUMMARY) {
         Judgement ignored = {0}; /* a damaged summary may be replaced */
-        read_input(&request->save, 1, FOLD_CERTAIN, &inputs[SIDE_BASELINE], &ignored);
+        read_input(&request->save, 1, &inputs[SIDE_BASELINE], &ignored);
         judgement_free(&ignored);
         sides[SIDE_BASELINE] = &inputs[SIDE_BASELINE].findings;
     }
@@ -251,7 +249,7 @@ static bool save(Request *request, Input inputs[SIDE_COUNT], Judgement *judgemen
     }
     Input *input = &inputs[SIDE_CURRENT];
     input->is_saved = true;
-    read_input(request->inputs, request->input_count, FOLD_CERTAIN, input, judgement);
+    read_input(request->inputs, request->input_count, input, judgement);
     print_problems(judgement);
     bool only_gaps = input->readable && input->mining.gaps.count > 0;
     if (judgement->problems.count > 0 && !(only_gaps && request->keep_incomplete)) {
@@ -284,14 +282,12 @@ static bool check(const Request *request, Input inputs[SIDE_COUNT], Judgement *j
     }
     size_t baselines = request->no_baseline ? 0 : 1;
     if (baselines > 0) {
-        read_input(request->inputs, baselines, FOLD_NAMESAKES_IF_OLD, &inputs[SIDE_BASELINE],
-                   judgement);
+        read_input(request->inputs, baselines, &inputs[SIDE_BASELINE], judgement);
         hint_at_saving(request->inputs[0], judgement);
         judgement->sides[SIDE_BASELINE] = &inputs[SIDE_BASELINE].findings;
     }
-    bool is_old = mining_sight(&inputs[SIDE_BASELINE].mining) == 0;
-    read_input(request->inputs + baselines, request->input_count - baselines,
-               is_old ? FOLD_NAMESAKES : FOLD_CERTAIN, &inputs[SIDE_CURRENT], judgement);
+    read_input(request->inputs + baselines, request->input_count - baselines, &inputs[SIDE_CURRENT],
+               judgement);
     judgement->sides[SIDE_CURRENT] = &inputs[SIDE_CURRENT].findings;
     judge_run(judgement, &request->rules);
     print_problems(judgement);

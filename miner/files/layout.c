@@ -3,7 +3,6 @@
 #include "core/trace/detail.h"
 
 #include <inttypes.h>
-#include <limits.h>
 
 void note_cut(const Table *table, Mining *mining) {
     Text gap = {0};
@@ -22,16 +21,13 @@ Site *decode_site(Span pairs, Mining *mining, Error *error) {
     Text value = {0};
     Stack stack = {0};
     Routine routine;
-    uint64_t since = 0;
     Site *site = NULL;
     detail_find(pairs, "routine", &value);
     if (!routine_parse(text_string(&value), &routine)) {
         fail(error, "the path names the unknown routine \"%.40s\"", text_string(&value));
-    } else if (stack_decode(pairs, &stack, error) &&
-               find_number(pairs, "since", &value, &since, error)) {
+    } else if (stack_decode(pairs, &stack, error)) {
         detail_find(pairs, "label", &value);
-        site = mining_site(mining, &stack, routine, text_string(&value),
-                           since < UINT_MAX ? (unsigned)since : UINT_MAX);
+        site = mining_site(mining, &stack, routine, text_string(&value));
     }
     stack_free(&stack);
     text_free(&value);

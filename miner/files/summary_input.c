@@ -2,6 +2,7 @@
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
+#include "miner/files/coverage_rows.h"
 #include "miner/files/layout.h"
 #include "miner/files/roster_rows.h"
 #include "miner/files/summary.h"
@@ -127,7 +128,9 @@ static bool start_summary(Reader *reader, Span detail, Error *error) {
     }
     reader->started = reader->open = true;
     mining->inexact |= inexact != 0;
-    mining_limit_sight(mining, sight);
+    /* Up to format 1.1, `sight` is the minor version of the oldest trace. */
+    read_coverage(detail, detail_has(detail, "routines") ? SUMMARY_MINOR_VERSION : sight,
+                  &mining->coverage);
     mining->has_summary = true;
     mining->has_untimed_summary |= !times;
     return true;

@@ -4,6 +4,7 @@
 #include "core/trace/detail.h"
 #include "miner/base/escape.h"
 #include "miner/files/checkout.h"
+#include "miner/files/coverage_rows.h"
 #include "miner/files/roster_rows.h"
 #include "miner/files/summary.h"
 #include "miner/files/summary_products.h"
@@ -36,7 +37,7 @@ static Site *portable_site(Mining *portable, const Site *site, Map *files) {
             exit_without_memory();
         }
     }
-    return mining_site(portable, &stack, site->routine, site->label, site->since);
+    return mining_site(portable, &stack, site->routine, site->label);
 }
 
 /* Sites that differ only in their folders become one. `copies` leads from each tally to its copy's
@@ -71,7 +72,7 @@ static Row row_of(const Finding *finding, const Map *lists) {
     Text title = {0};
     Text path = {0};
     add_site_title(finding, &title);
-    site_encode(&site->stack, site->routine, site->label, site->since, &path);
+    site_encode(&site->stack, site->routine, site->label, &path);
     const MapEntry *list = map_find(lists, site->key);
     return (Row){site, text_release(&title), text_release(&path), list ? list->pointer : NULL};
 }
@@ -126,7 +127,6 @@ static void write_start(const Mining *mining, bool with_times, FILE *out) {
     Text detail = {0};
     text_format(&detail, "format=%d.%d", SUMMARY_MAJOR_VERSION, SUMMARY_MINOR_VERSION);
     detail_add_number(&detail, "processes", mining->processes);
-    detail_add_number(&detail, "sight", mining_sight(mining));
     encode_roster(&mining->roster, &detail);
     text_add(&detail, with_times ? " times=1" : "");
     text_add(&detail, mining->inexact ? " inexact=1" : "");
@@ -137,6 +137,7 @@ static void write_start(const Mining *mining, bool with_times, FILE *out) {
         detail_add(&detail, "span", total_digits(total_of(elapsed->span_ns)).text);
     }
     summary_add_run(summary_run(mining, with_times), &detail);
+    encode_coverage(&mining->coverage, &detail);
     write_plain_row("start", &detail, out);
 
     write_base_names("program", &mining->programs, out);

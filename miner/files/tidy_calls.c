@@ -171,6 +171,5 @@ uint64_t tidy_mine_calls(TidyCall *calls, size_t count, bool steps_rise, Mining 
         process_free(process);
     }
     mining->inexact = true;
-    mining_limit_sight(mining, 0);
     return duplicates;
 }

@@ -3,6 +3,7 @@
 #include "core/content/fingerprint.h"
 #include "miner/base/units.h"
 #include "miner/csv/cells.h"
+#include "miner/files/coverage_rows.h"
 #include "miner/files/layout.h"
 #include "miner/files/tidy.h"
 #include "miner/files/tidy_calls.h"
@@ -74,7 +75,7 @@ static Site *site_of(Reader *reader, const Span *cells) {
     if (!stack_push(&stack, (FrameSource){.function = name})) {
         exit_without_memory();
     }
-    Site *site = mining_site(reader->mining, &stack, (Routine){FAMILY_GEMM, PRECISION_S}, label, 0);
+    Site *site = mining_site(reader->mining, &stack, (Routine){FAMILY_GEMM, PRECISION_S}, label);
     free(name);
     free(label);
     return site;
@@ -249,6 +250,7 @@ static void note_duplicates(const Reader *reader, uint64_t rows) {
 static bool read_tidy(Table *table, Mining *mining, Error *error) {
     Reader reader = {.table = table, .mining = mining, .steps_rise = true};
     mining->roster.is_partial = true;
+    read_coverage(span_of(""), 0, &mining->coverage); /* it says no more than the oldest trace */
     bool read = read_rows(&reader, error) && read_sites_file(&reader, error);
     uint64_t duplicates =
         read ? tidy_mine_calls(reader.calls, reader.count, reader.steps_rise, mining) : 0;

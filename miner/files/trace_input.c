@@ -6,6 +6,7 @@
 #include "miner/analysis/flow/unread.h"
 #include "miner/analysis/pass/in_order.h"
 #include "miner/base/units.h"
+#include "miner/files/coverage_rows.h"
 #include "miner/files/layout.h"
 #include "miner/files/roster_rows.h"
 #include "miner/files/trace_clocks.h"
@@ -85,7 +86,7 @@ static bool start_process(Reader *reader, const TraceRow *row, Error *error) {
     reader->mining->was_watched |= span_is(text_span(&reader->value), "1");
     detail_find(row->detail, "format", &reader->value);
     const char *dot = strchr(text_string(&reader->value), '.');
-    mining_limit_sight(reader->mining, dot ? strtoull(dot + 1, NULL, 10) : 0);
+    read_coverage(row->detail, dot ? strtoull(dot + 1, NULL, 10) : 0, &reader->mining->coverage);
     bool read = mining_count_processes(reader->mining, 1, error) &&
                 read_traced_run(row->detail, row->process, reader->mining->inputs.count,
                                 &reader->mining->roster, &entry->run, error);

@@ -8,10 +8,8 @@
 
 typedef struct {
     Routine routine;
-    uint64_t key;                   /* differs between names, and between libraries */
-    _Atomic(const void *) function; /* that runs; NULL until the first call */
-    /* The first minor version of the trace format whose shim is sure to have seen such calls. */
-    atomic_uint since;
+    uint64_t key;                        /* differs between names, and between libraries */
+    _Atomic(const void *) function;      /* that runs; NULL until the first call */
     _Atomic(int (*)(void)) thread_count; /* of its library, set before the function; or NULL */
 } Callee;
 

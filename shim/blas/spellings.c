@@ -96,10 +96,6 @@ bool spelling_is_wide(Spelling spelling) {
     return RENAMINGS[spelling.renaming].after[0] != '\0';
 }
 
-unsigned spelling_since(Spelling spelling) {
-    return spelling.renaming == RENAMED_INDEX_64 || spelling.family > FAMILY_TRSM;
-}
-
 SymbolName spelling_alias(Spelling spelling, size_t index) {
     enum { AS_IT_IS, UPPER, LOWER };
     static const struct {

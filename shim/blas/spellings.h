@@ -49,9 +49,6 @@ SymbolName spelling_name(Spelling spelling);
 /* Whether the name itself says that integers have 64 bits. */
 bool spelling_is_wide(Spelling spelling);
 
-/* The first minor version of the trace format whose shim knew it. */
-unsigned spelling_since(Spelling spelling);
-
 /* The name of another function in a library that has this spelling. */
 SymbolName renamed_like(Spelling spelling, const char *plain_name);
 

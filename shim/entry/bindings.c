@@ -37,7 +37,6 @@ Binding *binding_add(const ElfObject *library, const Elf64_Sym *symbol, Spelling
     binding->callee.function = NULL;
     binding->small_calls = (SmallCalls){0};
     binding->setup.is_ready = false;
-    binding->callee.since = spelling_since(spelling);
     binding->original = original;
     ever_used = first_free < ever_used ? ever_used : first_free + 1;
     return binding;

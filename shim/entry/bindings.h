@@ -12,7 +12,8 @@
 
 /* One exported name of one loaded library. */
 typedef struct {
-    _Atomic(const void *) original; /* what the symbol stood for; NULL for a free binding */
+    /* What the symbol stood for; NULL for a free binding. Each starts a cache line. */
+    _Alignas(64) _Atomic(const void *) original;
     Callee callee;
     _Atomic(SmallCalls) small_calls; /* which go straight to the original */
     Spelling spelling;
@@ -41,12 +42,6 @@ static inline uintptr_t thunk_of(const Binding *binding) {
 
 /* NULL for an address that is no thunk in use. */
 Binding *binding_of_thunk(uintptr_t address);
-
-/* Format 1.0 was written by a shim that exported BLAS's names. It missed calls that the loader
- * does not bind by searching the global scope, or binds to something ahead of a preload. */
-static inline void binding_may_bypass_preload(Binding *binding) {
-    binding->callee.since = 1;
-}
 
 /* Settles which function runs, and how it reads its arguments. Calls the loader. */
 void binding_prepare(Binding *binding);

@@ -10,7 +10,6 @@
 
 static _Atomic(uint64_t) known_loads;
 static uint64_t known_unloads;
-static atomic_bool has_deep_binding;
 static _Atomic(const char *) failure;
 
 bool libraries_have_changed(void) {
@@ -65,22 +64,8 @@ static void release_unloaded(void) {
     }
 }
 
-static void mark_all_as_bypassing(void) {
-    for (Binding *binding = bindings; binding < bindings_end(); binding++) {
-        binding_may_bypass_preload(binding);
-    }
-}
-
-void libraries_expect_deep_binding(void) {
-    has_deep_binding = true;
-    mark_all_as_bypassing();
-}
-
 static void take_in(const ElfObject *object) {
-    static bool has_met_shim;
-    if (!has_met_shim && elf_segment_at(object, (uintptr_t)thunk_pool)) {
-        has_met_shim = true;
-        mark_all_as_bypassing(); /* all so far come ahead of it */
+    if (elf_segment_at(object, (uintptr_t)thunk_pool)) {
         return;
     }
     vendors_note_load(object);
@@ -106,9 +91,6 @@ void libraries_update(void) {
     for (size_t i = added < count ? count - added : 0; i < count && elf_object_at(i, &object);
          i++) {
         take_in(&object);
-    }
-    if (has_deep_binding) {
-        mark_all_as_bypassing();
     }
     known_loads = counts.loads;
 }

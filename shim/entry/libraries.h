@@ -13,9 +13,6 @@ bool libraries_have_changed(void);
 /* Wraps the new ones, and frees the thunks of those that are gone. */
 void libraries_update(void);
 
-/* Any thread may tell: from now on, some object may look names up in its own scope first. */
-void libraries_expect_deep_binding(void);
-
 /* Looks for a BLAS that came without any hook, or into another namespace. */
 void libraries_find_unwrapped(void);
 

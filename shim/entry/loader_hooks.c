@@ -86,12 +86,9 @@ __attribute__((constructor)) static void start(void) {
     errno = host_errno;
 }
 
-UNINSTRUMENTED const void *before_dlopen(const char *path, int flags) {
+UNINSTRUMENTED const void *before_dlopen(const char *path) {
     if (has_started && path) {
         this_thread.has_opened = true;
-    }
-    if (flags & RTLD_DEEPBIND) {
-        libraries_expect_deep_binding();
     }
     return next_function(&next_dlopen);
 }
@@ -104,7 +101,6 @@ static void note_fetch(void *handle, const char *name) {
                            : binding_of_thunk((uintptr_t)look_up_directly(handle, name));
     if (binding) {
         binding->fetched_by_handle = true;
-        binding_may_bypass_preload(binding);
     }
     errno = host_errno;
 }

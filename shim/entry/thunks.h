@@ -10,7 +10,7 @@
 
 /* Of a Binding, whose first member is its original. */
 #define BINDING_BYTES 128
-#define SMALL_CALLS_OFFSET 48
+#define SMALL_CALLS_OFFSET 40
 
 #ifndef __ASSEMBLER__
 #include "shim/blas/arguments.h"
@@ -32,7 +32,7 @@ Continuation intercept(unsigned thunk, Arguments *arguments, const void *return_
 
 /* What dlopen and dlsym do depends on who calls them. So the shim's own ask these for the real
  * function and jump to it, leaving the host's return address in place. */
-const void *before_dlopen(const char *path, int flags);
+const void *before_dlopen(const char *path);
 const void *before_dlsym(void *handle, const char *name);
 #endif
 

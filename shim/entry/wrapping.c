@@ -86,10 +86,7 @@ static void wrap_aliases(Wrapping *wrapping, Spelling spelling, uintptr_t addres
         Elf64_Sym *symbol = NULL;
         while (alias.text[0] && (symbol = elf_next_definition(library, alias.text, symbol))) {
             if (is_function(symbol) && elf_address_of(library, symbol) == address) {
-                Binding *binding = wrap_symbol(wrapping, symbol, spelling);
-                if (binding) {
-                    binding_may_bypass_preload(binding);
-                }
+                wrap_symbol(wrapping, symbol, spelling);
             } else if (!binding_of_thunk(elf_address_of(library, symbol))) {
                 pass_over(library, alias.text, "it is not another name of the standard function");
             }

@@ -58,7 +58,7 @@ static TraceSite *define_site(SiteTable *table, const Stack *stack, const Callee
     Text name = {0};
     Text detail = {0};
     add_site_name(&name, stack, callee->routine, label, key);
-    site_encode(stack, callee->routine, label, callee->since, &detail);
+    site_encode(stack, callee->routine, label, &detail);
     TraceSite *site = detail.failed ? NULL : new_site(table->by_key.count, &name);
     if (site) {
         output_write_row(table->output, &(TraceRow){.kind = ROW_SITE,
@@ -108,7 +108,7 @@ static ThreadSite *learn_site(ThreadSites *sites, CallPoint *point, const Callee
             stack_truncate(&stack, i);
         }
     }
-    stack_fold_recursion(&stack, false);
+    stack_fold_recursion(&stack);
     const TraceSite *site = named ? intern_site(sites->table, &stack, callee, label) : NULL;
     stack_free(&stack);
     ThreadSite *own = site ? map_block(&sites->by_id, site->id, sizeof *own) : NULL;

@@ -3,6 +3,7 @@
 #include "core/files/run_end.h"
 #include "core/files/unwritten.h"
 #include "core/trace/detail.h"
+#include "core/trace/routine_list.h"
 #include "shim/host/clock.h"
 #include "shim/host/harmless_write.h"
 #include "shim/host/message.h"
@@ -260,6 +261,7 @@ static void describe_process(Text *detail, uint64_t generation) {
     detail_add(detail, "detail", detail_name(settings.detail));
     detail_add(detail, "sketch", sketch_mode_name(settings.sketch));
     detail_add_number(detail, "watch", settings.watches);
+    routine_list_encode(&(RoutineList){0}, detail);
 }
 
 static void start_process(Output *output, const TraceFile *file) {

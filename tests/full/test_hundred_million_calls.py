@@ -1,19 +1,14 @@
 """The budget at full scale."""
 
-import os
 from pathlib import Path
 
 import pytest
 
-from harness import environment, mine, only_site, program, shim_environment
+from harness import mine, only_site, program, run_shimmed
 
 
 def peak_kibibytes(workload, calls):
-    command = [str(program("known_answers")), workload, str(calls)]
-    child = os.posix_spawn(command[0], command, environment(shim_environment()))
-    _, status, usage = os.wait4(child, 0)
-    assert status == 0
-    return usage.ru_maxrss
+    return int(run_shimmed([program("known_answers"), workload, calls, "peak"]).stdout.split()[-1])
 
 
 @pytest.mark.parametrize(("workload", "recur"), [("pool", 1), ("pool-from-halfway", 0.5)])

@@ -1,6 +1,7 @@
 // Processes that are stopped, killed, jumped out of or shut out of their trace.
 
 #include "opscope.h"
+#include "peak_memory.h"
 #include "scenario.h"
 
 #include <pthread.h>
@@ -163,11 +164,9 @@ static void *label_widely(void *unused) {
 }
 
 static void many_labels(const char *count) {
-    struct rusage usage;
     pthread_barrier_init(&all_labelled, NULL, (unsigned)number(count));
     run_threads(number(count), label_widely);
-    getrusage(RUSAGE_SELF, &usage);
-    printf("%ld\n", usage.ru_maxrss);
+    printf("%ld\n", peak_kibibytes());
 }
 
 enum { WINDOWS = 200, WINDOW_ROWS = 32, STEP = 8, WIDTH = 64 };

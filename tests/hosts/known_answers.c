@@ -1,4 +1,7 @@
-/* Small workloads whose sites and repeats are known by construction: known_answers NAME [COUNT] */
+/* Small workloads whose sites and repeats are known by construction: known_answers NAME [COUNT]
+ * With a third argument, it prints its peak of memory last. */
+#include "peak_memory.h"
+
 #include <cblas.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -87,5 +90,8 @@ int main(int argc, char **argv) {
         }
     }
     printf("%a\n", checksum);
+    if (argc > 3) {
+        printf("%ld\n", peak_kibibytes());
+    }
     return 0;
 }

@@ -45,7 +45,7 @@ static void check_curve(uint64_t products, uint64_t sizes) {
     static Use uses[CALLS];
     Mining mining = {.options = DEFAULT_MINING_OPTIONS};
     ProcessHistory *process = process_new();
-    Site *site = mining_site(&mining, &(Stack){0}, (Routine){FAMILY_GEMM, PRECISION_D}, "", 0);
+    Site *site = mining_site(&mining, &(Stack){0}, (Routine){FAMILY_GEMM, PRECISION_D}, "");
     for (size_t i = 0; i < CALLS; i++) {
         /* Skewed, so that distances spread. */
         uint64_t product = scramble(1 + random_below(1 + random_below(products)));
@@ -83,8 +83,8 @@ static void sites_that_share_a_pool_each_need_all_of_it(void **state) {
     Mining mining = {.options = DEFAULT_MINING_OPTIONS};
     ProcessHistory *process = process_new();
     Routine routine = {FAMILY_GEMM, PRECISION_S};
-    Site *sites[] = {mining_site(&mining, &(Stack){0}, routine, "first", 0),
-                     mining_site(&mining, &(Stack){0}, routine, "second", 0)};
+    Site *sites[] = {mining_site(&mining, &(Stack){0}, routine, "first"),
+                     mining_site(&mining, &(Stack){0}, routine, "second")};
     /* They go round it half a turn apart. */
     for (uint64_t i = 0; i < CALLS; i++) {
         add_use(&mining, process_stream(process, sites[i % 2]),
@@ -103,8 +103,8 @@ static void sites_that_take_turns_at_one_product_each_repeat_themselves(void **s
     Mining mining = {.options = DEFAULT_MINING_OPTIONS};
     ProcessHistory *process = process_new();
     Routine routine = {FAMILY_GEMM, PRECISION_S};
-    Site *sites[] = {mining_site(&mining, &(Stack){0}, routine, "first", 0),
-                     mining_site(&mining, &(Stack){0}, routine, "second", 0)};
+    Site *sites[] = {mining_site(&mining, &(Stack){0}, routine, "first"),
+                     mining_site(&mining, &(Stack){0}, routine, "second")};
     for (size_t i = 0; i < 40; i++) {
         add_use(&mining, process_stream(process, sites[i % 2]), scramble(1), (Shape){1, 1, 1});
     }

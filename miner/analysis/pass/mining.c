@@ -19,31 +19,25 @@ static void move_source(Frame *frame, const StringSet *moves) {
     }
 }
 
-Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label,
-                  unsigned since) {
-    Folding folding = mining->options.folding;
+Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label) {
     for (size_t i = 0; i < stack->count; i++) {
         move_source(&stack->frames[i], mining->options.moved_sources);
     }
-    stack_fold_recursion(stack, folding == FOLD_NAMESAKES || (folding == FOLD_NAMESAKES_IF_OLD &&
-                                                              mining_sight(mining) == 0));
+    stack_fold_recursion(stack);
     if (mining->options.depth > 0) {
         stack_truncate(stack, mining->options.depth);
     }
     uint64_t key = site_key(stack, routine, label);
     MapEntry *known = map_entry(&mining->sites_by_key, key);
     if (known->pointer) {
-        Site *site = known->pointer;
-        site->since = since < site->since ? since : site->since;
         stack_free(stack);
-        return site;
+        return known->pointer;
     }
     Site *site = allocate(1, sizeof *site);
     site->stack = *stack;
     site->routine = routine;
     site->label = copy_string(label);
     site->key = key;
-    site->since = since;
     *stack = (Stack){0};
     mining->sites = with_room(mining->sites, mining->site_count, sizeof(Site *));
     mining->sites[mining->site_count++] = site;

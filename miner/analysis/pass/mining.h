@@ -2,15 +2,13 @@
 #ifndef OPSCOPE_MINER_ANALYSIS_PASS_MINING_H
 #define OPSCOPE_MINER_ANALYSIS_PASS_MINING_H
 
+#include "core/trace/routine_list.h"
 #include "miner/analysis/pass/process.h"
 #include "miner/analysis/pass/roster.h"
 #include "miner/analysis/time/elapsed.h"
 #include "miner/base/memory.h"
 
 typedef enum { COST_FLOPS, COST_TIME } Cost;
-
-/* Format 1.0 has Python's recursions unfolded. To compare with it, both sides fold them by name. */
-typedef enum { FOLD_CERTAIN, FOLD_NAMESAKES_IF_OLD, FOLD_NAMESAKES } Folding;
 
 typedef struct {
     double tolerance;
@@ -19,7 +17,6 @@ typedef struct {
     double ridge;     /* the FLOPs per byte below which a shape is memory-bound */
     bool find_motifs; /* these two cost time and memory, so they are done on request */
     bool keep_sketches;
-    Folding folding;
     const StringSet *moved_sources; /* each OLD=NEW; or NULL */
 } MiningOptions;
 
@@ -29,6 +26,13 @@ typedef struct {
     const Site *site;
     SketchRecord record;
 } KeptSketch;
+
+/* What all of its inputs were recorded with. A zeroed one misses nothing. */
+typedef struct {
+    RoutineList routines;
+    bool misses_calls; /* of those routines, and some of their reuse */
+    bool misses_exits; /* so that a failed run looks like any other */
+} Coverage;
 
 /* Start from `(Mining){.options = ...}`. */
 typedef struct {
@@ -40,6 +44,7 @@ typedef struct {
     uint64_t processes;
     uint64_t calls;
     size_t waiting_calls; /* to be put in order */
+    Coverage coverage;
     Roster roster;
     Across across;
     Elapsed elapsed;
@@ -54,27 +59,7 @@ typedef struct {
     bool inexact;    /* some input had samples and no hashes */
     bool was_watched;
     bool has_summary, has_untimed_summary; /* among its inputs */
-    unsigned versions_behind;              /* how many minor versions old its oldest recording is */
 } Mining;
-
-/* The first minor versions that see every call that the shim sees today, and how a run ended. */
-enum { SIGHT_OF_ALL_CALLS = 1, SIGHT_OF_EXITS = 2 };
-
-/* The minor version of the trace format that its oldest recording had. */
-static inline unsigned mining_sight(const Mining *mining) {
-    return TRACE_MINOR_VERSION - mining->versions_behind;
-}
-
-/* Equal for versions that see the same calls. */
-static inline unsigned mining_sight_of_calls(const Mining *mining) {
-    return mining_sight(mining) < SIGHT_OF_ALL_CALLS ? mining_sight(mining) : SIGHT_OF_ALL_CALLS;
-}
-
-static inline void mining_limit_sight(Mining *mining, uint64_t minor_version) {
-    if (minor_version < mining_sight(mining)) {
-        mining->versions_behind = TRACE_MINOR_VERSION - (unsigned)minor_version;
-    }
-}
 
 /* Whether every input had call times. A tidy trace, which is inexact, has none. */
 static inline bool mining_has_times(const Mining *mining) {
@@ -82,7 +67,7 @@ static inline bool mining_has_times(const Mining *mining) {
 }
 
 /* The site with this identity, new if need be. Takes the stack over and leaves it empty. */
-Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label, unsigned since);
+Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label);
 
 /* Readers ask before they add calls, so that no count of them can wrap. */
 static inline bool mining_count_calls(Mining *mining, uint64_t calls, Error *error) {

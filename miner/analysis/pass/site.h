@@ -15,8 +15,7 @@ typedef struct Site {
     Stack stack;
     Routine routine;
     char *label;
-    uint64_t key;   /* a digest of those three */
-    unsigned since; /* the first minor version of the trace format that is sure to have seen it */
+    uint64_t key; /* a digest of those three */
 
     Tally tally; /* whole once mining has finished */
     Estimator estimator;

@@ -31,7 +31,7 @@ def in_format_1_1(summary):
     """As the release of that format saved it."""
     text = Path(summary).read_text().replace("format=1.2", "format=1.1")
     Path(summary).write_text(
-        re.sub(r" (runs|ranks|world_size)=\S+", "", text).replace("sight=2", "sight=1")
+        re.sub(r" routines=\S+", " sight=1", re.sub(r" (runs|ranks|world_size)=\S+", "", text))
     )
     return summary
 
@@ -116,7 +116,7 @@ def test_any_set_of_ranks_survives_saving_and_merging():
     names = [*map(str, range(40)), "1.0", "2.0", "007", "4000000"]
     for _ in range(20):
         ranks = generator.sample(names, generator.randrange(1, len(names)))
-        parts = [text.replace("sight=1", f"sight=2 runs=1 ranks={rank}") for rank in ranks]
+        parts = [text.replace("sight=1", f"runs=1 ranks={rank} routines=gemv|getrf|gesv") for rank in ranks]
         merged = check("--save=-", "-", stdin="".join(parts)).stdout
         assert check("--save=-", "-", stdin=merged).stdout == merged
         listed = []

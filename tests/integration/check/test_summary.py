@@ -92,7 +92,7 @@ def test_summaries_merge_in_any_order_and_by_cat():
     assert decode["cache_bytes"] == 6 * 32 * 32 * 4
 
 
-def test_format_1_0_still_opens_and_loses_nothing_when_saved_again():
+def test_format_1_0_is_ranked_by_its_figures():
     report = mine(FIXTURE)
     assert (report["complete"], report["calls"], report["flops"]) == (True, 37, 10000)
     assert report["exact_savings"] == pytest.approx(0.52)
@@ -104,11 +104,6 @@ def test_format_1_0_still_opens_and_loses_nothing_when_saved_again():
     ]
     assert "computed at encode model.c:10" in report["sites"][2]["advice"]
     assert report["sites"][3]["drift"] == pytest.approx(0.03)
-
-    saved = Path(save("again.csv", "--times", FIXTURE)).read_text()
-    opaque_id = saved.split(" id=")[1].split()[0]
-    migrated = FIXTURE.read_text().replace("1.0 processes=2", "1.2 processes=2 sight=0")
-    assert saved.replace(opaque_id, "00000000000000a1") == migrated
 
 
 def test_a_later_minor_version_may_add_keys_and_rows():

@@ -1,19 +1,22 @@
 """The gate on LAPACK's calls, across libraries, and against baselines of earlier formats."""
 
-from itertools import permutations
+import re
 from pathlib import Path
 
 import pytest
 
-from check_support import REGRESSION, judge, save
+from check_support import CANNOT_JUDGE, REGRESSION, judge, save
+from check_support import record as record_work
 from harness import ROOT, mine, run_shimmed
 from host_checks import host, using_lapack
 
 FIXTURES = ROOT / "tests/fixtures"
 STRICT = ["--max-flops-rise=0", "--max-reusable-rise=0", "--max-calls-rise=0", "--max-site-rise=0"]
 
-# lapack-summary-1.0.csv is of these steps on netlib, as the shim of format 1.0 recorded them.
+# lapack-summary-1.0.csv is of these steps on netlib, as the shim of format 1.0 recorded them. It
+# has no call for the first.
 STEPS = ["by_handle", "product", "factor_each", "svd", "unlisted"]
+OLD_BASELINE = FIXTURES / "lapack-summary-1.0.csv"
 
 
 def record(trace, *steps, lapack="netlib"):
@@ -36,64 +39,75 @@ def test_another_library_changes_nothing():
     assert {site["change"] for site in judge(*STRICT, *traces)["sites"]} == {"unchanged"}
 
 
+def undecided(*arguments):
+    """The limits that ask for a new baseline. No other may be undecided."""
+    limits = judge(*arguments, status=CANNOT_JUDGE)["limits"].items()
+    messages = {name: limit["message"] for name, limit in limits if limit["verdict"] != "passed"}
+    assert all("save the baseline again" in message for message in messages.values())
+    return set(messages)
+
+
 @pytest.mark.parametrize("saved_again", [False, True])
 def test_an_unchanged_program_passes_against_format_1_0(saved_again):
-    baseline = FIXTURES / "lapack-summary-1.0.csv"
-    baseline = save("again.csv", baseline) if saved_again else baseline
-    record("trace.csv", *STEPS)
+    baseline = save("again.csv", OLD_BASELINE) if saved_again else OLD_BASELINE
+    record("trace.csv", *STEPS[1:])
     for current in "trace.csv", save("current.csv", "trace.csv"):
-        report = judge(*STRICT, baseline, current)
-        assert report["baseline"]["calls"] == report["current"]["calls"] == 1
-        (note,) = report["notes"]
-        assert "format 1.0" in note and "save the baseline again" in note
+        for sides in (baseline, current), (current, baseline):
+            report = judge(*STRICT, "--max-flops-fall=0", *sides)
+            assert report["baseline"]["calls"] == report["current"]["calls"] == 1
+            (note,) = report["notes"]
+            assert "only one run recorded" in note and "save the baseline again" in note
 
 
-def test_distant_repeats_are_left_out_against_format_1_0():
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_call_that_format_1_0_may_have_missed_asks_for_a_new_baseline(saved_again):
+    baseline = save("again.csv", OLD_BASELINE) if saved_again else OLD_BASELINE
+    record("trace.csv", *STEPS)
+    assert undecided(*STRICT, baseline, "trace.csv") == {name[2:-2] for name in STRICT}
+    assert undecided("--max-flops-fall=0", "trace.csv", baseline) == {"max-flops-fall"}
+
+
+def test_distant_repeats_ask_for_a_new_baseline_against_format_1_0():
     """The fixture is of the same command, as the shim of format 1.0 recorded it."""
     run_shimmed([host("waste"), "epochs", "100000,2,0,8"])
-    report = judge(*STRICT, FIXTURES / "epochs-summary-1.0.csv", "trace.csv")
-    assert report["current"]["reusable_flops"] > 2 * report["baseline"]["reusable_flops"]
-    assert any("older format could not show" in note for note in report["notes"])
+    baseline = FIXTURES / "epochs-summary-1.0.csv"
+    assert undecided(*STRICT, baseline, "trace.csv") == {"max-reusable-rise"}
 
 
-def test_new_work_that_format_1_0_could_have_seen_still_fails():
-    record("trace.csv", "product", *STEPS[1:])
-    report = judge(FIXTURES / "lapack-summary-1.0.csv", "trace.csv", status=REGRESSION)
+def test_a_run_with_nothing_that_format_1_0_lists_does_not_pass():
+    text = re.sub(r"site,main lapack.c:62 .*\n", "", OLD_BASELINE.read_text())
+    Path("old.csv").write_text(text.replace("sites=11", "sites=10"))
+    (problem,) = judge("old.csv", record("trace.csv", *STEPS[2:]), status=CANNOT_JUDGE)["problems"]
+    assert "Nothing to compare" in problem
+
+
+def test_more_work_at_a_site_of_format_1_0_fails():
+    report = judge(OLD_BASELINE, record("trace.csv", "product", *STEPS[1:]), status=REGRESSION)
     assert report["current"]["calls"] == 2
 
 
-def test_format_1_1_opens_and_leaves_nothing_out():
-    trace, summary = FIXTURES / "trace-1.1.csv", FIXTURES / "summary-1.1.csv"
-    for fixture in trace, summary:
-        report = mine(fixture)
-        assert (report["complete"], report["calls"], report["flops"]) == (True, 7, 3 * 66 + 38 + 32)
-        solve = report["sites"][0]
-        assert (solve["routine"], solve["idle_calls"], solve["repeats"]) == ("dgesv", 2, 1)
-        assert solve["waste"][0]["share"] == pytest.approx(2 * 38 / (3 * 66))
-        assert solve["cache_bytes"] == 8 * 4 + 8 * 16 + 4 * 4
-    assert judge(*STRICT, summary, trace)["notes"] == []
-    assert Path(save("again.csv", summary)).read_text() == summary.read_text().replace(
-        "format=1.1", "format=1.2"
-    )
+def as_format(version, trace):
+    """A release's trace of products is today's, but for its first row."""
+    text = re.sub(r" routines=[\w|]+", "", Path(trace).read_text())
+    Path(trace).write_text(text.replace("format=1.2", f"format={version}"))
+    return trace
 
 
-def test_format_1_2_opens_and_leaves_nothing_out():
-    """Ranks 0 and 2 of 3 each make one product twice, and rank 2 exits with status 3."""
-    trace, summary = FIXTURES / "trace-1.2.csv", FIXTURES / "summary-1.2.csv"
-    for fixture in trace, summary:
-        report = mine(fixture)
-        assert (report["complete"], report["calls"], report["flops"]) == (True, 4, 4 * 32)
-        assert report["sites"][0]["repeats"] == 2
-        assert report["failures"] == [{"status": 3, "signal": None, "runs": 1, "ranks": ["2"]}]
-        assert " runs=2 ranks=0|2 world_size=3 " in Path(save("again.csv", fixture)).read_text()
-    (note,) = judge(*STRICT, summary, trace)["notes"]
-    assert "as the baseline's did" in note
-    assert Path(save("again.csv", summary)).read_text() == summary.read_text()
+@pytest.mark.parametrize("steps", [["encode:50:5"], ["encode:60", "decode:500:500:100"]])
+def test_a_breach_that_format_1_0_cannot_have_missed_fails(steps):
+    baseline = as_format("1.0", record_work("old.csv", "encode:50"))
+    judge(baseline, record_work("new.csv", *steps), status=REGRESSION)
 
 
-def test_formats_may_be_joined_in_any_order():
-    texts = [(FIXTURES / f"trace-1.{minor}.csv").read_text() for minor in range(3)]
-    for parts in permutations(texts):
-        Path("joined.csv").write_text("".join(parts))
-        report = mine("joined.csv")
-        assert (report["complete"], report["calls"]) == (True, 28 + 7 + 4)
+def test_a_new_site_fails_against_format_1_1():
+    baseline = as_format("1.1", record("old.csv", "product"))
+    for step in "by_handle", "svd":
+        judge(baseline, record("new.csv", "product", step), status=REGRESSION)
+
+
+def test_only_the_routines_that_one_side_lacks_are_left_out():
+    text = Path(save("old.csv", record("trace.csv", "unlisted"))).read_text()
+    Path("old.csv").write_text(text.replace("|gesdd", ""))
+    report = judge(*STRICT, "old.csv", record("new.csv", "unlisted", "svd"))
+    assert {site["routine"] for site in report["sites"] if site["change"] == "ignored"} == {"dgesdd"}
+    judge("old.csv", record("new.csv", "unlisted", "unlisted", "svd"), status=REGRESSION)
