@@ -38,7 +38,7 @@ static const char *read_mark(uint64_t key, char *text, size_t size) {
     return pattern;
 }
 
-bool loss_mark_find(const TraceHead *head, Line *gap) {
+bool loss_mark_find(const TraceHead *head, RowText *gap) {
     uint64_t key = loss_key(head->run, head->job);
     MarkPath path = mark_path(KIND, key);
     char cause[LONGEST_CAUSE + 1];
@@ -59,7 +59,7 @@ static void remove_mark(uint64_t key) {
 
 void loss_mark_hand_over(int trace, WriteFunction *write_bytes) {
     TraceHead head = trace_head(trace);
-    Line gap;
+    RowText gap;
     if (loss_mark_find(&head, &gap) && trace_append(trace, span_of(gap.text), write_bytes)) {
         remove_mark(loss_key(head.run, head.job));
     }
@@ -78,7 +78,7 @@ static void deliver(const char *path, void *context) {
     if (trace < 0) {
         return;
     }
-    Line gap;
+    RowText gap;
     if (loss_key(head.run, head.job) == delivery->key && loss_mark_find(&head, &gap)) {
         delivery->found++;
         /* A rank may be writing from another host, with which appends do not mix. */

@@ -14,7 +14,7 @@ static inline uint64_t loss_key(uint64_t run, uint64_t job) {
 void loss_mark_leave(uint64_t key, TracePlace place, const char *cause);
 
 /* Gives the row that tells of it, if the trace's run has a mark. */
-bool loss_mark_find(const TraceHead *head, Line *gap);
+bool loss_mark_find(const TraceHead *head, RowText *gap);
 
 /* Appends that row, and then removes the mark. */
 void loss_mark_hand_over(int trace, WriteFunction *write_bytes);

@@ -71,7 +71,7 @@ void launcher_marks_sweep(void) {
 }
 
 /* Both kinds have names of three letters, so the two rows are equally long. */
-static Line launcher_line(uint64_t key, RowKind kind) {
+static RowText launcher_line(uint64_t key, RowKind kind) {
     char pairs[256];
     Text detail = {.data = pairs, .capacity = sizeof pairs};
     text_add(&detail, KEY_PREFIX);
@@ -81,12 +81,12 @@ static Line launcher_line(uint64_t key, RowKind kind) {
     if (kind == ROW_RUN) {
         memset(pairs + kept, ' ', detail.length - kept);
     }
-    Line line;
+    RowText line;
     *trace_write_row(&(TraceRow){.kind = kind, .detail = text_span(&detail)}, line.text) = '\0';
     return line;
 }
 
-Line awaiting_line(uint64_t key) {
+RowText awaiting_line(uint64_t key) {
     return launcher_line(key, ROW_GAP);
 }
 
@@ -102,8 +102,8 @@ static off_t next_line(int trace, off_t at) {
     return at;
 }
 
-static bool has_line_at(int trace, off_t at, const Line *line) {
-    Line found;
+static bool has_line_at(int trace, off_t at, const RowText *line) {
+    RowText found;
     size_t length = strlen(line->text);
     return pread(trace, found.text, length, at) == (ssize_t)length &&
            memcmp(found.text, line->text, length) == 0;
@@ -115,12 +115,12 @@ off_t find_awaiting_line(int trace, uint64_t *key) {
     const char *pair =
         pread(trace, text, sizeof text - 1, at) > 0 ? strstr(text, KEY_PREFIX) : NULL;
     *key = pair ? strtoull(pair + strlen(KEY_PREFIX), NULL, 10) : 0;
-    Line line = awaiting_line(*key);
+    RowText line = awaiting_line(*key);
     return has_line_at(trace, at, &line) ? at : -1;
 }
 
 bool stop_awaiting(int trace, off_t at, uint64_t key) {
-    Line line = awaiting_line(key);
+    RowText line = awaiting_line(key);
     int flags = fcntl(trace, F_GETFL);
     if (!has_line_at(trace, at, &line) || fcntl(trace, F_SETFL, flags & ~O_APPEND) != 0) {
         return false;
@@ -143,7 +143,7 @@ bool trace_add_status(int trace, int status, uint64_t start, WriteFunction *writ
     uint64_t latest = trace_last_time(trace, &head) - head.began;
     Digits number =
         digits_of((uint64_t)(WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status)));
-    Line line =
+    RowText line =
         line_with_pair((TraceRow){.kind = ROW_RUN, .start = start > latest ? start : latest},
                        WIFSIGNALED(status) ? "signal" : "status", number.text);
     return trace_append(trace, span_of(line.text), write_bytes);

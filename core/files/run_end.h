@@ -27,7 +27,7 @@ bool launcher_mark_precedes(uint64_t key, int descriptor);
 void launcher_marks_sweep(void);
 
 /* The gap row. */
-Line awaiting_line(uint64_t key);
+RowText awaiting_line(uint64_t key);
 
 /* Where a trace has that row after its first, or -1. */
 off_t find_awaiting_line(int trace, uint64_t *key);

@@ -153,14 +153,14 @@ bool trace_append(int descriptor, Span rows, WriteFunction *write_bytes) {
            write_bytes(descriptor, rows.data, rows.length) == (ssize_t)rows.length;
 }
 
-Line line_with_pair(TraceRow row, const char *key, const char *value) {
+RowText line_with_pair(TraceRow row, const char *key, const char *value) {
     char shortened[LONGEST_CAUSE + 1] = "";
     char encoded[3 * LONGEST_CAUSE + 24];
     strncat(shortened, value, LONGEST_CAUSE);
     Text detail = {.data = encoded, .capacity = sizeof encoded};
     detail_add(&detail, key, shortened);
     row.detail = text_span(&detail);
-    Line line;
+    RowText line;
     *trace_write_row(&row, line.text) = '\0';
     return line;
 }

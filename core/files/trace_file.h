@@ -57,10 +57,10 @@ enum { LONGEST_CAUSE = 500 };
 
 typedef struct {
     char text[3 * LONGEST_CAUSE + 64 + 4 * TRACE_COLUMN_COUNT];
-} Line;
+} RowText;
 
 /* A row whose detail is this one pair, with the value cut to LONGEST_CAUSE bytes. */
-Line line_with_pair(TraceRow row, const char *key, const char *value);
+RowText line_with_pair(TraceRow row, const char *key, const char *value);
 
 /* Where the trace at this path goes when it is set aside: beside the file, and not beside a link.
  */

@@ -154,10 +154,10 @@ typedef struct {
     Path path;
     PathVisitor *visit;
     void *context;
-} Walk;
+} PathWalk;
 
 /* NOLINTNEXTLINE(misc-no-recursion): once for each part that has a wildcard. */
-static void walk_on(Walk *walk, const char *rest) {
+static void walk_on(PathWalk *walk, const char *rest) {
     const char *wildcard = strchr(rest, *WILDCARD);
     if (!wildcard) {
         struct stat file;
@@ -195,5 +195,5 @@ void visit_trace_paths(TracePlace place, const char *ending, PathVisitor *visit,
     add_parts(&wanted, place,
               &(Parts){WILDCARD, WILDCARD, place_has_code(place, 'r') ? WILDCARD : "", WILDCARD});
     path_add(&wanted, ending);
-    walk_on(&(Walk){.visit = visit, .context = context}, wanted.text);
+    walk_on(&(PathWalk){.visit = visit, .context = context}, wanted.text);
 }

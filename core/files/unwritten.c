@@ -211,7 +211,7 @@ void find_unwritten_rows(const char *path, off_t *length, Text *rows) {
         add_live_rows(rows, &folder, trace, length);
         close(folder.descriptor);
     }
-    Line gap;
+    RowText gap;
     if (loss_mark_find(&head, &gap)) {
         text_add(rows, gap.text);
         *length = folder.descriptor >= 0 ? *length : trace_whole_length(trace);

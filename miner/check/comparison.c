@@ -3,7 +3,7 @@
 #include "core/trace/frame_names.h"
 #include "miner/check/matching.h"
 #include "miner/check/unlisted.h"
-#include "miner/files/summary.h"
+#include "miner/files/summary/summary.h"
 #include "miner/findings/names.h"
 
 #include <fnmatch.h>
@@ -169,7 +169,7 @@ static void add_to_totals(const Change *change, Amounts *totals) {
 static const double MOST_DRIFT_OF_BURSTS = 0.03;
 
 /* Which calls are sampled can depend on their values and on their worker, and so on the run. */
-static bool differs_by_the_draw(const Change *change) {
+static bool differs_by_sampling(const Change *change) {
     if (!change->sides[SIDE_BASELINE] || !change->sides[SIDE_CURRENT]) {
         return false;
     }
@@ -192,7 +192,7 @@ void compare(const Findings *const sides[SIDE_COUNT], const StringSet *ignored_p
         measure(change);
         change->path_key = lineless_key(latest_finding(change)->site);
         change->kind = sides[SIDE_BASELINE] ? kind_of(change) : CHANGE_NONE;
-        change->has_same_reuse = differs_by_the_draw(change);
+        change->has_same_reuse = differs_by_sampling(change);
     }
     if (sides[SIDE_BASELINE]) {
         comparison->unlisted = leave_out_unlisted(sides, comparison->changes, comparison->count);

@@ -17,7 +17,7 @@ void judgement_add_problem(Judgement *judgement, const char *sentence) {
     add_printable(&judgement->problems, sentence);
 }
 
-void judgement_vet(Judgement *judgement, const Findings *findings) {
+void judgement_check_input(Judgement *judgement, const Findings *findings) {
     const Mining *mining = findings->mining;
     Text problem = {0};
     for (size_t i = 0; i < mining->gaps.count; i++) {

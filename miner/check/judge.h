@@ -12,7 +12,7 @@ typedef struct {
 void judgement_add_problem(Judgement *judgement, const char *sentence);
 
 /* Adds the problems of an input that is incomplete or has no calls. */
-void judgement_vet(Judgement *judgement, const Findings *findings);
+void judgement_check_input(Judgement *judgement, const Findings *findings);
 
 /* Fills in the rest from `sides` and `problems`. A breach outweighs a limit that is undecided. */
 void judge_run(Judgement *judgement, const Rules *rules);

@@ -2,7 +2,7 @@
 
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
-#include "miner/files/summary.h"
+#include "miner/files/summary/summary.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* GitHub Actions' workflow commands, which become annotations on a pull request. */
 #include "core/trace/frame_names.h"
 #include "miner/check/outputs.h"
-#include "miner/files/checkout.h"
+#include "miner/files/summary/checkout.h"
 #include "miner/findings/names.h"
 
 #include <inttypes.h>

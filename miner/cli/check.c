@@ -5,8 +5,8 @@
 #include "miner/cli/command.h"
 #include "miner/files/destination.h"
 #include "miner/files/load.h"
-#include "miner/files/runs.h"
-#include "miner/files/summary_writer.h"
+#include "miner/files/summary/summary_writer.h"
+#include "miner/files/trace/stray_traces.h"
 #include "miner/findings/derive.h"
 
 #include <math.h>
@@ -61,7 +61,7 @@ typedef struct {
     bool asks_for_rise;
     char **inputs;
     size_t input_count;
-} Request;
+} CheckRequest;
 
 static double parse_limit(Limit limit, const char *value) {
     if (strcmp(value, "off") == 0) {
@@ -76,7 +76,7 @@ static double parse_limit(Limit limit, const char *value) {
     return percent;
 }
 
-static void take_check_option(int option, Request *request) {
+static void take_check_option(int option, CheckRequest *request) {
     static const char *const formats[] = {"text", "json", "markdown", "github", NULL};
     static CheckOutput *const writers[] = {write_check_text, write_check_json, write_check_markdown,
                                            write_check_github};
@@ -98,7 +98,7 @@ static void take_check_option(int option, Request *request) {
     }
 }
 
-static void parse_options(int argc, char **argv, Request *request) {
+static void parse_options(int argc, char **argv, CheckRequest *request) {
     enum { PLAIN_OPTIONS = 8 };
     struct option options[PLAIN_OPTIONS + LIMIT_COUNT + 1] = {
         {"format", required_argument, NULL, 'f'}, {"top", required_argument, NULL, 'n'},
@@ -125,7 +125,7 @@ static void parse_options(int argc, char **argv, Request *request) {
     request->input_count = (size_t)(argc - optind);
 }
 
-static void settle_check(Request *request) {
+static void settle_check(CheckRequest *request) {
     double *limits = request->rules.percent;
     bool has_cap = !isnan(limits[LIMIT_REUSABLE]);
     if (request->times || request->keep_incomplete) {
@@ -150,8 +150,8 @@ static void settle_check(Request *request) {
     }
 }
 
-static void parse_request(int argc, char **argv, Request *request) {
-    *request = (Request){.write = write_check_text, .top = DEFAULT_SHOWN};
+static void parse_request(int argc, char **argv, CheckRequest *request) {
+    *request = (CheckRequest){.write = write_check_text, .top = DEFAULT_SHOWN};
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
         request->rules.percent[limit] = NAN;
     }
@@ -185,11 +185,12 @@ static void read_input(char *const *paths, size_t count, Input *input, Judgement
             input->readable = false;
         }
     }
-    vet_runs(paths, count, &input->mining.gaps, input->is_saved ? NULL : &input->mining.notes);
+    find_stray_traces(paths, count, &input->mining.gaps,
+                      input->is_saved ? NULL : &input->mining.notes);
     mining_finish(&input->mining);
     findings_derive(&input->mining, &input->findings);
     if (input->readable) {
-        judgement_vet(judgement, &input->findings);
+        judgement_check_input(judgement, &input->findings);
     }
 }
 
@@ -213,7 +214,7 @@ static void print_problems(const Judgement *judgement) {
 }
 
 /* Says what the saved run may lack. False where it would replace a summary that did not fail so. */
-static bool vet_replacement(Request *request, Input inputs[SIDE_COUNT]) {
+static bool check_replacement(CheckRequest *request, Input inputs[SIDE_COUNT]) {
     const Findings *sides[SIDE_COUNT] = {NULL, &inputs[SIDE_CURRENT].findings};
     if (content_of(request->save) == CONTENT_SUMMARY) {
         Judgement ignored = {0}; /* a damaged summary may be replaced */
@@ -233,7 +234,7 @@ static bool vet_replacement(Request *request, Input inputs[SIDE_COUNT]) {
     return !is_worse || request->keep_incomplete;
 }
 
-static bool write_summary(const Request *request, const Mining *mining, Error *error) {
+static bool write_summary(const CheckRequest *request, const Mining *mining, Error *error) {
     OutputFile file;
     bool written = output_file_open(&file, request->save, error) &&
                    summary_write(mining, request->times, file.stream, error) &&
@@ -242,7 +243,8 @@ static bool write_summary(const Request *request, const Mining *mining, Error *e
     return written;
 }
 
-static bool save(Request *request, Input inputs[SIDE_COUNT], Judgement *judgement, Error *error) {
+static bool save(CheckRequest *request, Input inputs[SIDE_COUNT], Judgement *judgement,
+                 Error *error) {
     if (!may_replace(request->save, CONTENT_SUMMARY, request->inputs, request->input_count,
                      error)) {
         return false;
@@ -259,7 +261,7 @@ static bool save(Request *request, Input inputs[SIDE_COUNT], Judgement *judgemen
     if (request->times && !mining_has_times(&input->mining)) {
         return fail(error, "--times needs call times, and an input has none");
     }
-    if (!vet_replacement(request, inputs)) {
+    if (!check_replacement(request, inputs)) {
         return fail(error, "nothing was saved. If the program is meant to end so, remove %s first",
                     request->save);
     }
@@ -275,7 +277,7 @@ static void hint_at_saving(const char *baseline, Judgement *judgement) {
     }
 }
 
-static bool check(const Request *request, Input inputs[SIDE_COUNT], Judgement *judgement,
+static bool check(const CheckRequest *request, Input inputs[SIDE_COUNT], Judgement *judgement,
                   Error *error) {
     if (!may_replace(request->output, CONTENT_TEXT, request->inputs, request->input_count, error)) {
         return false;
@@ -305,7 +307,7 @@ static bool check(const Request *request, Input inputs[SIDE_COUNT], Judgement *j
 }
 
 int main(int argc, char **argv) {
-    static Request request; /* a usage error exits while it holds the patterns */
+    static CheckRequest request; /* a usage error exits while it holds the patterns */
     parse_request(argc, argv, &request);
     Input inputs[SIDE_COUNT] = {0};
     Judgement judgement = {0};

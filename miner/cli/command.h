@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_MINER_CLI_COMMAND_H
 #define OPSCOPE_MINER_CLI_COMMAND_H
 
-#include "miner/base/output.h"
+#include "miner/base/printing.h"
 
 #include <getopt.h>
 

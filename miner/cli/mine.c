@@ -3,8 +3,8 @@
 #include "miner/cli/command.h"
 #include "miner/files/destination.h"
 #include "miner/files/load.h"
-#include "miner/files/runs.h"
-#include "miner/files/tidy.h"
+#include "miner/files/tidy/tidy.h"
+#include "miner/files/trace/stray_traces.h"
 #include "miner/findings/derive.h"
 #include "miner/report/formats.h"
 #include "miner/report/report.h"
@@ -42,9 +42,9 @@ typedef struct {
     char *sites_output; /* a tidy export's second file; or NULL */
     char **inputs;
     size_t input_count;
-} Request;
+} MineRequest;
 
-static Request parse_request(int argc, char **argv) {
+static MineRequest parse_request(int argc, char **argv) {
     static const struct option options[] = {
         {"format", required_argument, NULL, 'f'},
         {"by", required_argument, NULL, 'b'},
@@ -63,7 +63,7 @@ static Request parse_request(int argc, char **argv) {
     static char default_trace[] = "trace.csv";
     static char *default_inputs[] = {default_trace};
     static StringSet moved_sources;
-    Request request = {.mining = DEFAULT_MINING_OPTIONS, .render = render_text};
+    MineRequest request = {.mining = DEFAULT_MINING_OPTIONS, .render = render_text};
     request.mining.moved_sources = &moved_sources;
     for (int option; (option = next_option(argc, argv, "o:", options, HELP)) != -1;) {
         switch (option) {
@@ -119,7 +119,7 @@ static Request parse_request(int argc, char **argv) {
     return request;
 }
 
-static bool can_answer(const Request *request, const Findings *findings, Error *error) {
+static bool can_answer(const MineRequest *request, const Findings *findings, Error *error) {
     if (request->mining.cost == COST_TIME && findings->flops > 0 && findings->seconds == 0) {
         return fail(error, "--by time needs call times, and the input has none");
     }
@@ -134,15 +134,15 @@ static bool can_answer(const Request *request, const Findings *findings, Error *
     return !request->report.site || fail(error, "no site matches \"%s\"", request->report.site);
 }
 
-static bool may_write(const Request *request, Error *error) {
+static bool may_write(const MineRequest *request, Error *error) {
     Content written = request->render == render_tidy ? CONTENT_TIDY : CONTENT_TEXT;
     return may_replace(request->output, written, request->inputs, request->input_count, error) &&
            may_replace(request->sites_output, written, request->inputs, request->input_count,
                        error);
 }
 
-static bool draft(Request *request, const Findings *findings, Renderer *render, const char *path,
-                  OutputFile *file, Error *error) {
+static bool draft(MineRequest *request, const Findings *findings, Renderer *render,
+                  const char *path, OutputFile *file, Error *error) {
     if (!output_file_open(file, path, error)) {
         return false;
     }
@@ -151,7 +151,7 @@ static bool draft(Request *request, const Findings *findings, Renderer *render, 
     return output_file_flush(file, error);
 }
 
-static void print_tidy_caveats(const Request *request, const Findings *findings) {
+static void print_tidy_caveats(const MineRequest *request, const Findings *findings) {
     StringSet caveats = {0};
     tidy_add_caveats(findings, &request->report, &caveats);
     if (!request->sites_output) {
@@ -164,7 +164,7 @@ static void print_tidy_caveats(const Request *request, const Findings *findings)
 }
 
 /* Neither of a tidy export's files is replaced until both are written. */
-static bool write_report(Request *request, const Findings *findings, Error *error) {
+static bool write_report(MineRequest *request, const Findings *findings, Error *error) {
     OutputFile report = {0};
     OutputFile sites = {0};
     bool written = draft(request, findings, request->render, request->output, &report, error) &&
@@ -186,7 +186,7 @@ static bool holds_nothing(const char *path) {
            (stat(path, &file) != 0 || (S_ISREG(file.st_mode) && file.st_size == 0));
 }
 
-static bool mine(Request *request, Mining *mining) {
+static bool mine(MineRequest *request, Mining *mining) {
     Error error;
     if (!may_write(request, &error)) {
         print_error(&error);
@@ -199,7 +199,7 @@ static bool mine(Request *request, Mining *mining) {
             return false;
         }
     }
-    vet_runs(request->inputs, request->input_count, &mining->gaps, &mining->notes);
+    find_stray_traces(request->inputs, request->input_count, &mining->gaps, &mining->notes);
     mining_finish(mining);
     Findings findings;
     findings_derive(mining, &findings);
@@ -212,7 +212,7 @@ static bool mine(Request *request, Mining *mining) {
 }
 
 int main(int argc, char **argv) {
-    Request request = parse_request(argc, argv);
+    MineRequest request = parse_request(argc, argv);
     Mining mining = {.options = request.mining};
     bool done = mine(&request, &mining);
     mining_free(&mining);

@@ -1,11 +1,11 @@
 #include "core/cache/options.h"
 #include "core/cache/private_folder.h"
 #include "miner/base/memory.h"
-#include "miner/check/proof.h"
 #include "miner/cli/command.h"
 #include "miner/run/launch.h"
 #include "miner/run/run_traces.h"
 #include "miner/run/shared_totals.h"
+#include "miner/trial/proof.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -46,7 +46,7 @@ typedef struct {
     const char *folder, *trace;
     char **files;
     size_t file_count;
-} Request;
+} RunRequest;
 
 static void check_size(const char *source, const char *value) {
     uint64_t bytes;
@@ -67,7 +67,7 @@ static char *name_in(const char *option) {
     return optarg;
 }
 
-static void take_option(int option, Request *request) {
+static void take_option(int option, RunRequest *request) {
     switch (option) {
     case CACHE:
         request->folder = name_in("--cache");
@@ -102,7 +102,7 @@ static void take_option(int option, Request *request) {
     }
 }
 
-static void parse_request(int argc, char **argv, Request *request) {
+static void parse_request(int argc, char **argv, RunRequest *request) {
     static const struct option options[] = {{"cache", required_argument, NULL, CACHE},
                                             {"cache-size", required_argument, NULL, CACHE_SIZE},
                                             {"folder-size", required_argument, NULL, FOLDER_SIZE},
@@ -169,9 +169,9 @@ static char **plain_environment(void) {
     }
 }
 
-static int run_proof(const Request *request, char **command, char **plain, CacheTotals *totals) {
+static int run_proof(const RunRequest *request, char **command, char **plain, CacheTotals *totals) {
     Error error;
-    Replay *input = replay_open(command, &error);
+    RepeatedInput *input = repeated_input_open(command, &error);
     if (!input) {
         print_error(&error);
         return EXIT_TROUBLE;
@@ -184,11 +184,11 @@ static int run_proof(const Request *request, char **command, char **plain, Cache
                        .totals = totals,
                        .has_folder = request->folder != NULL,
                        .allows_rounding = is_switched_on(variable_or_empty("OPSCOPE_ROUNDING"))});
-    replay_free(input);
+    repeated_input_free(input);
     return status;
 }
 
-static int run_cached(const Request *request, char **command, const CacheTotals *totals) {
+static int run_cached(const RunRequest *request, char **command, const CacheTotals *totals) {
     if (request->trace) {
         set_variable("OPSCOPE_TRACE", request->trace);
     }
@@ -212,7 +212,7 @@ static int run_cached(const Request *request, char **command, const CacheTotals 
 }
 
 int main(int argc, char **argv) {
-    Request request = {0};
+    RunRequest request = {0};
     parse_request(argc, argv, &request);
     char **plain = plain_environment();
     Error error;

@@ -15,8 +15,8 @@ Span without_bom(Span line) {
     return line;
 }
 
-static Header header_of(const CellList *list, char separator) {
-    Header header = {allocate(list->count, sizeof(char *)), list->count, separator, false};
+static CsvHeader header_of(const CellList *list, char separator) {
+    CsvHeader header = {allocate(list->count, sizeof(char *)), list->count, separator, false};
     for (size_t i = 0; i < list->count; i++) {
         Span name = trimmed(without_bom(list->cells[i]));
         header.padded |= name.length < without_bom(list->cells[i]).length;
@@ -28,7 +28,7 @@ static Header header_of(const CellList *list, char separator) {
     return header;
 }
 
-static bool has_key_columns(const Header *header) {
+static bool has_key_columns(const CsvHeader *header) {
     size_t found = 0;
     for (size_t i = 0; i < sizeof KEY_COLUMNS / sizeof *KEY_COLUMNS; i++) {
         found += header_find(header, KEY_COLUMNS[i], 0) != NO_COLUMN;
@@ -36,13 +36,13 @@ static bool has_key_columns(const Header *header) {
     return found >= 2;
 }
 
-LineKind header_parse(Span line, Header *header, Error *error) {
+LineKind header_parse(Span line, CsvHeader *header, Error *error) {
     CellList *list = allocate(1, sizeof *list);
     LineKind kind = LINE_IS_OTHER;
     for (const char *separator = ",;\t"; *separator && kind != LINE_IS_HEADER; separator++) {
         Error cause;
         if (split_quoted(without_bom(line), *separator, list, &cause)) {
-            Header candidate = header_of(list, *separator);
+            CsvHeader candidate = header_of(list, *separator);
             if (has_key_columns(&candidate)) {
                 header_free(header);
                 *header = candidate;
@@ -60,7 +60,7 @@ LineKind header_parse(Span line, Header *header, Error *error) {
     return kind;
 }
 
-size_t header_find(const Header *header, const char *name, size_t from) {
+size_t header_find(const CsvHeader *header, const char *name, size_t from) {
     for (size_t i = from; i < header->count; i++) {
         if (strcasecmp(header->names[i], name) == 0) {
             return i;
@@ -69,10 +69,10 @@ size_t header_find(const Header *header, const char *name, size_t from) {
     return NO_COLUMN;
 }
 
-void header_free(Header *header) {
+void header_free(CsvHeader *header) {
     for (size_t i = 0; i < header->count; i++) {
         free(header->names[i]);
     }
     free(header->names);
-    *header = (Header){0};
+    *header = (CsvHeader){0};
 }

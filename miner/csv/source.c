@@ -17,7 +17,7 @@ struct Source {
     char *name;
     int descriptor;
     uint64_t bytes_read, size; /* the size of a pipe is 0 */
-    Ending ending;
+    FileTail tail;
     const char *encoding; /* NULL for UTF-8 */
     iconv_t decoder;
     bool ends_lines_with_cr;
@@ -26,14 +26,14 @@ struct Source {
 };
 
 static bool read_raw(Source *source, char *out, size_t room, size_t *got, Error *error) {
-    Ending *ending = &source->ending;
-    if (source->bytes_read == ending->at) {
-        *got = ending->bytes.length < room ? ending->bytes.length : room;
-        memcpy(out, ending->bytes.data, *got);
-        ending->bytes = (Span){ending->bytes.data + *got, ending->bytes.length - *got};
+    FileTail *tail = &source->tail;
+    if (source->bytes_read == tail->at) {
+        *got = tail->bytes.length < room ? tail->bytes.length : room;
+        memcpy(out, tail->bytes.data, *got);
+        tail->bytes = (Span){tail->bytes.data + *got, tail->bytes.length - *got};
         return true;
     }
-    room = ending->at - source->bytes_read < room ? ending->at - source->bytes_read : room;
+    room = tail->at - source->bytes_read < room ? tail->at - source->bytes_read : room;
     ssize_t count;
     do {
         count = read(source->descriptor, out, room);
@@ -81,7 +81,7 @@ static bool sniff(Source *source, const char *path, Error *error) {
     return true;
 }
 
-Source *source_open(const char *path, const Ending *ending, Error *error) {
+Source *source_open(const char *path, const FileTail *tail, Error *error) {
     bool standard_input = strcmp(path, "-") == 0;
     int descriptor = standard_input ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
@@ -91,7 +91,7 @@ Source *source_open(const char *path, const Ending *ending, Error *error) {
     Source *source = allocate(1, sizeof *source);
     source->name = copy_string(standard_input ? "standard input" : path);
     source->descriptor = descriptor;
-    source->ending = ending ? *ending : (Ending){.at = UINT64_MAX};
+    source->tail = tail ? *tail : (FileTail){.at = UINT64_MAX};
     struct stat file;
     if (fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode)) {
         source->size = (uint64_t)file.st_size;

@@ -15,11 +15,11 @@ typedef struct Source Source;
 typedef struct {
     uint64_t at;
     Span bytes; /* borrowed */
-} Ending;
+} FileTail;
 
 /* Opens a file, or standard input for "-". NULL, with a message that names the file, where it
  * cannot be read or is not text. */
-Source *source_open(const char *path, const Ending *ending, Error *error);
+Source *source_open(const char *path, const FileTail *tail, Error *error);
 void source_close(Source *source);
 
 /* The file's name as messages give it. */

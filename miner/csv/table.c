@@ -3,15 +3,15 @@
 #include "miner/base/memory.h"
 #include "miner/base/units.h"
 #include "miner/csv/header.h"
-#include "miner/csv/lines.h"
+#include "miner/csv/record_reader.h"
 
 #include <stdlib.h>
 
 enum { MOST_TITLE_LINES = 100, MOST_ROW_LINES = 32, MOST_NUMBER_BYTES = 400, MOST_SHOWN = 40 };
 
 struct Table {
-    Lines lines;
-    Header header;
+    RecordReader records;
+    CsvHeader header;
     char *header_line; /* or, where there is no header, the first line */
     bool header_is_cut;
     char decimal_mark; /* 0 until a number has shown it */
@@ -38,13 +38,13 @@ static bool is_blank(Span line) {
     return true;
 }
 
-static bool is_end(const Record *record) {
+static bool is_end(const CsvRecord *record) {
     return record->text.length == 0 && !record->terminated;
 }
 
 /* The next line that is not blank, or the end of the file. */
-static bool next_filled_line(Table *table, Record *record, Error *error) {
-    while (lines_next(&table->lines, 1, record, error)) {
+static bool next_filled_line(Table *table, CsvRecord *record, Error *error) {
+    while (records_next(&table->records, 1, record, error)) {
         if (is_end(record) || !is_blank(record->text)) {
             return true;
         }
@@ -52,7 +52,7 @@ static bool next_filled_line(Table *table, Record *record, Error *error) {
     return false;
 }
 
-static void keep_header_line(Table *table, const Record *record) {
+static void keep_header_line(Table *table, const CsvRecord *record) {
     Span line = without_bom(record->text);
     free(table->header_line);
     table->header_line = checked(strndup(line.data, line.length));
@@ -63,7 +63,7 @@ static void keep_header_line(Table *table, const Record *record) {
 static bool find_header(Table *table, Error *error) {
     uint64_t first_line = 0;
     for (size_t tried = 0; tried <= MOST_TITLE_LINES; tried++) {
-        Record record;
+        CsvRecord record;
         if (!next_filled_line(table, &record, error)) {
             return false;
         }
@@ -73,27 +73,27 @@ static bool find_header(Table *table, Error *error) {
         LineKind kind = header_parse(record.text, &table->header, error);
         if (tried == 0 || kind == LINE_IS_HEADER) {
             keep_header_line(table, &record);
-            first_line = table->lines.line;
+            first_line = table->records.line;
         }
         if (kind != LINE_IS_OTHER) {
             return kind == LINE_IS_HEADER;
         }
     }
-    table->lines.line = first_line;
+    table->records.line = first_line;
     return first_line > 0 || fail(error, "the file is empty");
 }
 
 Table *table_open(const char *path, Error *error) {
-    return table_open_with_ending(path, NULL, error);
+    return table_open_with_tail(path, NULL, error);
 }
 
-Table *table_open_with_ending(const char *path, const Ending *ending, Error *error) {
-    Source *source = source_open(path, ending, error);
+Table *table_open_with_tail(const char *path, const FileTail *tail, Error *error) {
+    Source *source = source_open(path, tail, error);
     if (!source) {
         return NULL;
     }
     Table *table = allocate(1, sizeof *table);
-    lines_open(&table->lines, source);
+    records_open(&table->records, source);
     if (!find_header(table, error)) {
         table_fail(table, error);
         table_close(table);
@@ -103,7 +103,7 @@ Table *table_open_with_ending(const char *path, const Ending *ending, Error *err
 }
 
 void table_close(Table *table) {
-    lines_close(&table->lines);
+    records_close(&table->records);
     header_free(&table->header);
     text_free(&table->fields.unquoted);
     free(table->header_line);
@@ -111,7 +111,7 @@ void table_close(Table *table) {
 }
 
 const char *table_name(const Table *table) {
-    return source_name(table->lines.source);
+    return source_name(table->records.source);
 }
 
 bool table_has_column(const Table *table, const char *name) {
@@ -185,7 +185,7 @@ static bool all_empty(const Table *table, const Span *cells) {
 }
 
 /* Where files were joined, each may have a dialect and a column order of its own. */
-static bool follow_new_header(Table *table, const Record *record, Error *error) {
+static bool follow_new_header(Table *table, const CsvRecord *record, Error *error) {
     for (size_t i = 0; i + table->optional_count < table->cell_count; i++) {
         if (table->sources[i] != NO_COLUMN && !table_has_column(table, table->selected[i])) {
             return fail(error,
@@ -201,8 +201,8 @@ static bool follow_new_header(Table *table, const Record *record, Error *error) 
 }
 
 /* Whether the lines that follow are the rest of a title and then a header, left in `record`. */
-static bool title_leads_to_header(Table *table, Record *record) {
-    uint64_t title_line = table->lines.line;
+static bool title_leads_to_header(Table *table, CsvRecord *record) {
+    uint64_t title_line = table->records.line;
     Error ignored;
     for (size_t tried = 0; tried < MOST_TITLE_LINES; tried++) {
         if (!next_filled_line(table, record, &ignored) || is_end(record)) {
@@ -215,12 +215,12 @@ static bool title_leads_to_header(Table *table, Record *record) {
             break;
         }
     }
-    table->lines.line = title_line;
+    table->records.line = title_line;
     return false;
 }
 
-static bool split(Table *table, const Record *record, Error *error) {
-    const Header *header = &table->header;
+static bool split(Table *table, const CsvRecord *record, Error *error) {
+    const CsvHeader *header = &table->header;
     CellList *fields = &table->fields;
     if (!(record->quoted ? split_quoted(record->text, header->separator, fields, error)
                          : split_plain(record->text, header->separator, fields, error))) {
@@ -245,7 +245,7 @@ static bool has_no_zero_bytes(Span row, Error *error) {
 
 /* For a record that does not fit the header, and is neither blank nor cut. True if it starts
  * another file; otherwise `error`, which says how it does not fit, stands or is improved. */
-static bool pass_misfit(Table *table, Record *record, Error *error) {
+static bool follow_joined_file(Table *table, CsvRecord *record, Error *error) {
     Span row = without_bom(record->text);
     if (!has_no_zero_bytes(row, error)) {
         return false;
@@ -270,9 +270,9 @@ static bool can_read_rows(const Table *table, Error *error) {
 }
 
 TableStatus table_next(Table *table, const Span **cells, Error *error) {
-    Lines *lines = &table->lines;
-    Record record;
-    while (can_read_rows(table, error) && lines_next(lines, MOST_ROW_LINES, &record, error)) {
+    RecordReader *records = &table->records;
+    CsvRecord record;
+    while (can_read_rows(table, error) && records_next(records, MOST_ROW_LINES, &record, error)) {
         TableStatus row = record.terminated ? TABLE_ROW : TABLE_LAST_ROW;
         if (split(table, &record, error)) {
             *cells = selected_cells(table);
@@ -298,9 +298,10 @@ TableStatus table_next(Table *table, const Span **cells, Error *error) {
             return TABLE_END;
         } else if (is_blank(record.text)) {
             continue;
-        } else if (lines->line == lines->next_line && table->fields.count <= table->header.count) {
+        } else if (records->line == records->next_line &&
+                   table->fields.count <= table->header.count) {
             return TABLE_CUT;
-        } else if (!pass_misfit(table, &record, error)) {
+        } else if (!follow_joined_file(table, &record, error)) {
             break;
         }
     }
@@ -340,9 +341,9 @@ bool table_real(Table *table, Span cell, const char *column, double *value, Erro
 }
 
 uint64_t table_line(const Table *table) {
-    return table->lines.line;
+    return table->records.line;
 }
 
 bool table_fail(const Table *table, Error *error) {
-    return fail_at(error, table_name(table), table->lines.line);
+    return fail_at(error, table_name(table), table->records.line);
 }

@@ -10,7 +10,7 @@ typedef struct Table Table;
 /* Opens a file, or standard input for "-", and reads up to its header. NULL on failure. A file in
  * which no header is found has no columns. */
 Table *table_open(const char *path, Error *error);
-Table *table_open_with_ending(const char *path, const Ending *ending, Error *error);
+Table *table_open_with_tail(const char *path, const FileTail *tail, Error *error);
 void table_close(Table *table);
 
 /* The file's name as messages give it. */

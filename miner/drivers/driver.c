@@ -7,7 +7,7 @@
 #include "miner/findings/derive.h"
 #include "miner/report/text.h"
 #include "miner/run/launch.h"
-#include "miner/run/paired_run.h"
+#include "miner/trial/paired_run.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

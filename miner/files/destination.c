@@ -1,7 +1,7 @@
 #include "miner/files/destination.h"
 
-#include "miner/files/layout.h"
-#include "miner/files/tidy.h"
+#include "miner/files/rows/layout.h"
+#include "miner/files/tidy/tidy.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

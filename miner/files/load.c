@@ -1,7 +1,7 @@
 #include "miner/files/load.h"
 
 #include "core/files/unwritten.h"
-#include "miner/files/layout.h"
+#include "miner/files/rows/layout.h"
 
 #include <unistd.h>
 
@@ -46,7 +46,7 @@ bool load_input(const char *path, Mining *mining, Error *error) {
         exit_without_memory();
     }
     Table *table =
-        table_open_with_ending(path, &(Ending){(uint64_t)length, text_span(&unwritten)}, error);
+        table_open_with_tail(path, &(FileTail){(uint64_t)length, text_span(&unwritten)}, error);
     bool read = table || explain_absence(path, error);
     if (table) {
         string_set_add(&mining->inputs, table_name(table));

@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_MINER_REPORT_REPORT_H
 #define OPSCOPE_MINER_REPORT_REPORT_H
 
-#include "miner/base/output.h"
+#include "miner/base/printing.h"
 #include "miner/findings/findings.h"
 
 typedef enum { TOPIC_REUSE, TOPIC_STRUCTURE, TOPIC_SHAPES, TOPIC_MOTIFS, TOPIC_ALL } Topic;

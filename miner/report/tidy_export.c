@@ -3,7 +3,7 @@
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
 #include "miner/base/units.h"
-#include "miner/files/tidy.h"
+#include "miner/files/tidy/tidy.h"
 
 #include <inttypes.h>
 #include <math.h>

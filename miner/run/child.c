@@ -1,6 +1,6 @@
 #include "miner/run/child.h"
 
-#include "miner/base/output.h"
+#include "miner/base/printing.h"
 #include "miner/run/relay.h"
 
 #include <errno.h>
@@ -59,7 +59,7 @@ bool run_child(Child *child, Error *error) {
     if (pid < 0) {
         return fail(error, "cannot start a process: %s", strerror(errno));
     }
-    Witness witness = witness_start(pid, child->command);
+    SignalWitness witness = witness_start(pid, child->command);
     child->interruption = relay_signals(pid, &witness, gate, &child->status);
     witness_dismiss(&witness);
     return true;

@@ -5,7 +5,7 @@
 
 typedef struct {
     pid_t program;
-    const Witness *witness;
+    const SignalWitness *witness;
     int interruption;
     int stop;             /* the signal that has asked the job to stop, until it is continued */
     bool has_passed_stop; /* then the next SIGCONT may have come before ours, and is passed too */
@@ -121,7 +121,7 @@ static bool has_ended(Relay *relay, int *status) {
     return false;
 }
 
-int relay_signals(pid_t program, const Witness *witness, int gate, int *status) {
+int relay_signals(pid_t program, const SignalWitness *witness, int gate, int *status) {
     Relay relay = {.program = program, .witness = witness};
     /* The witness has missed the group's earlier signals. Those that the program has are still
      * pending there, and merge with ours. */

@@ -3,7 +3,7 @@
 #ifndef OPSCOPE_MINER_RUN_RELAY_H
 #define OPSCOPE_MINER_RUN_RELAY_H
 
-#include "miner/run/witness.h"
+#include "miner/run/signal_witness.h"
 
 /* Keeps signals for the next program, from now until we end. So one that a program has survived
  * does not end us. Call it before starting a thread. */
@@ -14,7 +14,7 @@ void release_signals(void);
 
 /* Closes `gate`, for which the program waits with its signals held, and goes on until it ends.
  * Returns the last signal that asked for an end, or 0. */
-int relay_signals(pid_t program, const Witness *witness, int gate, int *status);
+int relay_signals(pid_t program, const SignalWitness *witness, int gate, int *status);
 
 /* Lets a signal do to this process what it does by default. */
 void suffer_signal(int number);

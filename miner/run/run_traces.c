@@ -6,7 +6,7 @@
 #include "core/files/loss_mark.h"
 #include "core/files/run_end.h"
 #include "core/files/unwritten.h"
-#include "miner/base/output.h"
+#include "miner/base/printing.h"
 #include "miner/run/launch.h"
 #include "miner/run/relay.h"
 #include "miner/run/stale_traces.h"
@@ -106,7 +106,7 @@ static void join_trace(Run *run, const char *path) {
     if (trace < 0) {
         return;
     }
-    Line line = awaiting_line(run->key);
+    RowText line = awaiting_line(run->key);
     if (is_of_run(run, &head) && strcmp(head.rank_name, run->name.launch.rank) == 0 &&
         trace_is_named(path, run->name.place, &head) &&
         trace_append(trace, span_of(line.text), write)) {

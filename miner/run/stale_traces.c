@@ -10,7 +10,7 @@
 typedef struct {
     const RunName *name;
     StringSet own, neighbours;
-} Search;
+} StaleTraces;
 
 const char *shown_path(TracePlace place, const char *path) {
     return path + (place.pattern[0] != '/' && place.folder[0] ? strlen(place.folder) + 1 : 0);
@@ -44,8 +44,8 @@ static bool has_our_name(const RunName *name, const char *path) {
 }
 
 static void consider(const char *path, void *context) {
-    Search *search = context;
-    const RunName *name = search->name;
+    StaleTraces *stale = context;
+    const RunName *name = stale->name;
     TraceHead head;
     int trace = trace_open(path, &head);
     if (trace < 0) {
@@ -54,10 +54,10 @@ static void consider(const char *path, void *context) {
     /* Commands that share an OPSCOPE_RUN share a trace. */
     if (head.run != name->run && !trace_is_in_use(trace)) {
         if (has_our_name(name, path)) {
-            string_set_add(&search->own, path);
+            string_set_add(&stale->own, path);
         } else if (trace_is_named(path, name->place, &head) && is_up_to(&name->launch, &head)) {
-            string_set_add(
-                is_of_a_neighbour(name->place, &head) ? &search->neighbours : &search->own, path);
+            string_set_add(is_of_a_neighbour(name->place, &head) ? &stale->neighbours : &stale->own,
+                           path);
         }
     }
     close(trace);
@@ -95,18 +95,18 @@ static bool for_all(const StringSet *paths, bool (*step)(const char *), TracePla
 
 bool set_stale_traces_aside(const RunName *name, bool with_neighbours, StringSet *moved,
                             Error *error) {
-    Search search = {.name = name};
-    visit_trace_paths(name->place, "", consider, &search);
-    for (size_t i = 0; with_neighbours && i < search.neighbours.count; i++) {
-        string_set_add(&search.own, search.neighbours.items[i]);
+    StaleTraces stale = {.name = name};
+    visit_trace_paths(name->place, "", consider, &stale);
+    for (size_t i = 0; with_neighbours && i < stale.neighbours.count; i++) {
+        string_set_add(&stale.own, stale.neighbours.items[i]);
     }
-    bool done = for_all(&search.own, trace_can_be_set_aside, name->place, error) &&
-                for_all(&search.neighbours, trace_can_be_set_aside, name->place, error) &&
-                for_all(&search.own, move, name->place, error);
-    for (size_t i = 0; done && i < search.own.count; i++) {
-        string_set_add(moved, search.own.items[i]);
+    bool done = for_all(&stale.own, trace_can_be_set_aside, name->place, error) &&
+                for_all(&stale.neighbours, trace_can_be_set_aside, name->place, error) &&
+                for_all(&stale.own, move, name->place, error);
+    for (size_t i = 0; done && i < stale.own.count; i++) {
+        string_set_add(moved, stale.own.items[i]);
     }
-    string_set_free(&search.own);
-    string_set_free(&search.neighbours);
+    string_set_free(&stale.own);
+    string_set_free(&stale.neighbours);
     return done;
 }

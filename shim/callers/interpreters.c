@@ -2,7 +2,7 @@
 
 #include "core/base/file.h"
 #include "core/base/mix.h"
-#include "shim/trace/notes.h"
+#include "shim/trace/remarks.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

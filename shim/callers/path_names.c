@@ -2,7 +2,7 @@
 
 #include "core/base/file.h"
 #include "shim/callers/symbols.h"
-#include "shim/trace/notes.h"
+#include "shim/trace/remarks.h"
 
 #include <stdlib.h>
 

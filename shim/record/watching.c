@@ -4,7 +4,7 @@
 #include "core/trace/detail.h"
 #include "shim/host/message.h"
 #include "shim/host/slow_path.h"
-#include "shim/trace/notes.h"
+#include "shim/trace/remarks.h"
 
 #include <errno.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/mix.h"
 #include "shim/host/settings.h"
-#include "shim/trace/notes.h"
+#include "shim/trace/remarks.h"
 
 enum {
     /* For this long a site has both factors digested, if small, to learn which one varies. */

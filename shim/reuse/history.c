@@ -2,7 +2,7 @@
 
 #include "core/cache/memory_room.h"
 #include "core/content/vector.h"
-#include "shim/trace/notes.h"
+#include "shim/trace/remarks.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 #include "shim/host/lock.h"
 #include "shim/host/settings.h"
 #include "shim/host/spare_stack.h"
-#include "shim/trace/output_file.h"
+#include "shim/trace/file_claim.h"
 #include "shim/trace/this_run.h"
 
 #include <errno.h>

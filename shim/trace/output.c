@@ -9,7 +9,7 @@
 #include "shim/host/message.h"
 #include "shim/host/settings.h"
 #include "shim/host/signals.h"
-#include "shim/trace/output_file.h"
+#include "shim/trace/file_claim.h"
 #include "shim/trace/this_run.h"
 
 #include <errno.h>
@@ -194,7 +194,7 @@ void output_lose_calls(Output *output, const char *cause) {
 static void append_gap(Output *output, const char *cause) {
     TraceRow row = {
         .kind = ROW_GAP, .process = output->process, .start = output_time(output, clock_ns())};
-    Line line = line_with_pair(row, "text", cause);
+    RowText line = line_with_pair(row, "text", cause);
     append(output, span_of(line.text));
 }
 
@@ -276,7 +276,7 @@ static void start_process(Output *output, const TraceFile *file) {
     }
     off_t row_at = output->length - (off_t)start.length;
     if (file->status.st_size == 0 && launcher_mark_exists(launcher_of_run())) {
-        Line line = awaiting_line(launcher_of_run());
+        RowText line = awaiting_line(launcher_of_run());
         append(output, span_of(line.text));
     }
     trace_file_admit_others(file);

@@ -93,10 +93,10 @@ static void add_failure(const char *path, void *status) {
 typedef struct {
     int status;
     bool was_alone;
-} Ending;
+} RunEnding;
 
 static void write_ending(void *context) {
-    Ending *ending = context;
+    RunEnding *ending = context;
     if (ending->status != 0) {
         visit_trace_paths(place_of_run(), "", add_failure, &ending->status);
     }
@@ -111,7 +111,7 @@ void end_run(int status, bool was_alone) {
     int host_errno = errno;
     int cancellation;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    run_on_spare_stack(write_ending, &(Ending){W_EXITCODE(status & 0xff, 0), was_alone});
+    run_on_spare_stack(write_ending, &(RunEnding){W_EXITCODE(status & 0xff, 0), was_alone});
     pthread_setcancelstate(cancellation, NULL);
     errno = host_errno;
 }

@@ -15,13 +15,13 @@ static const double MOST_REORDERED_COST = 0.5;
 /* What is left after the rewrite runs at a lower rate than what is dropped. */
 static const double TIME_SAVED_BY_SOLVING = 0.8;
 
-struct Result {
-    FlowSite site;
+struct FollowedResult {
+    ResultSite site;
     CallRecord call; /* without its factors */
-    bool is_spoken_for;
-    double uses, vectors;        /* by later calls, sampled or not */
-    Result *user;                /* the first, if it is sure to have multiplied this very matrix */
-    Result *parts[FACTOR_COUNT]; /* of which this is the `user` */
+    bool is_claimed;
+    double uses, vectors; /* by later calls, sampled or not */
+    FollowedResult *user; /* the first, if it is sure to have multiplied this very matrix */
+    FollowedResult *parts[FACTOR_COUNT]; /* of which this is the `user` */
 };
 
 void note_partner(Tally *tally, WasteKind kind, const Stack *partner) {
@@ -34,14 +34,14 @@ void note_partner(Tally *tally, WasteKind kind, const Stack *partner) {
     text_free(&place);
 }
 
-static void claim(Result *result, Claim claim, const Result *partner) {
+static void claim(FollowedResult *result, Claim claim, const FollowedResult *partner) {
     estimate_waste(result->site.estimator, &result->call, claim, result->site.tally);
     note_partner(result->site.tally, claim.kind, partner->site.stack);
 }
 
-static void judge_inverse(Result *inverse) {
+static void judge_inverse(FollowedResult *inverse) {
     double size = (double)inverse->call.shape.m;
-    if (inverse->user && !inverse->is_spoken_for && inverse->vectors <= MOST_VECTORS * size) {
+    if (inverse->user && !inverse->is_claimed && inverse->vectors <= MOST_VECTORS * size) {
         /* A solve costs as many FLOPs as the product that it replaces. */
         double share =
             1 - (double)inverse->call.detail.factoring_flops / (double)inverse->call.flops;
@@ -50,19 +50,19 @@ static void judge_inverse(Result *inverse) {
 }
 
 /* A product that only its user needs. */
-static bool is_step(const Result *result) {
+static bool is_step(const FollowedResult *result) {
     return result && result->user && result->uses <= 1 && !result->call.detail.inverts &&
-           !result->is_spoken_for && !result->user->is_spoken_for;
+           !result->is_claimed && !result->user->is_claimed;
 }
 
 /* The calls that make up one chain, the last of them first. */
 typedef struct {
-    Result *items[MOST_STEPS];
+    FollowedResult *items[MOST_STEPS];
     size_t count;
-} Steps;
+} ChainSteps;
 
 /* NOLINTNEXTLINE(misc-no-recursion): each level uses up one of a few steps */
-static Chain chain_of(Result *result, Steps *steps) {
+static Chain chain_of(FollowedResult *result, ChainSteps *steps) {
     Shape shape = result->call.shape;
     Chain sides[FACTOR_COUNT] = {{{shape.m, shape.k}, 1}, {{shape.k, shape.n}, 1}};
     steps->items[steps->count++] = result;
@@ -81,15 +81,15 @@ static Chain chain_of(Result *result, Steps *steps) {
 }
 
 static int by_falling_flops(const void *left, const void *right) {
-    uint64_t a = (*(Result *const *)left)->call.flops;
-    uint64_t b = (*(Result *const *)right)->call.flops;
+    uint64_t a = (*(FollowedResult *const *)left)->call.flops;
+    uint64_t b = (*(FollowedResult *const *)right)->call.flops;
     return (a < b) - (a > b);
 }
 
 /* The costliest steps are the ones that go. The new ones run as slowly as the slowest did. */
-static void claim_steps(Steps *steps, const Chain *chain, double least_flops) {
-    Result *last = steps->items[0];
-    Result *inner = steps->items[1];
+static void claim_steps(ChainSteps *steps, const Chain *chain, double least_flops) {
+    FollowedResult *last = steps->items[0];
+    FollowedResult *inner = steps->items[1];
     double flops = -least_flops;
     double ns = 0;
     double slowest = 0;
@@ -105,9 +105,9 @@ static void claim_steps(Steps *steps, const Chain *chain, double least_flops) {
     ns -= least_flops * slowest;
     Text sizes = {0};
     chain_encode(chain, &sizes);
-    qsort((void *)steps->items, steps->count, sizeof(Result *), by_falling_flops);
+    qsort((void *)steps->items, steps->count, sizeof(FollowedResult *), by_falling_flops);
     for (size_t i = 0; i < steps->count && flops > 0; i++) {
-        Result *step = steps->items[i];
+        FollowedResult *step = steps->items[i];
         Claim part = {WASTE_ORDER, fmin(1, flops / (double)step->call.flops),
                       fmax(0, fmin(1, ns / fmax(1, (double)step->call.ns)))};
         claim(step, part, step == last ? inner : last);
@@ -118,12 +118,12 @@ static void claim_steps(Steps *steps, const Chain *chain, double least_flops) {
     text_free(&sizes);
 }
 
-static void judge_chain(Result *first) {
-    Result *last = first;
+static void judge_chain(FollowedResult *first) {
+    FollowedResult *last = first;
     for (size_t count = 1; is_step(last) && count < MOST_STEPS; count++) {
         last = last->user;
     }
-    Steps steps = {0};
+    ChainSteps steps = {0};
     Chain chain = chain_of(last, &steps);
     /* BLAS multiplies a vector from the left by way of the transposed matrix. */
     if (is_matrix_by_vector(last->site.routine) &&
@@ -135,26 +135,26 @@ static void judge_chain(Result *first) {
         claim_steps(&steps, &chain, flops_of_one * chain_least_cost(&chain));
     }
     for (size_t i = 0; i < steps.count; i++) {
-        steps.items[i]->is_spoken_for = true;
+        steps.items[i]->is_claimed = true;
     }
 }
 
 static void retire_oldest(Results *results) {
-    Result *result = &results->ring[results->first++ % WAITING_RESULTS];
+    FollowedResult *result = &results->ring[results->first++ % WAITING_RESULTS];
     if (result->call.detail.inverts) {
         judge_inverse(result);
     } else if (is_step(result)) {
         judge_chain(result);
     }
     for (Role role = 0; result->user && role < FACTOR_COUNT; role++) {
-        Result **part = &result->user->parts[role];
+        FollowedResult **part = &result->user->parts[role];
         *part = *part == result ? NULL : *part;
     }
 }
 
-static Result *find_origin(const Results *results, const CallRecord *call, Role role) {
+static FollowedResult *find_origin(const Results *results, const CallRecord *call, Role role) {
     for (uint64_t i = results->end; call->detail.origins[role] && i-- > results->first;) {
-        Result *result = &results->ring[i % WAITING_RESULTS];
+        FollowedResult *result = &results->ring[i % WAITING_RESULTS];
         if (result->call.sequence == call->detail.origins[role] &&
             result->call.thread == call->thread) {
             return result;
@@ -164,7 +164,7 @@ static Result *find_origin(const Results *results, const CallRecord *call, Role 
 }
 
 /* An edited trace may link any two calls. */
-static bool fits(const Result *origin, const CallRecord *call, Role role) {
+static bool fits(const FollowedResult *origin, const CallRecord *call, Role role) {
     Shape made = origin->call.shape;
     uint64_t columns = origin->call.detail.inverts ? made.m : made.n;
     bool is_transposed = call->detail.links[role] == LINK_TRANSPOSED;
@@ -172,7 +172,8 @@ static bool fits(const Result *origin, const CallRecord *call, Role role) {
            role_columns(call->shape, role) == (is_transposed ? made.m : columns);
 }
 
-static void use(Result *origin, FlowSite site, const CallRecord *call, Role role, Result *user) {
+static void use(FollowedResult *origin, ResultSite site, const CallRecord *call, Role role,
+                FollowedResult *user) {
     /* A sampled call stands for others, which may well have had this result too. */
     double times = fmax(1, (double)call->weight / fmax(1, (double)origin->call.weight));
     double vectors = (double)(role == ROLE_LHS ? call->shape.n : call->shape.m);
@@ -185,22 +186,22 @@ static void use(Result *origin, FlowSite site, const CallRecord *call, Role role
     origin->vectors += is_general_product(site.routine) ? times * vectors : INFINITY;
 }
 
-void results_add(Results *results, FlowSite site, const CallRecord *call, bool is_spoken_for) {
+void results_add(Results *results, ResultSite site, const CallRecord *call, bool is_claimed) {
     const CallDetail *detail = &call->detail;
     bool waits = detail->is_followed || detail->links[ROLE_LHS] || detail->links[ROLE_RHS];
     if (waits && !results->ring) {
-        results->ring = allocate(WAITING_RESULTS, sizeof(Result));
+        results->ring = allocate(WAITING_RESULTS, sizeof(FollowedResult));
     }
     if (waits && results->end - results->first == WAITING_RESULTS) {
         retire_oldest(results);
     }
-    Result *result = NULL;
+    FollowedResult *result = NULL;
     if (waits) {
         result = &results->ring[results->end % WAITING_RESULTS];
-        *result = (Result){.site = site, .call = *call, .is_spoken_for = is_spoken_for};
+        *result = (FollowedResult){.site = site, .call = *call, .is_claimed = is_claimed};
     }
     for (Role role = 0; role < FACTOR_COUNT; role++) {
-        Result *origin = find_origin(results, call, role);
+        FollowedResult *origin = find_origin(results, call, role);
         if (origin) {
             use(origin, site, call, role, result);
         }

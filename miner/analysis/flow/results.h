@@ -11,18 +11,18 @@ typedef struct {
     Routine routine;
     Estimator *estimator;
     Tally *tally;
-} FlowSite;
+} ResultSite;
 
-typedef struct Result Result;
+typedef struct FollowedResult FollowedResult;
 
 /* A zeroed one is empty. */
 typedef struct {
-    Result *ring;
+    FollowedResult *ring;
     uint64_t first, end; /* of all that it has had */
 } Results;
 
-/* `is_spoken_for` where another finding claims some of the call. */
-void results_add(Results *results, FlowSite site, const CallRecord *call, bool is_spoken_for);
+/* `is_claimed` where another finding claims some of the call. */
+void results_add(Results *results, ResultSite site, const CallRecord *call, bool is_claimed);
 
 /* Judges all that wait, and leaves it empty. */
 void results_finish(Results *results);

@@ -3,7 +3,7 @@
 #define OPSCOPE_MINER_ANALYSIS_PASS_MINING_H
 
 #include "core/trace/routine_list.h"
-#include "miner/analysis/pass/process.h"
+#include "miner/analysis/pass/process_history.h"
 #include "miner/analysis/pass/roster.h"
 #include "miner/analysis/time/elapsed.h"
 #include "miner/base/memory.h"

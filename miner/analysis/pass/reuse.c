@@ -49,15 +49,15 @@ static bool has_just_computed(const Stream *origin, uint32_t position, const Str
 
 /* Each site has an LRU list of its own. A product that two sites keep returning to has a second
  * entry for the second site; one that is merely computed twice in a row needs none. */
-static bool find_repeat(Stream *stream, const CallRecord *call, unsigned *sightings) {
+static bool find_repeat(Stream *stream, const CallRecord *call, unsigned *occurrences) {
     ProcessHistory *process = stream->process;
     Products *products = &process->products;
     bool is_new;
     uint32_t number = products_intern(products, call->product, &is_new);
     bool is_new_here = is_new;
     Product first = products->items[number];
-    *sightings = first.sightings;
-    products->items[number].sightings += first.sightings < FREQUENT && !is_only_drawn(call);
+    *occurrences = first.occurrences;
+    products->items[number].occurrences += first.occurrences < FREQUENT && !is_only_drawn(call);
     if (!is_new && first.stream != stream->number) {
         const Stream *origin = process->streams[first.stream];
         if (call->product != stream->previous_product &&
@@ -145,7 +145,7 @@ void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, doub
     Site *site = stream->site;
     Tally *tally = &site->tally;
     Outcome outcome = {0};
-    outcome.repeat = !call->inexact && find_repeat(stream, call, &outcome.sightings);
+    outcome.repeat = !call->inexact && find_repeat(stream, call, &outcome.occurrences);
     outcome.match = outcome.repeat || (!is_only_drawn(call) &&
                                        near_match_or_add(&stream->near, call->factors, tolerance));
     /* What LAPACK does inside is no one's to rewrite. */
@@ -162,7 +162,7 @@ void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, doub
         across_add_call(across, &stream->process->member, tally, call, 1 - kept);
     }
     results_add(&stream->process->results,
-                (FlowSite){&site->stack, site->routine, &site->estimator, tally}, call,
+                (ResultSite){&site->stack, site->routine, &site->estimator, tally}, call,
                 kept > 0 || !may_rewrite);
     tally->seen_repeats += outcome.repeat;
     stream->latest_call = ++stream->process->calls;

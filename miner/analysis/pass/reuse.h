@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_MINER_ANALYSIS_PASS_REUSE_H
 #define OPSCOPE_MINER_ANALYSIS_PASS_REUSE_H
 
-#include "miner/analysis/pass/process.h"
+#include "miner/analysis/pass/process_history.h"
 
 /* Adds a call's repeat, near repeat, reused parts, other waste and drift to its site. Call it
  * before the call joins its stream's count. */

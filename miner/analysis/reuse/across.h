@@ -4,7 +4,7 @@
 #define OPSCOPE_MINER_ANALYSIS_REUSE_ACROSS_H
 
 #include "core/base/map.h"
-#include "miner/analysis/record.h"
+#include "miner/analysis/call_record.h"
 #include "miner/analysis/tally.h"
 
 enum { RUN_OF_RANKS = 1 };

@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_MINER_ANALYSIS_REUSE_DRIFT_H
 #define OPSCOPE_MINER_ANALYSIS_REUSE_DRIFT_H
 
-#include "miner/analysis/record.h"
+#include "miner/analysis/call_record.h"
 #include "miner/analysis/tally.h"
 
 typedef struct {

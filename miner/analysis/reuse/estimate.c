@@ -56,13 +56,13 @@ static void add_from_burst(Estimator *estimator, const CallRecord *call, Outcome
     double weight = (double)call->weight;
     double flops = weight * (double)call->flops;
     /* Repeats that show only thanks to a draw are left to the draws. */
-    bool repeat = outcome.sightings > 0;
+    bool repeat = outcome.occurrences > 0;
     estimator->sampled.calls += weight;
     estimator->sampled.flops += flops;
     estimator->sampled.repeats += repeat ? weight : 0;
     estimator->sampled.repeat_flops += repeat ? flops : 0;
-    estimator->sampled.frequent_calls += outcome.sightings == FREQUENT ? weight : 0;
-    estimator->sampled.frequent_flops += outcome.sightings == FREQUENT ? flops : 0;
+    estimator->sampled.frequent_calls += outcome.occurrences == FREQUENT ? weight : 0;
+    estimator->sampled.frequent_flops += outcome.occurrences == FREQUENT ? flops : 0;
     estimator->sampled.matches += outcome.match && outcome.repeat == repeat ? weight : 0;
     count_burst(&estimator->sampled.bursts, call->burst);
 }
@@ -132,7 +132,7 @@ void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome
         if (!is_only_drawn(call)) {
             add_from_burst(estimator, call, outcome);
         }
-        if (call->drawn > 0 && outcome.sightings < FREQUENT) {
+        if (call->drawn > 0 && outcome.occurrences < FREQUENT) {
             add_drawn(estimator, call, outcome.repeat);
         }
     }
@@ -144,8 +144,8 @@ void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome
 }
 
 /* Two standard errors of a rate, given so many independent looks. */
-static double margin_of(double rate, double looks) {
-    return 2 * sqrt(fmax(0, rate * (1 - rate)) / fmax(1, looks));
+static double margin_of(double rate, double samples) {
+    return 2 * sqrt(fmax(0, rate * (1 - rate)) / fmax(1, samples));
 }
 
 static void add_margin(Tally *tally, double rate, double margin, double population) {
@@ -172,19 +172,19 @@ static Repeats repeats_by_content(const Estimator *estimator) {
     double frequent_calls = estimator->sampled.frequent_calls / estimator->sampled.calls;
     double frequent_margin = margin_of(frequent, (double)estimator->sampled.bursts.count);
     double rest = 1 - frequent;
-    double looks = estimator->drawn.flops * estimator->drawn.flops / estimator->drawn.squares;
+    double samples = estimator->drawn.flops * estimator->drawn.flops / estimator->drawn.squares;
     double rate = estimator->drawn.repeat_flops / estimator->drawn.flops;
     /* Calls that share one probe are drawn all or not at all. If the draws add up to too little,
      * such calls were missed, and the draws do not speak for them. */
     double drawn = estimator->drawn.flops / (double)estimator->thinned.flops;
-    double covered = drawn * (1 + 3 / sqrt(looks)) + frequent_margin >= rest ? rest : drawn;
+    double covered = drawn * (1 + 3 / sqrt(samples)) + frequent_margin >= rest ? rest : drawn;
     double covered_calls = rest > 0 ? (1 - frequent_calls) * covered / rest : 0;
     return (Repeats){frequent_calls +
                          covered_calls * estimator->drawn.repeats / estimator->drawn.calls,
                      frequent + covered * rate,
-                     hypot(covered * margin_of(rate, looks), (1 - rate) * frequent_margin),
+                     hypot(covered * margin_of(rate, samples), (1 - rate) * frequent_margin),
                      /* The rule of three: so much may be there although no draw shows it. */
-                     rest - covered + covered * (1 - rate) * fmin(1, 3 / looks)};
+                     rest - covered + covered * (1 - rate) * fmin(1, 3 / samples)};
 }
 
 static void extrapolate_repeats(const Estimator *estimator, Tally *tally) {

@@ -7,7 +7,7 @@
 #define OPSCOPE_MINER_ANALYSIS_REUSE_ESTIMATE_H
 
 #include "core/base/map.h"
-#include "miner/analysis/record.h"
+#include "miner/analysis/call_record.h"
 #include "miner/analysis/tally.h"
 
 typedef struct {
@@ -47,7 +47,7 @@ typedef struct {
 
 typedef struct {
     bool repeat;
-    unsigned sightings; /* of its product before, as Product counts them */
+    unsigned occurrences; /* of its product before, as Product counts them */
     bool match;
     double wasted_shares[FIRST_REWRITE]; /* of the call's FLOPs; 0 in a repeat */
 } Outcome;

@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_MINER_ANALYSIS_REUSE_NEAR_H
 #define OPSCOPE_MINER_ANALYSIS_REUSE_NEAR_H
 
-#include "miner/analysis/record.h"
+#include "miner/analysis/call_record.h"
 
 enum { NEAR_WINDOW = 256, NEAR_CELLS = 512 };
 

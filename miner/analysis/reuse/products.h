@@ -9,10 +9,10 @@
 enum { FREQUENT = 2 };
 
 typedef struct {
-    uint32_t low_bits;      /* of the fingerprint; the index holds the high ones */
-    uint32_t stream : 30;   /* the one that computed it first */
-    uint32_t sightings : 2; /* in calls that were not just drawn by content, up to FREQUENT */
-    uint32_t position;      /* in that stream's recency list */
+    uint32_t low_bits;        /* of the fingerprint; the index holds the high ones */
+    uint32_t stream : 30;     /* the one that computed it first */
+    uint32_t occurrences : 2; /* in calls that were not just drawn by content, up to FREQUENT */
+    uint32_t position;        /* in that stream's recency list */
 } Product;
 
 typedef struct {

@@ -27,7 +27,7 @@ typedef struct {
     Motif motif; /* of length 0 between groups */
     double flops, ns;
     uint64_t weight;
-} Group;
+} SharingGroup;
 
 typedef struct {
     Motifs *motifs;
@@ -37,7 +37,7 @@ typedef struct {
     size_t count, capacity;
     uint64_t digests[FACTOR_COUNT]; /* this and `flags` are of the latest call */
     uint64_t flags;
-    Group group;
+    SharingGroup group;
 } Window;
 
 static uint64_t larger(uint64_t a, uint64_t b) {
@@ -191,7 +191,7 @@ static void search_window(Window *window, bool goes_on) {
 }
 
 static void close_group(Window *window) {
-    Group *group = &window->group;
+    SharingGroup *group = &window->group;
     if (group->motif.length > 0) {
         count_occurrence(&group->motif, group->flops, group->ns, group->weight);
         add_occurrences(window->motifs, &group->motif);
@@ -199,7 +199,7 @@ static void close_group(Window *window) {
     }
 }
 
-static void join_group(Group *group, const WindowCall *call, uint64_t token) {
+static void join_group(SharingGroup *group, const WindowCall *call, uint64_t token) {
     Motif *motif = &group->motif;
     add_step(motif, call);
     motif->key = nonzero(mix(motif->key, token));
@@ -231,7 +231,7 @@ static Role shared_factor(const Window *window, Routine routine, const CallRecor
 
 /* The latest call is the last in the window. A call belongs to one group at most. */
 static void follow_sharing(Window *window, Role shared) {
-    Group *group = &window->group;
+    SharingGroup *group = &window->group;
     size_t latest = window->count - 1;
     if (group->motif.length > 0 && shared != group->motif.shared) {
         close_group(window);

@@ -3,7 +3,7 @@
 #define OPSCOPE_MINER_ANALYSIS_STRUCTURE_MOTIFS_H
 
 #include "core/base/map.h"
-#include "miner/analysis/record.h"
+#include "miner/analysis/call_record.h"
 
 typedef struct Site Site;
 

@@ -12,14 +12,14 @@ typedef struct {
     size_t count;
     Stretches found;
     uint32_t *longest; /* per position: the longest stretch over it, plus 1 */
-} Search;
+} PeriodSearch;
 
 static size_t length_of(Stretch stretch) {
     return stretch.end - stretch.start;
 }
 
 /* An empty one, of period 0, where there is none. */
-static Stretch longest_at(const Search *search, size_t position) {
+static Stretch longest_at(const PeriodSearch *search, size_t position) {
     uint32_t number = search->longest[position];
     return number ? search->found.items[number - 1] : (Stretch){0};
 }
@@ -34,7 +34,7 @@ static bool is_primitive(const uint64_t *pattern, size_t period) {
     return true;
 }
 
-static void add_stretch(Search *search, Stretch stretch) {
+static void add_stretch(PeriodSearch *search, Stretch stretch) {
     Stretches *found = &search->found;
     found->items = with_room(found->items, found->count, sizeof stretch);
     found->items[found->count++] = stretch;
@@ -46,7 +46,7 @@ static void add_stretch(Search *search, Stretch stretch) {
 }
 
 /* Returns the next position worth probing. */
-static size_t probe(Search *search, size_t at, size_t period) {
+static size_t probe(PeriodSearch *search, size_t at, size_t period) {
     /* Inside a stretch of a shorter period, only its multiples can match for long. */
     Stretch known = longest_at(search, at);
     if (known.period > 0 && known.period < period) {
@@ -73,7 +73,7 @@ static size_t probe(Search *search, size_t at, size_t period) {
 }
 
 Stretches find_stretches(const uint64_t *tokens, size_t count) {
-    Search search = {
+    PeriodSearch search = {
         tokens, count, {allocate(1, sizeof(Stretch)), 0}, allocate(count, sizeof(uint32_t))};
     for (size_t period = 1; period <= LONGEST_PERIOD && 2 * period <= count; period++) {
         for (size_t at = period - 1; at + period < count;) {

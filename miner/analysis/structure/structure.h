@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_MINER_ANALYSIS_STRUCTURE_STRUCTURE_H
 #define OPSCOPE_MINER_ANALYSIS_STRUCTURE_STRUCTURE_H
 
-#include "miner/analysis/record.h"
+#include "miner/analysis/call_record.h"
 
 typedef enum {
     SIGNAL_DENSITY,

@@ -13,7 +13,7 @@ typedef struct {
     Interval interval;
     double call_ns;
     double running_ns, delayed_ns;
-} Stretch;
+} ClockPeriod;
 
 struct ThreadClock {
     RunClock *run;
@@ -21,9 +21,9 @@ struct ThreadClock {
     Tally *latest_tally;
     MapEntry *latest_entry;
     ClockReading reading; /* the latest */
-    Stretch open;         /* since then */
-    Stretch *stretches;
-    size_t stretch_count;
+    ClockPeriod open;     /* since then */
+    ClockPeriod *periods;
+    size_t period_count;
 };
 
 RunClock *elapsed_run(Elapsed *elapsed, uint64_t key, uint64_t began) {
@@ -53,14 +53,14 @@ void thread_clock_add_calls(ThreadClock *thread, Tally *tally, uint64_t ns, uint
     thread->open.interval.end = end > thread->open.interval.end ? end : thread->open.interval.end;
 }
 
-static void close_stretch(ThreadClock *thread) {
+static void close_period(ThreadClock *thread) {
     Interval *interval = &thread->open.interval;
     interval->start = thread->reading.at ? thread->reading.at : thread->run->interval.start;
     interval->end = interval->end > interval->start ? interval->end : interval->start + 1;
     run_clock_reach(thread->run, interval->end);
-    thread->stretches = with_room(thread->stretches, thread->stretch_count, sizeof(Stretch));
-    thread->stretches[thread->stretch_count++] = thread->open;
-    thread->open = (Stretch){0};
+    thread->periods = with_room(thread->periods, thread->period_count, sizeof(ClockPeriod));
+    thread->periods[thread->period_count++] = thread->open;
+    thread->open = (ClockPeriod){0};
 }
 
 void thread_clock_add_reading(ThreadClock *thread, ClockReading reading) {
@@ -70,7 +70,7 @@ void thread_clock_add_reading(ThreadClock *thread, ClockReading reading) {
             fmax(0, (double)reading.running_ns - (double)thread->reading.running_ns);
         thread->open.delayed_ns =
             fmax(0, (double)reading.delayed_ns - (double)thread->reading.delayed_ns);
-        close_stretch(thread);
+        close_period(thread);
     }
     thread->reading = reading;
 }
@@ -79,34 +79,34 @@ static double length_of(Interval interval) {
     return interval.end > interval.start ? (double)(interval.end - interval.start) : 0;
 }
 
-/* A stretch's place in its run, in steps. */
+/* A period's place in its run, in steps. */
 typedef struct {
     double from, to;
-} Steps;
+} StepRange;
 
-static Steps steps_of(const Stretch *stretch, Interval run) {
+static StepRange steps_of(const ClockPeriod *period, Interval run) {
     double scale = STEPS / fmax(1, length_of(run));
-    return (Steps){scale * length_of((Interval){run.start, stretch->interval.start}),
-                   fmin(STEPS, scale * length_of((Interval){run.start, stretch->interval.end}))};
+    return (StepRange){scale * length_of((Interval){run.start, period->interval.start}),
+                       fmin(STEPS, scale * length_of((Interval){run.start, period->interval.end}))};
 }
 
-static double overlap(Steps steps, size_t step) {
+static double overlap(StepRange steps, size_t step) {
     return fmin(steps.to, (double)step + 1) - fmax(steps.from, (double)step);
 }
 
 static void add_load(const ThreadClock *thread, double working[STEPS]) {
-    for (size_t i = 0; i < thread->stretch_count; i++) {
-        const Stretch *stretch = &thread->stretches[i];
-        Steps steps = steps_of(stretch, thread->run->interval);
-        double busy_ns = fmax(stretch->call_ns, stretch->running_ns + stretch->delayed_ns);
+    for (size_t i = 0; i < thread->period_count; i++) {
+        const ClockPeriod *period = &thread->periods[i];
+        StepRange steps = steps_of(period, thread->run->interval);
+        double busy_ns = fmax(period->call_ns, period->running_ns + period->delayed_ns);
         for (size_t step = (size_t)steps.from; (double)step < steps.to; step++) {
-            working[step] += overlap(steps, step) * busy_ns / fmax(1, length_of(stretch->interval));
+            working[step] += overlap(steps, step) * busy_ns / fmax(1, length_of(period->interval));
         }
     }
 }
 
-/* What a second of a stretch's calls adds to the run. */
-static double weight_of(Steps steps, const double working[STEPS]) {
+/* What a second of a period's calls adds to the run. */
+static double weight_of(StepRange steps, const double working[STEPS]) {
     double sum = 0;
     for (size_t step = (size_t)steps.from; (double)step < steps.to; step++) {
         sum += overlap(steps, step) / fmax(1, working[step]);
@@ -118,13 +118,13 @@ static void credit_sites(const ThreadClock *thread, const double working[STEPS])
     double call_ns = 0;
     double run_ns = 0;
     double delayed_ns = 0;
-    for (size_t i = 0; i < thread->stretch_count; i++) {
-        const Stretch *stretch = &thread->stretches[i];
-        call_ns += stretch->call_ns;
-        run_ns += stretch->call_ns * weight_of(steps_of(stretch, thread->run->interval), working);
+    for (size_t i = 0; i < thread->period_count; i++) {
+        const ClockPeriod *period = &thread->periods[i];
+        call_ns += period->call_ns;
+        run_ns += period->call_ns * weight_of(steps_of(period, thread->run->interval), working);
         /* A delay falls into a call as often as the thread is in one. */
-        delayed_ns += stretch->call_ns * stretch->delayed_ns /
-                      fmax(1, stretch->running_ns + stretch->delayed_ns);
+        delayed_ns +=
+            period->call_ns * period->delayed_ns / fmax(1, period->running_ns + period->delayed_ns);
     }
     for (MapEntry *entry = NULL; call_ns > 0 && (entry = map_next(&thread->ns_by_tally, entry));) {
         Tally *tally = (Tally *)(uintptr_t)entry->key;
@@ -136,7 +136,7 @@ static void credit_sites(const ThreadClock *thread, const double working[STEPS])
 static void finish_run(RunClock *run) {
     for (size_t i = 0; i < run->thread_count; i++) {
         if (run->threads[i]->open.call_ns > 0) {
-            close_stretch(run->threads[i]);
+            close_period(run->threads[i]);
         }
     }
     double working[STEPS] = {0};
@@ -186,7 +186,7 @@ void elapsed_free(Elapsed *elapsed) {
         RunClock *run = entry->pointer;
         for (size_t i = 0; i < run->thread_count; i++) {
             map_free(&run->threads[i]->ns_by_tally);
-            free(run->threads[i]->stretches);
+            free(run->threads[i]->periods);
             free(run->threads[i]);
         }
         free((void *)run->threads);

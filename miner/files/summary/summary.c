@@ -1,0 +1,263 @@
+#include "miner/files/summary/summary.h"
+
+#include "core/trace/detail.h"
+
+#include <math.h>
+
+const char *const summary_column_names[SUMMARY_COLUMN_COUNT] = {
+    "summary", "site", "calls", "flops", "reusable_flops", "path", "detail"};
+
+typedef enum {
+    FIGURE_COUNT,
+    FIGURE_TOTAL,
+    FIGURE_PEAK,       /* a count that does not add up */
+    FIGURE_ESTIMATE,   /* a double, stored as a whole number */
+    FIGURE_REMARK,     /* a text, of which one stays */
+    FIGURE_MILLIONTHS, /* a double, stored in millionths */
+} FigureType;
+
+typedef struct {
+    const char *key;
+    size_t offset;
+    FigureType type;
+    bool timed; /* of use only with times */
+} Figure;
+
+#define FIGURE(key, member, type) {key, offsetof(Tally, member), FIGURE_##type, false},
+#define TIMED_FIGURE(key, member, type) {key, offsetof(Tally, member), FIGURE_##type, true},
+#define DELTA_FIGURES(name, kind)                                                                  \
+    FIGURE(name "_flops", deltas[kind].flops, ESTIMATE)                                            \
+    FIGURE(name "_calls", deltas[kind].calls, COUNT)                                               \
+    FIGURE(name "_reused", deltas[kind].reused, COUNT)                                             \
+    FIGURE(name "_extent", deltas[kind].extent, COUNT)                                             \
+    FIGURE(name "_grew", deltas[kind].grew, COUNT)                                                 \
+    FIGURE(name "_shrank", deltas[kind].shrank, COUNT)
+#define WASTE_FIGURES(name, member)                                                                \
+    {name "_calls", offsetof(Tally, member) + offsetof(WasteTally, calls), FIGURE_ESTIMATE,        \
+     false},                                                                                       \
+        {name "_flops", offsetof(Tally, member) + offsetof(WasteTally, flops), FIGURE_ESTIMATE,    \
+         false},                                                                                   \
+        {name "_ns", offsetof(Tally, member) + offsetof(WasteTally, ns), FIGURE_ESTIMATE, true},
+#define WATCH_FIGURES(name, place)                                                                 \
+    FIGURE(name "_read", watched[place][FATE_READ], COUNT)                                         \
+    FIGURE(name "_unread", watched[place][FATE_UNREAD], COUNT)                                     \
+    FIGURE(name "_unknown", watched[place][FATE_UNKNOWN], COUNT)
+#define DRIFT_FIGURES(name, role)                                                                  \
+    FIGURE(name "_pairs", drifts[role].pairs, COUNT)                                               \
+    FIGURE(name "_changes", drifts[role].changed_pairs, COUNT)                                     \
+    FIGURE(name "_distance", drifts[role].distance, MILLIONTHS)
+
+/* clang-format off */
+static const Figure FIGURES[] = {
+    FIGURE("processes", first_calls, COUNT)
+    FIGURE("shared", is_shared, PEAK)
+    FIGURE("idle_calls", idle_calls, COUNT)
+    FIGURE("seen_calls", fingerprinted_calls, COUNT)
+    FIGURE("seen_flops", fingerprinted_flops, TOTAL)
+    FIGURE("lhs_transposed", transposed_calls[ROLE_LHS], COUNT)
+    FIGURE("rhs_transposed", transposed_calls[ROLE_RHS], COUNT)
+    FIGURE("repeats", repeats, ESTIMATE)
+    FIGURE("repeat_flops", repeat_flops, ESTIMATE)
+    FIGURE("matches", matches, ESTIMATE)
+    FIGURE("error_below", error_below, ESTIMATE)
+    FIGURE("error_above", error_above, ESTIMATE)
+    FIGURE("unknown_flops", unknown_flops, ESTIMATE)
+    FIGURE("distant_flops", distant_flops, ESTIMATE)
+    FIGURE("seen_repeats", seen_repeats, COUNT)
+    FIGURE("adjacent_repeats", adjacent_repeats, COUNT)
+    FIGURE("foreign_repeats", foreign_repeats, COUNT)
+    FIGURE("witnessed_calls", witnessed_calls, COUNT)
+    FIGURE("cache_bytes", cache_bytes, PEAK)
+    FIGURE("cache_results", cache_results, PEAK)
+    DELTA_FIGURES("rows", DELTA_ROWS)
+    DELTA_FIGURES("columns", DELTA_COLUMNS)
+    DELTA_FIGURES("lhs_slices", DELTA_LHS_SLICES)
+    DELTA_FIGURES("rhs_slices", DELTA_RHS_SLICES)
+    WASTE_FIGURES("same_matrix", wastes[WASTE_SAME_MATRIX])
+    WASTE_FIGURES("duplicate_rows", wastes[WASTE_DUPLICATE_ROWS])
+    WASTE_FIGURES("zero", wastes[WASTE_ZERO])
+    WASTE_FIGURES("identity", wastes[WASTE_IDENTITY])
+    WASTE_FIGURES("diagonal", wastes[WASTE_DIAGONAL])
+    WASTE_FIGURES("constant", wastes[WASTE_CONSTANT])
+    WASTE_FIGURES("triangular", wastes[WASTE_TRIANGULAR])
+    WASTE_FIGURES("symmetric", wastes[WASTE_SYMMETRIC])
+    WASTE_FIGURES("batch", wastes[WASTE_BATCH])
+    WASTE_FIGURES("transposed", wastes[WASTE_TRANSPOSED])
+    WASTE_FIGURES("order", wastes[WASTE_ORDER])
+    WASTE_FIGURES("inverse", wastes[WASTE_INVERSE])
+    FIGURE("lhs_special", special_calls[ROLE_LHS], COUNT)
+    FIGURE("rhs_special", special_calls[ROLE_RHS], COUNT)
+    FIGURE("transposed_with", partners[0], REMARK)
+    FIGURE("order_with", partners[WASTE_ORDER - WASTE_TRANSPOSED], REMARK)
+    FIGURE("inverse_with", partners[WASTE_INVERSE - WASTE_TRANSPOSED], REMARK)
+    FIGURE("chain", chain, REMARK)
+    WATCH_FIGURES("elsewhere", PLACE_ELSEWHERE)
+    WATCH_FIGURES("diagonal", PLACE_DIAGONAL)
+    WATCH_FIGURES("last_row", PLACE_LAST_ROW)
+    WATCH_FIGURES("first_row", PLACE_FIRST_ROW)
+    WATCH_FIGURES("last_column", PLACE_LAST_COLUMN)
+    WATCH_FIGURES("first_column", PLACE_FIRST_COLUMN)
+    WASTE_FIGURES("across", across)
+    FIGURE("worker_flops", worker_flops, ESTIMATE)
+    FIGURE("worker_error", worker_error, ESTIMATE)
+    DRIFT_FIGURES("lhs", ROLE_LHS)
+    DRIFT_FIGURES("rhs", ROLE_RHS)
+    TIMED_FIGURE("ns", ns, TOTAL)
+    TIMED_FIGURE("reusable_ns", reusable_ns, ESTIMATE)
+    TIMED_FIGURE("run_ns", run_ns, ESTIMATE)
+    TIMED_FIGURE("delayed_ns", delayed_ns, ESTIMATE)
+    TIMED_FIGURE("served", served, COUNT)
+    TIMED_FIGURE("served_ns", served_ns, TOTAL)
+    TIMED_FIGURE("operand_bytes", operand_bytes, ESTIMATE)
+    TIMED_FIGURE("lookup_bytes", lookup_bytes, TOTAL)
+};
+/* clang-format on */
+
+static const Figure *const FIGURES_END = FIGURES + sizeof FIGURES / sizeof *FIGURES;
+
+static bool is_real(const Figure *figure) {
+    return figure->type == FIGURE_ESTIMATE || figure->type == FIGURE_MILLIONTHS;
+}
+
+static double scale_of(const Figure *figure) {
+    return figure->type == FIGURE_MILLIONTHS ? 1e6 : 1;
+}
+
+static uint64_t *count_in(Tally *tally, const Figure *figure) {
+    return (uint64_t *)((char *)tally + figure->offset);
+}
+
+static Total *total_in(Tally *tally, const Figure *figure) {
+    return (Total *)((char *)tally + figure->offset);
+}
+
+static char *remark_in(Tally *tally, const Figure *figure) {
+    return (char *)tally + figure->offset;
+}
+
+static double *real_in(Tally *tally, const Figure *figure) {
+    return (double *)((char *)tally + figure->offset);
+}
+
+/* Never 0 for a figure above 0, since a small error still marks an estimate. */
+static Total whole(double value) {
+    return value > 0 ? total_of(fmax(1, value)) : 0;
+}
+
+static Total stored_value(Tally *tally, const Figure *figure) {
+    if (is_real(figure)) {
+        return whole(*real_in(tally, figure) * scale_of(figure));
+    }
+    return figure->type == FIGURE_TOTAL ? *total_in(tally, figure) : *count_in(tally, figure);
+}
+
+static bool read_figure(Span cell, const Figure *figure, Tally *tally, Error *error) {
+    if (figure->type == FIGURE_REMARK) {
+        Text remark = {0};
+        detail_decode(cell, &remark);
+        keep_remark(remark_in(tally, figure), text_string(&remark));
+        text_free(&remark);
+        return true;
+    }
+    if (figure->type == FIGURE_TOTAL) {
+        return parse_total(cell, figure->key, total_in(tally, figure), error);
+    }
+    if (!is_real(figure)) {
+        return trace_parse_number(cell, figure->key, count_in(tally, figure), error);
+    }
+    Total value;
+    bool parsed = parse_total(cell, figure->key, &value, error);
+    *real_in(tally, figure) = (double)value / scale_of(figure);
+    return parsed;
+}
+
+void tally_encode(const Tally *tally, bool with_times, Text *detail) {
+    Tally copy = *tally;
+    for (const Figure *figure = FIGURES; figure < FIGURES_END; figure++) {
+        if (figure->type == FIGURE_REMARK && remark_in(&copy, figure)[0]) {
+            detail_add(detail, figure->key, remark_in(&copy, figure));
+        }
+        Total value = figure->type == FIGURE_REMARK ? 0 : stored_value(&copy, figure);
+        if (value > 0 && (with_times || !figure->timed)) {
+            detail_add(detail, figure->key, total_digits(value).text);
+        }
+    }
+}
+
+static bool is_consistent(const Tally *tally) {
+    bool consistent = tally->fingerprinted_flops <= tally->flops &&
+                      tally->idle_calls <= tally->calls &&
+                      tally->fingerprinted_calls <= tally_working_calls(tally) &&
+                      tally->first_calls <= tally->calls;
+    for (DeltaKind kind = DELTA_ROWS; kind < DELTA_KIND_COUNT; kind++) {
+        consistent &= tally->deltas[kind].reused <= tally->deltas[kind].extent &&
+                      tally->deltas[kind].extent <= UINT32_MAX * (double)tally->deltas[kind].calls;
+    }
+    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+        consistent &= tally->wastes[kind].flops <= (double)tally->flops * (1 + 1e-9) + 1;
+    }
+    return consistent;
+}
+
+bool tally_decode(Span detail, Tally *tally, Error *error) {
+    Span key;
+    Span cell;
+    while (detail_next(&detail, &key, &cell)) {
+        const Figure *figure = FIGURES;
+        while (figure < FIGURES_END && !span_is(key, figure->key)) {
+            figure++;
+        }
+        if (figure < FIGURES_END && !read_figure(cell, figure, tally, error)) {
+            return false;
+        }
+    }
+    return is_consistent(tally) ||
+           fail(error, "a figure is larger than the total that it is part of; was the row edited?");
+}
+
+Total tally_whole_reusable(const Tally *tally) {
+    double flops = (double)whole(tally->repeat_flops);
+    for (DeltaKind kind = DELTA_ROWS; kind < DELTA_KIND_COUNT; kind++) {
+        flops += (double)whole(tally->deltas[kind].flops);
+    }
+    return whole(flops);
+}
+
+bool tally_add(Tally *sum, const Tally *part, Error *error) {
+    Tally added = *part;
+    bool overflow = __builtin_add_overflow(sum->calls, added.calls, &sum->calls);
+    sum->flops += added.flops;
+    for (const Figure *figure = FIGURES; figure < FIGURES_END; figure++) {
+        if (figure->type == FIGURE_REMARK) {
+            keep_remark(remark_in(sum, figure), remark_in(&added, figure));
+            continue;
+        }
+        if (is_real(figure)) {
+            *real_in(sum, figure) += *real_in(&added, figure);
+            continue;
+        }
+        if (figure->type == FIGURE_TOTAL) {
+            *total_in(sum, figure) += *total_in(&added, figure);
+            continue;
+        }
+        uint64_t *count = count_in(sum, figure);
+        uint64_t more = *count_in(&added, figure);
+        if (figure->type == FIGURE_COUNT) {
+            overflow |= __builtin_add_overflow(*count, more, count);
+        } else if (more > *count) {
+            *count = more;
+        }
+    }
+    return !overflow || fail(error, "a site's figures add up to more than 64 bits hold");
+}
+
+void site_add_source(Site *site, const Site *source, uint64_t lead) {
+    if (site->source == source) {
+        site->source_lead += lead;
+    } else if (lead >= site->source_lead) {
+        site->source = source;
+        site->source_lead = lead - site->source_lead;
+    } else {
+        site->source_lead -= lead;
+    }
+}

@@ -1,0 +1,115 @@
+#include "miner/files/trace/stray_traces.h"
+
+#include "core/content/fingerprint.h"
+#include "core/files/trace_file.h"
+#include "miner/base/units.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *path;
+    TraceHead head;
+    uint64_t ended;
+    uint64_t stem; /* equal for the files that one OPSCOPE_TRACE gives */
+} TraceInput;
+
+/* Where the path has this rank for the last time, as a number of its own; empty at its end if
+ * nowhere. */
+static Span find_rank(const char *path, uint64_t rank) {
+    Span found = {path + strlen(path), 0};
+    for (const char *start = path; *start; start++) {
+        size_t most =
+            start > path && isdigit((unsigned char)start[-1]) ? 0 : strspn(start, "0123456789.");
+        for (size_t length = 1; length <= most; length++) {
+            Span part = {start, length};
+            if (!isdigit((unsigned char)start[length]) && fingerprint_bytes(0, part) == rank) {
+                found = part;
+            }
+        }
+    }
+    return found;
+}
+
+static uint64_t stem_of(const char *path, uint64_t rank) {
+    Span part = find_rank(path, rank);
+    size_t before = (size_t)(part.data - path);
+    Text stem = {0};
+    text_append(&stem,
+                (Span){path, before - (part.length > 0 && before > 0 && path[before - 1] == '.')});
+    text_add(&stem, part.data + part.length);
+    uint64_t digest = fingerprint_bytes(0, text_span(&stem));
+    text_free(&stem);
+    return digest;
+}
+
+static bool look_at(const char *path, TraceInput *input) {
+    struct stat file;
+    int descriptor =
+        stat(path, &file) == 0 && S_ISREG(file.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0) {
+        return false;
+    }
+    *input = (TraceInput){.path = path, .head = trace_head(descriptor)};
+    input->ended = trace_last_time(descriptor, &input->head);
+    input->stem = stem_of(path, input->head.rank);
+    close(descriptor);
+    return input->head.began > 0;
+}
+
+/* Each rank takes itself for a run, unless its launcher ran under the shim. */
+static bool may_be_one_run(const TraceHead *a, const TraceHead *b) {
+    return a->run == b->run ||
+           (a->rank && b->rank && a->rank != b->rank && a->job == b->job && a->ranks == b->ranks);
+}
+
+static bool is_left_over(const TraceInput *earlier, const TraceInput *later) {
+    const TraceHead *old = &earlier->head;
+    const TraceHead *new = &later->head;
+    if (earlier->stem != later->stem || old->rank == new->rank || old->run == new->run ||
+        earlier->ended >= new->began) {
+        return false;
+    }
+    if (!old->rank || !new->rank) {
+        return old->program == new->program;
+    }
+    /* Where the launcher names no job: the later one has replaced a trace, and this has not. */
+    return !may_be_one_run(old, new) || (old->job == 0 && old->generation < new->generation);
+}
+
+void find_stray_traces(char *const *paths, size_t count, StringSet *gaps, StringSet *notes) {
+    TraceInput *inputs = allocate(count, sizeof *inputs);
+    size_t traces = 0;
+    for (size_t i = 0; i < count && count > 1; i++) {
+        traces += look_at(paths[i], &inputs[traces]);
+    }
+    size_t runs = 0;
+    Text sentence = {0};
+    for (size_t i = 0; i < traces; i++) {
+        bool is_first = true;
+        const TraceInput *successor = NULL;
+        for (size_t j = 0; j < traces; j++) {
+            is_first &= j >= i || !may_be_one_run(&inputs[i].head, &inputs[j].head);
+            successor = !successor && is_left_over(&inputs[i], &inputs[j]) ? &inputs[j] : successor;
+        }
+        runs += is_first;
+        if (successor) {
+            text_format(&sentence,
+                        "%s is left from an earlier run than %s. Remove it, or give it another "
+                        "name to add the two runs up.",
+                        inputs[i].path, successor->path);
+            string_set_add(gaps, text_string(&sentence));
+            text_free(&sentence);
+        }
+    }
+    if (runs > 1 && notes) {
+        text_format(&sentence, "The traces are of %s different runs, which are added up.",
+                    show_count(runs).text);
+        string_set_add(notes, text_string(&sentence));
+        text_free(&sentence);
+    }
+    free(inputs);
+}

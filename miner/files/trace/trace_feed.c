@@ -1,0 +1,186 @@
+#include "miner/files/trace/trace_feed.h"
+
+#include "core/trace/detail.h"
+#include "miner/base/memory.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+/* Waking a thread is slow, so a decoder that has filled the ring rests until half is free. */
+enum { RING = 16, MOST_BATCH_TEXT = 1 << 20 };
+
+struct TraceFeed {
+    Table *table;
+    RowBatch *ring[RING];
+    bool has_thread;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    uint64_t filled; /* batches */
+    uint64_t taken;  /* of which the last is still in use */
+    bool closing;
+};
+
+static bool check_version(Span detail, Error *error) {
+    Text version = {0};
+    bool known = detail_find(detail, "format", &version) ||
+                 fail(error, "the process row names no format version");
+    uint64_t major = strtoull(text_string(&version), NULL, 10);
+    if (known && major == 0) {
+        known = fail(error, "\"%.20s\" is not a format version", text_string(&version));
+    } else if (major > TRACE_MAJOR_VERSION) {
+        known = fail(error,
+                     "the trace has format version %.20s, and this opscope reads up to version "
+                     "%d: use a newer opscope",
+                     text_string(&version), TRACE_MAJOR_VERSION);
+    }
+    text_free(&version);
+    return known;
+}
+
+static bool check_columns(const Table *table, Span detail, Error *error) {
+    Text began = {0};
+    size_t count = detail_find(detail, "began", &began) ? TRACE_COLUMN_COUNT : FIRST_COLUMN_COUNT;
+    text_free(&began);
+    for (size_t i = 0; i < count; i++) {
+        /* The name is for people; the site row has the frames. */
+        if (i != COLUMN_site && !table_has_column(table, trace_column_names[i])) {
+            return fail(error, "the header lacks the column %s", trace_column_names[i]);
+        }
+    }
+    return true;
+}
+
+/* A cut cannot shorten a quoted detail unnoticed, and can only lower a count of equal columns. */
+static bool is_whole_without_newline(const Table *table, const Span *cells) {
+    Span kind = trimmed(cells[COLUMN_kind]);
+    return span_is(kind, "end") || (span_is(kind, "run") && !table_ends_with(table, "detail")) ||
+           ((span_is(kind, "count") || span_is(kind, "call")) &&
+            (table_ends_with(table, "detail") || table_ends_with(table, "equal_columns")));
+}
+
+static TableStatus add_row(Table *table, RowBatch *batch) {
+    const Span *cells = NULL;
+    Error *error = &batch->error;
+    TableStatus status = table_next(table, &cells, error);
+    if (status == TABLE_LAST_ROW) {
+        status = is_whole_without_newline(table, cells) ? TABLE_ROW : TABLE_CUT;
+    }
+    if (status != TABLE_ROW) {
+        return status;
+    }
+    /* A newer format may spell the other cells differently, so its version comes first. */
+    bool readable = !span_is(trimmed(cells[COLUMN_kind]), "process") ||
+                    (check_version(cells[COLUMN_detail], error) &&
+                     check_columns(table, cells[COLUMN_detail], error));
+    TraceRow *row = &batch->rows[batch->count];
+    if (!readable || !trace_read_row(cells, row, error)) {
+        table_fail(table, error);
+        return TABLE_ERROR;
+    }
+    if (row->kind != ROW_UNKNOWN) {
+        text_append(&batch->texts, row->flags);
+        text_append(&batch->texts, row->detail);
+        batch->lines[batch->count++] = table_line(table);
+    }
+    return TABLE_ROW;
+}
+
+/* The other core read this row last, and a store would wait for it to let go. */
+static inline void claim_row(const TraceRow *row) {
+    for (size_t at = 0; at < sizeof *row; at += CACHE_LINE) {
+#ifdef __x86_64__
+        __asm__("prefetchw %0" : : "m"(((const char *)row)[at]));
+#else
+        __builtin_prefetch((const char *)row + at, 1);
+#endif
+    }
+}
+
+static const RowBatch *fill(TraceFeed *feed, uint64_t number) {
+    RowBatch **batch_slot = &feed->ring[number % RING];
+    RowBatch *batch = *batch_slot ? *batch_slot : (*batch_slot = allocate(1, sizeof *batch));
+    batch->count = 0;
+    text_truncate(&batch->texts, 0);
+    do {
+        claim_row(&batch->rows[(batch->count + ROWS_AHEAD) % BATCH_ROWS]);
+        batch->status = add_row(feed->table, batch);
+    } while (batch->status == TABLE_ROW && batch->count < BATCH_ROWS &&
+             batch->texts.length < MOST_BATCH_TEXT);
+    if (batch->texts.failed) {
+        exit_without_memory();
+    }
+    const char *text = text_string(&batch->texts);
+    for (TraceRow *row = batch->rows; row < batch->rows + batch->count; row++) {
+        row->site = span_of("");
+        row->flags.data = text;
+        row->detail.data = text + row->flags.length;
+        text = row->detail.data + row->detail.length;
+    }
+    return batch;
+}
+
+static void *run_ahead(void *state) {
+    TraceFeed *feed = state;
+    for (bool more = true; more;) {
+        more = fill(feed, feed->filled)->status == TABLE_ROW;
+        pthread_mutex_lock(&feed->lock);
+        feed->filled++;
+        if (!more || feed->filled - feed->taken >= RING / 2) {
+            pthread_cond_signal(&feed->changed);
+        }
+        while (more && !feed->closing && feed->filled - feed->taken == RING - 1) {
+            pthread_cond_wait(&feed->changed, &feed->lock);
+        }
+        more &= !feed->closing;
+        pthread_mutex_unlock(&feed->lock);
+    }
+    return NULL;
+}
+
+TraceFeed *trace_feed_open(Table *table) {
+    TraceFeed *feed = allocate(1, sizeof *feed);
+    feed->table = table;
+    pthread_mutex_init(&feed->lock, NULL);
+    pthread_cond_init(&feed->changed, NULL);
+    table_select(table, trace_column_names, TRACE_COLUMN_COUNT);
+    table_allow_lack(table, TRACE_COLUMN_COUNT - FIRST_COLUMN_COUNT);
+    return feed;
+}
+
+const RowBatch *trace_feed_next(TraceFeed *feed) {
+    if (!feed->has_thread) {
+        const RowBatch *batch = fill(feed, feed->filled++);
+        feed->taken++;
+        feed->has_thread =
+            batch->status == TABLE_ROW && pthread_create(&feed->thread, NULL, run_ahead, feed) == 0;
+        return batch;
+    }
+    pthread_mutex_lock(&feed->lock);
+    while (feed->filled == feed->taken) {
+        pthread_cond_wait(&feed->changed, &feed->lock);
+    }
+    const RowBatch *batch = feed->ring[feed->taken++ % RING];
+    if (feed->filled - feed->taken <= RING / 2) {
+        pthread_cond_signal(&feed->changed);
+    }
+    pthread_mutex_unlock(&feed->lock);
+    return batch;
+}
+
+void trace_feed_close(TraceFeed *feed) {
+    if (feed->has_thread) {
+        pthread_mutex_lock(&feed->lock);
+        feed->closing = true;
+        pthread_cond_signal(&feed->changed);
+        pthread_mutex_unlock(&feed->lock);
+        pthread_join(feed->thread, NULL);
+    }
+    for (size_t i = 0; i < RING && feed->ring[i]; i++) {
+        text_free(&feed->ring[i]->texts);
+        free(feed->ring[i]);
+    }
+    pthread_cond_destroy(&feed->changed);
+    pthread_mutex_destroy(&feed->lock);
+    free(feed);
+}

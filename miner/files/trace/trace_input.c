@@ -1,0 +1,389 @@
+/* Turns the rows of a trace into records. */
+#include "core/base/mix.h"
+#include "core/content/fingerprint.h"
+#include "core/trace/detail.h"
+#include "core/trace/sketch_detail.h"
+#include "miner/analysis/flow/unread.h"
+#include "miner/analysis/pass/in_order.h"
+#include "miner/base/units.h"
+#include "miner/files/rows/coverage_rows.h"
+#include "miner/files/rows/layout.h"
+#include "miner/files/summary/roster_rows.h"
+#include "miner/files/trace/trace_clocks.h"
+#include "miner/files/trace/trace_feed.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* A site as one process numbered it. */
+typedef struct {
+    Stream *stream;
+    Factors latest; /* a row leaves out a sample that is the same as before */
+} SiteEntry;
+
+typedef struct {
+    uint64_t sequence;
+    uint64_t burst;
+} ThreadEntry;
+
+typedef struct {
+    ProcessHistory *process;
+    Map sites;   /* id -> SiteEntry */
+    Map threads; /* thread -> ThreadEntry */
+    ProcessClocks clocks;
+    InOrder order;
+    TracedRun run;
+    bool has_worked, ended;
+} ProcessEntry;
+
+typedef struct {
+    Table *table;
+    Mining *mining;
+    Map processes; /* process -> ProcessEntry */
+    uint64_t started, unfinished;
+    bool is_cut;
+    bool awaits_exit; /* a launcher has said that it added its program's status */
+    Text value;
+    const Products *products; /* of the latest row's process */
+    /* Of the latest process row, which a run row refers to. */
+    RunStart latest_start;
+    TracedRun latest_run;
+} TraceReader;
+
+static void close_process(TraceReader *reader, ProcessEntry *entry) {
+    reader->unfinished += !entry->ended;
+    in_order_drain(&entry->order, reader->mining);
+    process_free(entry->process);
+    map_free_with_pointers(&entry->sites);
+    map_free_with_pointers(&entry->threads);
+    map_free(&entry->clocks.threads);
+    free(entry);
+}
+
+static void collect(TraceReader *reader, const TraceRow *row, const char *key, StringSet *set) {
+    if (detail_find(row->detail, key, &reader->value) && reader->value.length > 0) {
+        string_set_add(set, text_string(&reader->value));
+    }
+}
+
+/* A number that is used again, as in traces joined with cat, starts a new process. */
+static bool start_process(TraceReader *reader, const TraceRow *row, Error *error) {
+    MapEntry *slot = map_entry(&reader->processes, nonzero(row->process + 1));
+    if (slot->pointer) {
+        close_process(reader, slot->pointer);
+    }
+    ProcessEntry *entry = allocate(1, sizeof *entry);
+    entry->process = process_new();
+    slot->pointer = entry;
+    reader->products = NULL;
+    reader->started++;
+    entry->process->number = reader->mining->processes;
+    entry->process->member = member_of(row->detail, entry->process->number);
+    entry->clocks.start = reader->latest_start =
+        join_run(&reader->mining->elapsed, &entry->process->member, row->detail);
+    collect(reader, row, "program", &reader->mining->programs);
+    detail_find(row->detail, "watch", &reader->value);
+    reader->mining->was_watched |= span_is(text_span(&reader->value), "1");
+    detail_find(row->detail, "format", &reader->value);
+    const char *dot = strchr(text_string(&reader->value), '.');
+    read_coverage(row->detail, dot ? strtoull(dot + 1, NULL, 10) : 0, &reader->mining->coverage);
+    bool read = mining_count_processes(reader->mining, 1, error) &&
+                read_traced_run(row->detail, row->process, reader->mining->inputs.count,
+                                &reader->mining->roster, &entry->run, error);
+    reader->latest_run = entry->run;
+    return read;
+}
+
+static bool define_site(TraceReader *reader, ProcessEntry *process, const TraceRow *row,
+                        Error *error) {
+    if (row->id == 0 || map_find(&process->sites, row->id)) {
+        return fail(error, "the site row needs an id that its process has not used");
+    }
+    Site *site = decode_site(row->detail, reader->mining, error);
+    if (!site) {
+        return false;
+    }
+    SiteEntry *entry = allocate(1, sizeof *entry);
+    entry->stream = process_stream(process->process, site);
+    map_entry(&process->sites, row->id)->pointer = entry;
+    return true;
+}
+
+static uint64_t burst_of(TraceReader *reader, ProcessEntry *process, const TraceRow *row) {
+    ThreadEntry *thread =
+        checked(map_block(&process->threads, nonzero(row->thread), sizeof *thread));
+    if (thread->burst == 0 || row->sequence != thread->sequence + 1) {
+        thread->burst = ++reader->mining->bursts;
+    }
+    thread->sequence = row->sequence;
+    return thread->burst;
+}
+
+static bool update_factor(Factors *factors, Role role, uint64_t digest, const SampleCell *cell,
+                          Error *error) {
+    if (cell->present) {
+        factors->samples[role] = cell->sample;
+    } else if (digest != factors->digests[role]) {
+        return fail(error, "%s has changed but %s_sample is empty; were rows removed or sorted?",
+                    role_name(role), role_name(role));
+    }
+    factors->digests[role] = digest;
+    return true;
+}
+
+static bool read_call(TraceReader *reader, ProcessEntry *process, SiteEntry *site,
+                      const TraceRow *row, Error *error) {
+    Shape shape = {row->m, row->k, row->n};
+    uint64_t flags = fingerprint_bytes(0, row->flags);
+    site->latest.form = fingerprint_shape(flags, shape);
+    if (row->drawn > 0 && row->weight == 1) {
+        site->latest.digests[ROLE_LHS] = row->lhs;
+        site->latest.digests[ROLE_RHS] = row->rhs;
+    } else if (!update_factor(&site->latest, ROLE_LHS, row->lhs, &row->lhs_sample, error) ||
+               !update_factor(&site->latest, ROLE_RHS, row->rhs, &row->rhs_sample, error)) {
+        return false;
+    }
+    CallRecord call = {.shape = shape,
+                       .flops = row->flops,
+                       .ns = row->ns,
+                       .thread = row->thread,
+                       .sequence = row->sequence,
+                       .burst = burst_of(reader, process, row),
+                       .factors = &site->latest,
+                       .flags = flags,
+                       .product = row->product,
+                       .witnessed = row->witnessed != 0,
+                       .weight = row->weight,
+                       .drawn = row->drawn,
+                       .start = row->start,
+                       .copies = {row->equal_rows, row->equal_columns},
+                       .delta = row->delta,
+                       .reused = row->reused,
+                       .delta_weight = row->delta_weight};
+    /* The letters follow "row " or "col ". */
+    for (size_t at = 4; at < 4 + FACTOR_COUNT && at < row->flags.length; at++) {
+        call.is_transposed[at - 4] = is_general_product(site->stream->site->routine) &&
+                                     (row->flags.data[at] == 'T' || row->flags.data[at] == 'C');
+    }
+    if (row->detail.length > 0 && !call_detail_decode(row->detail, &call.detail, error)) {
+        return false;
+    }
+    const MapEntry *other =
+        call.detail.transpose_of ? map_find(&process->sites, call.detail.transpose_of) : NULL;
+    call.transposed_site = other ? &((SiteEntry *)other->pointer)->stream->site->stack : NULL;
+    if (call.detail.factoring_flops > call.flops) {
+        return fail(error, "a call row's factoring is more than its flops");
+    }
+    if (process->clocks.threads.count > 1) {
+        in_order_add(&process->order, reader->mining, site->stream, &call);
+    } else {
+        mining_add_call(reader->mining, site->stream, &call);
+    }
+    return true;
+}
+
+static bool read_sketch(TraceReader *reader, const ProcessEntry *process, Site *site,
+                        const TraceRow *row, Error *error) {
+    SketchRecord record = {.shape = {row->m, row->k, row->n},
+                           .process = process->process->number,
+                           .thread = row->thread,
+                           .sequence = row->sequence,
+                           .sketch = sketch_empty()};
+    if (!sketch_decode(row->detail, &record.role, &record.sketch, error)) {
+        sketch_free(&record.sketch);
+        return false;
+    }
+    mining_add_sketch(reader->mining, site, &record);
+    return true;
+}
+
+static bool read_served(TraceReader *reader, Tally *tally, const TraceRow *row, Error *error) {
+    uint64_t calls;
+    uint64_t ns;
+    if (!find_number(row->detail, "calls", &reader->value, &calls, error) ||
+        !find_number(row->detail, "saved", &reader->value, &ns, error)) {
+        return false;
+    }
+    tally->served_ns += ns;
+    return !__builtin_add_overflow(tally->served, calls, &tally->served) ||
+           fail(error, "the served calls add up to more than 64 bits hold");
+}
+
+static bool read_at_site(TraceReader *reader, ProcessEntry *process, const TraceRow *row,
+                         Error *error) {
+    const MapEntry *found = row->id ? map_find(&process->sites, row->id) : NULL;
+    if (!found) {
+        return fail(error, "no earlier row defines site %" PRIu64 "; were rows removed or sorted?",
+                    row->id);
+    }
+    SiteEntry *site = found->pointer;
+    if (!mining_count_calls(reader->mining, row->calls, error)) {
+        return false;
+    }
+    if (row->flops > 0) {
+        stream_note_worker(site->stream, row->thread);
+        if (!process->has_worked &&
+            !add_working_run(&process->run, &reader->mining->roster, error)) {
+            return false;
+        }
+        process->has_worked = true;
+    }
+    clock_calls(&process->clocks, &site->stream->site->tally, row);
+    if (row->kind == ROW_CALL) {
+        return read_call(reader, process, site, row, error);
+    }
+    if (row->kind == ROW_SKETCH) {
+        return read_sketch(reader, process, site->stream->site, row, error);
+    }
+    if (row->kind == ROW_SERVED) {
+        return read_served(reader, &site->stream->site->tally, row, error);
+    }
+    if (row->kind == ROW_WATCH) {
+        reading_add(&site->stream->site->tally, row->detail);
+    }
+    if (row->kind == ROW_COUNT) {
+        mining_add_count(site->stream,
+                         &(CountRecord){{row->m, row->k, row->n}, row->calls, row->flops, row->ns});
+    }
+    return true;
+}
+
+static void note_gap(TraceReader *reader, const TraceRow *row) {
+    Text gap = {0};
+    detail_find(row->detail, "text", &reader->value);
+    text_format(&gap, "%s lacks calls: %s.", table_name(reader->table),
+                reader->value.length > 0 ? text_string(&reader->value) : "the shim lost some");
+    string_set_add(&reader->mining->gaps, text_string(&gap));
+    text_free(&gap);
+}
+
+static bool read_in_process(TraceReader *reader, const TraceRow *row, Error *error) {
+    const MapEntry *found = map_find(&reader->processes, nonzero(row->process + 1));
+    if (!found) {
+        return fail(error,
+                    "no earlier row starts process %" PRIu64 "; were rows removed or sorted?",
+                    row->process);
+    }
+    ProcessEntry *process = found->pointer;
+    reader->products = &process->process->products;
+    /* Rows after an end marker, as after a failed exec, need another. */
+    process->ended = row->kind == ROW_END || row->kind == ROW_GAP;
+    extend_run(process->clocks.start, row);
+    switch (row->kind) {
+    case ROW_CLOCK:
+        return read_clock(&process->clocks, row, &reader->value, error);
+    case ROW_SITE:
+        return define_site(reader, process, row, error);
+    case ROW_LIBRARY:
+        collect(reader, row, "blas", &reader->mining->libraries);
+        return true;
+    case ROW_NOTE:
+        collect(reader, row, "text", &reader->mining->notes);
+        return true;
+    case ROW_GAP:
+        note_gap(reader, row);
+        return true;
+    case ROW_END:
+        in_order_drain(&process->order, reader->mining);
+        process_rest(process->process);
+        return true;
+    default:
+        return read_at_site(reader, process, row, error);
+    }
+}
+
+static bool read_run(TraceReader *reader, const TraceRow *row, Error *error) {
+    if (detail_find(row->detail, "launcher", &reader->value)) {
+        reader->awaits_exit = true;
+    } else if (detail_find(row->detail, "status", &reader->value) ||
+               detail_find(row->detail, "signal", &reader->value)) {
+        reader->awaits_exit = false;
+    }
+    extend_run(reader->latest_start, row);
+    return read_traced_exit(row->detail, &reader->latest_run, &reader->mining->roster, error);
+}
+
+static bool read_row(TraceReader *reader, const TraceRow *row, Error *error) {
+    if (row->kind == ROW_PROCESS) {
+        return start_process(reader, row, error);
+    }
+    if (row->kind == ROW_RUN) {
+        return read_run(reader, row, error);
+    }
+    if (row->kind == ROW_GAP && row->process == 0) {
+        note_gap(reader, row);
+        return true;
+    }
+    return read_in_process(reader, row, error);
+}
+
+static bool read_batch(TraceReader *reader, const RowBatch *batch, Error *error) {
+    for (size_t i = 0; i < batch->count; i++) {
+        const TraceRow *row = &batch->rows[i];
+        /* A row is fetched from memory early, and then its fingerprint's slot. */
+        for (size_t at = 0; i + ROWS_AHEAD < batch->count && at < sizeof *row; at += CACHE_LINE) {
+            __builtin_prefetch((const char *)(row + ROWS_AHEAD) + at);
+        }
+        if (reader->products && i + ROWS_AHEAD / 2 < batch->count) {
+            products_prefetch(reader->products, row[ROWS_AHEAD / 2].product);
+        }
+        if (!read_row(reader, row, error)) {
+            return fail_at(error, table_name(reader->table), batch->lines[i]);
+        }
+    }
+    return batch->status != TABLE_ERROR || fail(error, "%s", batch->error.message);
+}
+
+static bool read_rows(TraceReader *reader, Error *error) {
+    TraceFeed *feed = trace_feed_open(reader->table);
+    TableStatus status = TABLE_ROW;
+    while (status == TABLE_ROW) {
+        const RowBatch *batch = trace_feed_next(feed);
+        status = read_batch(reader, batch, error) ? batch->status : TABLE_ERROR;
+    }
+    trace_feed_close(feed);
+    reader->is_cut = status == TABLE_CUT || (status != TABLE_ERROR && reader->awaits_exit);
+    if (reader->is_cut) {
+        note_cut(reader->table, reader->mining);
+    }
+    return status != TABLE_ERROR;
+}
+
+static void note_unfinished(const TraceReader *reader) {
+    const char *name = table_name(reader->table);
+    Text gap = {0};
+    if (reader->started == 0) {
+        text_format(&gap, "%s has a header and no process.", name);
+    } else if (reader->started == 1) {
+        text_format(&gap, "%s has no end marker: the program", name);
+    } else {
+        text_format(&gap, "%s has no end marker for %s of its %s processes: each", name,
+                    show_count(reader->unfinished).text, show_count(reader->started).text);
+    }
+    if (reader->started > 0) {
+        text_add(&gap, " was killed, is still running or could not write, or the file was cut.");
+    }
+    string_set_add(&reader->mining->gaps, text_string(&gap));
+    text_free(&gap);
+}
+
+static bool read_trace(Table *table, Mining *mining, Error *error) {
+    TraceReader reader = {.table = table, .mining = mining};
+    bool read = read_rows(&reader, error);
+    for (MapEntry *entry = NULL; (entry = map_next(&reader.processes, entry));) {
+        close_process(&reader, entry->pointer);
+    }
+    if ((reader.unfinished > 0 || reader.started == 0) && !reader.is_cut) {
+        note_unfinished(&reader);
+    }
+    map_free(&reader.processes);
+    text_free(&reader.value);
+    return read;
+}
+
+static bool is_trace(const Table *table) {
+    return table_has_column(table, "kind") && table_has_column(table, "process") &&
+           table_has_column(table, "detail");
+}
+
+const Layout trace_layout = {is_trace, read_trace};

@@ -1,0 +1,13 @@
+/* Rows that say something about a process. Each distinct one is written once. */
+#ifndef OPSCOPE_SHIM_TRACE_REMARKS_H
+#define OPSCOPE_SHIM_TRACE_REMARKS_H
+
+#include "shim/trace/output.h"
+
+/* A sentence for the reports. */
+void note_remark(Output *output, const char *sentence);
+
+/* The library that has this function. */
+void note_library(Output *output, const void *function);
+
+#endif
