@@ -30,7 +30,7 @@ typedef struct {
     /* One pass over a whole (not triangular) operand. A digest depends on the values in its row
      * or column and not on the layout, and is 0 where they are all zero. */
     void (*digest_lines)(const Operand *operand, const LineDigests *digests);
-    /* The sum, over part of a line, of each element's scrambled likeness times its weight. */
+    /* The sum, over part of a line, of each element's scrambled word times its weight. */
     uint64_t (*weigh_line)(const Operand *operand, uint64_t line, uint64_t first, uint64_t end);
 } VectorPath;
 

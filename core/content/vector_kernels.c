@@ -1,5 +1,5 @@
 /* Compiled once per instruction set, with VECTOR_PATH naming the result. */
-#include "core/content/likeness_words.h"
+#include "core/content/identity_words.h"
 #include "core/content/vector.h"
 
 /* Large operands come from memory, for which xxHash's own 384 bytes are too late. */
@@ -225,8 +225,8 @@ weigh_elements(const char *line, uint64_t first, uint64_t end, Precision precisi
     uint64_t sum = 0;
     uint32_t index = (uint32_t)first;
     for (uint64_t i = first; i < end; i++) {
-        uint32_t word = likeness_word(line + i * element_size(precision), precision);
-        sum += (uint64_t)scramble_word(word) * likeness_weight(index++);
+        uint32_t word = identity_word(line + i * element_size(precision), precision);
+        sum += (uint64_t)scramble_word(word) * identity_weight(index++);
     }
     return sum;
 }

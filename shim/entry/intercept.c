@@ -16,7 +16,7 @@
  * call us again, or never return. */
 static inline int enter(void) {
     /* Each jump out of the shim costs a thread its state, so it is worth two system calls. */
-    if (this_thread.is_jumpy) {
+    if (this_thread.defers_signals) {
         this_thread.deferred_signals = signals_defer();
     }
     this_thread.busy = true;
@@ -32,7 +32,7 @@ static inline void leave(int host_errno) {
     errno = host_errno;
     atomic_signal_fence(memory_order_seq_cst);
     this_thread.busy = false;
-    if (this_thread.is_jumpy) {
+    if (this_thread.defers_signals) {
         signals_allow(this_thread.deferred_signals);
     }
 }

@@ -15,11 +15,11 @@ typedef struct {
     struct Thread *state;
     Label label; /* owns its text */
     uint64_t modest_calls;
-    unsigned epoch; /* of its state */
-    bool busy;      /* inside the shim's own code */
-    bool is_jumpy;  /* a signal handler has taken it out of there before */
-    bool ending;    /* it has closed the trace, as the process exits */
-    bool is_shared; /* by all threads beyond the limit, whose calls are only forwarded */
+    unsigned epoch;      /* of its state */
+    bool busy;           /* inside the shim's own code */
+    bool defers_signals; /* in there, since a handler has jumped out before */
+    bool ending;         /* it has closed the trace, as the process exits */
+    bool is_shared;      /* by all threads beyond the limit, whose calls are only forwarded */
     uint64_t deferred_signals;
     volatile bool is_deferring;
     bool has_opened; /* a library, which has not been looked at yet */

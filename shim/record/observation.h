@@ -11,9 +11,6 @@ typedef struct {
     bool sketched;
     uint64_t start; /* by clock_ns, where the plan has the call timed */
     Digests digests;
-    uint64_t hashed_bytes;
-    SteadyFactor *unchecked; /* the record of a factor that was not hashed this time; or NULL */
-    Role unchecked_role;
     CallDetail detail;
     SampleCell samples[FACTOR_COUNT];
 } Observation;

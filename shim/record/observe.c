@@ -1,18 +1,43 @@
 #include "shim/record/observe.h"
 
 #include "core/base/mix.h"
+#include "core/cache/costs.h"
 #include "core/trace/call_detail.h"
 #include "shim/host/float_state.h"
 #include "shim/host/settings.h"
-#include "shim/record/fingerprints.h"
+#include "shim/record/price.h"
 #include "shim/record/sketching.h"
 #include "shim/record/watching.h"
 
 enum { KILOFLOP_BITS = 10, LEAST_SPECIAL_FLOPS = 1 << 16 };
 
-__attribute__((noinline)) static void look_back(Thread *thread, ThreadSite *site,
-                                                Observation *observation) {
+/* Samples are for comparing neighbours. A factor that stays as it is keeps its own. */
+static void take_samples(const LatestRow *latest, Observation *observation) {
     const Call *call = &observation->call;
+    const Digests *digests = &observation->digests;
+    for (Role role = 0; role < FACTOR_COUNT; role++) {
+        SampleCell *cell = &observation->samples[role];
+        cell->single = scalar_size(call->routine.precision) == sizeof(float);
+        if (!plan_sees_neighbours(&observation->plan) && role != digests->witnessed) {
+            cell->sample = (Sample){0};
+        } else if (digests->factors[role] != 0 &&
+                   digests->factors[role] == latest->factors[role].digest &&
+                   same_shape(call->shape, latest->shape)) {
+            cell->sample = latest->factors[role].sample;
+        } else if (role == ROLE_RHS && call->operands[role].lines == 0) {
+            cell->sample = observation->samples[ROLE_LHS].sample;
+        } else {
+            sample_take(&call->operands[role], &cell->sample);
+        }
+    }
+}
+
+__attribute__((noinline)) static void inspect_inputs(Thread *thread, ThreadSite *site,
+                                                     Observation *observation) {
+    const Call *call = &observation->call;
+    LatestRow *latest = latest_row_of(&thread->sites, site);
+    digests_take(&thread->large_factors, thread->vectors, call, &observation->digests);
+    take_samples(latest, observation);
     observation->detail = (CallDetail){0};
     if (!plan_sees_neighbours(&observation->plan)) {
         return;
@@ -20,7 +45,7 @@ __attribute__((noinline)) static void look_back(Thread *thread, ThreadSite *site
     flow_find_origins(&thread->flow, thread->vectors, &site->flow, call, thread->sequence + 1,
                       &observation->detail);
     if (is_matrix_by_vector(call->routine)) {
-        batches_look_ahead(&latest_row_of(&thread->sites, site)->vectors, call);
+        batches_note_inputs(&latest->vectors, call);
     }
 }
 
@@ -29,32 +54,30 @@ void observe_before(Thread *thread, ThreadSite *site, const Callee *callee,
     if (settings.watches && may_watch(&observation->call)) {
         watching_before(thread, &observation->call);
     }
-    budget_plan(&thread->schedule, &site->budget, &observation->call, callee,
-                flow_followed_elements(&site->flow, &observation->call), &observation->plan);
+    Price price = price_of(site, callee, &observation->call, &observation->digests.witnessed);
+    budget_plan(&thread->budget, &site->budget, &observation->call, price, &observation->plan);
     if (observation->plan.fingerprint) {
         FloatState host = float_state_hold();
-        fingerprints_take(thread, site, observation);
-        look_back(thread, site, observation);
+        inspect_inputs(thread, site, observation);
         float_state_release(host);
     }
     observation->sketched =
         site->budget.calls >= site->next_sketched_call && sketch_factors(thread, site, observation);
 }
 
-static void examine_parts(Thread *thread, ThreadSite *site, Observation *observation,
-                          TraceRow *row) {
+/* Returns its price. */
+static uint64_t examine_parts(Thread *thread, ThreadSite *site, Observation *observation,
+                              TraceRow *row) {
     Delta delta = delta_examine(&thread->history, &site->hints, thread->vectors, &observation->call,
                                 &observation->digests);
-    uint64_t hashed_before = observation->hashed_bytes;
     if (delta.reused > 0 && !observation->plan.warming_up &&
-        !fingerprints_confirm(thread, observation)) {
+        !digests_confirm(&thread->large_factors, thread->vectors, &observation->call,
+                         &observation->digests)) {
         delta.kind = DELTA_NONE;
         delta.reused = 0;
     }
-    delta.work.hashed_bytes = observation->hashed_bytes - hashed_before;
-    budget_charge_digests(&thread->schedule, &site->budget, &observation->plan, delta.work);
     if (delta.material) {
-        budget_note_find(&thread->schedule, &site->budget, delta.distance);
+        budget_note_find(&thread->budget, &site->budget, delta.distance);
     }
     if (!observation->plan.warming_up) {
         row->delta = delta.kind;
@@ -63,6 +86,7 @@ static void examine_parts(Thread *thread, ThreadSite *site, Observation *observa
         row->equal_columns = delta.copies[ROLE_RHS];
         row->delta_weight = observation->plan.delta_weight;
     }
+    return delta.ns;
 }
 
 static Span flags_of(LatestRow *latest, const Call *call) {
@@ -84,10 +108,9 @@ static void find_special_factor(const LatestRow *latest, Observation *observatio
     }
     for (Role role = 0; role < FACTOR_COUNT; role++) {
         const LatestFactor *known = &latest->factors[role];
-        bool is_known =
-            known->digest == observation->digests.factors[role] &&
-            same_shape(call->shape, latest->shape) &&
-            !(known->special && observation->unchecked && role == observation->unchecked_role);
+        bool is_known = known->digest == observation->digests.factors[role] &&
+                        same_shape(call->shape, latest->shape) &&
+                        !(known->special && role == observation->digests.unchecked);
         specials[role] = is_known ? known->special : special_of(&call->operands[role]);
         if (specials[role] && (!detail->special || specials[role] < detail->special)) {
             detail->special = specials[role];
@@ -100,8 +123,8 @@ static void find_special_factor(const LatestRow *latest, Observation *observatio
     }
 }
 
-static void look_ahead(Thread *thread, ThreadSite *site, LatestRow *latest,
-                       Observation *observation) {
+static void inspect_result(Thread *thread, ThreadSite *site, LatestRow *latest,
+                           Observation *observation) {
     const Call *call = &observation->call;
     const uint64_t *factors = observation->digests.factors;
     flow_keep_result(&thread->flow, thread->vectors, &site->flow, call, thread->sequence, factors,
@@ -128,17 +151,14 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
                                                        Observation *observation, uint64_t ns) {
     const Call *call = &observation->call;
     Digests *digests = &observation->digests;
-    if (digests->witnessed == ROLE_OUT) {
-        digests->product = fingerprint_product(call, digests->factors);
-    } else {
-        witness_call(&thread->witnesses, thread->vectors, call,
-                     &observation->samples[digests->witnessed].sample, digests);
-    }
+    Role sampled = digests->witnessed == ROLE_RHS ? ROLE_RHS : ROLE_LHS;
+    digests_finish(&thread->large_factors, thread->vectors, call,
+                   &observation->samples[sampled].sample, digests);
     if (call->has_hidden_input) {
         digests->product = nonzero(mix(mix(digests->product, (uintptr_t)thread),
                                        mix(thread->sequence, observation->start)));
     }
-    budget_note_product(&thread->schedule, &site->budget, digests->product);
+    budget_note_product(&thread->budget, &site->budget, digests->product);
     LatestRow *latest = latest_row_of(&thread->sites, site);
     TraceRow row = {.kind = ROW_CALL,
                     .sequence = thread->sequence,
@@ -161,15 +181,13 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
     Special specials[FACTOR_COUNT] = {0};
     if (plan_sees_neighbours(&observation->plan)) {
         find_special_factor(latest, observation, specials);
-        look_ahead(thread, site, latest, observation);
+        inspect_result(thread, site, latest, observation);
     }
     row.detail = detail_of(thread, observation);
-    budget_charge_hashes(&thread->schedule, &site->budget, &observation->plan,
-                         (Work){.hashed_bytes = observation->hashed_bytes,
-                                .followed_elements = flow_followed_elements(&site->flow, call)});
-    if (observation->plan.examine) {
-        examine_parts(thread, site, observation, &row);
-    }
+    uint64_t parts_ns =
+        observation->plan.examine ? examine_parts(thread, site, observation, &row) : 0;
+    budget_charge(&thread->budget, &site->budget,
+                  TRACE_ROW_NS + digests->ns + flow_price(&site->flow, call), parts_ns);
     if (!recorder_lock(&thread->recorder)) {
         return;
     }

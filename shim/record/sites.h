@@ -5,11 +5,11 @@
 #include "core/content/special.h"
 #include "shim/blas/callee.h"
 #include "shim/callers/call_points.h"
+#include "shim/detect/batches.h"
+#include "shim/detect/delta.h"
+#include "shim/detect/flow.h"
 #include "shim/host/this_thread.h"
-#include "shim/reuse/batches.h"
-#include "shim/reuse/budget.h"
-#include "shim/reuse/delta.h"
-#include "shim/reuse/flow.h"
+#include "shim/sampling/budget.h"
 #include "shim/trace/recorder.h"
 
 /* A process's sites. Starts zeroed but for `output`. */

@@ -35,7 +35,7 @@ bool thread_is_interrupted(Caller caller) {
     }
     slow_path_after_jump();
     this_thread.state = NULL;
-    this_thread.is_jumpy = true;
+    this_thread.defers_signals = true;
     this_thread.busy = false;
     return false;
 }
@@ -57,7 +57,7 @@ void thread_detach(void) {
 
 void thread_free(Thread *thread) {
     thread_sites_free(&thread->sites);
-    map_free_with_pointers(&thread->witnesses.by_sample);
+    large_factors_free(&thread->large_factors);
     text_free(&thread->detail);
     live_free_buffer(thread->recorder.buffer);
     free(thread);

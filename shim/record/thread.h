@@ -3,9 +3,8 @@
 #define OPSCOPE_SHIM_RECORD_THREAD_H
 
 #include "shim/cache/ledger.h"
+#include "shim/detect/watchpoints.h"
 #include "shim/record/sites.h"
-#include "shim/reuse/steady.h"
-#include "shim/reuse/watchpoints.h"
 
 /* The result that a thread is watching. */
 typedef struct {
@@ -24,9 +23,8 @@ typedef struct Thread {
     uint64_t sequence; /* calls that did work */
     uint64_t sketched_calls;
     ThreadSites sites;
-    Schedule schedule;
-    Witnesses witnesses;
-    SteadyFactors steady;
+    Budget budget;
+    LargeFactors large_factors;
     History history;
     Flow flow;
     Watch watch;

@@ -1,7 +1,7 @@
 #include "tests/unit/seeded.h"
 
 #include "core/content/fingerprint.h"
-#include "core/content/likeness.h"
+#include "core/content/identity.h"
 #include "core/content/probe.h"
 #include "core/content/sample.h"
 
@@ -304,23 +304,23 @@ static void a_probe_reads_only_what_is_stored(void **state) {
     }
 }
 
-static void a_likeness_is_the_same_on_every_path_and_for_the_transpose(void **state) {
+static void a_identity_is_the_same_on_every_path_and_for_the_transpose(void **state) {
     (void)state;
     const VectorPath *paths[MOST_VECTOR_PATHS];
     size_t path_count = vector_paths(paths);
     for (int round = 0; round < ROUNDS; round++) {
         Matrix matrix = random_matrix(false);
         Matrix other = restored(&matrix.view);
-        uint64_t expected = likeness_digest(&vector_portable, &other.view);
+        uint64_t expected = identity_digest(&vector_portable, &other.view);
         for (size_t i = 0; i < path_count; i++) {
-            assert_int_equal(likeness_digest(paths[i], &matrix.view), expected);
+            assert_int_equal(identity_digest(paths[i], &matrix.view), expected);
         }
         free(matrix.memory);
         free(other.memory);
     }
 }
 
-static void a_likeness_of_a_rounded_triangle_is_that_of_the_whole(void **state) {
+static void a_identity_of_a_rounded_triangle_is_that_of_the_whole(void **state) {
     (void)state;
     static double doubles[LONGEST * LONGEST];
     static float singles[LONGEST * LONGEST];
@@ -338,11 +338,11 @@ static void a_likeness_of_a_rounded_triangle_is_that_of_the_whole(void **state) 
         Operand whole = {(const char *)doubles, n, n, (int64_t)n, .precision = PRECISION_D};
         Operand half = {(const char *)singles, n, n, (int64_t)n, .precision = PRECISION_S};
         half.part = random_below(2) ? PART_UP_TO_DIAGONAL : PART_FROM_DIAGONAL;
-        assert_int_equal(likeness_digest(path, &whole), likeness_digest(path, &half));
+        assert_int_equal(identity_digest(path, &whole), identity_digest(path, &half));
         /* Also by less than a float can hold, where that is all there is. */
         double *changed = &doubles[random_below(n * n)];
         *changed = *changed == 0 ? 1e-300 : -*changed;
-        assert_int_not_equal(likeness_digest(path, &whole), likeness_digest(path, &half));
+        assert_int_not_equal(identity_digest(path, &whole), identity_digest(path, &half));
     }
 }
 
@@ -357,8 +357,8 @@ int main(void) {
         SEEDED_TEST(no_digest_collides_on_masked_words),
         SEEDED_TEST(swapping_two_elements_changes_their_row),
         SEEDED_TEST(a_probe_reads_only_what_is_stored),
-        SEEDED_TEST(a_likeness_is_the_same_on_every_path_and_for_the_transpose),
-        SEEDED_TEST(a_likeness_of_a_rounded_triangle_is_that_of_the_whole),
+        SEEDED_TEST(a_identity_is_the_same_on_every_path_and_for_the_transpose),
+        SEEDED_TEST(a_identity_of_a_rounded_triangle_is_that_of_the_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

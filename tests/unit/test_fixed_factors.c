@@ -1,6 +1,6 @@
 /* The shim's array of fixed factors, against a plain table of what it should hold. */
 #include "core/base/mix.h"
-#include "shim/reuse/fixed_factors.h"
+#include "shim/detect/fixed_factors.h"
 
 #include "seeded.h"
 

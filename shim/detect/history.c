@@ -1,4 +1,4 @@
-#include "shim/reuse/history.h"
+#include "shim/detect/history.h"
 
 #include "core/cache/memory_room.h"
 #include "core/content/vector.h"

@@ -1,7 +1,7 @@
-#include "core/content/likeness.h"
+#include "core/content/identity.h"
 
 #include "core/base/mix.h"
-#include "core/content/likeness_words.h"
+#include "core/content/identity_words.h"
 
 enum { PROBED = 6 };
 
@@ -13,10 +13,10 @@ static uint32_t word_at(const Operand *operand, uint64_t row, uint64_t column) {
     size_t size = element_size(operand->precision);
     const char *element =
         operand_line(operand, is_stored ? line : offset) + (is_stored ? offset : line) * size;
-    return likeness_word(element, operand->precision);
+    return identity_word(element, operand->precision);
 }
 
-uint64_t likeness_probe(const Operand *operand, bool transposed) {
+uint64_t identity_probe(const Operand *operand, bool transposed) {
     /* In 256ths of each side. One is on the diagonal, which programs like to add to. */
     static const uint8_t places[PROBED][2] = {{0, 0},     {37, 201}, {101, 19},
                                               {149, 233}, {197, 83}, {255, 131}};
@@ -33,7 +33,7 @@ uint64_t likeness_probe(const Operand *operand, bool transposed) {
 }
 
 /* Each scrambled element counts with the weights of its row and of its column, multiplied. */
-uint64_t likeness_digest(const VectorPath *path, const Operand *operand) {
+uint64_t identity_digest(const VectorPath *path, const Operand *operand) {
     uint64_t digest = 0;
     for (uint64_t line = 0; line < operand->lines; line++) {
         uint64_t sum;
@@ -45,7 +45,7 @@ uint64_t likeness_digest(const VectorPath *path, const Operand *operand) {
                   2 * path->weigh_line(operand, line, is_before ? 0 : line + 1,
                                        is_before ? line : operand->length);
         }
-        digest += sum * likeness_weight((uint32_t)line);
+        digest += sum * identity_weight((uint32_t)line);
     }
     return nonzero(digest);
 }

@@ -1,7 +1,7 @@
 /* Which earlier result is a factor of this call? A probe suggests it, and digests of all elements
  * confirm it. Results get those digests at a site's first call, and once a link there might pay. */
-#ifndef OPSCOPE_SHIM_REUSE_FLOW_H
-#define OPSCOPE_SHIM_REUSE_FLOW_H
+#ifndef OPSCOPE_SHIM_DETECT_FLOW_H
+#define OPSCOPE_SHIM_DETECT_FLOW_H
 
 #include "core/call/call.h"
 #include "core/content/vector.h"
@@ -32,8 +32,8 @@ typedef struct {
     KeptResult results[KEPT_RESULTS];
 } Flow;
 
-/* Of the call's result, if it is to be digested now and again where it is used. */
-uint64_t flow_followed_elements(const FlowSite *site, const Call *call);
+/* In ns: of digesting the call's result, if that is due now and again where it is used. */
+uint64_t flow_price(const FlowSite *site, const Call *call);
 
 /* Before the call, which may overwrite its factors. Fills in `origins`, `links` and `inverts`. */
 void flow_find_origins(Flow *flow, const VectorPath *vectors, const FlowSite *site,

@@ -1,7 +1,7 @@
 /* Factors that may stay as they are, by key. They lie side by side in one array: thousands of small
  * blocks in the host's heap would slow the host's own allocations. */
-#ifndef OPSCOPE_SHIM_REUSE_FIXED_FACTORS_H
-#define OPSCOPE_SHIM_REUSE_FIXED_FACTORS_H
+#ifndef OPSCOPE_SHIM_DETECT_FIXED_FACTORS_H
+#define OPSCOPE_SHIM_DETECT_FIXED_FACTORS_H
 
 #include "core/base/map.h"
 

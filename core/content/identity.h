@@ -1,14 +1,14 @@
 /* Knowing a matrix again after the host has copied, transposed or rounded it to floats. Operands
  * are whole, or one triangle of a real symmetric matrix. */
-#ifndef OPSCOPE_CORE_CONTENT_LIKENESS_H
-#define OPSCOPE_CORE_CONTENT_LIKENESS_H
+#ifndef OPSCOPE_CORE_CONTENT_IDENTITY_H
+#define OPSCOPE_CORE_CONTENT_IDENTITY_H
 
 #include "core/content/vector.h"
 
 /* A digest of a few of its elements, or of those of its transpose. */
-uint64_t likeness_probe(const Operand *operand, bool transposed);
+uint64_t identity_probe(const Operand *operand, bool transposed);
 
 /* A digest of every element, equal for any layout and for the transpose. */
-uint64_t likeness_digest(const VectorPath *path, const Operand *operand);
+uint64_t identity_digest(const VectorPath *path, const Operand *operand);
 
 #endif

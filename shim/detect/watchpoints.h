@@ -1,7 +1,7 @@
 /* Is an element of a result read before it is overwritten? The processor's watchpoints tell,
  * through counters that raise no signal. The caller is on a slow path. */
-#ifndef OPSCOPE_SHIM_REUSE_WATCHPOINTS_H
-#define OPSCOPE_SHIM_REUSE_WATCHPOINTS_H
+#ifndef OPSCOPE_SHIM_DETECT_WATCHPOINTS_H
+#define OPSCOPE_SHIM_DETECT_WATCHPOINTS_H
 
 #include "core/trace/watch.h"
 

@@ -1,19 +1,18 @@
 /* Which rows, columns or slices of a gemm or gemv had this thread multiplied before, and which
  * does it hold twice? */
-#ifndef OPSCOPE_SHIM_REUSE_DELTA_H
-#define OPSCOPE_SHIM_REUSE_DELTA_H
+#ifndef OPSCOPE_SHIM_DETECT_DELTA_H
+#define OPSCOPE_SHIM_DETECT_DELTA_H
 
 #include "core/trace/trace.h"
-#include "shim/reuse/history.h"
-#include "shim/reuse/witness.h"
-#include "shim/reuse/work.h"
+#include "shim/detect/digests.h"
+#include "shim/detect/history.h"
 
 typedef struct {
     DeltaKind kind; /* the best; DELTA_NONE at least */
     uint64_t reused;
     uint64_t distance; /* in examined calls, back to the last with the same fixed factor */
-    Work work;
-    bool material;                 /* enough to go on looking */
+    uint64_t ns;       /* the price of this search */
+    bool material;     /* enough to go on looking */
     uint64_t copies[FACTOR_COUNT]; /* new rows of lhs, and columns of rhs, that equal another */
 } Delta;
 

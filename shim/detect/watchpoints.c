@@ -1,4 +1,4 @@
-#include "shim/reuse/watchpoints.h"
+#include "shim/detect/watchpoints.h"
 
 #include "core/base/directory.h"
 #include "shim/host/descriptors.h"

@@ -1,4 +1,4 @@
-#include "shim/reuse/batches.h"
+#include "shim/detect/batches.h"
 
 #include "core/base/mix.h"
 
@@ -38,7 +38,7 @@ __attribute__((no_sanitize("address", "thread"))) static uint64_t peek(const Ope
     return changes > 0 ? digest | 2 : 0;
 }
 
-void batches_look_ahead(VectorRun *run, const Call *call) {
+void batches_note_inputs(VectorRun *run, const Call *call) {
     const Operand *vector = &call->operands[ROLE_RHS];
     intptr_t step = (intptr_t)((uintptr_t)vector->data - run->vector);
     if (step == 0 || step != run->step || call->flops < LEAST_FLOPS) {

@@ -1,6 +1,6 @@
-/* An element as a likeness sees it, in 32 bits and without branches, so that loops vectorise. */
-#ifndef OPSCOPE_CORE_CONTENT_LIKENESS_WORDS_H
-#define OPSCOPE_CORE_CONTENT_LIKENESS_WORDS_H
+/* An element as identity.h sees it, in 32 bits and without branches, so that loops vectorise. */
+#ifndef OPSCOPE_CORE_CONTENT_IDENTITY_WORDS_H
+#define OPSCOPE_CORE_CONTENT_IDENTITY_WORDS_H
 
 #include "core/call/operand.h"
 
@@ -26,14 +26,14 @@ static inline uint32_t scalar_word(const char *scalar, Precision precision) {
     return is_out_of_range ? (uint32_t)(wide >> 32) ^ (uint32_t)wide * 0x9e3779b1U : word;
 }
 
-static inline uint32_t likeness_word(const char *element, Precision precision) {
+static inline uint32_t identity_word(const char *element, Precision precision) {
     uint32_t imaginary =
         is_complex(precision) ? scalar_word(element + scalar_size(precision), precision) : 0;
     return scalar_word(element, precision) + scramble_word(imaginary);
 }
 
 /* Of a row or a column. Odd, so that changing one word always changes a sum. */
-static inline uint32_t likeness_weight(uint32_t index) {
+static inline uint32_t identity_weight(uint32_t index) {
     return scramble_word(index + 1) | 1;
 }
 

@@ -1,7 +1,8 @@
-#include "shim/reuse/flow.h"
+#include "shim/detect/flow.h"
 
 #include "core/base/mix.h"
-#include "core/content/likeness.h"
+#include "core/cache/costs.h"
+#include "core/content/identity.h"
 #include "core/content/special.h"
 
 enum {
@@ -24,7 +25,7 @@ static KeptResult *find_result(Flow *flow, const Operand *operand) {
     for (KeptResult *result = flow->results; result < flow->results + KEPT_RESULTS; result++) {
         if ((result->shape.m == rows && result->shape.n == columns) ||
             (result->shape.m == columns && result->shape.n == rows)) {
-            probe = probe ? probe : likeness_probe(operand, false);
+            probe = probe ? probe : identity_probe(operand, false);
             bool is_like = probe == result->probe || probe == result->transposed_probe;
             found = is_like && (!found || result->sequence > found->sequence) ? result : found;
         }
@@ -46,9 +47,11 @@ static bool is_inversion(const Call *call) {
            (solves_square_system(call->routine) && operand_is_identity(&call->operands[ROLE_RHS]));
 }
 
-uint64_t flow_followed_elements(const FlowSite *site, const Call *call) {
+uint64_t flow_price(const FlowSite *site, const Call *call) {
     const Operand *out = &call->operands[ROLE_OUT];
-    return site->is_followed && call->flops >= LEAST_FLOPS ? out->lines * out->length : 0;
+    return site->is_followed && call->flops >= LEAST_FLOPS
+               ? out->lines * out->length * FOLLOWED_ELEMENT_NS
+               : 0;
 }
 
 void flow_find_origins(Flow *flow, const VectorPath *vectors, const FlowSite *site,
@@ -69,9 +72,9 @@ void flow_find_origins(Flow *flow, const VectorPath *vectors, const FlowSite *si
         }
         /* An inverse that is applied time and again is confirmed once. */
         if (result->digest && multiplies && !result->was_used &&
-            likeness_digest(vectors, operand) == result->digest) {
+            identity_digest(vectors, operand) == result->digest) {
             detail->links[role] =
-                likeness_probe(operand, false) == result->probe ? LINK_SAME : LINK_TRANSPOSED;
+                identity_probe(operand, false) == result->probe ? LINK_SAME : LINK_TRANSPOSED;
         }
         result->was_used = true;
     }
@@ -108,7 +111,7 @@ static void find_transposed(Flow *flow, const VectorPath *vectors, KeptResult *m
             other->site->is_followed = true;
             made->digest = made->digest || !other->digest
                                ? made->digest
-                               : likeness_digest(vectors, &call->operands[ROLE_OUT]);
+                               : identity_digest(vectors, &call->operands[ROLE_OUT]);
             is_transpose = other->digest && other->digest == made->digest;
         }
         detail->transpose_of = is_transpose ? other->site->id : detail->transpose_of;
@@ -125,9 +128,9 @@ void flow_keep_result(Flow *flow, const VectorPath *vectors, FlowSite *site, con
     bool is_first = !site->has_been_called && call->shape.k >= CHEAP_DIGEST_K;
     site->has_been_called = true;
     KeptResult made = {
-        .probe = likeness_probe(out, false),
-        .transposed_probe = likeness_probe(out, true),
-        .digest = site->is_followed || is_first ? likeness_digest(vectors, out) : 0,
+        .probe = identity_probe(out, false),
+        .transposed_probe = identity_probe(out, true),
+        .digest = site->is_followed || is_first ? identity_digest(vectors, out) : 0,
         .sequence = sequence,
         .used_at = sequence,
         .site = site,

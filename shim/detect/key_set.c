@@ -1,4 +1,4 @@
-#include "shim/reuse/key_set.h"
+#include "shim/detect/key_set.h"
 
 #include "core/base/mix.h"
 

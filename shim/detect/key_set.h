@@ -1,6 +1,6 @@
 /* A set of scrambled keys that can be thinned out, sparing those that have come again. */
-#ifndef OPSCOPE_SHIM_REUSE_KEY_SET_H
-#define OPSCOPE_SHIM_REUSE_KEY_SET_H
+#ifndef OPSCOPE_SHIM_DETECT_KEY_SET_H
+#define OPSCOPE_SHIM_DETECT_KEY_SET_H
 
 #include <stdbool.h>
 #include <stddef.h>

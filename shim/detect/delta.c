@@ -1,6 +1,7 @@
-#include "shim/reuse/delta.h"
+#include "shim/detect/delta.h"
 
 #include "core/base/mix.h"
+#include "core/cache/costs.h"
 #include "shim/host/settings.h"
 #include "shim/trace/remarks.h"
 
@@ -59,7 +60,7 @@ static bool offer(Search *search, const Side *side, DeltaKind kind, uint64_t reu
 static void digest(Search *search, Role operand, Role seen_as, size_t first_scratch) {
     uint64_t *lines = history_scratch(search->history, first_scratch);
     uint64_t *slices = history_scratch(search->history, first_scratch + 1);
-    search->best.work.digested_bytes += operand_bytes(&search->call->operands[operand]);
+    search->best.ns += operand_bytes(&search->call->operands[operand]) / DIGESTED_BYTES_PER_NS;
     search->path->digest_lines(&search->call->operands[operand],
                                &(LineDigests){.keys = history_keys(search->history),
                                               .sums = history_sums(search->history),
@@ -81,7 +82,7 @@ static bool match_lines(Search *search, const Side *side) {
         lines[i] = lines[i] ? mix(key, lines[i]) : 0;
     }
     KeyCounts counts = history_add_keys(search->history, lines, count);
-    search->best.work.remembered_lines += count;
+    search->best.ns += count * REMEMBERED_LINE_NS;
     bool has_copies = counts.copies * MATERIAL_ONE_IN >= count;
     search->best.copies[side->varying] = counts.copies;
     search->best.material |= has_copies;
@@ -185,5 +186,5 @@ Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path,
         sides[role].fixed->call = history->calls;
         sides[role].fixed->varying = digests->factors[role];
     }
-    return is_repeat ? (Delta){.kind = DELTA_NONE, .work = search.best.work} : search.best;
+    return is_repeat ? (Delta){.kind = DELTA_NONE, .ns = search.best.ns} : search.best;
 }

@@ -1,7 +1,7 @@
 /* Is a gemv one of many that could be one gemm? Their vectors must lie at even steps, and each must
  * have been there before the last was multiplied, which an iteration's are not. */
-#ifndef OPSCOPE_SHIM_REUSE_BATCHES_H
-#define OPSCOPE_SHIM_REUSE_BATCHES_H
+#ifndef OPSCOPE_SHIM_DETECT_BATCHES_H
+#define OPSCOPE_SHIM_DETECT_BATCHES_H
 
 #include "core/call/call.h"
 
@@ -15,7 +15,7 @@ typedef struct {
 } VectorRun;
 
 /* Before the call. */
-void batches_look_ahead(VectorRun *run, const Call *call);
+void batches_note_inputs(VectorRun *run, const Call *call);
 
 /* After it, with the matrix's fingerprint. */
 bool batches_is_member(VectorRun *run, uint64_t matrix);

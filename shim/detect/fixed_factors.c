@@ -1,4 +1,4 @@
-#include "shim/reuse/fixed_factors.h"
+#include "shim/detect/fixed_factors.h"
 
 #include <stdlib.h>
 #include <string.h>

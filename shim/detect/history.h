@@ -1,11 +1,11 @@
 /* A thread's memory of the rows and slices that it has multiplied, within a cap that all threads
  * share. At the cap it forgets a part, which can only lower a claim. */
-#ifndef OPSCOPE_SHIM_REUSE_HISTORY_H
-#define OPSCOPE_SHIM_REUSE_HISTORY_H
+#ifndef OPSCOPE_SHIM_DETECT_HISTORY_H
+#define OPSCOPE_SHIM_DETECT_HISTORY_H
 
 #include "core/call/call.h"
-#include "shim/reuse/fixed_factors.h"
-#include "shim/reuse/key_set.h"
+#include "shim/detect/fixed_factors.h"
+#include "shim/detect/key_set.h"
 #include "shim/trace/output.h"
 
 typedef struct {

@@ -1,0 +1,71 @@
+#include "shim/sampling/bursts.h"
+
+#include "core/base/mix.h"
+#include "shim/sampling/rates.h"
+
+enum {
+    LONGEST_CYCLE = 2048,
+    /* Periods grow with age, so rows grow with the logarithm of calls. At 1/64 of the age, a
+     * change of behaviour moves an estimate by less than a point. */
+    PERIODS_PER_AGE = 64,
+    /* A site skips bursts only once it has joined many, or each would count for too much. */
+    BURSTS_PER_SKIP = 12,
+};
+
+static void choose_lengths(Bursts *bursts) {
+    /* Where the cycle is known, short bursts follow a change more closely for less work. */
+    bool may_be_short = !bursts->thins_repeats && bursts->cycle > 0;
+    bursts->length = 2 * clamp(bursts->cycle, may_be_short ? 2 : USUAL_CYCLE, LONGEST_CYCLE);
+    /* A long burst need not be examined to its end. */
+    bursts->warm_up = clamp(bursts->cycle, may_be_short ? 2 : USUAL_CYCLE / 8, LONGEST_CYCLE);
+    /* A young thread's bursts come more often, and reach the usual odds at twice the pace. */
+    uint64_t age = bursts->age / USUAL_BURST;
+    uint64_t early =
+        clamp(2 * age / PERIODS_PER_AGE, USUAL_ODDS / (may_be_short ? 2 : 4), USUAL_ODDS);
+    bursts->ratio = clamp(age / PERIODS_PER_AGE, early, UINT32_MAX);
+}
+
+static void start_period(Bursts *bursts, bool after_gap) {
+    uint64_t earlier_period = after_gap ? bursts->ratio * bursts->length : 0;
+    choose_lengths(bursts);
+    /* A burst stands for half of the gap on either side. */
+    bursts->weight = (earlier_period / bursts->length + bursts->ratio) / 2;
+    /* The few calls that are examined would count for too much if the site ended soon after its
+     * first calls, so the next burst stands for the gap instead. */
+    uint64_t stands_for = bursts->weight * bursts->length + bursts->postponed;
+    bursts->postponed = after_gap ? 0 : stands_for - bursts->length / 2;
+    bursts->delta_weight = (stands_for - bursts->postponed) / bursts->warm_up;
+    /* An uneven period cannot fall into step with the program's own. */
+    uint64_t jitter = scramble(bursts->age) % bursts->length;
+    bursts->period = bursts->ratio * bursts->length - bursts->length / 2 + jitter;
+    bursts->position = 0;
+    bursts->count++;
+}
+
+/* A thinned site takes only the start of a burst, and in time only of some. */
+static BurstPlace place_in_burst(const Bursts *bursts, SiteBursts *site, unsigned thinning) {
+    uint64_t length = clamp(bursts->length >> thinning, 2 * bursts->warm_up, bursts->length);
+    uint64_t skipping =
+        clamp((length << thinning) / bursts->length, 1, 1 + site->joined / BURSTS_PER_SKIP);
+    if (site->latest != bursts->count) {
+        site->latest = bursts->count;
+        site->missed = site->missed + 1U < skipping ? site->missed + 1 : 0;
+        site->joined += site->missed == 0;
+    }
+    if (bursts->position > length || site->missed > 0) {
+        return (BurstPlace){0};
+    }
+    return (BurstPlace){.weight = bursts->weight * skipping * bursts->length / length,
+                        .delta_weight = bursts->delta_weight * skipping,
+                        .examines = bursts->position <= 2 * bursts->warm_up,
+                        .warms_up = bursts->position <= bursts->warm_up};
+}
+
+BurstPlace bursts_next(Bursts *bursts, SiteBursts *site, bool starts_now, unsigned thinning) {
+    if (bursts->position == bursts->period || starts_now) {
+        start_period(bursts, !starts_now);
+    }
+    bursts->age++;
+    return bursts->position++ < bursts->length ? place_in_burst(bursts, site, thinning)
+                                               : (BurstPlace){0};
+}

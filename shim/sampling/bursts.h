@@ -1,0 +1,44 @@
+/* Sampling in bursts of consecutive calls, for frequent products and for all that takes neighbours
+ * to see. All of a thread's sites share the bursts, so repeats between sites show too. */
+#ifndef OPSCOPE_SHIM_SAMPLING_BURSTS_H
+#define OPSCOPE_SHIM_SAMPLING_BURSTS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A burst is two of the program's cycles long: one to warm up, and one to measure. */
+enum { USUAL_CYCLE = 128, USUAL_BURST = 2 * USUAL_CYCLE };
+
+/* A thread's. A zeroed one is at its start. */
+typedef struct {
+    uint64_t age;      /* calls that were left to sampling */
+    uint64_t position; /* in the period, which starts with its burst */
+    uint64_t period;
+    uint64_t length;               /* of the burst */
+    uint64_t warm_up;              /* calls examined at its start, before as many that count */
+    uint64_t ratio;                /* of the period to its burst */
+    uint64_t weight, delta_weight; /* of this burst's calls */
+    uint64_t postponed; /* calls that the next burst's delta_weight is to stand for too */
+    uint64_t cycle;     /* the most calls seen between two that shared rows or slices */
+    bool thins_repeats; /* and not only rows and slices */
+    uint32_t count;
+} Bursts;
+
+/* A site's part in them. Starts zeroed. */
+typedef struct {
+    uint32_t latest; /* burst that it has met */
+    uint32_t joined;
+    uint8_t missed; /* in a row */
+} SiteBursts;
+
+typedef struct {
+    uint64_t weight; /* how many calls this one stands for; 0 outside a burst */
+    uint64_t delta_weight;
+    bool examines, warms_up;
+} BurstPlace;
+
+/* For each call that is left to sampling. `starts_now` cuts the gap short, and each bit of
+ * `thinning` halves the site's part. */
+BurstPlace bursts_next(Bursts *bursts, SiteBursts *site, bool starts_now, unsigned thinning);
+
+#endif
