@@ -67,7 +67,7 @@ static void add_fence(Text *text, const char *code) {
     }
 }
 
-static void add_code_span(Text *text, const char *string, const char *pipe) {
+void add_markdown_code(Text *text, const char *string, bool is_in_table) {
     if (!string[0]) {
         return;
     }
@@ -76,19 +76,11 @@ static void add_code_span(Text *text, const char *string, const char *pipe) {
     add_fence(text, code);
     text_add(text, padding);
     for (const char *at = code; *at; at++) {
-        text_append(text, *at == '|' ? span_of(pipe) : (Span){at, 1});
+        text_append(text, *at == '|' && is_in_table ? span_of("\\|") : (Span){at, 1});
     }
     text_add(text, padding);
     add_fence(text, code);
     free(code);
-}
-
-void add_markdown_code(Text *text, const char *string) {
-    add_code_span(text, string, "|");
-}
-
-void add_markdown_cell_code(Text *text, const char *string) {
-    add_code_span(text, string, "\\|");
 }
 
 void add_csv_text(Text *text, const char *string) {

@@ -12,9 +12,8 @@ void add_html_text(Text *text, const char *string);
  * or mention. */
 void add_markdown_text(Text *text, const char *string);
 
-/* A code span, as suits a name; nothing for an empty string. A table cell needs the second. */
-void add_markdown_code(Text *text, const char *string);
-void add_markdown_cell_code(Text *text, const char *string);
+/* A code span, as suits a name; nothing for an empty string. */
+void add_markdown_code(Text *text, const char *string, bool is_in_table);
 
 /* One RFC 4180 cell. An apostrophe goes before anything that a spreadsheet would take for a
  * formula. */

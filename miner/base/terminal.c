@@ -1,9 +1,8 @@
 #include "miner/base/terminal.h"
 
-#include "miner/base/memory.h"
+#include "miner/base/sentences.h"
 
 #include <locale.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -79,25 +78,18 @@ static void write_wrapped(Terminal *terminal, const char *text) {
 }
 
 void terminal_print(Terminal *terminal, Style style, const char *format, ...) {
-    static const char *const codes[] = {"", "1", "2", "1;32", "33", "1;31"};
-    char *raw = NULL;
+    static const char *const codes[] = {"", "1", "2", "1;32", "33", "1;31", "1", "2"};
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&raw, format, arguments);
+    char *text = format_printable(format, arguments);
     va_end(arguments);
-    if (length < 0) {
-        exit_without_memory();
-    }
-    Text text = {0};
-    text_add_printable(&text, raw);
     bool styled = terminal->colour && style != STYLE_PLAIN;
     if (styled) {
         (void)fprintf(terminal->out, "\033[%sm", codes[style]);
     }
-    write_wrapped(terminal, text_string(&text));
+    write_wrapped(terminal, text);
     (void)fputs(styled ? "\033[0m" : "", terminal->out);
-    text_free(&text);
-    free(raw);
+    free(text);
 }
 
 void terminal_indent(Terminal *terminal, size_t column) {
@@ -112,10 +104,4 @@ void terminal_newline(Terminal *terminal) {
     (void)fputc('\n', terminal->out);
     terminal->column = 0;
     terminal->indent = 0;
-}
-
-void terminal_heading(Terminal *terminal, const char *title) {
-    terminal_newline(terminal);
-    terminal_print(terminal, STYLE_BOLD, "%s", title);
-    terminal_newline(terminal);
 }

@@ -7,7 +7,16 @@
 #include <stddef.h>
 #include <stdio.h>
 
-typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_GOOD, STYLE_WARNING, STYLE_BAD } Style;
+typedef enum {
+    STYLE_PLAIN,
+    STYLE_BOLD,
+    STYLE_DIM,
+    STYLE_GOOD,
+    STYLE_WARNING,
+    STYLE_BAD,
+    STYLE_NAME, /* of something in the program: bold, or code on a page */
+    STYLE_CODE, /* more of its text: dim, or code on a page */
+} Style;
 
 /* Start from `(Terminal){.out = ..., .colour = ...}`. */
 typedef struct {
@@ -29,8 +38,5 @@ void terminal_print(Terminal *terminal, Style style, const char *format, ...)
 void terminal_indent(Terminal *terminal, size_t column);
 
 void terminal_newline(Terminal *terminal);
-
-/* A blank line, then a title on a line of its own. */
-void terminal_heading(Terminal *terminal, const char *title);
 
 #endif

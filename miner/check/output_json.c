@@ -1,6 +1,6 @@
 #include "core/trace/frame_names.h"
-#include "miner/base/json_values.h"
 #include "miner/check/outputs.h"
+#include "miner/report/json_structure.h"
 
 #include <stdlib.h>
 
@@ -38,10 +38,7 @@ static json_t *change_json(const Judgement *judgement, const Change *change) {
     const Finding *finding = latest_finding(change);
     const Frame *frame = stack_headline_frame(&finding->site->stack);
     bool has_line = frame && frame->line > 0;
-    json_t *object = json_object();
-    json_put(object, "site", json_text(finding->name));
-    json_put(object, "label", json_text(finding->site->label));
-    json_put(object, "routine", json_text(routine_name(finding->site->routine)));
+    json_t *object = site_identity_json(finding);
     json_put(object, "file", has_line ? json_text(frame->file) : json_null());
     json_put(object, "line", has_line ? json_count(frame->line) : json_null());
     json_put(object, "change", json_text(change_name(change->kind)));
@@ -54,7 +51,7 @@ static json_t *change_json(const Judgement *judgement, const Change *change) {
         json_put(object, SIDE_KEYS[side], figures);
     }
     char *advice = phrase_advice(change);
-    json_put(object, "advice", advice[0] ? json_text(advice) : json_null());
+    json_put(object, "advice", json_text_or_null(advice));
     free(advice);
     return object;
 }

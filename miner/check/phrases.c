@@ -1,5 +1,6 @@
 #include "miner/check/phrases.h"
 
+#include "miner/advice/advice.h"
 #include "miner/findings/names.h"
 
 #include <math.h>
@@ -32,14 +33,14 @@ const char *change_heading(ChangeKind kind) {
     return CHANGE_WORDS[kind].heading;
 }
 
-static Quantity show_amount(Measure measure, double amount) {
+Quantity show_amount(Measure measure, double amount) {
     if (measure == MEASURE_CALLS) {
         return show_count((uint64_t)fmin(amount, 0x1p63));
     }
     return measure == MEASURE_NS ? show_seconds(amount / 1e9) : show_flops(amount);
 }
 
-static Quantity show_rise(Measure measure, double rise) {
+Quantity show_rise(Measure measure, double rise) {
     Quantity shown = {"0"};
     if (rise != 0) {
         (void)snprintf(shown.text, sizeof shown.text, "%c%.38s", rise > 0 ? '+' : '-',
@@ -54,25 +55,6 @@ Quantity show_cause(const Ruling *ruling, const Cause *cause) {
                ? show_amount(measure, cause->amount)
                : show_rise(measure,
                            ruling->limit == LIMIT_FLOPS_FALL ? -cause->amount : cause->amount);
-}
-
-bool show_total(const Judgement *judgement, Measure measure, TotalRow *row) {
-    static const char *const titles[MEASURE_COUNT] = {"FLOPs", "exactly reusable", "calls",
-                                                      "BLAS time"};
-    const Amounts *totals = &judgement->comparison.totals;
-    size_t known = 0;
-    *row = (TotalRow){.title = titles[measure]};
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        if (judgement->sides[side] && knows_measure(judgement->sides[side], measure)) {
-            row->sides[side] = show_amount(measure, (double)totals->of[side][measure]);
-            known++;
-        }
-    }
-    if (known == SIDE_COUNT) {
-        row->rise = show_rise(measure, rise_of(totals, measure));
-    }
-    /* Times differ in every run, so they show only where there is something to compare. */
-    return known >= (measure == MEASURE_NS ? SIDE_COUNT : 1);
 }
 
 /* With enough decimals to tell it from 0 and from its limit. */
@@ -247,10 +229,13 @@ char *phrase_change(const Change *change) {
 
 char *phrase_advice(const Change *change) {
     const Finding *finding = change->sides[SIDE_CURRENT];
-    Text advice = {0};
+    Text phrase = {0};
     if (finding && finding->exact) {
-        text_format(&advice, "%s (%s): %s. %s", verdict_name(finding->verdict),
-                    pattern_name(finding->pattern), finding->evidence, finding->advice);
+        Advice advice = advise_site(finding);
+        text_format(&phrase, "%s (%s): %s. %s", verdict_name(finding->verdict),
+                    KINDS[finding->kind].name, text_string(&advice.evidence),
+                    text_string(&advice.remedy));
+        advice_free(&advice);
     }
-    return text_release(&advice);
+    return text_release(&phrase);
 }

@@ -33,15 +33,9 @@ const char *status_name(Status status);
 const char *change_name(ChangeKind kind);
 const char *change_heading(ChangeKind kind);
 
-/* A row of the table of totals. A cell is empty where it is unknown. */
-typedef struct {
-    const char *title;
-    Quantity sides[SIDE_COUNT];
-    Quantity rise;
-} TotalRow;
-
-/* False where neither side knows the measure. */
-bool show_total(const Judgement *judgement, Measure measure, TotalRow *row);
+/* "41.9 MFLOP" and "+41.9 MFLOP". */
+Quantity show_amount(Measure measure, double amount);
+Quantity show_rise(Measure measure, double rise);
 
 /* "+41.9 MFLOP", or with no sign for the cap on reusable FLOPs. */
 Quantity show_cause(const Ruling *ruling, const Cause *cause);

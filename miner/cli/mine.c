@@ -59,7 +59,6 @@ static MineRequest parse_request(int argc, char **argv) {
         {0},
     };
     static const char *const costs[] = {"flops", "time", NULL};
-    static const char *const topics[] = {"reuse", "structure", "shapes", "motifs", "all", NULL};
     static char default_trace[] = "trace.csv";
     static char *default_inputs[] = {default_trace};
     static StringSet moved_sources;
@@ -74,7 +73,7 @@ static MineRequest parse_request(int argc, char **argv) {
             }
             break;
         case 'r':
-            request.report.topic = (Topic)parse_choice("--report", optarg, topics);
+            request.report.topic = (Topic)parse_choice("--report", optarg, TOPIC_NAMES);
             break;
         case 'u':
             if (optarg[0] == '=' || !strchr(optarg, '=')) {

@@ -2,10 +2,11 @@
 
 #include "miner/base/output_file.h"
 #include "miner/cli/command.h"
+#include "miner/document/renderers.h"
 #include "miner/files/destination.h"
 #include "miner/files/load.h"
 #include "miner/findings/derive.h"
-#include "miner/report/text.h"
+#include "miner/report/outline.h"
 #include "miner/run/launch.h"
 #include "miner/trial/paired_run.h"
 
@@ -64,13 +65,14 @@ static bool print_report(const Recording *recording, Error *error) {
         mining_finish(&mining);
         Findings findings;
         findings_derive(&mining, &findings);
-        Terminal terminal = {.out = stdout, .colour = wants_colour(stdout)};
-        print_remark(&terminal, "Results under the shim are bit-identical to a plain run's.");
-        terminal_newline(&terminal);
-        print_preamble(&terminal, &findings);
+        Document document = {0};
+        prose_add(document_sentence(&document), STYLE_PLAIN,
+                  "Results under the shim are bit-identical to a plain run's.");
+        add_preamble(&document, &findings);
         for (size_t i = 0; i < recording->topic_count; i++) {
-            print_topic(&terminal, &findings, &(ReportOptions){.topic = recording->topics[i]});
+            add_topic(&document, &findings, &(ReportOptions){.topic = recording->topics[i]});
         }
+        write_as_text(&document, wants_colour(stdout), stdout);
         findings_free(&findings);
     }
     mining_free(&mining);

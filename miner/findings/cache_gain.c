@@ -52,7 +52,7 @@ static double gain_on_lines(const Site *site, Typical call) {
                : 0;
 }
 
-double cache_share(const Finding *finding, Pattern kind, double ns, CacheGain *gain) {
+double cache_share(const Finding *finding, KindId kind, double ns, CacheGain *gain) {
     const Site *site = finding->site;
     const Tally *tally = &site->tally;
     double calls = (double)tally_working_calls(tally);
@@ -62,10 +62,10 @@ double cache_share(const Finding *finding, Pattern kind, double ns, CacheGain *g
     bool is_small = is_product(site->routine)
                         ? ratio((double)tally->flops, calls) <= 2 * SMALL_PRODUCT
                         : call.payoff.saved_ns < 10 * (uint64_t)LOOKUP_NS;
-    if (kind >= FIRST_REWRITE_PATTERN || is_small || bytes == 0 || tally->served > 0) {
+    if (KINDS[kind].is_rewrite || is_small || bytes == 0 || tally->served > 0) {
         return 0;
     }
-    if (kind == PATTERN_ACROSS) {
+    if (kind == KIND_ACROSS) {
         double filing = (double)filing_ns(bytes / 2, bytes / 2);
         gain->needs_folder = true;
         return pays_to_file(call.payoff) ? fmax(0, 1 - ratio(calls * filing, ns)) : 0;

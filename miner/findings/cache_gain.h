@@ -6,7 +6,7 @@
 
 /* Of the `ns` that a site could save by an edit of this kind: the share that the cache would. Marks
  * the options that it needs. */
-double cache_share(const Finding *finding, Pattern kind, double ns, CacheGain *gain);
+double cache_share(const Finding *finding, KindId kind, double ns, CacheGain *gain);
 
 /* "opscope-run --allow-rounding". Empty where it would get too little to mention. */
 const char *cache_command(const Target *target);

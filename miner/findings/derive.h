@@ -1,4 +1,4 @@
-/* From tallies to ranked findings, with their verdicts, names and advice. */
+/* From tallies to ranked findings. */
 #ifndef OPSCOPE_MINER_FINDINGS_DERIVE_H
 #define OPSCOPE_MINER_FINDINGS_DERIVE_H
 

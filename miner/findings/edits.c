@@ -4,7 +4,6 @@
 #include "core/content/fingerprint.h"
 #include "core/trace/frame_names.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* Sites repeat together if about the same share of each does. */
@@ -16,7 +15,7 @@ enum { MOST_SHARED_FRAMES = 12 };
 typedef struct {
     uint64_t first;
     bool several;
-} Variety;
+} KeyTracker;
 
 /* The repeats of some sites. A zeroed one is empty. */
 typedef struct {
@@ -28,25 +27,25 @@ typedef struct {
 /* Everything under one frame of one path. */
 typedef struct {
     Repetition repetition;
-    Variety inner_lines; /* the user's next lines, on the way to sites that repeat */
+    KeyTracker inner_lines; /* the user's next lines, on the way to sites that repeat */
     const Site **sites;
     size_t site_count;
-} Caller;
+} CallSubtree;
 
 typedef struct {
-    Variety lines; /* that lead to a site */
-    Variety callers;
+    KeyTracker lines; /* that lead to a site */
+    KeyTracker callers;
 } Function;
 
 /* The sites of one kind of worker that have joined a site of the user's. */
 typedef struct {
-    Variety lines;
+    KeyTracker lines;
     const Stack *stack; /* of one that they have joined */
 } Pool;
 
-static void variety_add(Variety *variety, uint64_t key) {
-    variety->several |= variety->first != 0 && variety->first != key;
-    variety->first = key;
+static void track_key(KeyTracker *tracker, uint64_t key) {
+    tracker->several |= tracker->first != 0 && tracker->first != key;
+    tracker->first = key;
 }
 
 uint64_t line_key_of(const Frame *frame) {
@@ -88,8 +87,8 @@ static void repetition_add(Repetition *repetition, const Tally *tally) {
     }
 }
 
-static Caller *add_to_caller(Edits *edits, uint64_t key, const Site *site) {
-    Caller *caller = checked(map_block(&edits->callers, key, sizeof *caller));
+static CallSubtree *add_to_caller(Edits *edits, uint64_t key, const Site *site) {
+    CallSubtree *caller = checked(map_block(&edits->callers, key, sizeof *caller));
     repetition_add(&caller->repetition, &site->tally);
     caller->sites = with_room(caller->sites, caller->site_count, sizeof(Site *));
     caller->sites[caller->site_count++] = site;
@@ -101,16 +100,16 @@ static void survey_path(Edits *edits, const Finding *finding) {
     const Frame *inner = NULL;
     for (const Frame *frame = users_frame(stack, stack->frames); frame;
          inner = frame, frame = users_frame(stack, frame + 1)) {
-        Caller *caller = add_to_caller(edits, callee_key(stack, frame), finding->site);
-        if (inner && is_repeat_pattern(finding->pattern)) {
-            variety_add(&caller->inner_lines, line_key_of(inner));
+        CallSubtree *caller = add_to_caller(edits, callee_key(stack, frame), finding->site);
+        if (inner && kind_is_repeat(finding->kind)) {
+            track_key(&caller->inner_lines, line_key_of(inner));
         }
         Function *function =
             checked(map_block(&edits->functions, function_key(frame), sizeof *function));
-        variety_add(&function->lines, frame->line);
+        track_key(&function->lines, frame->line);
         if (inner && inner + 1 == frame) {
             function = map_find(&edits->functions, function_key(inner))->pointer;
-            variety_add(&function->callers, line_key_of(frame));
+            track_key(&function->callers, line_key_of(frame));
         }
     }
 }
@@ -164,7 +163,7 @@ static void survey_pool(Edits *edits, const Site *site) {
     const Stack *sibling = is_workers(&site->stack) ? sibling_of(edits, site) : NULL;
     if (sibling) {
         Pool *pool = checked(map_block(&edits->pools, pool_key(&site->stack), sizeof *pool));
-        variety_add(&pool->lines, line_key_of(users_frame(sibling, sibling->frames)));
+        track_key(&pool->lines, line_key_of(users_frame(sibling, sibling->frames)));
         pool->stack = sibling;
     }
 }
@@ -195,7 +194,7 @@ static const Stack *stack_with_users_frame(const Edits *edits, const Site *site)
     return sibling ? sibling : &site->stack;
 }
 
-static const Caller *caller_at(const Edits *edits, const Stack *stack, const Frame *frame) {
+static const CallSubtree *caller_at(const Edits *edits, const Stack *stack, const Frame *frame) {
     return map_find(&edits->callers, callee_key(stack, frame))->pointer;
 }
 
@@ -226,7 +225,7 @@ const Frame *repeating_part(const Edits *edits, const Edit *edit) {
     if (!edit->frame || !frame_is_users(edit->frame)) {
         return NULL;
     }
-    const Caller *caller = caller_at(edits, stack, edit->frame);
+    const CallSubtree *caller = caller_at(edits, stack, edit->frame);
     if (repeats_whole(&caller->repetition)) {
         return NULL;
     }
@@ -273,10 +272,10 @@ static bool may_run_again(const Edits *edits, const Stack *stack, const Frame *f
 static const Frame *repeating_caller(const Edits *edits, const Finding *finding, const Stack *stack,
                                      const Frame *frame) {
     /* What another site computed first repeats though its line runs once; its callers do not. */
-    bool is_copy = finding->pattern == PATTERN_DUPLICATE;
+    bool is_copy = finding->kind == KIND_DUPLICATE;
     for (const Frame *outer = users_frame(stack, frame + 1); outer;
          outer = users_frame(stack, outer + 1)) {
-        const Caller *caller = caller_at(edits, stack, outer);
+        const CallSubtree *caller = caller_at(edits, stack, outer);
         bool is_all_copied = is_copy && caller->repetition.repeat_flops >= caller->repetition.flops;
         if (!repeats_whole(&caller->repetition) ||
             !(is_all_copied || may_run_again(edits, stack, outer))) {
@@ -296,18 +295,18 @@ Edit edit_for(const Edits *edits, const Finding *finding) {
     while (is_helper(edits, frame) && users_frame(stack, frame + 1) == frame + 1) {
         frame++;
     }
-    if (is_repeat_pattern(finding->pattern)) {
+    if (kind_is_repeat(finding->kind)) {
         frame = repeating_caller(edits, finding, stack, frame);
     }
     /* Under a line that runs once, it is a library's own loop that repeats. */
-    bool runs_again = finding->pattern == PATTERN_DUPLICATE || may_run_again(edits, stack, frame);
+    bool runs_again = finding->kind == KIND_DUPLICATE || may_run_again(edits, stack, frame);
     return (Edit){stack, frame,
                   runs_again && repeats_whole(&caller_at(edits, stack, frame)->repetition)};
 }
 
 void edits_free(Edits *edits) {
     for (MapEntry *entry = NULL; (entry = map_next(&edits->callers, entry));) {
-        free((void *)((Caller *)entry->pointer)->sites);
+        free((void *)((CallSubtree *)entry->pointer)->sites);
     }
     map_free_with_pointers(&edits->callers);
     map_free_with_pointers(&edits->functions);

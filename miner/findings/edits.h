@@ -5,16 +5,10 @@
 #include "miner/findings/findings.h"
 #include "miner/findings/source_text.h"
 
-typedef struct {
-    const Stack *stack; /* the site's own, or that of the site which it has joined */
-    const Frame *frame; /* one of its frames; NULL for an empty stack */
-    bool repeats_whole; /* the line runs again, and all that it calls there repeats */
-} Edit;
-
 /* What all the sites say about each call path. */
 typedef struct {
     Sources *sources;
-    Map callers;   /* a path from its outermost frame -> Caller */
+    Map callers;   /* a path from its outermost frame -> CallSubtree */
     Map functions; /* of the user's -> Function */
     Map siblings;  /* innermost frames, or a shape -> a Finding that has a frame of the user's */
     Map pools;     /* a worker's outermost frame -> Pool */
@@ -31,10 +25,5 @@ void edits_free(Edits *edits);
 
 /* Equal for one line of source, by whichever path it is reached. */
 uint64_t line_key_of(const Frame *frame);
-
-static inline bool is_repeat_pattern(Pattern pattern) {
-    return pattern == PATTERN_INVARIANT || pattern == PATTERN_RECURRING ||
-           pattern == PATTERN_DUPLICATE;
-}
 
 #endif

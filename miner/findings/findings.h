@@ -1,34 +1,14 @@
-/* The findings model, which feeds every report and the check. Shares are fractions of 1. */
+/* The facts behind every report and the check. miner/advice words them.
+ * Shares are fractions of 1. */
 #ifndef OPSCOPE_MINER_FINDINGS_FINDINGS_H
 #define OPSCOPE_MINER_FINDINGS_FINDINGS_H
 
 #include "miner/analysis/pass/mining.h"
+#include "miner/findings/kinds.h"
+
+#include <math.h>
 
 typedef enum { VERDICT_NONE, VERDICT_MEMOIZE, VERDICT_DELTA, VERDICT_REWRITE } Verdict;
-
-typedef enum {
-    PATTERN_NONE,
-    PATTERN_INVARIANT, /* the same product again and again */
-    PATTERN_RECURRING, /* a set of products that return */
-    PATTERN_DUPLICATE, /* another site has computed it */
-    PATTERN_GROWING,   /* old rows or columns, and ever more of them */
-    PATTERN_OVERLAP,   /* old rows or columns */
-    PATTERN_SLICES,    /* few changes along K */
-    PATTERN_SAME_MATRIX,
-    PATTERN_DUPLICATE_ROWS,
-    PATTERN_ACROSS, /* of a target alone: another process has computed it */
-    PATTERN_NEAR,
-    PATTERN_DRIFT,
-    FIRST_REWRITE_PATTERN, /* one for each kind of waste from FIRST_REWRITE on */
-} Pattern;
-
-static inline Pattern pattern_of_rewrite(WasteKind kind) {
-    return FIRST_REWRITE_PATTERN + (kind - FIRST_REWRITE);
-}
-
-static inline WasteKind rewrite_of_pattern(Pattern pattern) {
-    return FIRST_REWRITE + (pattern - FIRST_REWRITE_PATTERN);
-}
 
 typedef struct {
     Structure structure;
@@ -37,8 +17,9 @@ typedef struct {
 } OperandFinding;
 
 typedef struct {
+    double calls;
     double share; /* of the site's FLOPs; 0 where it has none of this kind */
-    double seconds;
+    double ns;
 } Waste;
 
 typedef struct Finding {
@@ -48,24 +29,20 @@ typedef struct Finding {
     double cost_share;
     double coverage;
     uint64_t repeats;
-    double recur;
-    double drift; /* NaN where there is no pair of calls to compare */
+    double recur, tolerance; /* within which a call recurs */
+    double drift;            /* NaN where there is no pair of calls to compare */
     double reusable;
     double reusable_low, reusable_high; /* the range of an estimate */
     uint64_t repeats_across_processes;
-    Waste wastes[WASTE_KIND_COUNT]; /* that `reusable` does not count */
+    Waste wastes[KIND_COUNT]; /* that `reusable` does not count */
     Verdict verdict;
     bool exact;
     double savings;
     double seconds_saved; /* 0 unless exact */
     bool estimated;       /* reuse figures come from a sample of the calls */
     bool witnessed;
-    Pattern pattern;
-    const struct Finding *source; /* for PATTERN_DUPLICATE, where it is known */
-    /* Printable; empty where there is nothing to say. */
-    char *evidence; /* a clause: what was seen */
-    char *advice;   /* a sentence: what to do */
-    char *warning;  /* a sentence: why it may not pay */
+    KindId kind;                  /* that lies behind the verdict */
+    const struct Finding *source; /* for KIND_DUPLICATE, where it is known */
     OperandFinding operands[ROLE_COUNT];
 } Finding;
 
@@ -75,24 +52,30 @@ typedef struct {
     bool needs_rounding, needs_folder;
 } CacheGain;
 
+/* Where to edit. */
+typedef struct {
+    const Stack *stack; /* the site's own, or that of the site which it has joined */
+    const Frame *frame; /* one of its frames; NULL for an empty stack */
+    bool repeats_whole; /* the line runs again, and all that it calls there repeats */
+} Edit;
+
 /* One edit that removes the waste of one or more sites. */
 typedef struct {
-    const Frame *frame; /* where to edit; NULL where no frame is known */
-    char *text;         /* of that line, printable; empty where it cannot be read */
-    Pattern kind;
+    Edit edit;
+    char *text;                  /* of its line, printable; empty where it cannot be read */
+    const Frame *repeating_part; /* a function under a line of which only that repeats; or NULL */
+    KindId kind;
     double seconds;       /* 0 without call times */
     double program_share; /* NaN where the program's time is unknown */
     double savings;       /* as a share of all cost */
-    char *advice;         /* printable sentences */
     CacheGain cache;
     const Finding **sites; /* the one that saves most comes first */
     size_t site_count;
 } Target;
 
-/* Whether it rests on a sample of a result's elements. Such targets come last, and are no part of
- * the predicted speed-up. */
+/* Such targets come last. */
 static inline bool target_is_sampled(const Target *target) {
-    return target->kind == pattern_of_rewrite(WASTE_UNREAD);
+    return KINDS[target->kind].sureness == SURE_SAMPLED;
 }
 
 /* The whole program. Each figure is NaN where some input does not say how long it ran. */
@@ -142,14 +125,25 @@ typedef struct {
     size_t structure_target_count;
     MotifFinding *motifs; /* costliest first */
     size_t motif_count;
-    char *hint;      /* a printable sentence on what to try next; or NULL */
-    StringSet notes; /* printable sentences that every report shows */
 } Findings;
 
 /* 0 where the whole is. */
 static inline double ratio(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }
+
+static inline double share_of(double part, double whole) {
+    return fmin(1, ratio(part, whole));
+}
+
+/* The count that is nearest to an estimate. */
+static inline uint64_t count_of(double estimate) {
+    return (uint64_t)fmin(fmax(0, round(estimate)), 0x1p63);
+}
+
+/* Orders for qsort, of numbers or of pointers into one array. */
+#define RISING(a, b) (((a) > (b)) - ((a) < (b)))
+#define FALLING(a, b) RISING(b, a)
 
 void findings_free(Findings *findings);
 
@@ -167,16 +161,24 @@ static inline double undelayed_seconds(const Tally *tally, double ns) {
     return ns * (1 - ratio(tally->delayed_ns, (double)tally->ns)) / 1e9;
 }
 
+/* Of all cost, the share that removing one of a site's wastes saves. */
+static inline double waste_savings(const Finding *finding, KindId kind) {
+    return KINDS[kind].keeps_flops ? 0 : finding->cost_share * finding->wastes[kind].share;
+}
+
+/* The parts in which a site could reuse most FLOPs. */
+DeltaKind largest_delta(const Tally *tally);
+
 /* Whether its estimate is too loose to say that there is nothing to reuse. */
 static inline bool finding_is_open(const Finding *finding) {
     return finding->reusable_high - finding->reusable_low > 0.1;
 }
 
-/* Whether `--site TEXT` picks it: the text occurs in its name, label, routine or a frame. */
+/* Whether `--site TEXT` picks it: the text occurs in its name, label, routine or a frame. NULL
+ * picks every site. */
 bool finding_matches(const Finding *finding, const char *text);
+bool any_finding_matches(const Finding *const *findings, size_t count, const char *text);
 
 const char *verdict_name(Verdict verdict);
-const char *pattern_name(Pattern pattern);
-const char *waste_name(WasteKind kind);
 
 #endif

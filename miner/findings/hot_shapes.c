@@ -2,7 +2,6 @@
 
 #include "core/content/fingerprint.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 static double stored_elements(Routine routine, Shape shape) {
@@ -39,10 +38,8 @@ static void measure(HotShape *hot, const Findings *findings) {
 static int by_falling_cost(const void *left, const void *right) {
     const HotShape *a = left;
     const HotShape *b = right;
-    if (a->cost_share != b->cost_share) {
-        return a->cost_share > b->cost_share ? -1 : 1;
-    }
-    int order = shape_order(&a->sum, &b->sum);
+    int order = FALLING(a->cost_share, b->cost_share);
+    order = order ? order : shape_order(&a->sum, &b->sum);
     return order ? order : (int)routine_number(a->routine) - (int)routine_number(b->routine);
 }
 
@@ -64,7 +61,7 @@ HotShapes hot_shapes(const Findings *findings, const char *site) {
     HotShapes shapes = {allocate(1, sizeof(HotShape)), 0};
     Map positions = {0};
     for (size_t i = 0; i < findings->site_count; i++) {
-        if (!site || finding_matches(&findings->sites[i], site)) {
+        if (finding_matches(&findings->sites[i], site)) {
             add_site(&shapes, &positions, findings->sites[i].site);
         }
     }

@@ -12,7 +12,7 @@ enum { MOST_LIBRARY_FRAMES = 2 };
 typedef struct {
     Finding *first;
     size_t count;
-} Group;
+} Namesakes;
 
 static char *name_with(const Finding *finding, size_t callers) {
     Text name = {0};
@@ -24,15 +24,13 @@ static int by_name_then_flops(const void *left, const void *right) {
     const Site *a = ((const Finding *)left)->site;
     const Site *b = ((const Finding *)right)->site;
     int order = strcmp(((const Finding *)left)->name, ((const Finding *)right)->name);
-    if (order == 0 && a->tally.flops != b->tally.flops) {
-        return a->tally.flops > b->tally.flops ? -1 : 1;
-    }
-    return order ? order : (a->key > b->key) - (a->key < b->key);
+    order = order ? order : FALLING(a->tally.flops, b->tally.flops);
+    return order ? order : RISING(a->key, b->key);
 }
 
 /* The findings that share the name of the one at `start`, in an array sorted by name. */
-static Group group_at(Finding *findings, size_t count, size_t start) {
-    Group group = {findings + start, 1};
+static Namesakes group_at(Finding *findings, size_t count, size_t start) {
+    Namesakes group = {findings + start, 1};
     while (start + group.count < count &&
            strcmp(group.first->name, group.first[group.count].name) == 0) {
         group.count++;
@@ -40,7 +38,7 @@ static Group group_at(Finding *findings, size_t count, size_t start) {
     return group;
 }
 
-static bool callers_would_split(Group group) {
+static bool callers_would_split(Namesakes group) {
     if (group.count == 1) {
         return false;
     }
@@ -59,7 +57,7 @@ static bool callers_would_split(Group group) {
 static bool lengthen_names(Finding *findings, size_t count, size_t callers) {
     bool lengthened = false;
     for (size_t start = 0; start < count;) {
-        Group group = group_at(findings, count, start);
+        Namesakes group = group_at(findings, count, start);
         start += group.count;
         if (!callers_would_split(group)) {
             continue;
@@ -105,7 +103,7 @@ static void add_suffix(Finding *finding, const Stack *plain, bool by_frame) {
 static void mark_library_differences(Finding *findings, size_t count, bool by_frame) {
     qsort(findings, count, sizeof *findings, by_name_then_flops);
     for (size_t start = 0; start < count;) {
-        Group group = group_at(findings, count, start);
+        Namesakes group = group_at(findings, count, start);
         const Stack *plain = &group.first->site->stack;
         start += group.count;
         for (size_t i = 1; i < group.count; i++) {

@@ -1,18 +1,13 @@
 #include "miner/findings/rankings.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 static int by_falling_score(const void *left, const void *right) {
     const StructureTarget *a = left;
     const StructureTarget *b = right;
-    if (a->score != b->score) {
-        return a->score > b->score ? -1 : 1;
-    }
-    if (a->finding != b->finding) {
-        return a->finding < b->finding ? -1 : 1;
-    }
-    return (int)a->role - (int)b->role;
+    int order = FALLING(a->score, b->score);
+    order = order ? order : RISING(a->finding, b->finding);
+    return order ? order : RISING(a->role, b->role);
 }
 
 void rank_structure(Findings *findings) {
@@ -41,13 +36,9 @@ void rank_structure(Findings *findings) {
 static int by_falling_cost(const void *left, const void *right) {
     const MotifFinding *a = left;
     const MotifFinding *b = right;
-    if (a->cost_share != b->cost_share) {
-        return a->cost_share > b->cost_share ? -1 : 1;
-    }
-    if (a->motif->kind != b->motif->kind) {
-        return (int)a->motif->kind - (int)b->motif->kind;
-    }
-    return (a->motif->key > b->motif->key) - (a->motif->key < b->motif->key);
+    int order = FALLING(a->cost_share, b->cost_share);
+    order = order ? order : RISING(a->motif->kind, b->motif->kind);
+    return order ? order : RISING(a->motif->key, b->motif->key);
 }
 
 void rank_motifs(Findings *findings) {
@@ -70,33 +61,10 @@ void rank_motifs(Findings *findings) {
     qsort(findings->motifs, findings->motif_count, sizeof *findings->motifs, by_falling_cost);
 }
 
-const char *exploit_advice(Exploit exploit) {
-    static const char *const sentences[EXPLOIT_COUNT] = {
-        [EXPLOIT_UNKNOWN] = "",
-        [EXPLOIT_SPARSE] = "Skip the zeros with a sparse or block-sparse kernel.",
-        [EXPLOIT_LOW_RANK] = "Factor it into two thin matrices and multiply by those.",
-        [EXPLOIT_OUTLIERS] = "Quantize per channel, or keep the large values apart.",
-        [EXPLOIT_LUT] = "Store it in a few bits and multiply through a look-up table.",
-        [EXPLOIT_COHERENT_ROWS] = "Work on the differences between rows, at lower precision.",
-        [EXPLOIT_POSITIONAL] = "Prune the weak rows, or give each row its own scale.",
-        [EXPLOIT_DENSE] = "",
-    };
-    return sentences[exploit];
-}
-
 bool operand_wants_prepack(const Finding *finding, Role role) {
     Motion motion = finding->operands[role].motion;
-    bool should_go = finding->exact && finding->verdict == VERDICT_MEMOIZE &&
-                     finding->pattern != PATTERN_RECURRING;
+    bool should_go =
+        finding->exact && finding->verdict == VERDICT_MEMOIZE && finding->kind != KIND_RECURRING;
     return !should_go && is_product(finding->site->routine) && role != ROLE_OUT &&
            (motion == MOTION_STATIONARY || motion == MOTION_CYCLING);
-}
-
-bool motif_matches(const MotifFinding *motif, const char *site) {
-    for (size_t i = 0; site && i < motif->motif->site_count; i++) {
-        if (finding_matches(motif->sites[i], site)) {
-            return true;
-        }
-    }
-    return !site;
 }

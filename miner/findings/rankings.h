@@ -8,14 +8,8 @@
 void rank_structure(Findings *findings);
 void rank_motifs(Findings *findings);
 
-/* A sentence that says which kernel suits an exploit. */
-const char *exploit_advice(Exploit exploit);
-
 /* Whether packing it once would pay: a factor that stays as it is, or cycles through a few, in a
  * product that is not better hoisted or taken from elsewhere. */
 bool operand_wants_prepack(const Finding *finding, Role role);
-
-/* Whether finding_matches picks one of its sites with `site`; true for NULL. */
-bool motif_matches(const MotifFinding *motif, const char *site);
 
 #endif

@@ -2,9 +2,8 @@
 
 #include "core/base/mix.h"
 #include "miner/findings/cache_gain.h"
-#include "miner/findings/target_advice.h"
+#include "miner/findings/edits.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 static const double LEAST_ACROSS = 0.05; /* of a site's FLOPs */
@@ -15,7 +14,7 @@ enum { LONGEST_TEXT = 200 };
 /* What one site gives to a target. */
 typedef struct {
     const Finding *finding;
-    Pattern kind;
+    KindId kind;
     double ns;
     double savings;
 } Saving;
@@ -37,35 +36,30 @@ static void list_savings(const Finding *finding, Savings *savings) {
     double reuse_ns = reuses ? fmin(tally_needless_ns(tally), (double)tally->ns) : 0;
     double left_ns = (double)tally->ns - reuse_ns;
     double reuse_savings = finding->savings;
-    for (WasteKind kind = FIRST_REWRITE; kind < WASTE_KIND_COUNT; kind++) {
-        if (finding->wastes[kind].share > 0) {
-            double ns = fmin(tally->wastes[kind].ns, left_ns);
-            double share =
-                kind == WASTE_BATCH ? 0 : finding->cost_share * finding->wastes[kind].share;
-            savings_add(savings, (Saving){finding, pattern_of_rewrite(kind), ns, share});
-            left_ns -= ns;
-            reuse_savings -= share;
+    for (KindId kind = 0; kind < KIND_COUNT; kind++) {
+        if (KINDS[kind].is_rewrite && finding->wastes[kind].share > 0) {
+            Saving saving = {finding, kind, fmin(finding->wastes[kind].ns, left_ns),
+                             waste_savings(finding, kind)};
+            savings_add(savings, saving);
+            left_ns -= saving.ns;
+            reuse_savings -= saving.savings;
         }
     }
     if (reuses) {
-        savings_add(savings, (Saving){finding, finding->pattern, reuse_ns, reuse_savings});
+        savings_add(savings, (Saving){finding, finding->kind, reuse_ns, reuse_savings});
     }
     double across_ns = fmin(tally->across.ns, left_ns);
     if (across_ns > 0 && tally->across.flops > LEAST_ACROSS * (double)tally->flops) {
-        savings_add(savings, (Saving){finding, PATTERN_ACROSS, across_ns, 0});
+        savings_add(savings, (Saving){finding, KIND_ACROSS, across_ns, 0});
     }
-}
-
-static int falling(double a, double b) {
-    return (a < b) - (a > b);
 }
 
 /* By FLOPs first, so that a target's kind and advice do not change with the clock. */
 static int by_saving(const void *left, const void *right) {
     const Saving *a = left;
     const Saving *b = right;
-    int order = falling(a->savings, b->savings);
-    order = order ? order : (a->finding > b->finding) - (a->finding < b->finding);
+    int order = FALLING(a->savings, b->savings);
+    order = order ? order : RISING(a->finding, b->finding);
     return order ? order : (int)a->kind - (int)b->kind;
 }
 
@@ -73,17 +67,9 @@ static int by_seconds(const void *left, const void *right) {
     const Target *a = left;
     const Target *b = right;
     int order = target_is_sampled(a) - target_is_sampled(b);
-    order = order ? order : falling(a->seconds, b->seconds);
-    order = order ? order : falling(a->savings, b->savings);
-    return order ? order : (a->sites[0] > b->sites[0]) - (a->sites[0] < b->sites[0]);
-}
-
-/* Kinds that one edit of a line removes together. */
-static Pattern family_of(Pattern kind) {
-    if (is_repeat_pattern(kind)) {
-        return PATTERN_RECURRING;
-    }
-    return kind == PATTERN_GROWING ? PATTERN_OVERLAP : kind;
+    order = order ? order : FALLING(a->seconds, b->seconds);
+    order = order ? order : FALLING(a->savings, b->savings);
+    return order ? order : RISING(a->sites[0], b->sites[0]);
 }
 
 static char *text_of(Sources *sources, const Frame *frame) {
@@ -114,6 +100,14 @@ static void add_saving(Target *target, const Saving *part, const Findings *findi
     target->sites[target->site_count++] = part->finding;
 }
 
+static Target new_target(const Edits *edits, Edit edit, KindId kind) {
+    bool repeats_in_part = kind_is_repeat(kind) && !edit.repeats_whole;
+    return (Target){.edit = edit,
+                    .text = text_of(edits->sources, edit.frame),
+                    .repeating_part = repeats_in_part ? repeating_part(edits, &edit) : NULL,
+                    .kind = kind};
+}
+
 static void gather(Findings *findings, const Saving *parts, size_t count) {
     Sources sources = {.changed_after = findings->mining->elapsed.began};
     Edits edits = edits_survey(findings, &sources);
@@ -121,19 +115,15 @@ static void gather(Findings *findings, const Saving *parts, size_t count) {
     findings->targets = allocate(count, sizeof(Target));
     for (size_t i = 0; i < count; i++) {
         const Saving *part = &parts[i];
-        const Frame *frame = edit_for(&edits, part->finding).frame;
+        Edit edit = edit_for(&edits, part->finding);
+        KindId group = KINDS[part->kind].edit ? KINDS[part->kind].edit : part->kind;
         MapEntry *place =
-            map_entry(&places, nonzero(mix(frame ? line_key_of(frame) : 0, family_of(part->kind))));
+            map_entry(&places, nonzero(mix(edit.frame ? line_key_of(edit.frame) : 0, group)));
         if (!place->pointer) {
             place->pointer = &findings->targets[findings->target_count++];
-            *(Target *)place->pointer =
-                (Target){.frame = frame, .text = text_of(&sources, frame), .kind = part->kind};
+            *(Target *)place->pointer = new_target(&edits, edit, part->kind);
         }
         add_saving(place->pointer, part, findings);
-    }
-    for (Target *target = findings->targets; target < findings->targets + findings->target_count;
-         target++) {
-        target->advice = target_advice(target, &edits);
     }
     map_free(&places);
     edits_free(&edits);
@@ -168,13 +158,4 @@ void rank_targets(Findings *findings) {
         program->saved_share =
             fmin(MOST_SAVED, program->saved_share + findings->targets[i].program_share);
     }
-}
-
-bool target_matches(const Target *target, const char *site) {
-    for (size_t i = 0; site && i < target->site_count; i++) {
-        if (finding_matches(target->sites[i], site)) {
-            return true;
-        }
-    }
-    return !site;
 }

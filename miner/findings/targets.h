@@ -4,10 +4,7 @@
 
 #include "miner/findings/findings.h"
 
-/* Fills in `targets` and `program`, once the sites have their places and their advice. */
+/* Fills in `targets` and `program`, once the sites have their places. */
 void rank_targets(Findings *findings);
-
-/* Whether finding_matches picks one of its sites with `site`; true for NULL. */
-bool target_matches(const Target *target, const char *site);
 
 #endif

@@ -1,7 +1,7 @@
-/* One topic as a table for spreadsheets and data frames. */
+/* One topic as a table for spreadsheets and data frames. Its rows are the JSON report's objects. */
 #include "miner/base/escape.h"
+#include "miner/report/json.h"
 #include "miner/report/json_structure.h"
-#include "miner/report/rows.h"
 
 #include <stdlib.h>
 
@@ -31,41 +31,78 @@ static void add_cell(Text *line, const json_t *value) {
     }
 }
 
-static void write_row(const Findings *findings, const char *header, const json_t *row, FILE *out) {
+/* Rows are written one at a time, since there can be millions. */
+typedef struct {
+    const Findings *findings;
+    const ReportOptions *options;
+    const char *header;
+    size_t room;
+    FILE *out;
+} Sheet;
+
+/* Takes the row's reference over. */
+static void write_row(Sheet *sheet, json_t *row) {
     Text line = {0};
-    char *keys = copy_string(header);
+    char *keys = copy_string(sheet->header);
     for (char *rest = keys; rest;) {
         add_cell(&line, json_object_get(row, strsep(&rest, ",")));
         text_add(&line, ",");
     }
     free(keys);
-    text_add(&line, findings->complete ? "true\n" : "false\n");
-    write_text(&line, out);
+    text_add(&line, sheet->findings->complete ? "true\n" : "false\n");
+    write_text(&line, sheet->out);
+    json_decref(row);
+    sheet->room--;
 }
 
-/* One at a time, since there can be millions. */
-static void write_shapes(const Findings *findings, const char *site, size_t most, FILE *out) {
-    HotShapes shapes = hot_shapes(findings, site);
-    for (size_t i = 0; i < shapes.count && i < most; i++) {
-        json_t *row = shape_json(&shapes.items[i]);
-        write_row(findings, HEADERS[TOPIC_SHAPES], row, out);
-        json_decref(row);
+static void write_sites(Sheet *sheet) {
+    for (size_t i = 0; i < sheet->findings->site_count && sheet->room > 0; i++) {
+        const Finding *finding = &sheet->findings->sites[i];
+        if (report_picks(sheet->options, finding)) {
+            json_t *row = site_json(finding);
+            json_put(row, "exact_savings", json_figure(finding->exact ? finding->savings : 0));
+            json_put(row, "approximate_savings",
+                     json_figure(finding->exact ? 0 : finding->savings));
+            write_row(sheet, row);
+        }
+    }
+}
+
+static void write_kernels(Sheet *sheet) {
+    for (size_t i = 0; i < sheet->findings->structure_target_count && sheet->room > 0; i++) {
+        const StructureTarget *target = &sheet->findings->structure_targets[i];
+        if (report_picks(sheet->options, target->finding)) {
+            json_t *row = kernel_json(target);
+            json_t *signals = operand_json(target->finding, target->role);
+            json_object_update_missing(row, signals);
+            json_decref(signals);
+            json_put(row, "cost_share", json_figure(target->finding->cost_share));
+            write_row(sheet, row);
+        }
+    }
+}
+
+static void write_shapes(Sheet *sheet) {
+    HotShapes shapes = hot_shapes(sheet->findings, sheet->options->site);
+    for (size_t i = 0; i < shapes.count && sheet->room > 0; i++) {
+        write_row(sheet, shape_json(&shapes.items[i]));
     }
     free(shapes.items);
 }
 
-void render_csv(const Findings *findings, const ReportOptions *options, FILE *out) {
-    const char *header = HEADERS[options->topic == TOPIC_ALL ? TOPIC_REUSE : options->topic];
-    size_t most = options->top ? options->top : SIZE_MAX;
-    (void)fprintf(out, "%s,complete\n", header);
-    if (options->topic == TOPIC_SHAPES) {
-        write_shapes(findings, options->site, most, out);
-    } else {
-        json_t *rows = topic_rows(findings, options, most);
-        for (size_t i = 0; i < json_array_size(rows) && i < most; i++) {
-            write_row(findings, header, json_array_get(rows, i), out);
-        }
-        json_decref(rows);
+static void write_motifs(Sheet *sheet) {
+    json_t *rows = motifs_json(sheet->findings, sheet->options);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        write_row(sheet, json_incref(json_array_get(rows, i)));
     }
+    json_decref(rows);
+}
+
+void render_csv(const Findings *findings, const ReportOptions *options, FILE *out) {
+    static void (*const writers[])(Sheet *) = {write_sites, write_kernels, write_shapes,
+                                               write_motifs};
+    Topic topic = options->topic == TOPIC_ALL ? TOPIC_REUSE : options->topic;
+    (void)fprintf(out, "%s,complete\n", HEADERS[topic]);
+    writers[topic](&(Sheet){findings, options, HEADERS[topic], top_or(options, SIZE_MAX), out});
     print_notes_aside(findings);
 }

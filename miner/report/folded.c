@@ -32,7 +32,7 @@ void render_folded(const Findings *findings, const ReportOptions *options, FILE 
     bool by_time = findings->mining->options.cost == COST_TIME;
     Text stacks = {0};
     size_t shown = 0;
-    for (size_t i = 0; i < findings->site_count && (!options->top || shown < options->top); i++) {
+    for (size_t i = 0; i < findings->site_count && shown < top_or(options, SIZE_MAX); i++) {
         const Site *site = findings->sites[i].site;
         Total weight = by_time ? site->tally.ns : site->tally.flops;
         if (weight > 0 && report_picks(options, &findings->sites[i])) {

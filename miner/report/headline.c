@@ -3,25 +3,25 @@
 #include "miner/base/units.h"
 #include "miner/report/report.h"
 
-#include <math.h>
-
 static const double LITTLE_SEEN = 0.2, LITTLE_SAVED = 0.05, MUCH_DELAYED = 0.2;
 
 static const char *const UNSEEN =
     "opscope cannot see level-1 BLAS, sparse and GPU libraries, oneDNN, or torch's bf16.";
 
-static void add_cost_headline(Text *text, const Findings *findings) {
+char *phrase_cost_headline(const Findings *findings) {
+    Text text = {0};
     if (findings->calls == 0) {
-        text_add(text, "No BLAS call was recorded");
+        text_add(&text, "No BLAS call was recorded");
     } else if (findings->coverage == 0) {
-        text_add(text, "Reuse was not measured");
+        text_add(&text, "Reuse was not measured");
     } else if (findings->exact_savings > 0) {
-        text_format(text, "%s%s of the %s can be saved exactly",
+        text_format(&text, "%s%s of the %s can be saved exactly",
                     findings->estimated ? "An estimated " : "",
                     show_share(findings->exact_savings).text, cost_name(findings));
     } else {
-        text_add(text, "No exact saving found");
+        text_add(&text, "No exact saving found");
     }
+    return text_release(&text);
 }
 
 static bool has_exact_targets(const Findings *findings) {
@@ -37,58 +37,74 @@ bool promises_much(const Findings *findings) {
            findings->program.seen_share >= LITTLE_SEEN;
 }
 
-void add_headline(Text *text, const Findings *findings) {
+char *phrase_headline(const Findings *findings) {
+    Text text = {0};
     const Program *program = &findings->program;
     double speedup = 1 / (1 - program->saved_share);
     if (!has_prediction(findings)) {
-        add_cost_headline(text, findings);
-    } else if (promises_much(findings)) {
-        text_format(text, "The program can run about %.*f times as fast",
+        return phrase_cost_headline(findings);
+    }
+    if (promises_much(findings)) {
+        text_format(&text, "The program can run about %.*f times as fast",
                     (speedup < 2) + (speedup < 10), speedup);
     } else if (program->seen_share < LITTLE_SEEN) {
-        text_format(text, "Little of this run was seen: %s of its time",
+        text_format(&text, "Little of this run was seen: %s of its time",
                     show_share(program->seen_share).text);
     } else if (has_exact_targets(findings)) {
-        text_format(text, "Little is at stake: %s of the run",
+        text_format(&text, "Little is at stake: %s of the run",
                     show_share(program->saved_share).text);
     } else {
-        text_add(text, "No exact saving found");
+        text_add(&text, "No exact saving found");
     }
+    return text_release(&text);
 }
 
-void add_prediction(Text *text, const Findings *findings) {
+char *phrase_prediction(const Findings *findings) {
+    Text text = {0};
     const Program *program = &findings->program;
-    text_format(text, "It ran for %s, and the linear algebra that was seen took %s of that.",
+    text_format(&text, "It ran for %s, and the linear algebra that was seen took %s of that.",
                 show_seconds(program->seconds).text, show_share(program->seen_share).text);
     if (has_exact_targets(findings)) {
-        text_format(text, " Exact edits save %s of the run.",
+        text_format(&text, " Exact edits save %s of the run.",
                     show_share(program->saved_share).text);
     } else if (program->seen_share < LITTLE_SEEN) {
-        text_add(text, " No exact saving found.");
+        text_add(&text, " No exact saving found.");
     }
     double delayed = ratio(findings->delayed_seconds, findings->seconds);
     if (has_exact_targets(findings) && delayed >= MUCH_DELAYED) {
-        text_format(text,
+        text_format(&text,
                     " The machine was busy: the seconds saved leave out the %s of their time for "
                     "which calls waited for a processor.",
                     show_share(delayed).text);
     }
     if (!promises_much(findings)) {
-        text_format(text, " %s", UNSEEN);
+        text_format(&text, " %s", UNSEEN);
     }
+    return text_release(&text);
 }
 
-void add_totals(Text *text, const Findings *findings) {
-    text_format(text, "%s BLAS call%s", show_count(findings->calls).text, plural(findings->calls));
-    text_format(text, " at %s site%s", show_count(findings->site_count).text,
-                plural(findings->site_count));
-    text_format(text, ": %s", show_flops((double)findings->flops).text);
+static Text cost_of(const Findings *findings) {
+    Text text = {0};
+    text_format(&text, "%s BLAS call%s at %s site%s: %s", show_count(findings->calls).text,
+                plural(findings->calls), show_count(findings->site_count).text,
+                plural(findings->site_count), show_flops((double)findings->flops).text);
     if (findings->seconds > 0) {
-        text_format(text, " in %s", show_seconds(findings->seconds).text);
+        text_format(&text, " in %s", show_seconds(findings->seconds).text);
     }
+    return text;
+}
+
+char *phrase_cost(const Findings *findings) {
+    Text text = cost_of(findings);
+    return text_release(&text);
+}
+
+char *phrase_totals(const Findings *findings) {
+    Text text = cost_of(findings);
     if (findings->seconds_saved > 0) {
-        text_format(text, ", of which about %s can be saved",
+        text_format(&text, ", of which about %s can be saved",
                     show_seconds(findings->seconds_saved).text);
     }
-    text_add(text, ".");
+    text_add(&text, ".");
+    return text_release(&text);
 }

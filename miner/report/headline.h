@@ -1,4 +1,4 @@
-/* The sentences with which every report for people starts. */
+/* The sentences with which every report for people starts. The caller frees each. */
 #ifndef OPSCOPE_MINER_REPORT_HEADLINE_H
 #define OPSCOPE_MINER_REPORT_HEADLINE_H
 
@@ -10,13 +10,16 @@ bool has_prediction(const Findings *findings);
 /* Whether enough of the run was seen, and enough can be saved, to lead with a speed-up. */
 bool promises_much(const Findings *findings);
 
-/* The main result, without a full stop: of the whole program, where there is a prediction. */
-void add_headline(Text *text, const Findings *findings);
+/* The main result, without a full stop: of the whole program, where there is a prediction. The
+ * second speaks of FLOPs or BLAS time in any case. */
+char *phrase_headline(const Findings *findings);
+char *phrase_cost_headline(const Findings *findings);
 
 /* Sentences on the program's time, where there is a prediction. */
-void add_prediction(Text *text, const Findings *findings);
+char *phrase_prediction(const Findings *findings);
 
-/* A sentence on calls, sites, FLOPs and time. */
-void add_totals(Text *text, const Findings *findings);
+/* "15 BLAS calls at 3 sites: 143 kFLOP in 20 us", and that as a sentence with the time to save. */
+char *phrase_cost(const Findings *findings);
+char *phrase_totals(const Findings *findings);
 
 #endif

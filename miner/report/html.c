@@ -1,10 +1,11 @@
 /* One self-contained page: page/page.html with its {{slots}} filled. Its script draws the rest
  * from the JSON report. */
 #include "miner/base/escape.h"
+#include "miner/document/renderers.h"
 #include "miner/report/assets.h"
-#include "miner/report/edit_list.h"
 #include "miner/report/headline.h"
 #include "miner/report/json.h"
+#include "miner/report/sections.h"
 
 #include <stdlib.h>
 
@@ -33,26 +34,28 @@ static void fill_title(Page *page) {
     }
 }
 
+/* Frees the phrase. */
+static void add_phrase(Page *page, char *phrase) {
+    add_html_text(&page->text, phrase);
+    free(phrase);
+}
+
 static void fill_headline(Page *page) {
-    Text headline = {0};
-    add_headline(&headline, page->findings);
-    add_html_text(&page->text, text_string(&headline));
-    text_free(&headline);
+    add_phrase(page, phrase_headline(page->findings));
 }
 
 static void fill_totals(Page *page) {
-    Text totals = {0};
     if (has_prediction(page->findings)) {
-        add_prediction(&totals, page->findings);
-        text_add(&totals, " ");
+        add_phrase(page, phrase_prediction(page->findings));
+        text_add(&page->text, " ");
     }
-    add_totals(&totals, page->findings);
-    add_html_text(&page->text, text_string(&totals));
-    text_free(&totals);
+    add_phrase(page, phrase_totals(page->findings));
 }
 
 static void fill_edits(Page *page) {
-    add_html_edits(&page->text, page->findings, page->options);
+    Document edits = {.is_page = true};
+    add_edits(&edits, page->findings, page->options);
+    add_as_html(&edits, &page->text);
 }
 
 static void fill_notes(Page *page) {
@@ -95,13 +98,10 @@ static int add_json_chunk(const char *chunk, size_t length, void *text) {
 }
 
 static void fill_data(Page *page) {
-    static const char *const topics[] = {[TOPIC_REUSE] = "reuse",
-                                         [TOPIC_STRUCTURE] = "structure",
-                                         [TOPIC_SHAPES] = "shapes",
-                                         [TOPIC_MOTIFS] = "motifs",
-                                         [TOPIC_ALL] = "reuse"};
+    Topic topic = page->options->topic;
     json_t *document = findings_json(page->findings, page->options);
-    json_put(document, "first_tab", json_text(topics[page->options->topic]));
+    json_put(document, "first_tab",
+             json_text(TOPIC_NAMES[topic == TOPIC_ALL ? TOPIC_REUSE : topic]));
     json_put(document, "site_count", json_count(page->findings->site_count));
     json_put(document, "version", json_text(OPSCOPE_VERSION));
     json_dump_callback(document, add_json_chunk, &page->text,

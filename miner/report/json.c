@@ -1,9 +1,12 @@
 #include "miner/report/json.h"
 
-#include "miner/report/edit_list.h"
+#include "miner/advice/advice.h"
+#include "miner/advice/remarks.h"
+#include "miner/analysis/flow/unread.h"
+#include "miner/findings/cache_gain.h"
 #include "miner/report/json_structure.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 enum { SCHEMA = 1 };
 
@@ -64,25 +67,24 @@ static json_t *reusable_flops_json(const Tally *tally) {
 
 static json_t *waste_json(const Finding *finding) {
     json_t *array = json_array();
-    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+    for (KindId kind = 0; kind < KIND_COUNT; kind++) {
         const Waste *waste = &finding->wastes[kind];
         if (waste->share > 0) {
+            double seconds = undelayed_seconds(&finding->site->tally, waste->ns);
             json_t *object = json_object();
-            json_put(object, "kind", json_text(waste_name(kind)));
+            json_put(object, "kind", json_text(KINDS[kind].name));
             json_put(object, "share", json_figure(waste->share));
-            json_put(object, "seconds", json_figure(finding->seconds > 0 ? waste->seconds : NAN));
+            json_put(object, "seconds", json_figure(finding->seconds > 0 ? seconds : NAN));
             json_push(array, object);
         }
     }
     return array;
 }
 
-static json_t *site_json(const Finding *finding) {
+json_t *site_json(const Finding *finding) {
     const Site *site = finding->site;
-    json_t *object = json_object();
-    json_put(object, "site", json_text(finding->name));
-    json_put(object, "label", json_text(site->label));
-    json_put(object, "routine", json_text(routine_name(site->routine)));
+    Advice advice = advise_site(finding);
+    json_t *object = site_identity_json(finding);
     json_put(object, "stack", stack_json(&site->stack));
     json_put(object, "calls", json_count(site->tally.calls));
     json_put(object, "idle_calls", json_count(site->tally.idle_calls));
@@ -106,10 +108,10 @@ static json_t *site_json(const Finding *finding) {
     json_put(object, "exact", json_boolean(finding->exact));
     json_put(object, "savings", json_figure(finding->savings));
     json_put(object, "seconds_saved", json_figure(finding->seconds_saved));
-    json_put(object, "pattern", json_text(pattern_name(finding->pattern)));
-    json_put(object, "evidence", json_text_or_null(finding->evidence));
-    json_put(object, "advice", json_text_or_null(finding->advice));
-    json_put(object, "warning", json_text_or_null(finding->warning));
+    json_put(object, "pattern", json_text(KINDS[finding->kind].name));
+    json_put(object, "evidence", json_text_or_null(text_string(&advice.evidence)));
+    json_put(object, "advice", json_text_or_null(text_string(&advice.remedy)));
+    json_put(object, "warning", json_text_or_null(text_string(&advice.warning)));
     json_put(object, "computed_at",
              json_text_or_null(finding->source ? finding->source->name : ""));
     json_put(object, "cache_bytes", json_count(site->tally.cache_bytes));
@@ -117,7 +119,57 @@ static json_t *site_json(const Finding *finding) {
     json_put(object, "cache_curve", curve_json(site));
     json_put(object, "timeline", timeline_json(&site->timeline));
     json_put(object, "operands", operands_json(finding));
+    advice_free(&advice);
     return object;
+}
+
+static json_t *edit_json(const Target *target) {
+    const Frame *frame = target->edit.frame;
+    json_t *object = json_object();
+    json_put(object, "function", json_text(frame ? frame->function : ""));
+    json_put(object, "file", json_text(frame ? frame->file : ""));
+    json_put(object, "line", json_count(frame ? frame->line : 0));
+    json_put(object, "text", json_text_or_null(target->text));
+    return object;
+}
+
+static json_t *target_json(const Target *target, const Findings *findings, const Map *places) {
+    json_t *sites = json_array();
+    for (size_t i = 0; i < target->site_count; i++) {
+        const MapEntry *place = map_find(places, (uintptr_t)target->sites[i]);
+        if (place) {
+            json_push(sites, json_count(place->number - 1));
+        }
+    }
+    json_t *object = json_object();
+    json_put(object, "edit", edit_json(target));
+    json_put(object, "kind", json_text(KINDS[target->kind].name));
+    json_put(object, "confidence",
+             json_figure(target_is_sampled(target) ? UNREAD_CONFIDENCE : NAN));
+    json_put(object, "seconds", json_figure(findings->seconds > 0 ? target->seconds : NAN));
+    json_put(object, "program_share", json_figure(target->program_share));
+    char *advice = advise_target(target);
+    json_put(object, "advice", json_text(advice));
+    free(advice);
+    const char *command = cache_command(target);
+    json_put(object, "cache_command", json_text_or_null(command));
+    json_put(object, "cache_seconds",
+             json_figure(findings->seconds > 0 ? (command[0] ? target->cache.seconds : 0) : NAN));
+    json_put(object, "sites", sites);
+    return object;
+}
+
+/* `places` leads from each Finding's address to its index in the document's `sites`, plus 1. */
+static json_t *targets_json(const Findings *findings, const ReportOptions *options,
+                            const Map *places) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < findings->target_count && has_room(array, options); i++) {
+        const Target *target = &findings->targets[i];
+        if (any_finding_matches(target->sites, target->site_count, options->site)) {
+            json_push(array, target_json(target, findings, places));
+        }
+    }
+    return array;
 }
 
 static json_t *failures_json(const Roster *roster) {
@@ -136,22 +188,18 @@ static json_t *failures_json(const Roster *roster) {
 }
 
 json_t *notes_json(const Findings *findings, const ReportOptions *options) {
-    json_t *notes = json_texts(&findings->notes);
-    Text note = {0};
-    add_shapes_note(&note, findings, options);
-    if (note.length > 0) {
-        json_push(notes, json_text(note.data));
-    }
-    text_free(&note);
-    return notes;
+    StringSet notes = report_notes(findings);
+    add_shapes_note(&notes, findings, options);
+    json_t *array = json_texts(&notes);
+    string_set_free(&notes);
+    return array;
 }
 
 json_t *findings_json(const Findings *findings, const ReportOptions *options) {
     json_t *sites = json_array();
     Map places = {0};
-    for (size_t i = 0; i < findings->site_count; i++) {
-        bool room = options->top == 0 || json_array_size(sites) < options->top;
-        if (room && report_picks(options, &findings->sites[i])) {
+    for (size_t i = 0; i < findings->site_count && has_room(sites, options); i++) {
+        if (report_picks(options, &findings->sites[i])) {
             json_push(sites, site_json(&findings->sites[i]));
             map_entry(&places, (uintptr_t)&findings->sites[i])->number = json_array_size(sites);
         }

@@ -5,9 +5,9 @@
 #include "miner/base/json_values.h"
 #include "miner/report/report.h"
 
-/* Returns a new reference, and never NULL. */
+/* All return a new reference, and never NULL. */
 json_t *findings_json(const Findings *findings, const ReportOptions *options);
-
 json_t *notes_json(const Findings *findings, const ReportOptions *options);
+json_t *site_json(const Finding *finding);
 
 #endif

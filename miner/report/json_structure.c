@@ -1,14 +1,18 @@
 #include "miner/report/json_structure.h"
 
-#include "miner/base/units.h"
+#include "miner/advice/exploits.h"
+#include "miner/base/sentences.h"
 #include "miner/findings/hot_shapes.h"
 #include "miner/findings/rankings.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-static bool has_room(const json_t *array, const ReportOptions *options) {
-    return options->top == 0 || json_array_size(array) < options->top;
+json_t *site_identity_json(const Finding *finding) {
+    json_t *object = json_object();
+    json_put(object, "site", json_text(finding->name));
+    json_put(object, "label", json_text(finding->site->label));
+    json_put(object, "routine", json_text(routine_name(finding->site->routine)));
+    return object;
 }
 
 static json_t *histogram_json(const Structure *structure) {
@@ -22,7 +26,7 @@ static json_t *histogram_json(const Structure *structure) {
     return shares;
 }
 
-static json_t *operand_json(const Finding *finding, Role role) {
+json_t *operand_json(const Finding *finding, Role role) {
     const OperandFinding *operand = &finding->operands[role];
     const Structure *structure = &operand->structure;
     bool followed = operand->motion != MOTION_UNKNOWN;
@@ -54,24 +58,23 @@ json_t *operands_json(const Finding *finding) {
     return object;
 }
 
+json_t *kernel_json(const StructureTarget *target) {
+    const Structure *structure = &target->finding->operands[target->role].structure;
+    json_t *object = site_identity_json(target->finding);
+    json_put(object, "operand", json_text(role_name(target->role)));
+    json_put(object, "exploit", json_text(exploit_names[structure->exploit]));
+    json_put(object, "strength", json_figure(structure->strength));
+    json_put(object, "score", json_figure(target->score));
+    json_put(object, "advice", json_text(exploit_advice(structure->exploit)));
+    return object;
+}
+
 json_t *structure_json(const Findings *findings, const ReportOptions *options) {
     json_t *array = json_array();
     for (size_t i = 0; i < findings->structure_target_count && has_room(array, options); i++) {
-        const StructureTarget *target = &findings->structure_targets[i];
-        const Structure *structure = &target->finding->operands[target->role].structure;
-        if (!report_picks(options, target->finding)) {
-            continue;
+        if (report_picks(options, findings->structure_targets[i].finding)) {
+            json_push(array, kernel_json(&findings->structure_targets[i]));
         }
-        json_t *object = json_object();
-        json_put(object, "site", json_text(target->finding->name));
-        json_put(object, "label", json_text(target->finding->site->label));
-        json_put(object, "routine", json_text(routine_name(target->finding->site->routine)));
-        json_put(object, "operand", json_text(role_name(target->role)));
-        json_put(object, "exploit", json_text(exploit_names[structure->exploit]));
-        json_put(object, "strength", json_figure(structure->strength));
-        json_put(object, "score", json_figure(target->score));
-        json_put(object, "advice", json_text(exploit_advice(structure->exploit)));
-        json_push(array, object);
     }
     return array;
 }
@@ -99,7 +102,7 @@ json_t *shape_json(const HotShape *hot) {
 /* Each takes about 2 KB of memory on its way out. */
 enum { MOST_LISTED_SHAPES = 10000 };
 
-void add_shapes_note(Text *note, const Findings *findings, const ReportOptions *options) {
+void add_shapes_note(StringSet *notes, const Findings *findings, const ReportOptions *options) {
     size_t at_sites = 0;
     for (size_t i = 0; i < findings->site_count; i++) {
         at_sites += findings->sites[i].site->shapes.count;
@@ -109,10 +112,10 @@ void add_shapes_note(Text *note, const Findings *findings, const ReportOptions *
     }
     HotShapes shapes = hot_shapes(findings, options->site);
     if (shapes.count > MOST_LISTED_SHAPES) {
-        text_format(note,
-                    "Of %s shapes, the costliest %s are listed. --report shapes --format csv has "
-                    "them all.",
-                    show_count(shapes.count).text, show_count(MOST_LISTED_SHAPES).text);
+        add_note(notes,
+                 "Of %s shapes, the costliest %s are listed. --report shapes --format csv has "
+                 "them all.",
+                 show_count(shapes.count).text, show_count(MOST_LISTED_SHAPES).text);
     }
     free(shapes.items);
 }
@@ -120,8 +123,7 @@ void add_shapes_note(Text *note, const Findings *findings, const ReportOptions *
 json_t *shapes_json(const Findings *findings, const ReportOptions *options) {
     HotShapes shapes = hot_shapes(findings, options->site);
     json_t *array = json_array();
-    for (size_t i = 0; i < shapes.count && i < (options->top ? options->top : MOST_LISTED_SHAPES);
-         i++) {
+    for (size_t i = 0; i < shapes.count && i < top_or(options, MOST_LISTED_SHAPES); i++) {
         json_push(array, shape_json(&shapes.items[i]));
     }
     free(shapes.items);
@@ -159,8 +161,9 @@ static json_t *motif_json(const MotifFinding *found) {
 json_t *motifs_json(const Findings *findings, const ReportOptions *options) {
     json_t *array = json_array();
     for (size_t i = 0; i < findings->motif_count && has_room(array, options); i++) {
-        if (motif_matches(&findings->motifs[i], options->site)) {
-            json_push(array, motif_json(&findings->motifs[i]));
+        const MotifFinding *found = &findings->motifs[i];
+        if (any_finding_matches(found->sites, found->motif->site_count, options->site)) {
+            json_push(array, motif_json(found));
         }
     }
     return array;

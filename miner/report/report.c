@@ -1,11 +1,17 @@
 #include "miner/report/report.h"
 
+#include "miner/advice/remarks.h"
+
 #include <errno.h>
 
+const char *const TOPIC_NAMES[] = {"reuse", "structure", "shapes", "motifs", "all", NULL};
+
 void print_notes_aside(const Findings *findings) {
-    for (size_t i = 0; i < findings->notes.count; i++) {
-        (void)fprintf(stderr, "%s: %s\n", program_invocation_short_name, findings->notes.items[i]);
+    StringSet notes = report_notes(findings);
+    for (size_t i = 0; i < notes.count; i++) {
+        (void)fprintf(stderr, "%s: %s\n", program_invocation_short_name, notes.items[i]);
     }
+    string_set_free(&notes);
 }
 
 const char *cost_name(const Findings *findings) {

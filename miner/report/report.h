@@ -7,6 +7,9 @@
 
 typedef enum { TOPIC_REUSE, TOPIC_STRUCTURE, TOPIC_SHAPES, TOPIC_MOTIFS, TOPIC_ALL } Topic;
 
+/* As --report takes them, and then NULL. */
+extern const char *const TOPIC_NAMES[];
+
 typedef struct {
     Topic topic;
     size_t top;       /* entries in each ranking; 0 for the format's default */
@@ -26,7 +29,11 @@ void print_notes_aside(const Findings *findings);
 const char *cost_name(const Findings *findings);
 
 static inline bool report_picks(const ReportOptions *options, const Finding *finding) {
-    return !options->site || finding_matches(finding, options->site);
+    return finding_matches(finding, options->site);
+}
+
+static inline size_t top_or(const ReportOptions *options, size_t usual) {
+    return options->top ? options->top : usual;
 }
 
 #endif

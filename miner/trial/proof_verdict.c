@@ -2,8 +2,9 @@
 
 #include "miner/base/printing.h"
 #include "miner/base/units.h"
+#include "miner/document/renderers.h"
 #include "miner/findings/derive.h"
-#include "miner/report/served.h"
+#include "miner/report/sections.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -95,7 +96,9 @@ int print_proof(Evidence *evidence, Mining *mining) {
     Findings findings;
     mining_finish(mining);
     findings_derive(mining, &findings);
-    print_served(&terminal, &findings);
+    Document served = {0};
+    add_served(&served, &findings);
+    write_as_text(&served, terminal.colour, stdout);
     findings_free(&findings);
     return EXIT_SUCCESS;
 }

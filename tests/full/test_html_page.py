@@ -101,7 +101,7 @@ def callers(page):
 
 
 def test_the_edits_hold_only_the_exact_saving(page):
-    assert page.texts("#edits .edit") == [
+    assert page.texts("#edits li .plain") == [
         "This line computes the same multiply 5 times: move it out of the loop."
     ]
     assert page.column("Saves") == [f"{EXACT_SAVINGS:.0%}", "–", "–"]

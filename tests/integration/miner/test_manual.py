@@ -44,6 +44,11 @@ def test_the_reference_has_each_commands_help(command):
     assert run([tool(f"opscope-{command}"), "--help"]).stdout in REFERENCE
 
 
+def test_each_kind_of_finding_is_described():
+    kinds = set(re.findall(r'FACTS\("(.*?)"', (ROOT / "miner/findings/kinds.inc").read_text()))
+    assert kinds - set(re.findall(r"`(.*?)`", (DOCS / "findings.md").read_text())) == {"none"}
+
+
 def test_the_reference_has_each_setting():
     read = re.findall(r'"(OPSCOPE_[A-Z_]+)"', (ROOT / "shim/host/settings.c").read_text())
     listed = re.findall(r"`(OPSCOPE_[A-Z_]+)`", REFERENCE.partition("## Settings")[2])

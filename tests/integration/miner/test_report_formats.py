@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import re
 from html.parser import HTMLParser
@@ -29,6 +30,7 @@ from sample_inputs import (
 
 FORMATS = ["csv", "markdown", "html", "folded"]
 HEADLINE = f"{EXACT_SAVINGS:.0%} of the FLOPs can be saved exactly"
+REUSE_TITLES = ["Edits that save most", "Exact savings", "Approximate headroom", "Nothing to reuse"]
 
 
 @pytest.fixture(scope="module")
@@ -54,10 +56,11 @@ def text_of(element):
 
 
 def tables(page):
-    """The rows of each table, under the first word of its heading."""
+    """The rows of each table, under its heading without the hint."""
     return {
-        text_of(heading).split()[0]: [[text_of(c) for c in row] for row in table.find("tbody")]
-        for heading, table in zip(page.iter("h3"), page.iter("table"), strict=True)
+        text_of(heading).split(" (")[0]: [[text_of(c) for c in row] for row in table.find("tbody")]
+        for heading, table in itertools.pairwise(page)
+        if (heading.tag, table.tag) == ("h3", "table")
     }
 
 
@@ -134,36 +137,56 @@ def without_run_time(trace):
 def test_markdown_keeps_headroom_out_of_the_headline(trace):
     page = markdown("--report", "reuse", without_run_time(trace))
     assert text_of(page.find("h2")) == HEADLINE
-    (edit,), (exact,), (approximate,), (rest,) = tables(page).values()
+    (edit,), (exact,), (approximate,), (rest,) = (tables(page)[title] for title in REUSE_TITLES)
     assert "5 times: move it out of the loop" in edit[2]
     assert (exact[0], exact[2]) == (f"{EXACT_SAVINGS:.0%}", "5")
     assert "4 of 5 calls repeat" in exact[3]
     assert "drifting" in approximate[1] and "no exact saving" in approximate[3]
     assert rest[0] == f"{FRESH_FLOPS / TOTAL_FLOPS:.0%}"
+    assert rest[2:] == ["5 calls", f"{FRESH_FLOPS / 1000:.1f} kFLOP", "0%"]
 
 
 def test_markdown_shows_the_topics_asked_for(trace):
-    assert list(tables(markdown("--report", "shapes", trace))) == ["Shapes"]
+    assert list(tables(markdown("--report", "shapes", trace))) == ["Hot shapes"]
     every = tables(markdown("--report", "all", trace))
-    assert list(every) == ["Edits", "Exact", "Approximate", "Sites", "Operand", "Shapes", "Motifs"]
-    assert every["Shapes"][0][:5] == ["sgemm", "32", "16", "16", "5"]
-    assert ["lhs", "sparse"] in [row[1:3] for row in every["Operand"]]
+    assert list(every) == [
+        *REUSE_TITLES,
+        *("Operand structure", "Specialised kernels", "Stationary operands", "Drifting operands"),
+        *("Hot shapes", "Motifs: repeating sequences", "Motifs: neighbours that share an operand"),
+    ]
+    assert every["Hot shapes"][0][1:6] == ["sgemm", "32", "16", "16", "5"]
+    assert "lhs: sparse" in [row[2] for row in every["Specialised kernels"]]
+
+
+@pytest.mark.parametrize("options", [["--report", "all"], ["--site", "repeated"]])
+def test_markdown_has_every_word_and_figure_of_the_text(trace, options):
+    def words(text):
+        return set(re.findall(r"\w+(?:\.\d+)?%?", re.sub(r"(?m)^ +\d+\. ", "", text)))
+
+    text = render("text", *options, trace).stdout
+    total = r"(?m)^.* can be saved exactly: .*$"  # which the totals of a page stand for
+    page = " ".join(markdown(*options, trace).itertext())
+    assert words(re.sub(total, "", text)) - words(page) == set()
 
 
 def test_markdown_says_what_top_leaves_out():
     write_trace([Site([f"f{i}"]) for i in range(13)])
     page = markdown("--report", "reuse")
-    assert len(tables(page)["Exact"]) == 10
-    assert "3 not shown" in text_of(page)
+    assert len(tables(page)["Exact savings"]) == 10
+    assert f"and 3 more sites with {3 / 13 * 3 / 4:.0%}; --top N shows more" in text_of(page)
 
 
 def test_markdown_keeps_names_text():
     write_hostile_trace()
+    own_tags = "body h2 h3 p br ul li blockquote table thead tbody tr th td code strong"
+    for name in HOSTILE_NAMES:
+        page = markdown("--report", "all", "--site", name)
+        assert {element.tag for element in page.iter()} <= set(own_tags.split())
+        assert f"{shown(name).strip()} a.c:1" in map(text_of, page.iter("li"))
     page = markdown("--report", "all")
-    own_tags = "body h2 h3 p blockquote table thead tbody tr th td code strong"
     assert {element.tag for element in page.iter()} <= set(own_tags.split())
     cells = [row[1] for row in page.findall("table/tbody")[1]]
-    assert [cell[1].text for cell in cells] == [shown(name) for name in HOSTILE_NAMES]
+    assert [cell[1].text for cell in cells] == [f"[sgemm {shown(name)}]" for name in HOSTILE_NAMES]
     assert text_of(page.find("blockquote")) == shown(" ".join(HOSTILE_NAMES))
     assert not re.search(r"[@#]\w", page.find("blockquote/p").text)
 

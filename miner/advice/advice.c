@@ -1,0 +1,73 @@
+#include "miner/advice/advice.h"
+
+#include "miner/advice/callee.h"
+#include "miner/advice/factoring.h"
+#include "miner/advice/switches.h"
+#include "miner/advice/terms.h"
+
+#define KIND(id, facts, words) [KIND_##id] = {words},
+#define WORDS(...) .explain = __VA_ARGS__
+
+static const Wording WORDINGS[KIND_COUNT] = {
+#include "miner/findings/kinds.inc"
+};
+
+static void add_if_any(Text *text, const char *before, const char *words) {
+    if (words && words[0]) {
+        text_format(text, "%s%s", before, words);
+    }
+}
+
+static Advice advise(const Finding *finding, KindId kind) {
+    const Wording *wording = &WORDINGS[kind];
+    Advice advice = {.finding = finding, .kind = kind, .seen = wording->seen};
+    if (!wording->explain) {
+        return advice;
+    }
+    add_if_any(&advice.remedy, "", wording->remedy);
+    add_if_any(&advice.remedy, ": ", wording->examples[site_language(finding->site)]);
+    wording->explain(&advice);
+    text_add(&advice.remedy, ".");
+    if (KINDS[kind].is_rewrite && KINDS[kind].changes == CHANGES_ROUNDING) {
+        text_add(&advice.remedy, " The last bits may change.");
+    }
+    add_if_any(&advice.remedy, " ", wording->condition);
+    if (kind_is_repeat(kind) && may_be_part_of_solve(finding->site)) {
+        text_format(&advice.remedy, " If it is part of a solve, %s.",
+                    factoring_remedy(finding->site));
+    }
+    return advice;
+}
+
+Advice advise_site(const Finding *finding) {
+    return advise(finding, finding->kind);
+}
+
+void advice_free(Advice *advice) {
+    text_free(&advice->evidence);
+    text_free(&advice->remedy);
+    text_free(&advice->warning);
+}
+
+static void explain_first_site(const Target *target, bool has_switch, Text *text) {
+    Advice advice = advise(target->sites[0], target->kind);
+    add_whereabouts(target, text);
+    text_format(text, ", %s.", text_string(&advice.evidence));
+    if (!has_switch) {
+        add_if_any(text, " ", text_string(&advice.remedy));
+        add_if_any(text, " ", text_string(&advice.warning));
+    }
+    advice_free(&advice);
+}
+
+char *advise_target(const Target *target) {
+    const char *option = library_switch(&target->sites[0]->site->stack, target->kind);
+    option = option ? option : library_switch(target->edit.stack, target->kind);
+    LineExplainer *explain = WORDINGS[target->kind].of_line;
+    Text text = {0};
+    if (!explain || !explain(target, option != NULL, &text)) {
+        explain_first_site(target, option != NULL, &text);
+    }
+    add_if_any(&text, " ", option);
+    return text_release(&text);
+}

@@ -1,0 +1,14 @@
+/* What to tell the user about a site, and about a line to edit. All of it is printable. */
+#ifndef OPSCOPE_MINER_ADVICE_ADVICE_H
+#define OPSCOPE_MINER_ADVICE_ADVICE_H
+
+#include "miner/advice/explanation.h"
+
+/* Its texts are empty for a site without a verdict. */
+Advice advise_site(const Finding *finding);
+void advice_free(Advice *advice);
+
+/* Sentences, which the caller frees. */
+char *advise_target(const Target *target);
+
+#endif

@@ -1,0 +1,93 @@
+/* Advice that speaks of a whole line, and not of one site under it. */
+#include "core/trace/frame_names.h"
+#include "miner/advice/callee.h"
+#include "miner/advice/explanation.h"
+#include "miner/advice/factoring.h"
+#include "miner/base/units.h"
+
+/* How often the edit's line computes the same thing: as often as its least repeated site does. */
+typedef struct {
+    double times;
+    bool has_one_result;
+    bool is_all_copied;
+} Recurrence;
+
+static Recurrence recurrence_of(const Target *target) {
+    Recurrence recurrence = {.times = INFINITY, .is_all_copied = true};
+    for (size_t i = 0; i < target->site_count; i++) {
+        const Finding *finding = target->sites[i];
+        const Tally *tally = &finding->site->tally;
+        double calls = (double)tally_working_calls(tally);
+        double distinct = fmax(fmax(1, calls - tally->repeats), (double)tally->cache_results);
+        if (calls / distinct < recurrence.times) {
+            recurrence.times = calls / distinct;
+            recurrence.has_one_result = false;
+        }
+        recurrence.has_one_result |=
+            calls / distinct == recurrence.times && finding->kind == KIND_INVARIANT;
+        recurrence.is_all_copied &= finding->kind == KIND_DUPLICATE;
+    }
+    return recurrence;
+}
+
+static void explain_whole(const Target *target, Text *advice) {
+    Recurrence recurrence = recurrence_of(target);
+    Quantity times = show_count(count_of(fmax(2, recurrence.times)));
+    const Finding *source = target->sites[0]->source;
+    if (recurrence.is_all_copied) {
+        text_add(advice, "This line's ");
+        add_callee(target, advice);
+        text_format(advice, " repeats work that was done at %s: keep that result and use it here.",
+                    source ? source->name : "another site");
+    } else if (recurrence.has_one_result) {
+        text_add(advice, "This line computes the same ");
+        add_callee(target, advice);
+        text_format(advice, " %s times: move it out of the loop.", times.text);
+    } else {
+        text_add(advice, "This line's ");
+        add_callee(target, advice);
+        text_format(advice,
+                    " does all of its work about %s times over: keep what it returns, and use that "
+                    "for the same inputs.",
+                    times.text);
+    }
+}
+
+static void explain_part(const Target *target, bool has_switch, Text *advice) {
+    const Tally *tally = &target->sites[0]->site->tally;
+    text_add(advice, "Inside ");
+    add_callee(target, advice);
+    text_add(advice, ", ");
+    frame_add_function(target->repeating_part, advice);
+    text_format(advice, " repeats earlier work in %s of its calls.%s",
+                show_share(ratio(tally->repeats, (double)tally_working_calls(tally))).text,
+                has_switch ? "" : " Compute that part once, and keep it.");
+}
+
+bool explain_repeating_line(const Target *target, bool has_switch, Text *advice) {
+    const Finding *first = target->sites[0];
+    bool wraps_sites = target->site_count > 1 || first->kind == KIND_INVARIANT;
+    /* A solve with a new right-hand side can repeat its factorization and be no repeat. */
+    if (target->edit.repeats_whole && wraps_sites && !has_switch &&
+        !may_be_part_of_solve(first->site)) {
+        explain_whole(target, advice);
+        return true;
+    }
+    if (target->repeating_part) {
+        explain_part(target, has_switch, advice);
+    }
+    return target->repeating_part != NULL;
+}
+
+bool explain_across(const Target *target, bool has_switch, Text *advice) {
+    (void)has_switch;
+    uint64_t calls = 0;
+    for (size_t i = 0; i < target->site_count; i++) {
+        calls += target->sites[i]->repeats_across_processes;
+    }
+    text_format(advice,
+                "Another process had already made %s of its calls: compute them before the workers "
+                "start, or share the results.",
+                show_count(calls).text);
+    return true;
+}

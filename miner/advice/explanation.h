@@ -1,0 +1,39 @@
+/* The words of a row in miner/findings/kinds.inc, and the functions that add figures to them. */
+#ifndef OPSCOPE_MINER_ADVICE_EXPLANATION_H
+#define OPSCOPE_MINER_ADVICE_EXPLANATION_H
+
+#include "miner/findings/findings.h"
+
+/* What is said of one kind of waste at one site. The texts are printable. */
+typedef struct {
+    const Finding *finding;
+    KindId kind;
+    const char *seen; /* from the kind's row */
+    Text evidence;    /* a clause: what was seen */
+    Text remedy;      /* sentences: what to do */
+    Text warning;     /* a sentence, or empty: why it may not pay */
+} Advice;
+
+/* Writes the evidence, and may continue the remedy's first sentence, which has no full stop yet. */
+typedef void Explainer(Advice *advice);
+
+/* Writes a target's advice. False, with nothing written, where its first site's says it best.
+ * With `has_switch`, the name of a library's option will follow. */
+typedef bool LineExplainer(const Target *target, bool has_switch, Text *advice);
+
+/* Any field may be NULL. */
+typedef struct {
+    Explainer *explain;
+    LineExplainer *of_line;
+    const char *seen;
+    const char *remedy; /* without its full stop */
+    const char *examples[LANGUAGE_COUNT];
+    const char *condition; /* a sentence */
+} Wording;
+
+Explainer explain_repeats, explain_recurring, explain_duplicate, explain_growing, explain_overlap,
+    explain_slices, explain_same_matrix, explain_near, explain_drift;
+Explainer explain_flops, explain_calls, explain_factor, explain_pair, explain_chain, explain_unread;
+LineExplainer explain_repeating_line, explain_across;
+
+#endif

@@ -1,0 +1,42 @@
+/* What holds for each kind of finding, from the table in kinds.inc. */
+#ifndef OPSCOPE_MINER_FINDINGS_KINDS_H
+#define OPSCOPE_MINER_FINDINGS_KINDS_H
+
+#include "miner/analysis/tally.h"
+
+typedef enum {
+#define KIND(id, facts, words) KIND_##id,
+#include "miner/findings/kinds.inc"
+#undef KIND
+    KIND_COUNT
+} KindId;
+
+typedef enum {
+    SURE_EXACT,
+    SURE_CONDITIONAL, /* it holds unless other code reads a result, which cannot be seen */
+    SURE_SAMPLED,     /* from a sample of a result's elements, and so in no predicted speed-up */
+    SURE_APPROXIMATE,
+} Sureness;
+
+/* What the remedy may do to the program's results. */
+typedef enum { CHANGES_NOTHING, CHANGES_ROUNDING, CHANGES_VALUES } SideEffect;
+
+typedef struct {
+    const char *name;
+    Sureness sureness;
+    SideEffect changes;
+    KindId edit;     /* kinds with the same one are removed by one edit of a line; or KIND_NONE */
+    bool is_tallied; /* an analysis counts it in a Tally's wastes, at `waste` */
+    WasteKind waste;
+    bool is_rewrite;  /* the formula is to change, and no result is reused */
+    bool keeps_flops; /* the remedy does as much work, in less time */
+} Kind;
+
+extern const Kind KINDS[KIND_COUNT];
+
+/* Whether whole calls come again. */
+static inline bool kind_is_repeat(KindId kind) {
+    return KINDS[kind].edit == KIND_RECURRING;
+}
+
+#endif

@@ -1,0 +1,46 @@
+#include "miner/report/sections.h"
+
+#include "miner/advice/advice.h"
+
+#include <inttypes.h>
+
+Prose *add_site_name(Prose *prose, const Finding *finding) {
+    const char *label = finding->site->label;
+    prose_add(prose, STYLE_NAME, "%s", finding->name);
+    prose_add(prose, STYLE_CODE, "  [%s%s%s]", routine_name(finding->site->routine),
+              label[0] ? " " : "", label);
+    return prose;
+}
+
+static void add_line(Prose *prose, Style style, const Text *sentence) {
+    if (sentence->length > 0) {
+        prose_break(prose);
+        prose_add(prose, style, "%s", text_string(sentence));
+    }
+}
+
+void add_advice(Prose *prose, const Finding *finding) {
+    Advice advice = advise_site(finding);
+    prose_add(prose, STYLE_PLAIN, "%s (%s", verdict_name(finding->verdict),
+              KINDS[finding->kind].name);
+    if (finding->estimated) {
+        prose_add(prose, STYLE_PLAIN, ", estimated, %s reusable",
+                  show_range(finding->reusable_low, finding->reusable_high).text);
+    }
+    prose_add(prose, STYLE_PLAIN, "%s): %s", finding->witnessed ? ", witnessed" : "",
+              text_string(&advice.evidence));
+    if (finding->seconds_saved > 0) {
+        prose_add(prose, STYLE_PLAIN, "; %s at stake", show_seconds(finding->seconds_saved).text);
+    }
+    add_line(prose, STYLE_PLAIN, &advice.remedy);
+    add_line(prose, STYLE_WARNING, &advice.warning);
+    advice_free(&advice);
+}
+
+void add_shape_cells(Document *document, const CountRecord *calls) {
+    document_put(document, "%" PRIu64, calls->shape.m);
+    document_put(document, "%" PRIu64, calls->shape.k);
+    document_put(document, "%" PRIu64, calls->shape.n);
+    document_put(document, "%s", show_count(calls->calls).text);
+    document_put(document, "%s", show_flops((double)calls->flops).text);
+}
