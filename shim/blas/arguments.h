@@ -33,6 +33,53 @@ typedef struct {
     uint8_t sizes[MOST_SIZES]; /* which words they are */
 } WordCount;
 
-WordCount count_words(Spelling spelling);
+/* The flags come first. */
+typedef enum {
+    PARAMETER_LAYOUT,
+    PARAMETER_TRANS,
+    PARAMETER_UPLO,
+    PARAMETER_DIAG,
+    PARAMETER_SIDE,
+    PARAMETER_LETTER, /* one of LAPACK's other flags */
+    PARAMETER_SIZE,
+    PARAMETER_INTEGER,
+    PARAMETER_REAL,
+    PARAMETER_COMPLEX,
+    PARAMETER_ARRAY,
+    PARAMETER_ABSENT, /* the routine's row has it, and this spelling does not */
+} Parameter;
+
+/* CBLAS numbers each flag's values in the order of their letters. */
+static const struct {
+    uint32_t first;
+    char letters[5];
+} CBLAS_FLAGS[PARAMETER_LETTER + 1] = {
+    {101, "RC"}, {111, "NTCR"}, {121, "UL"}, {131, "NU"}, {141, "LR"}};
+
+enum { MOST_PARAMETERS = 24 };
+
+typedef struct {
+    WordCount words;
+    bool has_info;
+    uint8_t count;
+    uint8_t parameters[MOST_PARAMETERS]; /* without the layout and `info` */
+} Signature;
+
+/* Of a batch, only the words. */
+Signature signature_of(Spelling spelling);
+
+typedef enum { WIDTH_UNKNOWN, WIDTH_32, WIDTH_64 } IntegerWidth;
+
+/* What a name does not say about how a library reads its arguments. */
+typedef struct {
+    /* A single integer of unknown width is read as 32 bits, which is right either way for values
+     * below 2^31. An array of them cannot be read. */
+    _Alignas(uint16_t) uint8_t width;
+    bool allows_conjugate_only; /* the transposition R, which only OpenBLAS takes */
+} Dialect;
+
+static inline size_t integer_size(Dialect dialect) {
+    return dialect.width == WIDTH_64 ? sizeof(int64_t) : sizeof(int32_t);
+}
 
 #endif

@@ -10,7 +10,7 @@ static const uint8_t ARRAYS[] = {FLAGS, FLAGS,    SIZES, SIZES,   SIZES,    SCAL
 enum { GROUP_COUNT_WORD = 1 + sizeof ARRAYS, GROUP_SIZES_WORD };
 
 static int64_t of_this_group(const Batch *batch, uintptr_t array) {
-    size_t size = batch->dialect.width == WIDTH_64 ? sizeof(int64_t) : sizeof(int32_t);
+    size_t size = integer_size(batch->dialect);
     return load_integer((const char *)array + (size_t)batch->group * size, batch->dialect);
 }
 

@@ -78,9 +78,9 @@ static inline bool finish_call(Call *call, const Reader *reader, Shape shape, Co
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names to declare, and statements */
-#define SIDE char side = take_flag(&reader, CBLAS_SIDE, "LR");
-#define UPLO char uplo = take_flag(&reader, CBLAS_UPLO, "UL");
-#define DIAG char diag = take_flag(&reader, CBLAS_DIAG, "NU");
+#define SIDE char side = take_flag(&reader, PARAMETER_SIDE, "LR");
+#define UPLO char uplo = take_flag(&reader, PARAMETER_UPLO, "UL");
+#define DIAG char diag = take_flag(&reader, PARAMETER_DIAG, "NU");
 #define TRANS(name, letters)                                                                       \
     __attribute__((unused)) char name = take_transposition(&reader, letters);
 #define SIZE(name) int64_t name = take_integer(&reader);
@@ -89,7 +89,8 @@ static inline bool finish_call(Call *call, const Reader *reader, Shape shape, Co
 #define REAL_ALPHA call->alpha = take_alpha(&reader, false);
 #define BETA call->beta = take_scalar(&reader, is_complex(reader.precision));
 #define REAL_BETA call->beta = take_scalar(&reader, false);
-#define FLAG(name, letters) __attribute__((unused)) char name = take_flag(&reader, 0, letters);
+#define FLAG(name, letters)                                                                        \
+    __attribute__((unused)) char name = take_flag(&reader, PARAMETER_LETTER, letters);
 #define ARRAY(name) __attribute__((unused)) Array name = take_array_if(&reader, true);
 #define REAL_ONLY_ARRAY(name) Array name = take_array_if(&reader, !is_complex(reader.precision));
 #define REAL_IF(used) add_setting_if(call, used, take_real_if(&reader, used));
@@ -190,9 +191,7 @@ __attribute__((flatten)) bool describe_call(Spelling spelling, Dialect dialect,
 
 bool describe_outcome(Spelling spelling, Dialect dialect, const Arguments *arguments,
                       uintptr_t result, Call *call) {
-    bool returns_info =
-        spelling.convention == CONVENTION_LAPACKE || spelling.convention == CONVENTION_LAPACKE_WORK;
-    const void *info = returns_info ? &result : call->info;
+    const void *info = returns_info(spelling) ? &result : call->info;
     /* Some libraries with wide integers still write or return a narrow one. */
     if (info && load_integer(info, (Dialect){.width = WIDTH_32}) < 0) {
         return false;

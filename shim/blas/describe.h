@@ -4,7 +4,6 @@
 
 #include "core/call/call.h"
 #include "shim/blas/arguments.h"
-#include "shim/blas/dialect.h"
 
 /* For any spelling but a batch. False for a call that is invalid, empty, scaled by zero or a
  * query for work space, whose operands must not be read. Touches no operand and no floating-point

@@ -1,118 +1,88 @@
-/* Integers are passed with 64 bits, of which a library that takes 32 reads the right half. */
 #include "shim/blas/invoke.h"
 
-#include "shim/blas/reader.h"
+#include "shim/blas/arguments.h"
 #include "shim/host/modules.h"
 
-typedef const void *In;
+enum { MOST_WORDS = 32 };
 
-enum { BY_ROWS = CBLAS_LAYOUT, BY_COLUMNS, AS_STORED = CBLAS_TRANS, TRANSPOSED };
+typedef struct {
+    Spelling spelling;
+    size_t word_count, real_count;
+    uintptr_t words[MOST_WORDS];
+    double reals[MOST_REALS];
+    uint64_t referents[MOST_WORDS][2]; /* what the words point to */
+} PackedCall;
 
-/* A float travels in the low half of a double, as a Scalar holds it. */
-static double in_register(Scalar scalar) {
-    double real;
-    memcpy(&real, &scalar.bits[0], sizeof real);
-    return real;
+/* Integers have 64 bits, of which a library that takes 32 reads the right half. */
+static void add_word(PackedCall *packed, uint64_t word, bool by_reference) {
+    uint64_t *referent = packed->referents[packed->word_count];
+    referent[0] = word;
+    packed->words[packed->word_count++] = by_reference ? (uintptr_t)referent : word;
 }
 
-void invoke_gemm(Spelling spelling, const void *function, const OwnProduct *product) {
-    const int64_t m = (int64_t)product->shape.m;
-    const int64_t k = (int64_t)product->shape.k;
-    const int64_t n = (int64_t)product->shape.n;
-    const uint64_t zero[2] = {0};
-    _Alignas(double) char alpha[sizeof zero];
-    size_t size = scalar_size(spelling.precision);
-    memcpy(alpha, &product->alpha.bits[0], size);
-    memcpy(alpha + size, &product->alpha.bits[1], size);
-    int trans = product->transposes_a ? TRANSPOSED : AS_STORED;
-    if (spelling.convention == CONVENTION_FORTRAN) {
-        void (*gemm)(In, In, In, In, In, In, In, In, In, In, In, void *, In, size_t, size_t);
-        bind_function(&gemm, function);
-        gemm(product->transposes_a ? "T" : "N", "N", &m, &n, &k, alpha, product->a,
-             &product->a_stride, product->b, &k, zero, product->out, &m, 1, 1);
-    } else if (is_complex(spelling.precision)) {
-        void (*gemm)(int, int, int, int64_t, int64_t, int64_t, In, In, int64_t, In, int64_t, In,
-                     void *, int64_t);
-        bind_function(&gemm, function);
-        gemm(BY_COLUMNS, trans, AS_STORED, m, n, k, alpha, product->a, product->a_stride,
-             product->b, k, zero, product->out, m);
-    } else {
-        void (*gemm)(int, int, int, int64_t, int64_t, int64_t, double, In, int64_t, In, int64_t,
-                     double, void *, int64_t);
-        bind_function(&gemm, function);
-        gemm(BY_COLUMNS, trans, AS_STORED, m, n, k, in_register(product->alpha), product->a,
-             product->a_stride, product->b, k, 0, product->out, m);
+static void add_complex(PackedCall *packed, Scalar scalar) {
+    char *parts = (char *)packed->referents[packed->word_count];
+    size_t size = scalar_size(packed->spelling.precision);
+    add_word(packed, scalar.bits[0], true);
+    memcpy(parts + size, &scalar.bits[1], size);
+}
+
+static uint64_t cblas_number(Parameter flag, char letter) {
+    return CBLAS_FLAGS[flag].first +
+           (uint64_t)(strchr(CBLAS_FLAGS[flag].letters, letter) - CBLAS_FLAGS[flag].letters);
+}
+
+static void add_value(PackedCall *packed, Parameter parameter, const Value *value) {
+    bool is_fortran = packed->spelling.convention == CONVENTION_FORTRAN;
+    if (parameter <= PARAMETER_LETTER) {
+        bool is_numbered = packed->spelling.convention == CONVENTION_CBLAS;
+        add_word(packed,
+                 is_numbered ? cblas_number(parameter, value->letter) : (uint8_t)value->letter,
+                 is_fortran);
+    } else if (parameter == PARAMETER_SIZE || parameter == PARAMETER_INTEGER) {
+        add_word(packed, (uint64_t)value->integer, is_fortran);
+    } else if (parameter == PARAMETER_ARRAY) {
+        add_word(packed, (uintptr_t)value->array, false);
+    } else if (parameter == PARAMETER_COMPLEX) {
+        add_complex(packed, value->scalar);
+    } else if (parameter == PARAMETER_REAL && is_fortran) {
+        add_word(packed, value->scalar.bits[0], true);
+    } else if (parameter == PARAMETER_REAL) {
+        memcpy(&packed->reals[packed->real_count++], value->scalar.bits, sizeof(double));
     }
 }
 
-Spelling solver_spelling(Spelling driver) {
-    driver.family = traits_of(spelling_routine(driver))->solver;
-    return driver;
+#define EIGHT_WORDS                                                                                \
+    uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t
+#define EIGHT_OF(w) (w)[0], (w)[1], (w)[2], (w)[3], (w)[4], (w)[5], (w)[6], (w)[7]
+
+/* Words and reals travel apart, and a function ignores those that it does not declare. */
+static int32_t call_with(const void *function, const PackedCall *packed) {
+    int32_t (*any)(EIGHT_WORDS, EIGHT_WORDS, EIGHT_WORDS, EIGHT_WORDS, double, double, double,
+                   double);
+    bind_function(&any, function);
+    const uintptr_t *words = packed->words;
+    return any(EIGHT_OF(words), EIGHT_OF(words + 8), EIGHT_OF(words + 16), EIGHT_OF(words + 24),
+               packed->reals[0], packed->reals[1], packed->reals[2], packed->reals[3]);
 }
 
-/* The operand of a single adjacent column is one line, whatever the layout. */
-static int64_t rhs_stride(const Call *call) {
-    const Operand *rhs = &call->operands[ROLE_RHS];
-    return call->flags.layout == 'R' && !rhs->by_rows ? 1 : rhs->stride;
-}
-
-bool invoke_driver(Spelling driver, const void *function, const Call *call) {
-    const int64_t n = (int64_t)call->shape.m;
-    const int64_t count = (int64_t)call->shape.n;
-    const int layout = call->flags.layout == 'R' ? BY_ROWS : BY_COLUMNS;
-    const int64_t a_stride = call->operands[ROLE_LHS].stride;
-    const int64_t stride = rhs_stride(call);
-    const char uplo = call->flags.letters[0];
-    In a = call->operands[ROLE_LHS].data;
-    In b = call->operands[ROLE_RHS].data;
-    In pivots = call->operands[call->operand_count - 1].data;
+int32_t invoke(Callable callable, bool by_rows, const Value *values) {
+    PackedCall packed = {.spelling = callable.spelling};
+    bool is_fortran = callable.spelling.convention == CONVENTION_FORTRAN;
+    if (!is_fortran) {
+        add_word(&packed, cblas_number(PARAMETER_LAYOUT, by_rows ? 'R' : 'C'), false);
+    }
+    Signature signature = signature_of(callable.spelling);
+    for (size_t i = 0; i < signature.count; i++) {
+        add_value(&packed, signature.parameters[i], &values[i]);
+    }
     int64_t info = 0;
-    if (driver.convention == CONVENTION_FORTRAN && driver.family == FAMILY_GESV) {
-        void (*gesv)(In, In, In, In, In, In, In, int64_t *);
-        bind_function(&gesv, function);
-        gesv(&n, &count, a, &a_stride, pivots, b, &stride, &info);
-    } else if (driver.convention == CONVENTION_FORTRAN) {
-        void (*posv)(In, In, In, In, In, In, In, int64_t *, size_t);
-        bind_function(&posv, function);
-        posv(&uplo, &n, &count, a, &a_stride, b, &stride, &info, 1);
-    } else if (driver.family == FAMILY_GESV) {
-        int (*gesv)(int, int64_t, int64_t, In, int64_t, In, In, int64_t);
-        bind_function(&gesv, function);
-        info = gesv(layout, n, count, a, a_stride, pivots, b, stride);
-    } else {
-        int (*posv)(int, char, int64_t, int64_t, In, int64_t, In, int64_t);
-        bind_function(&posv, function);
-        info = posv(layout, uplo, n, count, a, a_stride, b, stride);
+    if (signature.has_info && is_fortran) {
+        add_word(&packed, (uintptr_t)&info, false);
     }
-    return info == 0;
-}
-
-bool invoke_solver(Spelling driver, const void *function, const Call *call, const void *factors,
-                   const void *pivots) {
-    const Operand *rhs = &call->operands[ROLE_RHS];
-    const int64_t n = (int64_t)call->shape.m;
-    const int64_t count = (int64_t)call->shape.n;
-    const int layout = call->flags.layout == 'R' ? BY_ROWS : BY_COLUMNS;
-    const int64_t stride = rhs_stride(call);
-    const char uplo = call->flags.letters[0];
-    void *b = (void *)rhs->data;
-    int64_t info = 0;
-    if (driver.convention == CONVENTION_FORTRAN && driver.family == FAMILY_GESV) {
-        void (*getrs)(In, In, In, In, In, In, void *, In, int64_t *, size_t);
-        bind_function(&getrs, function);
-        getrs("N", &n, &count, factors, &n, pivots, b, &stride, &info, 1);
-    } else if (driver.convention == CONVENTION_FORTRAN) {
-        void (*potrs)(In, In, In, In, In, void *, In, int64_t *, size_t);
-        bind_function(&potrs, function);
-        potrs(&uplo, &n, &count, factors, &n, b, &stride, &info, 1);
-    } else if (driver.family == FAMILY_GESV) {
-        int (*getrs)(int, char, int64_t, int64_t, In, int64_t, In, void *, int64_t);
-        bind_function(&getrs, function);
-        info = getrs(layout, 'N', n, count, factors, n, pivots, b, stride);
-    } else {
-        int (*potrs)(int, char, int64_t, int64_t, In, int64_t, void *, int64_t);
-        bind_function(&potrs, function);
-        info = potrs(layout, uplo, n, count, factors, n, b, stride);
+    for (size_t i = 0; i < signature.words.hidden; i++) {
+        add_word(&packed, 1, false);
     }
-    return info == 0;
+    int32_t returned = call_with(callable.function, &packed);
+    return returns_info(callable.spelling) ? returned : (int32_t)info;
 }

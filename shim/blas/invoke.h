@@ -1,34 +1,26 @@
-/* Calls of the shim's own into the host's library. */
+/* Calls of the shim's own into the host's library: of any routine, in any convention. */
 #ifndef OPSCOPE_SHIM_BLAS_INVOKE_H
 #define OPSCOPE_SHIM_BLAS_INVOKE_H
 
 #include "core/call/call.h"
 #include "shim/blas/spellings.h"
 
-/* out = alpha op(a) b, by columns, where op(a) is m by k and b and out are packed. */
 typedef struct {
-    Shape shape;
-    Scalar alpha;
-    bool transposes_a;
-    const void *a;
-    int64_t a_stride;
-    const void *b;
-    void *out;
-} OwnProduct;
+    Spelling spelling; /* but not a batch */
+    const void *function;
+} Callable;
 
-/* `function` is a gemm of this spelling, but not a batch. */
-void invoke_gemm(Spelling spelling, const void *function, const OwnProduct *product);
+typedef union {
+    char letter; /* a flag, as Fortran's upper-case letter */
+    int64_t integer;
+    uint64_t size; /* the same */
+    Scalar scalar;
+    const void *array;
+} Value;
 
-/* Makes a gesv or posv call on what its arrays hold now, and leaves its `info` alone. False where
- * it reports an error. */
-bool invoke_driver(Spelling driver, const void *function, const Call *call);
-
-/* The routine that solves with what gesv or posv leaves of its matrix. */
-Spelling solver_spelling(Spelling driver);
-
-/* Overwrites the right-hand sides of a gesv or posv call, given packed factors and any pivots.
- * `function` is of solver_spelling. False where it reports an error. */
-bool invoke_solver(Spelling driver, const void *function, const Call *call, const void *factors,
-                   const void *pivots);
+/* There is a value for each argument in the routine's row of the table, also where this spelling
+ * does not take it: two for STRIDED and SIZED_WORK, and none for INFO. Fortran has no layout by
+ * rows. Returns `info`, or 0 for a routine that has none. */
+int32_t invoke(Callable callable, bool by_rows, const Value *values);
 
 #endif

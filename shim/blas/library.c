@@ -5,16 +5,81 @@
 #include "shim/host/clock.h"
 #include "shim/host/float_flags.h"
 #include "shim/host/machine.h"
+#include "shim/host/slow_path.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <xxhash.h>
+
+/* A library that reads 32 bits of this sees a count of 2, and one that reads 64 a negative one. */
+static const int64_t COUNT = -((int64_t)1 << 32) + 2;
+static const int64_t STEP = 1;
+
+static const void *sibling(const Scope *scope, Spelling spelling, const char *plain_name) {
+    return scope_symbol(scope, renamed_like(spelling, plain_name).text);
+}
+
+static IntegerWidth width_from(int32_t answer, int32_t for_two) {
+    if (answer == for_two) {
+        return WIDTH_32;
+    }
+    return answer == 0 ? WIDTH_64 : WIDTH_UNKNOWN;
+}
+
+/* Asks isamax which of two values is larger or, where there is none, has scopy copy them. */
+static IntegerWidth probe_width(const Scope *scope, Spelling spelling) {
+    const float values[] = {1, 2};
+    float copies[] = {0, 0};
+    int32_t (*by_value)(int64_t, const float *, int64_t);
+    int32_t (*by_reference)(const int64_t *, const float *, const int64_t *);
+    void (*copy)(const int64_t *, const float *, const int64_t *, float *, const int64_t *);
+    bool is_cblas =
+        spelling.convention == CONVENTION_CBLAS || spelling.convention == CONVENTION_CBLAS_BATCH;
+    if (is_cblas && bind_function(&by_value, sibling(scope, spelling, "cblas_isamax"))) {
+        return width_from(by_value(COUNT, values, STEP), 1); /* CBLAS counts from 0 */
+    }
+    if (bind_function(&by_reference, sibling(scope, spelling, "isamax_"))) {
+        return width_from(by_reference(&COUNT, values, &STEP), 2);
+    }
+    if (bind_function(&copy, sibling(scope, spelling, "scopy_"))) {
+        copy(&COUNT, values, &STEP, copies, &STEP);
+        return width_from((int32_t)copies[1], 2);
+    }
+    return WIDTH_UNKNOWN;
+}
+
+/* The first in the scope that counts its threads is the one that computes. */
+static const Vendor *main_vendor(const Scope *scope, const Module **module) {
+    for (size_t i = 0; i < scope->count; i++) {
+        *module = scope->items[i];
+        for (const Vendor *vendor = NULL; (vendor = next_vendor_of(*module, vendor));) {
+            if (vendor->thread_count) {
+                return vendor;
+            }
+        }
+    }
+    return NULL;
+}
+
+Interface library_interface(Spelling spelling, const void *function) {
+    Scope scope = {0};
+    scope_add(&scope, module_at(function));
+    Interface interface = {
+        .dialect.width = spelling_is_wide(spelling) ? WIDTH_64 : probe_width(&scope, spelling)};
+    const Module *module;
+    const Vendor *vendor = main_vendor(&scope, &module);
+    if (vendor) {
+        interface.dialect.allows_conjugate_only = vendor->allows_conjugate_only;
+        bind_function(&interface.thread_count, vendor_function(module, vendor->thread_count));
+    }
+    return interface;
+}
 
 /* Whoever defines one of these computes: LAPACKE hands its work to LAPACK, and that to BLAS. */
 enum { OWN_ROUTINE, PRODUCT, ROUTINE_COUNT };
 
 typedef struct {
     Library *library;
-    Spelling spelling;
     SymbolName routines[ROUTINE_COUNT];
     bool is_unbound[ROUTINE_COUNT]; /* the loader has yet to choose among opened libraries */
     Scope scope;
@@ -30,10 +95,6 @@ static uint64_t read_switches(const Library *library) {
         digest = mix(digest, read_gauge(library->switches[i]));
     }
     return digest;
-}
-
-bool library_is_current(const Library *library) {
-    return read_switches(library) == library->forwarding;
 }
 
 WideDigest library_state(const Library *library) {
@@ -64,7 +125,7 @@ static void add_file(Library *library, const Module *module) {
     text_free(&path);
 }
 
-static void add_gauge(Library *library, const Module *module, const Query *query) {
+static void add_gauge(Library *library, const Module *module, const SettingQuery *query) {
     Gauge gauge = {query, vendor_function(module, query->name)};
     if (gauge.function && library->gauge_count < MOST_GAUGES) {
         library->gauges[library->gauge_count++] = gauge;
@@ -79,8 +140,9 @@ static void add_backends(Survey *survey, const Module *module, const Vendor *ven
     Gauge gauge = {&vendor->forwarding, vendor_function(module, vendor->forwarding.name)};
     if (gauge.function && library->switch_count < MOST_SWITCHES) {
         library->switches[library->switch_count++] = gauge;
-        library->is_known &= !vendor->add_backends ||
-                             vendor->add_backends(gauge.function, survey->spelling, &survey->scope);
+        library->is_known &=
+            !vendor->add_backends ||
+            vendor->add_backends(gauge.function, library->spelling, &survey->scope);
     } else if (gauge.function) {
         library->is_known = false;
     }
@@ -94,7 +156,7 @@ static void add_backends(Survey *survey, const Module *module, const Vendor *ven
 
 static void add_vendor(Survey *survey, const Module *module, const Vendor *vendor) {
     Library *library = survey->library;
-    for (const Query *query = vendor->settings; query->name; query++) {
+    for (const SettingQuery *query = vendor->settings; query->name; query++) {
         add_gauge(library, module, query);
     }
     add_backends(survey, module, vendor);
@@ -179,32 +241,81 @@ static uint64_t read_tuning(const void *function, int unused) {
     return digest;
 }
 
-static SymbolName fortran_name(Spelling spelling, Family family) {
-    spelling.family = family;
-    spelling.convention = CONVENTION_FORTRAN;
-    /* Beside cblas_dgemm_64 stands dgemm_64_. */
-    spelling.renaming = spelling.renaming == RENAMED_INDEX_64 ? RENAMED_64 : spelling.renaming;
-    return spelling_name(spelling);
-}
-
-void library_survey(Library *library, Spelling spelling, const void *function) {
-    static const Query tuning = {"ilaenv_", read_tuning, 0};
+static void survey_library(Library *library, Spelling spelling, const void *function) {
+    static const SettingQuery tuning = {"ilaenv_", read_tuning, 0};
+    const RoutineTraits *traits = traits_of(spelling_routine(spelling));
     const Module *module = module_at(function);
-    *library =
-        (Library){.identity = machine_identity(), .is_known = module != NULL, .is_shareable = true};
-    Survey survey = {.library = library,
-                     .spelling = spelling,
-                     .routines = {[OWN_ROUTINE] = fortran_name(spelling, spelling.family),
-                                  [PRODUCT] = fortran_name(spelling, FAMILY_GEMM)}};
+    /* OpenBLAS sums magnitudes from the first aligned element, and the estimators use such sums. */
+    *library = (Library){.spelling = spelling,
+                         .identity = machine_identity(),
+                         .is_known = module != NULL,
+                         .is_shareable = true,
+                         .minds_alignment = traits->estimates};
+    library->routines[spelling.family] = function;
+    Survey survey = {
+        .library = library,
+        .routines = {[OWN_ROUTINE] = spelling_name(in_fortran(spelling, spelling.family)),
+                     [PRODUCT] = spelling_name(in_fortran(spelling, FAMILY_GEMM))}};
     scope_add(&survey.scope, module);
     for (size_t i = 0; i < survey.scope.count; i++) {
         add_module(&survey, survey.scope.items[i]);
     }
-    if (traits_of(spelling_routine(spelling))->origin == ORIGIN_LAPACK &&
-        vendor_function(program_module(), tuning.name)) {
+    if (traits->origin == ORIGIN_LAPACK && vendor_function(program_module(), tuning.name)) {
         add_gauge(library, program_module(), &tuning);
         add_file(library, program_module());
     }
     library->is_known &= has_every_candidate(&survey);
     library->forwarding = read_switches(library);
+}
+
+/* A program that goes to and fro between libraries finds each one's survey again. */
+static Library *current_in(const LibrarySlot *slot) {
+    Library *library = slot->is_ready ? slot->latest : NULL;
+    while (library && read_switches(library) != library->forwarding) {
+        library = library->earlier;
+    }
+    return library;
+}
+
+static void add_library(LibrarySlot *slot, Spelling spelling, const void *function) {
+    while (!slot->is_ready && slot->latest) {
+        Library *unloaded = slot->latest;
+        slot->latest = unloaded->earlier;
+        free(unloaded);
+    }
+    Library *library = malloc(sizeof *library);
+    if (library) {
+        survey_library(library, spelling, function);
+        library->earlier = slot->latest;
+        slot->latest = library;
+        slot->is_ready = true;
+    }
+}
+
+Library *library_of(LibrarySlot *slot, Spelling spelling, const void *function) {
+    Library *library = current_in(slot);
+    if (!library) {
+        SlowPath slow_path = slow_path_enter();
+        /* The others do not wait, since one of them may hold the loader's lock. */
+        if (lock_try(&slot->lock)) {
+            if (!current_in(slot)) {
+                add_library(slot, spelling, function);
+            }
+            lock_release(&slot->lock);
+        }
+        slow_path_leave(slow_path);
+        library = current_in(slot);
+    }
+    return library && library->is_known ? library : NULL;
+}
+
+Callable library_routine(Library *library, Family family) {
+    Spelling spelling = spelling_beside(library->spelling, family);
+    if (!library->routines[family]) {
+        SlowPath slow_path = slow_path_enter();
+        const Module *module = module_at(library->routines[library->spelling.family]);
+        library->routines[family] = module_symbol(module, spelling_name(spelling).text);
+        slow_path_leave(slow_path);
+    }
+    return (Callable){spelling, library->routines[family]};
 }

@@ -6,7 +6,6 @@
 #include "core/call/call.h"
 #include "core/call/region.h"
 #include "shim/blas/arguments.h"
-#include "shim/blas/dialect.h"
 
 typedef struct {
     const Arguments *arguments;
@@ -97,23 +96,15 @@ static inline Array take_array_if(Reader *reader, bool is_passed) {
     return (Array){is_passed ? take_pointer(reader) : NULL, 1};
 }
 
-/* CBLAS numbers each flag's values from a base, in the order of their letters. */
-enum {
-    CBLAS_LAYOUT = 101,
-    CBLAS_TRANS = 111,
-    CBLAS_UPLO = 121,
-    CBLAS_DIAG = 131,
-    CBLAS_SIDE = 141
-};
-
-static inline char take_numbered(Reader *reader, uint32_t base, const char *letters) {
-    uint32_t index = (uint32_t)*take_word(reader) - base;
+static inline char take_numbered(Reader *reader, Parameter flag) {
+    const char *letters = CBLAS_FLAGS[flag].letters;
+    uint32_t index = (uint32_t)*take_word(reader) - CBLAS_FLAGS[flag].first;
     return (char)(index < strlen(letters) ? letters[index] : '?');
 }
 
-static inline char take_letter(Reader *reader, uint32_t cblas_base, const char *letters) {
+static inline char take_letter(Reader *reader, Parameter flag) {
     if (reader->convention == CONVENTION_CBLAS) {
-        return take_numbered(reader, cblas_base, letters);
+        return take_numbered(reader, flag);
     }
     bool by_reference = reader->convention == CONVENTION_FORTRAN;
     char letter = *(const char *)(by_reference ? take_reference(reader) : take_word(reader));
@@ -137,13 +128,13 @@ static inline char keep_flag(Reader *reader, char letter, const char *allowed) {
     return letter;
 }
 
-static inline char take_flag(Reader *reader, uint32_t cblas_base, const char *letters) {
-    return keep_flag(reader, take_letter(reader, cblas_base, letters), letters);
+static inline char take_flag(Reader *reader, Parameter flag, const char *letters) {
+    return keep_flag(reader, take_letter(reader, flag), letters);
 }
 
 /* Drops conjugation where it has no effect. */
 static inline char take_transposition(Reader *reader, const char *allowed) {
-    char letter = take_letter(reader, CBLAS_TRANS, "NTCR");
+    char letter = take_letter(reader, PARAMETER_TRANS);
     if (__builtin_expect(letter != 'N' && letter != 'T', false)) {
         reader->is_invalid |=
             letter == 'R' && !(reader->dialect.allows_conjugate_only && is_among('R', allowed));
@@ -164,7 +155,7 @@ static inline Reader reader_of(Spelling spelling, Dialect dialect, const Argumen
 /* It comes first in every convention but Fortran's. */
 static inline void take_layout(Reader *reader) {
     bool has_layout = reader->convention != CONVENTION_FORTRAN;
-    char layout = (char)(has_layout ? take_numbered(reader, CBLAS_LAYOUT, "RC") : 'C');
+    char layout = (char)(has_layout ? take_numbered(reader, PARAMETER_LAYOUT) : 'C');
     reader->row_major = keep_flag(reader, layout, "RC") == 'R';
 }
 

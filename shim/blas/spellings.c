@@ -92,6 +92,19 @@ SymbolName spelling_name(Spelling spelling) {
     return renamed_like(spelling, with_affixes(&CONVENTIONS[spelling.convention], stem).text);
 }
 
+Spelling in_fortran(Spelling spelling, Family family) {
+    spelling.family = family;
+    spelling.convention = CONVENTION_FORTRAN;
+    /* Beside cblas_dgemm_64 stands dgemm_64_. */
+    spelling.renaming = spelling.renaming == RENAMED_INDEX_64 ? RENAMED_64 : spelling.renaming;
+    return spelling;
+}
+
+Spelling spelling_beside(Spelling spelling, Family family) {
+    spelling.family = family;
+    return has_convention(family, spelling.convention) ? spelling : in_fortran(spelling, family);
+}
+
 bool spelling_is_wide(Spelling spelling) {
     return RENAMINGS[spelling.renaming].after[0] != '\0';
 }

@@ -44,7 +44,17 @@ static inline Routine spelling_routine(Spelling spelling) {
     return (Routine){spelling.family, spelling.precision};
 }
 
+static inline bool returns_info(Spelling spelling) {
+    return spelling.convention == CONVENTION_LAPACKE ||
+           spelling.convention == CONVENTION_LAPACKE_WORK;
+}
+
 SymbolName spelling_name(Spelling spelling);
+
+/* How the same library spells another routine: in Fortran, or in this convention if it has that.
+ * Neither sets the hash. */
+Spelling in_fortran(Spelling spelling, Family family);
+Spelling spelling_beside(Spelling spelling, Family family);
 
 /* Whether the name itself says that integers have 64 bits. */
 bool spelling_is_wide(Spelling spelling);

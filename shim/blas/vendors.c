@@ -35,12 +35,14 @@ enum { MKL_BLAS_DOMAIN = 1, MKL_LAPACK_DOMAIN = 5, MKL_ALL_OF_CBWR = -1 };
 
 static const Vendor VENDORS[] = {
     {.marker = "openblas_get_config",
+     .files = {"libopenblas", "libscipy_openblas"},
      .thread_count = "openblas_get_num_threads",
      .allows_conjugate_only = true,
      .settings = {NUMBER("openblas_get_num_threads"), {"openblas_get_corename", read_name, 0}},
      .variables = {"OPENBLAS_", "GOTO"}},
 
     {.marker = "MKL_Get_Max_Threads",
+     .files = {"libmkl_"},
      .thread_count = "MKL_Get_Max_Threads",
      .settings = {NUMBER("MKL_Get_Max_Threads"),
                   {"MKL_Domain_Get_Max_Threads", read_number, MKL_BLAS_DOMAIN},
@@ -70,6 +72,7 @@ static const Vendor VENDORS[] = {
      .minds_alignment = true},
 
     {.marker = "bli_thread_get_num_threads",
+     .files = {"libblis", "libflame"},
      .thread_count = "bli_thread_get_num_threads",
      .settings = {NUMBER("bli_thread_get_num_threads"), NUMBER("bli_thread_get_jc_nt"),
                   NUMBER("bli_thread_get_pc_nt"), NUMBER("bli_thread_get_ic_nt"),
@@ -79,6 +82,7 @@ static const Vendor VENDORS[] = {
      .reads_variables_late = true},
 
     {.marker = "flexiblas_current_backend",
+     .files = {"libflexiblas"},
      .thread_count = "flexiblas_get_num_threads",
      .settings = {NUMBER("flexiblas_get_num_threads")},
      .forwarding = {"flexiblas_current_backend", read_copied_name, 0},
@@ -86,9 +90,13 @@ static const Vendor VENDORS[] = {
      .has_unseen_backends = true},
 
     {.marker = "lbt_get_config",
+     .files = {"libblastrampoline"},
      .thread_count = "lbt_get_num_threads",
      .forwarding = {"lbt_get_config", trampoline_read, 0},
      .add_backends = trampoline_add_backends},
+
+    /* Netlib's has no symbol of its own, and others borrow its files' names. */
+    {.files = {"libblas.", "libblas64.", "libcblas", "liblapack"}},
 
     {.marker = "omp_get_max_threads",
      .settings = {NUMBER("omp_get_max_threads"), NUMBER("omp_in_parallel"),
@@ -98,7 +106,7 @@ static const Vendor VENDORS[] = {
     {.marker = "LAPACKE_get_nancheck", .variables = {"LAPACKE_"}},
 
     /* R reads many variables, but none for its LINPACK. */
-    {.marker = "dqrdc2_"},
+    {.marker = "dqrdc2_", .files = {"libRlapack"}},
 };
 
 static const Vendor *const VENDORS_END = VENDORS + sizeof VENDORS / sizeof *VENDORS;
@@ -123,6 +131,14 @@ static const Vendor *next_vendor(const ElfObject *object, const Vendor *previous
 const Vendor *next_vendor_of(const Module *module, const Vendor *previous) {
     ElfObject object = elf_object_of(module);
     return next_vendor(&object, previous);
+}
+
+bool returns_into_vendor(const char *return_address) {
+    const Vendor *vendor = VENDORS;
+    while (vendor < VENDORS_END && !returns_into(return_address, vendor->files)) {
+        vendor++;
+    }
+    return vendor < VENDORS_END;
 }
 
 const void *vendor_function(const Module *module, const char *name) {

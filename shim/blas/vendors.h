@@ -11,24 +11,25 @@ typedef struct {
     const char *name;
     uint64_t (*read)(const void *function, int argument);
     int argument;
-} Query;
+} SettingQuery;
 
 enum { MOST_QUERIES = 8, MOST_PREFIXES = 4 };
 
-/* Lists end with NULL, and any member but the marker may be absent. */
+/* Lists end with NULL, and any member may be absent. */
 typedef struct {
-    const char *marker;       /* a symbol that only its libraries define */
-    const char *thread_count; /* a function that takes no argument */
+    const char *marker;                   /* a symbol that only its libraries define */
+    const char *files[MOST_PREFIXES + 1]; /* how their names start */
+    const char *thread_count;             /* a function that takes no argument */
     bool allows_conjugate_only;
 
     /* All that decides its bits, beside its file. */
-    Query settings[MOST_QUERIES + 1];
+    SettingQuery settings[MOST_QUERIES + 1];
     const char *variables[MOST_PREFIXES + 1]; /* how their names start */
     bool reads_variables_late;                /* at its first use, and not when it is loaded */
     bool minds_alignment;                     /* beyond 16 bytes */
 
     /* For one that hands its work on to libraries that it opens itself, and never closes. */
-    Query forwarding;                       /* changes when they do */
+    SettingQuery forwarding;                /* changes when they do */
     const char *plugins[MOST_PREFIXES + 1]; /* how their files' names start */
     /* Or adds them. False where none of them is what computes this routine. */
     bool (*add_backends)(const void *forwarding, Spelling spelling, Scope *scope);
@@ -37,6 +38,9 @@ typedef struct {
 
 /* The first for NULL, and NULL after the last. A module can be several, as OpenBLAS is LAPACKE. */
 const Vendor *next_vendor_of(const Module *module, const Vendor *previous);
+
+/* Whether it lies in a file that is named as one of theirs. */
+bool returns_into_vendor(const char *return_address);
 
 /* Under any name that builds give it. NULL where the module itself has none, or the name is. */
 const void *vendor_function(const Module *module, const char *name);

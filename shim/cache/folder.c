@@ -3,7 +3,7 @@
 #include "core/cache/private_folder.h"
 #include "shim/cache/folder_room.h"
 #include "shim/cache/keys.h"
-#include "shim/cache/totals.h"
+#include "shim/cache/process_totals.h"
 #include "shim/host/clock.h"
 #include "shim/host/harmless_write.h"
 #include "shim/host/message.h"

@@ -42,8 +42,8 @@ bool operands_overlap(const Operand *a, const Operand *b) {
 }
 
 /* LAPACKE's high level scans input arrays for NaN, beyond what the routine reads. */
-static bool scans_inputs(const Keys *keys) {
-    return keys->request->spelling.convention == CONVENTION_LAPACKE;
+static bool scans_inputs(const Attempt *attempt) {
+    return attempt->request->spelling.convention == CONVENTION_LAPACKE;
 }
 
 /* What a call may or may not overwrite comes out as it went in. A spoiled lhs is hashed as that. */
@@ -52,10 +52,10 @@ static bool may_show_through(const Operand *operands, size_t index) {
            operands[index].data != operands[ROLE_LHS].data;
 }
 
-static bool is_input(const Keys *keys, size_t index, size_t left_out) {
-    const Operand *operands = keys->request->call->operands;
+static bool is_input(const Attempt *attempt, size_t index, size_t left_out) {
+    const Operand *operands = attempt->request->call->operands;
     bool is_scanned = false;
-    for (Role role = 0; role < FACTOR_COUNT && scans_inputs(keys); role++) {
+    for (Role role = 0; role < FACTOR_COUNT && scans_inputs(attempt); role++) {
         is_scanned |= role != left_out && operands[role].lines > 0 &&
                       operands[role].data == operands[index].data;
     }
@@ -64,10 +64,10 @@ static bool is_input(const Keys *keys, size_t index, size_t left_out) {
 }
 
 /* A Hermitian diagonal's imaginary parts stay in the output of a factorization that fails. */
-static Operand hashed_view(const Keys *keys, size_t index) {
-    Operand view = keys->request->call->operands[index];
+static Operand hashed_view(const Attempt *attempt, size_t index) {
+    Operand view = attempt->request->call->operands[index];
     view.fill = view.fill == FILL_HERMITIAN ? FILL_SYMMETRIC : view.fill;
-    view.part = scans_inputs(keys) ? PART_WHOLE : view.part;
+    view.part = scans_inputs(attempt) ? PART_WHOLE : view.part;
     return view;
 }
 
@@ -77,56 +77,56 @@ static bool same_bytes(const Operand *a, const Operand *b) {
            (a->part == PART_WHOLE || a->fill == b->fill);
 }
 
-static WideDigest digest_of(Keys *keys, size_t index) {
-    Operand view = hashed_view(keys, index);
+static WideDigest digest_of(Attempt *attempt, size_t index) {
+    Operand view = hashed_view(attempt, index);
     for (size_t other = 0; other <= index; other++) {
-        Operand other_view = hashed_view(keys, other);
-        if (keys->is_hashed[other] && same_bytes(&view, &other_view)) {
-            return keys->digests[other];
+        Operand other_view = hashed_view(attempt, other);
+        if (attempt->is_hashed[other] && same_bytes(&view, &other_view)) {
+            return attempt->digests[other];
         }
     }
-    keys->is_hashed[index] = true;
-    return keys->digests[index] = keys->request->vectors->wide_hash(&view);
+    attempt->is_hashed[index] = true;
+    return attempt->digests[index] = attempt->request->vectors->wide_hash(&view);
 }
 
 /* SSE kernels treat the elements before a 16-byte boundary apart. */
-static uint64_t alignment_of(const Keys *keys, const void *address) {
-    return (uintptr_t)address % (keys->setup->library.minds_alignment ? 64 : 16);
+static uint64_t alignment_of(const Attempt *attempt, const void *address) {
+    return (uintptr_t)address % (attempt->library->minds_alignment ? 64 : 16);
 }
 
-static void start_key(const Keys *keys, uint64_t kind, Words *words) {
-    const Call *call = keys->request->call;
+static void start_key(const Attempt *attempt, uint64_t kind, Words *words) {
+    const Call *call = attempt->request->call;
     uint64_t flags;
     memcpy(&flags, &call->flags, sizeof flags);
     words->count = 0;
     add(words, kind);
-    add_digest(words, keys->conditions);
+    add_digest(words, attempt->conditions);
     add(words, routine_number(call->routine));
-    add(words, keys->request->spelling.convention);
-    add(words, keys->request->dialect.width);
+    add(words, attempt->request->spelling.convention);
+    add(words, attempt->request->dialect.width);
     add(words, flags);
     add(words, call->alpha.bits[0]);
     add(words, call->alpha.bits[1]);
 }
 
 /* Where operands share memory, the result can depend on how. */
-static void add_layout(const Keys *keys, size_t index, Words *words) {
-    const Operand *operands = keys->request->call->operands;
+static void add_layout(const Attempt *attempt, size_t index, Words *words) {
+    const Operand *operands = attempt->request->call->operands;
     const Operand *operand = &operands[index];
     add(words, operand->lines);
     add(words, operand->length);
     add(words, (uint64_t)operand->stride);
-    add(words, operand->lines * operand->length > 1 ? alignment_of(keys, operand->data) : 0);
+    add(words, operand->lines * operand->length > 1 ? alignment_of(attempt, operand->data) : 0);
     for (const Operand *other = operands; other < operand; other++) {
         bool overlaps = operands_overlap(operand, other);
         add(words, overlaps ? ((uintptr_t)operand->data - (uintptr_t)other->data) << 1 | 1 : 0);
     }
 }
 
-static WideDigest key_without(Keys *keys, uint64_t kind, size_t left_out) {
-    const Call *call = keys->request->call;
+static WideDigest key_without(Attempt *attempt, uint64_t kind, size_t left_out) {
+    const Call *call = attempt->request->call;
     Words words;
-    start_key(keys, kind, &words);
+    start_key(attempt, kind, &words);
     add(&words, call->beta.bits[0]);
     add(&words, call->beta.bits[1]);
     add(&words, call->shape.m);
@@ -137,33 +137,33 @@ static WideDigest key_without(Keys *keys, uint64_t kind, size_t left_out) {
     }
     for (size_t i = 0; i < call->work_count; i++) {
         add(&words, (uint64_t)call->work[i].size);
-        add(&words, alignment_of(keys, call->work[i].data));
+        add(&words, alignment_of(attempt, call->work[i].data));
     }
     for (size_t i = 0; i < call->operand_count; i++) {
-        add_layout(keys, i, &words);
-        if (is_input(keys, i, left_out)) {
-            add_digest(&words, digest_of(keys, i));
+        add_layout(attempt, i, &words);
+        if (is_input(attempt, i, left_out)) {
+            add_digest(&words, digest_of(attempt, i));
         }
     }
     return hash_words(words.items, words.count * sizeof *words.items);
 }
 
-WideDigest key_of_call(Keys *keys) {
-    return key_without(keys, OF_CALL, MOST_OPERANDS);
+WideDigest key_of_call(Attempt *attempt) {
+    return key_without(attempt, OF_CALL, MOST_OPERANDS);
 }
 
-WideDigest key_of_factors(Keys *keys) {
-    return key_without(keys, OF_FACTORS, ROLE_RHS);
+WideDigest key_of_factors(Attempt *attempt) {
+    return key_without(attempt, OF_FACTORS, ROLE_RHS);
 }
 
-WideDigest key_of_fixed_factor(Keys *keys, Role fixed) {
-    const Operand *factor = &keys->request->call->operands[fixed];
+WideDigest key_of_fixed_factor(Attempt *attempt, Role fixed) {
+    const Operand *factor = &attempt->request->call->operands[fixed];
     Words words;
-    start_key(keys, OF_FIXED_FACTOR, &words);
+    start_key(attempt, OF_FIXED_FACTOR, &words);
     add(&words, fixed);
     add(&words, operand_rows(factor));
     add(&words, operand_columns(factor));
-    add_digest(&words, digest_of(keys, fixed));
+    add_digest(&words, digest_of(attempt, fixed));
     return hash_words(words.items, words.count * sizeof *words.items);
 }
 

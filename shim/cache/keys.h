@@ -4,22 +4,14 @@
 
 #include "shim/cache/request.h"
 
-/* Of one call, whose inputs are each read once. Start from the first three. */
-typedef struct {
-    const Request *request;
-    const Setup *setup;
-    WideDigest conditions; /* from setup_read */
-    bool is_hashed[MOST_OPERANDS];
-    WideDigest digests[MOST_OPERANDS];
-} Keys;
-
-WideDigest key_of_call(Keys *keys);
+/* Each of a call's inputs is read once, for all the keys of its attempt. */
+WideDigest key_of_call(Attempt *attempt);
 
 /* As that, without the values of the right-hand sides. */
-WideDigest key_of_factors(Keys *keys);
+WideDigest key_of_factors(Attempt *attempt);
 
 /* Of all that a gemm's rows or columns are multiplied by. */
-WideDigest key_of_fixed_factor(Keys *keys, Role fixed);
+WideDigest key_of_fixed_factor(Attempt *attempt, Role fixed);
 
 WideDigest key_of_line(WideDigest fixed_factor, WideDigest line);
 

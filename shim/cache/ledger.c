@@ -1,7 +1,7 @@
 #include "shim/cache/ledger.h"
 
 #include "core/base/mix.h"
-#include "core/cache/payoff.h"
+#include "core/call/region.h"
 #include "shim/host/settings.h"
 
 enum {
@@ -11,9 +11,9 @@ enum {
     /* A grid search can go hundreds of calls before its first repeat. */
     MOST_COSTLY_MISSES = 256,
     MOST_FAMILIAR_MISSES = 4096,
-    HOPE = 4,
+    KEPT_AFTER_FAMILIAR = 4,
     /* One wait for a processor must not switch a site off. */
-    FORGIVEN_LETDOWNS = 1,
+    FORGIVEN_FALSE_ALARMS = 1,
     /* Guesses may take one part in this many of a site's time, and of one call's in advance. */
     GUESSES_ONE_IN = 200,
     ADVANCE_ONE_IN = 12,
@@ -54,72 +54,68 @@ void ledger_note_time(Ledger *ledger, const Call *call, uint64_t ns) {
     ledger->ns_per_kiloflop = ledger->ns_per_kiloflop == 0 || rate < most ? rate : most;
 }
 
-static bool is_good_hit(uint64_t saved_ns, uint64_t spent_ns) {
-    return spent_ns < saved_ns - saved_ns / 4;
+bool is_worth_serving(Payoff payoff) {
+    return settings.cache.serves_all || pays_to_serve(payoff);
 }
 
-static uint64_t cost_of_miss(Stakes stakes) {
-    return keeping_ns(stakes.input_bytes, stakes.output_bytes);
+bool is_worth_filing(Payoff payoff) {
+    return settings.cache.folder[0] && (settings.cache.serves_all || pays_to_file(payoff));
 }
 
-bool stakes_may_pay(Stakes stakes) {
-    return settings.cache.serves_all ||
-           is_good_hit(stakes.saved_ns, hit_ns(stakes.input_bytes, stakes.output_bytes));
+/* The call may have taken longer in that run. */
+bool may_have_been_filed(Payoff payoff) {
+    payoff.saved_ns *= 2;
+    return is_worth_filing(payoff);
 }
 
-bool stakes_are_costly(Stakes stakes) {
-    return stakes.saved_ns / COSTLY_RATIO >= cost_of_miss(stakes);
-}
-
-bool stakes_merit_file(Stakes stakes) {
-    return settings.cache.folder[0] &&
-           (settings.cache.serves_all ||
-            stakes.saved_ns / FILED_RATIO >= filing_ns(stakes.input_bytes, stakes.output_bytes));
-}
-
-/* Returns what is left to pay. */
-static uint64_t pay_from(uint64_t *funds, uint64_t amount) {
-    uint64_t paid = amount < *funds ? amount : *funds;
-    *funds -= paid;
-    return amount - paid;
-}
-
-Reason account_decide(Account *account, Stakes stakes, bool is_familiar) {
-    pay_from(&account->debt_ns, stakes.saved_ns / GUESSES_ONE_IN);
-    bool has_credit = settings.cache.serves_all || account->credit_ns >= cost_of_miss(stakes);
-    bool may_guess = account->debt_ns <= stakes.saved_ns / ADVANCE_ONE_IN;
-    if (is_familiar && (has_credit || may_guess || account->letdowns <= FORGIVEN_LETDOWNS)) {
-        account->hope = HOPE;
-        return REASON_FAMILIAR;
+void plan_decide(WayPlan *plan, bool is_familiar) {
+    Account *account = plan->account;
+    Payoff payoff = plan->payoff;
+    if (account->balance_ns < 0) {
+        account->balance_ns =
+            least(0, account->balance_ns + (int64_t)(payoff.saved_ns / GUESSES_ONE_IN));
     }
-    if (has_credit || account->hope > 0) {
-        account->hope -= account->hope > 0;
-        return REASON_LIKELY;
+    bool has_credit =
+        settings.cache.serves_all ||
+        account->balance_ns >= (int64_t)keeping_ns(payoff.input_bytes, payoff.output_bytes);
+    bool may_guess = account->balance_ns >= -(int64_t)(payoff.saved_ns / ADVANCE_ONE_IN);
+    if (is_familiar &&
+        (may_guess || has_credit || account->false_alarms <= FORGIVEN_FALSE_ALARMS)) {
+        account->keep_next = KEPT_AFTER_FAMILIAR;
+        plan->reason = REASON_FAMILIAR;
+    } else if (has_credit || account->keep_next > 0) {
+        account->keep_next -= account->keep_next > 0;
+        plan->reason = REASON_LIKELY;
+    } else if (may_guess && account->misses < MOST_COSTLY_MISSES && pays_to_keep_unasked(payoff)) {
+        plan->reason = REASON_COSTLY;
+    } else if (may_have_been_filed(payoff)) {
+        plan->reason = REASON_FILED;
     }
-    if (may_guess && account->misses < MOST_COSTLY_MISSES && stakes_are_costly(stakes)) {
-        return REASON_COSTLY;
-    }
-    /* The call may have taken longer when it was filed. */
-    stakes.saved_ns *= 2;
-    return stakes_merit_file(stakes) ? REASON_FILED : REASON_NONE;
 }
 
-void account_note_hit(Account *account, uint64_t saved_ns, uint64_t spent_ns) {
-    if (is_good_hit(saved_ns, spent_ns)) {
-        account->credit_ns += (saved_ns - spent_ns) / 2;
-        account->debt_ns = account->misses = account->letdowns = 0;
+void plan_note_hit(WayPlan *plan, uint64_t saved_ns, uint64_t spent_ns) {
+    Account *account = plan->account;
+    plan->is_false_alarm = spent_ns >= slowest_hit_ns(saved_ns);
+    if (plan->is_false_alarm) {
+        plan_note_miss(plan, spent_ns - slowest_hit_ns(saved_ns));
     } else {
-        account_note_miss(account, spent_ns - (saved_ns - saved_ns / 4), MISS_LETDOWN);
+        account->balance_ns = most(0, account->balance_ns) + (int64_t)(saved_ns - spent_ns) / 2;
+        account->misses = account->false_alarms = 0;
     }
 }
 
-void account_note_miss(Account *account, uint64_t spent_ns, Miss miss) {
-    uint64_t unpaid = pay_from(&account->credit_ns, spent_ns);
+/* A result must be kept once before it can be served, so a miss that was to be expected runs up no
+ * debt. */
+void plan_note_miss(const WayPlan *plan, uint64_t spent_ns) {
+    Account *account = plan->account;
     account->misses += account->misses < MOST_FAMILIAR_MISSES;
-    miss = account->misses == MOST_FAMILIAR_MISSES ? MISS_LETDOWN : miss;
-    account->letdowns += miss == MISS_LETDOWN && account->letdowns <= FORGIVEN_LETDOWNS;
-    if (miss != MISS_EXPECTED) {
-        account->debt_ns += unpaid;
-        account->hope = 0;
+    bool is_false_alarm = plan->is_false_alarm || account->misses == MOST_FAMILIAR_MISSES;
+    account->false_alarms += is_false_alarm && account->false_alarms <= FORGIVEN_FALSE_ALARMS;
+    int64_t left_ns = account->balance_ns - (int64_t)spent_ns;
+    if (is_false_alarm || plan->reason == REASON_COSTLY) {
+        account->balance_ns = left_ns;
+        account->keep_next = 0;
+    } else if (account->balance_ns > 0) {
+        account->balance_ns = most(0, left_ns);
     }
 }

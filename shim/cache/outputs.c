@@ -1,5 +1,7 @@
 #include "shim/cache/outputs.h"
 
+#include "shim/cache/store.h"
+
 void outputs_add(Outputs *outputs, const Operand *operand) {
     Operand *item = &outputs->items[outputs->count++];
     *item = *operand;
@@ -33,8 +35,7 @@ static bool is_covered(const Outputs *outputs, const Operand *spoiled) {
 static void list_operands(const Request *request, size_t count, Outputs *outputs) {
     const Call *call = request->call;
     outputs->count = outputs->bytes = 0;
-    add_bytes(outputs, call->info,
-              request->dialect.width == WIDTH_64 ? sizeof(int64_t) : sizeof(int32_t));
+    add_bytes(outputs, call->info, integer_size(request->dialect));
     for (const Operand *operand = &call->operands[ROLE_OUT]; operand < call->operands + count;
          operand++) {
         if (operand->access & ACCESS_WRITTEN ||
@@ -98,6 +99,14 @@ static bool step_all(Step step, const Outputs *outputs, char *block) {
 
 void outputs_save(const Outputs *outputs, char *block) {
     step_all(SAVE, outputs, block);
+}
+
+char *outputs_copy(const Outputs *outputs) {
+    char *block = buffer_new(outputs->bytes);
+    if (block) {
+        outputs_save(outputs, block);
+    }
+    return block;
 }
 
 void outputs_restore(const Outputs *outputs, const char *block) {

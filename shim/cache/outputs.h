@@ -25,6 +25,9 @@ static inline uint64_t room_for(const Operand *operand) {
     return (operand_bytes(operand) + 15) / 16 * 16;
 }
 
+/* A new block with what they hold now, for buffer_free. NULL where memory is short. */
+char *outputs_copy(const Outputs *outputs);
+
 void outputs_save(const Outputs *outputs, char *block);
 void outputs_restore(const Outputs *outputs, const char *block);
 bool outputs_equal(const Outputs *outputs, const char *block);

@@ -3,8 +3,8 @@
 #define OPSCOPE_SHIM_CACHE_REQUEST_H
 
 #include "shim/blas/describe.h"
+#include "shim/blas/library.h"
 #include "shim/cache/ledger.h"
-#include "shim/cache/setup.h"
 #include "shim/host/float_flags.h"
 
 #include <errno.h>
@@ -15,7 +15,7 @@ typedef struct {
     Dialect dialect;
     const Arguments *arguments;
     const void *function;
-    SetupSlot *setup_slot;
+    LibrarySlot *surveys;
     const VectorPath *vectors;
     Ledger *ledger;
     uintptr_t (*forward)(const void *route); /* makes the real call */
@@ -45,5 +45,25 @@ static inline Effects effects_to_replay(Effects effects) {
     effects.error_number = is_mathematical ? effects.error_number : 0;
     return effects;
 }
+
+/* What the ways share while they try one call. */
+typedef struct {
+    const Request *request;
+    Library *library;
+    WideDigest conditions; /* the library's state */
+    uint64_t start;
+    bool is_hashed[MOST_OPERANDS];
+    WideDigest digests[MOST_OPERANDS];
+    bool is_repeat; /* an earlier way has missed, but expects to hit next time */
+    bool is_served;
+    Effects effects;
+    uint64_t plain_ns; /* that the library took for the call, or would have */
+} Attempt;
+
+/* Makes the real call, times it and completes its description. False where it was invalid. */
+bool attempt_forward(Attempt *attempt);
+
+/* Once it is answered: whether `info` is other than 0. */
+bool attempt_has_failed(const Attempt *attempt);
 
 #endif

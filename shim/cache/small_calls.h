@@ -16,13 +16,18 @@ SmallCalls small_calls_of(Spelling spelling, WordCount words);
 
 enum { NO_WORD = UINT8_MAX };
 
-enum { MODEST_RATIO = 32, FIRST_MODEST_CALLS = 4096, MODEST_PERIOD = 16384, MODEST_BURST = 256 };
+enum {
+    MARGINAL_RATIO = 32,
+    FIRST_MARGINAL_CALLS = 4096,
+    MARGINAL_PERIOD = 16384,
+    MARGINAL_BURST = 256
+};
 
-/* Calls up to MODEST_RATIO times the limit can gain, but considering them costs over 1%. So a
+/* Calls up to MARGINAL_RATIO times the limit can gain, but considering them costs over 1%. So a
  * thread that has made many since the last promising call, which it counts here, goes on in short
  * bursts. Reads the low half of a wide integer, so an invalid call may pass for any size. */
 static inline bool is_passed_over(SmallCalls small, const Arguments *arguments,
-                                  uint64_t *modest_calls) {
+                                  uint64_t *marginal_calls) {
     if (small.limit == 0) {
         return false;
     }
@@ -34,10 +39,11 @@ static inline bool is_passed_over(SmallCalls small, const Arguments *arguments,
             product *= small.by_reference && word ? *(const uint32_t *)word : (uint32_t)word;
         }
     }
-    if (product < small.limit || product / MODEST_RATIO >= small.limit) {
+    if (product < small.limit || product / MARGINAL_RATIO >= small.limit) {
         return product < small.limit;
     }
-    return ++*modest_calls > FIRST_MODEST_CALLS && *modest_calls % MODEST_PERIOD >= MODEST_BURST;
+    return ++*marginal_calls > FIRST_MARGINAL_CALLS &&
+           *marginal_calls % MARGINAL_PERIOD >= MARGINAL_BURST;
 }
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "core/cache/memory_room.h"
 #include "shim/cache/keys.h"
-#include "shim/cache/sightings.h"
-#include "shim/cache/totals.h"
+#include "shim/cache/last_seen.h"
+#include "shim/cache/process_totals.h"
 #include "shim/host/clock.h"
 #include "shim/host/settings.h"
 #include "shim/host/slow_path.h"
@@ -21,7 +21,7 @@ typedef struct {
     uint64_t bytes;
     uint64_t cap; /* 0 while memory is short */
     uint64_t buffer_cap;
-    uint64_t unchecked_room; /* how much more may be added before memory is looked at again */
+    uint64_t unchecked_room; /* how much more may be added before memory is checked again */
     uint64_t check_at;
 } Store;
 
@@ -93,7 +93,7 @@ Result *store_find(WideDigest key) {
     Result *result = store.count > 0 ? *link_to(key) : NULL;
     if (result) {
         result->holders++;
-        result->last_use = sightings_now();
+        result->last_use = last_seen_now();
     }
     lock_release(&lock);
     return result;
@@ -112,7 +112,7 @@ bool store_make_room(const Facts *facts, uint64_t distance) {
     }
     uint64_t size = result_footprint(facts->bytes);
     check_memory(size);
-    uint64_t now = sightings_now();
+    uint64_t now = last_seen_now();
     double bar = worth(facts, distance ? distance : now) / 2;
     for (int spared = 0;
          size <= store.cap && store.bytes + size > store.cap && spared < MOST_SPARED;) {
@@ -152,7 +152,7 @@ void store_add(Result *result) {
     if (store.bytes + size <= store.cap && has_buckets_for_one_more() &&
         !*link_to(result->facts.key)) {
         result->holders++;
-        result->last_use = sightings_now();
+        result->last_use = last_seen_now();
         *link_to(result->facts.key) = result;
         enqueue(result);
         store.count++;
@@ -172,6 +172,21 @@ bool store_allows_buffer(uint64_t bytes) {
     totals_note_bytes(allows ? store.bytes + bytes : 0);
     lock_release(&lock);
     return allows;
+}
+
+void *buffer_new(uint64_t bytes) {
+    SlowPath slow_path = slow_path_enter();
+    void *buffer = store_allows_buffer(bytes) ? malloc(bytes) : NULL;
+    slow_path_leave(slow_path);
+    return buffer;
+}
+
+void buffer_free(void *buffer) {
+    if (buffer) {
+        SlowPath slow_path = slow_path_enter();
+        free(buffer);
+        slow_path_leave(slow_path);
+    }
 }
 
 void store_clear(void) {

@@ -19,6 +19,10 @@ void store_add(Result *result);
 /* Whether a buffer of this size may be had for the length of a call. It counts as used. */
 bool store_allows_buffer(uint64_t bytes);
 
+/* Such a buffer, for buffer_free. NULL where memory is short. */
+void *buffer_new(uint64_t bytes);
+void buffer_free(void *buffer);
+
 void store_after_fork(void);
 
 void store_clear(void);

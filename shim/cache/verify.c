@@ -1,7 +1,7 @@
 #include "shim/cache/verify.h"
 
-#include "shim/cache/scratch.h"
-#include "shim/cache/totals.h"
+#include "shim/cache/process_totals.h"
+#include "shim/cache/store.h"
 #include "shim/host/float_state.h"
 #include "shim/host/message.h"
 
@@ -9,21 +9,7 @@
 #include <math.h>
 
 enum { MOST_REPORTED = 5 };
-
-bool verify_start(Verification *verification, const Request *request) {
-    *verification = (Verification){0};
-    outputs_list_settled(request, &verification->outputs);
-    verification->before = scratch_copy(&verification->outputs);
-    return verification->before != NULL;
-}
-
-void verify_take_served(Verification *verification, const Request *request) {
-    Outputs served;
-    outputs_list(request, &served);
-    verification->served = scratch_copy(&served);
-    verification->served_bytes = served.bytes;
-    outputs_restore(&verification->outputs, verification->before);
-}
+static const char OTHER_VALUES[] = "values";
 
 static double magnitude(Element element) {
     return fabs(element.real) + fabs(element.imaginary);
@@ -84,42 +70,66 @@ static bool is_within_rounding(const Verification *verification, const Call *cal
     return true;
 }
 
-static bool same_effects(Effects served, Effects computed) {
-    served = effects_to_replay(served);
-    computed = effects_to_replay(computed);
-    return served.flags == computed.flags && served.error_number == computed.error_number &&
-           served.returned == computed.returned;
+static bool has_same_values(const Verification *verification, const Attempt *attempt) {
+    Outputs computed;
+    outputs_list(attempt->request, &computed);
+    return outputs_equal(&computed, verification->served);
 }
 
-static void report(const Call *call, const char *what) {
-    if (cache_totals()->different++ < MOST_REPORTED) {
+const char *verify_bits(const Verification *verification, const Attempt *attempt) {
+    if (!has_same_values(verification, attempt)) {
+        return OTHER_VALUES;
+    }
+    Effects served = effects_to_replay(verification->served_effects);
+    Effects computed = effects_to_replay(attempt->effects);
+    bool agrees = served.flags == computed.flags && served.error_number == computed.error_number &&
+                  served.returned == computed.returned;
+    return agrees ? NULL : "floating-point flags or errors";
+}
+
+const char *verify_rounded_product(const Verification *verification, const Attempt *attempt) {
+    FloatState host = float_state_hold();
+    bool agrees = has_same_values(verification, attempt) ||
+                  is_within_rounding(verification, attempt->request->call);
+    float_state_release(host);
+    return agrees ? NULL : OTHER_VALUES;
+}
+
+static void count_and_report(const Call *call, const char *what) {
+    cache_totals()->verified++;
+    if (what && cache_totals()->different++ < MOST_REPORTED) {
         message("the cache would have given other ", what, " for a ", routine_name(call->routine),
                 " of shape ", digits_of(call->shape.m).text, ", ", digits_of(call->shape.k).text,
                 ", ", digits_of(call->shape.n).text, "; the computed result is used", NULL);
     }
 }
 
-void verify_compare(const Verification *verification, const Request *request, Effects served,
-                    Effects computed, bool allows_rounding) {
-    if (!verification->served) {
-        return;
-    }
-    Outputs outputs;
-    outputs_list(request, &outputs);
-    FloatState host = float_state_hold();
-    bool agrees = outputs.bytes == verification->served_bytes &&
-                  (outputs_equal(&outputs, verification->served) ||
-                   (allows_rounding && is_within_rounding(verification, request->call)));
-    float_state_release(host);
-    cache_totals()->verified++;
-    if (!agrees) {
-        report(request->call, "values");
-    } else if (!allows_rounding && !same_effects(served, computed)) {
-        report(request->call, "floating-point flags or errors");
-    }
+bool verify_start(Verification *verification, const Attempt *attempt) {
+    outputs_list_settled(attempt->request, &verification->outputs);
+    verification->before = outputs_copy(&verification->outputs);
+    return verification->before != NULL;
 }
 
-void verify_finish(Verification *verification) {
-    scratch_free(verification->before);
-    scratch_free(verification->served);
+static void compute_and_compare(Verification *verification, Attempt *attempt, Standard *standard) {
+    Outputs outputs;
+    outputs_list(attempt->request, &outputs);
+    uint64_t served_bytes = outputs.bytes;
+    verification->served = attempt->is_served ? outputs_copy(&outputs) : NULL;
+    verification->served_effects = attempt->effects;
+    outputs_restore(&verification->outputs, verification->before);
+    attempt_forward(attempt);
+    if (verification->served) {
+        outputs_list(attempt->request, &outputs);
+        count_and_report(attempt->request->call, outputs.bytes == served_bytes
+                                                     ? standard(verification, attempt)
+                                                     : OTHER_VALUES);
+    }
+    buffer_free(verification->served);
+}
+
+void verify_finish(Verification *verification, Attempt *attempt, Standard *standard) {
+    if (standard) {
+        compute_and_compare(verification, attempt, standard);
+    }
+    buffer_free(verification->before);
 }

@@ -8,20 +8,20 @@ typedef struct {
     Outputs outputs;
     char *before; /* what they held before the cache wrote to them */
     char *served;
-    uint64_t served_bytes;
+    Effects served_effects;
 } Verification;
 
-/* Before the cache writes. False where memory is short, and then nothing may be served. */
-bool verify_start(Verification *verification, const Request *request);
+/* Compares what was served with what the attempt has now computed. Names what differs, or NULL. */
+typedef const char *Standard(const Verification *verification, const Attempt *attempt);
 
-/* After it has written: takes a copy, and puts back what was there. */
-void verify_take_served(Verification *verification, const Request *request);
+Standard verify_bits;
+Standard verify_rounded_product;
 
-/* After the real call. Counts the call, and reports a difference. */
-void verify_compare(const Verification *verification, const Request *request, Effects served,
-                    Effects computed, bool allows_rounding);
+/* Before any way writes. False where memory is short, and then nothing may be served. */
+bool verify_start(Verification *verification, const Attempt *attempt);
 
-/* Takes a zeroed one too. */
-void verify_finish(Verification *verification);
+/* Takes the standard of the way that has answered, or NULL. Makes the real call in that way's
+ * place, and if it was a hit, counts it and reports a difference. */
+void verify_finish(Verification *verification, Attempt *attempt, Standard *standard);
 
 #endif

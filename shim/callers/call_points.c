@@ -1,6 +1,7 @@
 #include "shim/callers/call_points.h"
 
 #include "core/base/mix.h"
+#include "shim/blas/vendors.h"
 #include "shim/host/modules.h"
 #include "shim/host/slow_path.h"
 
@@ -163,13 +164,8 @@ static PathEnd follow_path(const Query *query, NativePath *path, Output *output)
 
 /* One LAPACK routine reaches BLAS by dozens of paths, none of which its caller can change. */
 static size_t count_lapack_frames(const CallPoint *point) {
-    static const char *const libraries[] = {
-        "liblapack", "libRlapack", "libopenblas",  "libscipy_openblas",
-        "libblas.",  "libblas64.", "libcblas",     "libblastrampoline",
-        "libblis",   "libflame",   "libflexiblas", "libmkl_",
-        NULL};
     size_t count = 0;
-    while (count < point->count && returns_into(point->addresses[count], libraries)) {
+    while (count < point->count && returns_into_vendor(point->addresses[count])) {
         count++;
     }
     return count;

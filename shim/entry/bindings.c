@@ -29,14 +29,14 @@ Binding *binding_add(const ElfObject *library, const Elf64_Sym *symbol, Spelling
     binding->symbol = symbol;
     binding->library = library->dynamic;
     binding->spelling = spelling;
-    binding->words = count_words(spelling);
+    binding->words = signature_of(spelling).words;
     binding->fetched_by_handle = false;
     binding->callee.routine = spelling_routine(spelling);
     binding->callee.key =
         fingerprint_bytes(fingerprint_bytes(0, span_of(library->path)), span_of(binding->name));
     binding->callee.function = NULL;
     binding->small_calls = (SmallCalls){0};
-    binding->setup.is_ready = false;
+    binding->surveys.is_ready = false;
     binding->original = original;
     ever_used = first_free < ever_used ? ever_used : first_free + 1;
     return binding;
@@ -90,14 +90,12 @@ static void explain(const Binding *binding, const void *function, Dialect dialec
 void binding_prepare(Binding *binding) {
     const void *function = find_override(binding);
     function = function ? function : binding->original;
-    Dialect dialect = probe_dialect(binding->spelling, function);
+    Interface interface = library_interface(binding->spelling, function);
     if (settings.debug) {
-        explain(binding, function, dialect);
+        explain(binding, function, interface.dialect);
     }
-    binding->dialect = dialect;
-    int (*thread_count)(void);
-    bind_function(&thread_count, find_thread_count(function));
-    binding->callee.thread_count = thread_count;
+    binding->dialect = interface.dialect;
+    binding->callee.thread_count = interface.thread_count;
     binding->callee.function = function;
     binding_follow_settings(binding);
 }

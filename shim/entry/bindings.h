@@ -4,8 +4,7 @@
 #define OPSCOPE_SHIM_ENTRY_BINDINGS_H
 
 #include "shim/blas/callee.h"
-#include "shim/blas/dialect.h"
-#include "shim/cache/setup.h"
+#include "shim/blas/library.h"
 #include "shim/cache/small_calls.h"
 #include "shim/entry/thunks.h"
 #include "shim/host/elf_object.h"
@@ -23,7 +22,7 @@ typedef struct {
     const Elf64_Dyn *library; /* its dynamic section, which stands for it */
     const Elf64_Sym *symbol;
     const char *name;
-    SetupSlot setup;
+    LibrarySlot surveys;
 } Binding;
 
 extern Binding bindings[THUNK_COUNT] __attribute__((visibility("hidden")));

@@ -1,8 +1,8 @@
 /* Recording or caching one block of a program, which has loaded the shim itself. The Python package
  * finds these by name. */
 #include "shim/cache/folder.h"
+#include "shim/cache/process_totals.h"
 #include "shim/cache/store.h"
-#include "shim/cache/totals.h"
 #include "shim/entry/bindings.h"
 #include "shim/entry/exported.h"
 #include "shim/entry/life_cycle.h"

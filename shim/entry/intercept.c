@@ -88,7 +88,7 @@ __attribute__((noinline)) static Answer ask_cache(const Route *route, Call *call
                                    .dialect = dialect_of(route),
                                    .arguments = route->arguments,
                                    .function = route->function,
-                                   .setup_slot = &route->binding->setup,
+                                   .surveys = &route->binding->surveys,
                                    .vectors = route->thread->vectors,
                                    .ledger = ledger_of(&route->thread->ledgers, route->place, call),
                                    .forward = forward_for_cache,
@@ -103,7 +103,7 @@ __attribute__((noinline)) static uintptr_t serve_unrecorded(const Route *route) 
     recorder_mark_call(&route->thread->recorder, true);
     Answer answer = ask_cache(route, &call);
     recorder_mark_call(&route->thread->recorder, false);
-    this_thread.modest_calls = answer.is_promising ? 0 : this_thread.modest_calls;
+    this_thread.marginal_calls = answer.is_promising ? 0 : this_thread.marginal_calls;
     return answer.result;
 }
 
@@ -252,7 +252,7 @@ __attribute__((used)) Continuation intercept(unsigned thunk, Arguments *argument
     Binding *binding = &bindings[thunk];
     if (settings.is_asleep ||
         is_passed_over(atomic_load_explicit(&binding->small_calls, memory_order_relaxed), arguments,
-                       &this_thread.modest_calls) ||
+                       &this_thread.marginal_calls) ||
         is_known_to_be_nested((Caller){return_address, arguments})) {
         return (Continuation){.jump_to = binding->original};
     }

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     struct Thread *state;
     Label label; /* owns its text */
-    uint64_t modest_calls;
+    uint64_t marginal_calls;
     unsigned epoch;      /* of its state */
     bool busy;           /* inside the shim's own code */
     bool defers_signals; /* in there, since a handler has jumped out before */

@@ -1,6 +1,6 @@
 #include "shim/record/process.h"
 
-#include "shim/cache/totals.h"
+#include "shim/cache/process_totals.h"
 #include "shim/host/message.h"
 #include "shim/host/settings.h"
 #include "shim/host/signals.h"

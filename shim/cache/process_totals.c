@@ -1,4 +1,4 @@
-#include "shim/cache/totals.h"
+#include "shim/cache/process_totals.h"
 
 #include "shim/host/message.h"
 #include "shim/host/settings.h"

@@ -1,6 +1,6 @@
 /* This process's share of the totals. */
-#ifndef OPSCOPE_SHIM_CACHE_TOTALS_H
-#define OPSCOPE_SHIM_CACHE_TOTALS_H
+#ifndef OPSCOPE_SHIM_CACHE_PROCESS_TOTALS_H
+#define OPSCOPE_SHIM_CACHE_PROCESS_TOTALS_H
 
 #include "core/cache/totals.h"
 
