@@ -1,5 +1,7 @@
 #include "core/trace/detail.h"
 
+#include <stdlib.h>
+
 static const char NO_VALUE[1];
 static const Span ABSENT = {NO_VALUE, 0};
 
@@ -93,8 +95,9 @@ bool detail_has(Span detail, const char *key) {
     return detail_value(detail, key).data != ABSENT.data;
 }
 
-bool detail_find(Span detail, const char *key, Text *value) {
-    Span encoded = detail_value(detail, key);
-    detail_decode(encoded, value);
-    return encoded.data != ABSENT.data;
+uint64_t detail_integer(Span detail, const char *key, int base) {
+    Span value = detail_value(detail, key);
+    char digits[sizeof(Digits)] = "";
+    memcpy(digits, value.data, value.length < sizeof digits ? value.length : 0);
+    return strtoull(digits, NULL, base);
 }

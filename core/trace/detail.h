@@ -18,13 +18,13 @@ Span take_until(Span *rest, char separator);
 Span detail_value(Span detail, const char *key);
 bool detail_has(Span detail, const char *key);
 
+/* For a value that may as well be absent where it is no number: both give 0. */
+uint64_t detail_integer(Span detail, const char *key, int base);
+
 /* Takes the next pair off the front of `rest`, the value still encoded. False at the end. */
 bool detail_next(Span *rest, Span *key, Span *value);
 
 /* Replaces the contents of `value` with the decoded text. */
 void detail_decode(Span encoded, Text *value);
-
-/* Decodes the first value of a key. Where there is none, empties `value` and returns false. */
-bool detail_find(Span detail, const char *key, Text *value);
 
 #endif

@@ -186,17 +186,12 @@ static bool replace_string(char **field, Span encoded, Error *error) {
 }
 
 static bool decode_pair(Frame *frame, Span key, Span value, Error *error) {
-    if (span_is(key, "function")) {
-        return replace_string(&frame->function, value, error);
-    }
-    if (span_is(key, "file")) {
-        return replace_string(&frame->file, value, error);
-    }
-    if (span_is(key, "module")) {
-        return replace_string(&frame->module, value, error);
-    }
-    if (span_is(key, "code")) {
-        return replace_string(&frame->code, value, error);
+    static const char *const keys[] = {"function", "file", "module", "code"};
+    char **strings[] = {&frame->function, &frame->file, &frame->module, &frame->code};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        if (span_is(key, keys[i])) {
+            return replace_string(strings[i], value, error);
+        }
     }
     if (span_is(key, "line")) {
         return trace_parse_number(value, "line", &frame->line, error);

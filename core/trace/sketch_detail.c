@@ -14,16 +14,11 @@ static const char SEPARATOR[] = "|";
 
 /* Counts keep every digit, and are too many to go through printf. */
 static void add_value(Text *detail, double value) {
-    if (!(value >= 0 && value < 1e15) || value != (double)(uint64_t)value) {
+    if (value >= 0 && value < 1e15 && value == (double)(uint64_t)value) {
+        text_add(detail, digits_of((uint64_t)value).text);
+    } else {
         text_add_real(detail, value, DIGITS);
-        return;
     }
-    char digits[LONGEST_NUMBER];
-    size_t start = sizeof digits;
-    for (uint64_t rest = (uint64_t)value; rest > 0 || start == sizeof digits; rest /= 10) {
-        digits[--start] = (char)('0' + rest % 10);
-    }
-    text_append(detail, (Span){digits + start, sizeof digits - start});
 }
 
 bool sketch_encode(const Sketch *sketch, Role role, size_t part, Text *detail) {
@@ -76,13 +71,10 @@ static bool parse_series(Span text, SeriesKind kind, Series *series, Error *erro
     if (!series->values) {
         return fail(error, "out of memory");
     }
-    for (size_t start = 0, end = 0; end <= text.length; end++) {
-        if (end == text.length || text.data[end] == SEPARATOR[0]) {
-            if (!parse_value((Span){text.data + start, end - start}, series_names[kind],
-                             &series->values[series->count++], error)) {
-                return false;
-            }
-            start = end + 1;
+    while (series->count < count) {
+        if (!parse_value(take_until(&text, SEPARATOR[0]), series_names[kind],
+                         &series->values[series->count++], error)) {
+            return false;
         }
     }
     return true;

@@ -51,41 +51,42 @@ typedef struct {
     Sample sample;
 } SampleCell;
 
-/* COLUMN(name, cell type, C type). A `total` is always written. A `number` or `digest` of 0 is an
- * empty cell. */
+/* COLUMN(name, cell type, C type, the minor version that added it). A `total` is always written. A
+ * `number` or `digest` of 0 is an empty cell. A new column goes last and is a number: text belongs
+ * in `detail`. */
 #define TRACE_COLUMNS(COLUMN)                                                                      \
-    COLUMN(kind, kind, RowKind)                                                                    \
-    COLUMN(process, total, uint64_t)                                                               \
-    COLUMN(thread, number, uint64_t)                                                               \
-    COLUMN(sequence, number, uint64_t)                                                             \
-    COLUMN(id, number, uint64_t)                                                                   \
-    COLUMN(site, text, Span)                                                                       \
-    COLUMN(calls, total, uint64_t)                                                                 \
-    COLUMN(flops, total, uint64_t)                                                                 \
-    COLUMN(ns, total, uint64_t)                                                                    \
-    COLUMN(m, number, uint64_t)                                                                    \
-    COLUMN(k, number, uint64_t)                                                                    \
-    COLUMN(n, number, uint64_t)                                                                    \
-    COLUMN(flags, text, Span)                                                                      \
-    COLUMN(product, digest, uint64_t)                                                              \
-    COLUMN(lhs, digest, uint64_t)                                                                  \
-    COLUMN(rhs, digest, uint64_t)                                                                  \
-    COLUMN(witnessed, number, uint64_t)                                                            \
-    COLUMN(weight, number, uint64_t)                                                               \
-    COLUMN(delta, delta, DeltaKind)                                                                \
-    COLUMN(reused, number, uint64_t)                                                               \
-    COLUMN(delta_weight, number, uint64_t)                                                         \
-    COLUMN(lhs_sample, sample, SampleCell)                                                         \
-    COLUMN(rhs_sample, sample, SampleCell)                                                         \
-    COLUMN(detail, quoted, Span)                                                                   \
-    COLUMN(start, number, uint64_t)                                                                \
-    COLUMN(drawn, number, uint64_t)                                                                \
-    COLUMN(equal_rows, number, uint64_t)                                                           \
-    COLUMN(equal_columns, number, uint64_t)
+    COLUMN(kind, kind, RowKind, 0)                                                                 \
+    COLUMN(process, total, uint64_t, 0)                                                            \
+    COLUMN(thread, number, uint64_t, 0)                                                            \
+    COLUMN(sequence, number, uint64_t, 0)                                                          \
+    COLUMN(id, number, uint64_t, 0)                                                                \
+    COLUMN(site, text, Span, 0)                                                                    \
+    COLUMN(calls, total, uint64_t, 0)                                                              \
+    COLUMN(flops, total, uint64_t, 0)                                                              \
+    COLUMN(ns, total, uint64_t, 0)                                                                 \
+    COLUMN(m, number, uint64_t, 0)                                                                 \
+    COLUMN(k, number, uint64_t, 0)                                                                 \
+    COLUMN(n, number, uint64_t, 0)                                                                 \
+    COLUMN(flags, text, Span, 0)                                                                   \
+    COLUMN(product, digest, uint64_t, 0)                                                           \
+    COLUMN(lhs, digest, uint64_t, 0)                                                               \
+    COLUMN(rhs, digest, uint64_t, 0)                                                               \
+    COLUMN(witnessed, number, uint64_t, 0)                                                         \
+    COLUMN(weight, number, uint64_t, 0)                                                            \
+    COLUMN(delta, delta, DeltaKind, 0)                                                             \
+    COLUMN(reused, number, uint64_t, 0)                                                            \
+    COLUMN(delta_weight, number, uint64_t, 0)                                                      \
+    COLUMN(lhs_sample, sample, SampleCell, 0)                                                      \
+    COLUMN(rhs_sample, sample, SampleCell, 0)                                                      \
+    COLUMN(detail, quoted, Span, 0)                                                                \
+    COLUMN(start, number, uint64_t, 1)                                                             \
+    COLUMN(drawn, number, uint64_t, 1)                                                             \
+    COLUMN(equal_rows, number, uint64_t, 1)                                                        \
+    COLUMN(equal_columns, number, uint64_t, 1)
 
 /* Spans are borrowed: from the writer's caller, or from the cells given to the reader. */
 typedef struct {
-#define COLUMN_MEMBER(name, cell, type) type name;
+#define COLUMN_MEMBER(name, cell, type, minor) type name;
     TRACE_COLUMNS(COLUMN_MEMBER)
 #undef COLUMN_MEMBER
     /* With "-". pandas warns where a column has text in some stretches of a file and not in others.
@@ -93,12 +94,9 @@ typedef struct {
     bool fills_text_columns;
 } TraceRow;
 
-#define COLUMN_INDEX(name, cell, type) COLUMN_##name,
+#define COLUMN_INDEX(name, cell, type, minor) COLUMN_##name,
 enum { TRACE_COLUMNS(COLUMN_INDEX) TRACE_COLUMN_COUNT };
 #undef COLUMN_INDEX
-
-/* Format 1.0 has these alone. */
-enum { FIRST_COLUMN_COUNT = COLUMN_start };
 
 /* Those of a call's row that hold text, beside its site. */
 static inline bool is_text_column(int column) {
@@ -123,6 +121,9 @@ char *trace_write_row(const TraceRow *row, char *out);
 /* Reads one row from its unquoted cells, in the order of the column table. A row of an unknown
  * kind yields just that kind. Errors name the column; the caller adds file and line. */
 bool trace_read_row(const Span cells[TRACE_COLUMN_COUNT], TraceRow *row, Error *error);
+
+/* Fails with `COLUMN is "CELL", CAUSE`, and shortens a long cell. */
+bool refuse_cell(Span cell, const char *column, const char *cause, Error *error);
 
 /* A whole number, or 0 for an empty cell. Takes the "12.0" and "1.2e1" of data tools, and refuses
  * an exponent form that has lost digits. */

@@ -2,7 +2,7 @@
 
 enum { MOST_SHOWN = 40, SAFE_DIGITS = 19 };
 
-static bool refuse(Span cell, const char *column, const char *cause, Error *error) {
+bool refuse_cell(Span cell, const char *column, const char *cause, Error *error) {
     int shown = cell.length < MOST_SHOWN ? (int)cell.length : MOST_SHOWN;
     return fail(error, "%s is \"%.*s%s\", %s", column, shown, cell.data,
                 cell.length > MOST_SHOWN ? "..." : "", cause);
@@ -67,18 +67,19 @@ static bool scan_decimal(Span cell, Decimal *decimal) {
 static bool parse_respelled(Span cell, const char *column, uint64_t *value, Error *error) {
     Decimal decimal = {0};
     if (!scan_decimal(cell, &decimal)) {
-        return refuse(cell, column, "not a whole number in plain digits", error);
+        return refuse_cell(cell, column, "not a whole number in plain digits", error);
     }
     if (decimal.overflows) {
-        return refuse(cell, column, "which is too large", error);
+        return refuse_cell(cell, column, "which is too large", error);
     }
     if (decimal.exponent > 0 && decimal.digits > 0) {
-        return refuse(cell, column,
-                      "which a spreadsheet or data tool has rounded; use the original file", error);
+        return refuse_cell(cell, column,
+                           "which a spreadsheet or data tool has rounded; use the original file",
+                           error);
     }
     for (; decimal.exponent < 0 && decimal.digits > 0; decimal.exponent++) {
         if (decimal.digits % 10 != 0) {
-            return refuse(cell, column, "not a whole number", error);
+            return refuse_cell(cell, column, "not a whole number", error);
         }
         decimal.digits /= 10;
     }
@@ -134,7 +135,7 @@ static inline bool read_digest(Span cell, const char *column, uint64_t *digest, 
         return true;
     }
     Decimal decimal = {0};
-    return refuse(
+    return refuse_cell(
         cell, column,
         scan_decimal(cell, &decimal)
             ? "a number: a spreadsheet has rounded the fingerprints; use the original file"
@@ -166,7 +167,8 @@ static bool check_unknown_kind(Span cell, const char *column, Error *error) {
     for (size_t i = 0; i < cell.length; i++) {
         char byte = cell.data[i];
         if (!(byte >= 'a' && byte <= 'z') && !is_digit(byte) && byte != '_' && byte != '-') {
-            return refuse(cell, column, "not a kind of row, which is one lower-case word", error);
+            return refuse_cell(cell, column, "not a kind of row, which is one lower-case word",
+                               error);
         }
     }
     return cell.length > 0 || fail(error, "%s is empty", column);
@@ -184,7 +186,8 @@ static inline bool read_delta(Span cell, const char *column, DeltaKind *kind, Er
                        ? DELTA_NONE
                        : find_name(trimmed(cell), delta_kind_names, DELTA_KIND_COUNT);
     *kind = (DeltaKind)index;
-    return index < DELTA_KIND_COUNT || refuse(cell, column, "not a known kind of reuse", error);
+    return index < DELTA_KIND_COUNT ||
+           refuse_cell(cell, column, "not a known kind of reuse", error);
 }
 
 typedef unsigned char Characters __attribute__((vector_size(16)));
@@ -250,7 +253,7 @@ static bool read_sample(Span cell, const char *column, SampleCell *out, Error *e
         out->sample.norm = packed.doubles[SAMPLE_VALUES];
         return true;
     }
-    return !out->present || refuse(cell, column, "not an operand sample", error);
+    return !out->present || refuse_cell(cell, column, "not an operand sample", error);
 }
 
 static bool check_call(const TraceRow *row, Error *error) {
@@ -276,7 +279,7 @@ static inline Span without_filler(Span cell, int column) {
 }
 
 bool trace_read_row(const Span cells[TRACE_COLUMN_COUNT], TraceRow *row, Error *error) {
-#define READ_CELL(name, cell, type)                                                                \
+#define READ_CELL(name, cell, type, minor)                                                         \
     if (!read_##cell(without_filler(cells[COLUMN_##name], COLUMN_##name), #name, &row->name,       \
                      error)) {                                                                     \
         return false;                                                                              \

@@ -1,6 +1,6 @@
 #include "core/trace/trace.h"
 
-#define COLUMN_NAME(name, cell, type) #name,
+#define COLUMN_NAME(name, cell, type, minor) #name,
 const char *const trace_column_names[TRACE_COLUMN_COUNT] = {TRACE_COLUMNS(COLUMN_NAME)};
 
 const char *const row_kind_names[ROW_KIND_COUNT] = {
@@ -21,7 +21,7 @@ const char *const delta_kind_names[DELTA_KIND_COUNT] = {
 };
 
 const char *trace_header(void) {
-#define COMMA_AND_NAME(name, cell, type) "," #name
+#define COMMA_AND_NAME(name, cell, type, minor) "," #name
     static const char line[] = TRACE_COLUMNS(COMMA_AND_NAME) "\n";
     return line + 1;
 }
@@ -141,7 +141,7 @@ static char *write_filler(char *out, const TraceRow *row, int column) {
 }
 
 char *trace_write_row(const TraceRow *row, char *out) {
-#define WRITE_CELL(name, cell, type)                                                               \
+#define WRITE_CELL(name, cell, type, minor)                                                        \
     out = write_filler(write_##cell(out, &row->name), row, COLUMN_##name);                         \
     *out++ = ',';
     TRACE_COLUMNS(WRITE_CELL)

@@ -2,6 +2,7 @@
 
 #include "core/content/fingerprint.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -23,6 +24,15 @@ char *copy_string(const char *string) {
     return checked(strdup(string));
 }
 
+char *format_string(const char *format, ...) {
+    char *string;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&string, format, arguments);
+    va_end(arguments);
+    return checked(length >= 0 ? string : NULL);
+}
+
 char *text_release(Text *text) {
     if (text->failed) {
         exit_without_memory();
@@ -39,6 +49,11 @@ void string_set_add(StringSet *set, const char *string) {
     }
 }
 
+void string_set_take(StringSet *set, char *string) {
+    string_set_add(set, string);
+    free(string);
+}
+
 bool string_set_has(const StringSet *set, const char *string) {
     return map_find(&set->seen, fingerprint_bytes(0, span_of(string))) != NULL;
 }
@@ -50,4 +65,13 @@ void string_set_free(StringSet *set) {
     free(set->items);
     map_free(&set->seen);
     *set = (StringSet){0};
+}
+
+char **string_set_sorted(const StringSet *set, int (*order)(const void *, const void *)) {
+    char **sorted = allocate(set->count, sizeof *sorted);
+    for (size_t i = 0; i < set->count; i++) {
+        sorted[i] = set->items[i];
+    }
+    qsort((void *)sorted, set->count, sizeof *sorted, order);
+    return sorted;
 }

@@ -27,7 +27,13 @@ static inline MapEntry *map_entry(Map *map, uint64_t key) {
     return checked(map_insert(map, key));
 }
 
+/* The zeroed block that a key points to, allocated if absent. */
+static inline void *map_item(Map *map, uint64_t key, size_t size) {
+    return checked(map_block(map, key, size));
+}
+
 char *copy_string(const char *string);
+char *format_string(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Hands the text over as a string that the caller frees, and leaves it empty. */
 char *text_release(Text *text);
@@ -40,7 +46,12 @@ typedef struct {
 } StringSet;
 
 void string_set_add(StringSet *set, const char *string);
+void string_set_take(StringSet *set, char *string); /* and frees it */
+#define string_set_format(set, ...) string_set_take(set, format_string(__VA_ARGS__))
 bool string_set_has(const StringSet *set, const char *string);
 void string_set_free(StringSet *set);
+
+/* The items in qsort's order. The caller frees the array, and not the strings. */
+char **string_set_sorted(const StringSet *set, int (*order)(const void *, const void *));
 
 #endif

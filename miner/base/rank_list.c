@@ -1,6 +1,7 @@
 #include "miner/base/rank_list.h"
 
 #include "core/trace/detail.h"
+#include "core/trace/trace.h"
 #include "miner/base/units.h"
 
 #include <stdlib.h>
@@ -23,11 +24,7 @@ static int by_number(const void *left, const void *right) {
 
 /* Returns how many ranks did not fit. */
 static size_t add_ranges(const StringSet *ranks, const char *separator, size_t most, Text *list) {
-    char **sorted = allocate(ranks->count, sizeof *sorted);
-    for (size_t i = 0; i < ranks->count; i++) {
-        sorted[i] = ranks->items[i];
-    }
-    qsort((void *)sorted, ranks->count, sizeof *sorted, by_number);
+    char **sorted = string_set_sorted(ranks, by_number);
     size_t first = 0;
     for (size_t ranges = 0; first < ranks->count && ranges < most; ranges++) {
         size_t last = first;
@@ -75,21 +72,15 @@ static bool add_range(char *range, long *least, StringSet *ranks) {
 }
 
 bool rank_list_decode(Span detail, const char *key, StringSet *ranks, Error *error) {
-    Text value = {0};
+    Span value = detail_value(detail, key);
+    char *list = checked(strndup(value.data, value.length));
     bool valid = true;
-    if (detail_find(detail, key, &value)) {
-        char *list = copy_string(text_string(&value));
-        long least = 0;
-        for (char *rest = list; rest && valid;) {
-            valid = add_range(strsep(&rest, "|"), &least, ranks);
-        }
-        free(list);
+    long least = 0;
+    for (char *rest = detail_has(detail, key) ? list : NULL; rest && valid;) {
+        valid = add_range(strsep(&rest, "|"), &least, ranks);
     }
-    if (!valid) {
-        fail(error, "%s is \"%.40s\", not a rising list such as 0-3|6", key, text_string(&value));
-    }
-    text_free(&value);
-    return valid;
+    free(list);
+    return valid || refuse_cell(value, key, "not a rising list such as 0-3|6", error);
 }
 
 void add_rank_phrase(const StringSet *ranks, Text *phrase) {

@@ -7,6 +7,21 @@
 
 typedef __uint128_t Total;
 
+static inline uint64_t larger(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+/* `things` names them for the message. */
+static inline bool add_count(uint64_t *sum, uint64_t count, const char *things, Error *error) {
+    return !__builtin_add_overflow(*sum, count, sum) ||
+           fail(error, "the %s add up to more than 64 bits hold", things);
+}
+
+/* -1, 0 or 1, as qsort wants it. */
+static inline int order_of(Total a, Total b) {
+    return (a > b) - (a < b);
+}
+
 typedef struct {
     char text[40];
 } TotalDigits;

@@ -124,9 +124,7 @@ static void net_rises_by_path(Comparison *comparison) {
     Map paths = {0}; /* path key -> Amounts */
     Change *end = comparison->changes + comparison->count;
     for (const Change *change = comparison->changes; change < end; change++) {
-        MapEntry *path = map_entry(&paths, change->path_key);
-        path->pointer = path->pointer ? path->pointer : allocate(1, sizeof(Amounts));
-        Amounts *sum = path->pointer;
+        Amounts *sum = map_item(&paths, change->path_key, sizeof *sum);
         for (Side side = 0; side < SIDE_COUNT && change->kind != CHANGE_IGNORED; side++) {
             sum->of[side][MEASURE_FLOPS] += change->amounts.of[side][MEASURE_FLOPS];
         }

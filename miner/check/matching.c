@@ -66,10 +66,6 @@ static uint64_t key_in(Round round, const Candidate *candidate) {
     }
 }
 
-static int order_of(uint64_t a, uint64_t b) {
-    return (a > b) - (a < b);
-}
-
 static int by_key_then_position(const void *left, const void *right) {
     const Site *a = ((const Candidate *)left)->finding->site;
     const Site *b = ((const Candidate *)right)->finding->site;

@@ -1,4 +1,5 @@
 #include "miner/csv/signature.h"
+#include "core/trace/detail.h"
 
 #include <errno.h>
 
@@ -60,27 +61,22 @@ static bool refuse_container(Span head, const char *path, Error *error) {
     return true;
 }
 
-/* Without a byte-order mark, UTF-16 shows by a zero beside each of the first letters. */
-static const char *wide_encoding(Span head) {
-    const char *bytes = head.data;
-    if (has_mark(head, "\xff\xfe")) {
-        return head.length >= 4 && !bytes[2] && !bytes[3] ? "UTF-32LE" : "UTF-16LE";
+/* iconv reads the mark again, for the order of the bytes. */
+static const char *marked_encoding(Span head) {
+    if (head.length >= 4 &&
+        (memcmp(head.data, "\xff\xfe\0\0", 4) == 0 || memcmp(head.data, "\0\0\xfe\xff", 4) == 0)) {
+        return "UTF-32";
     }
-    if (has_mark(head, "\xfe\xff")) {
-        return "UTF-16BE";
-    }
-    if (head.length >= 4 && bytes[0] && !bytes[1] && bytes[2] && !bytes[3]) {
-        return "UTF-16LE";
-    }
-    return head.length >= 4 && !bytes[0] && bytes[1] && !bytes[2] && bytes[3] ? "UTF-16BE" : NULL;
+    return has_mark(head, "\xff\xfe") || has_mark(head, "\xfe\xff") ? "UTF-16" : NULL;
 }
 
 bool identify_text(Span head, const char *path, const char **encoding, Error *error) {
     if (!refuse_container(head, path, error)) {
         return false;
     }
-    *encoding = wide_encoding(head);
-    const char *zero = memchr(head.data, '\0', head.length);
-    bool binary = zero && !memchr(head.data, '\n', (size_t)(zero - head.data));
-    return *encoding || !binary || fail(error, "the file holds binary data, not CSV text");
+    *encoding = marked_encoding(head);
+    Span first_line = take_until(&head, '\n');
+    return *encoding || !memchr(first_line.data, '\0', first_line.length) ||
+           fail(error, "the file holds binary data, or UTF-16 with no byte-order mark; save it as "
+                       "CSV in UTF-8");
 }

@@ -1,5 +1,6 @@
 #include "miner/csv/table.h"
 
+#include "core/trace/trace.h"
 #include "miner/base/memory.h"
 #include "miner/base/units.h"
 #include "miner/csv/header.h"
@@ -7,13 +8,13 @@
 
 #include <stdlib.h>
 
-enum { MOST_TITLE_LINES = 100, MOST_ROW_LINES = 32, MOST_NUMBER_BYTES = 400, MOST_SHOWN = 40 };
+enum { MOST_TITLE_LINES = 100, MOST_ROW_LINES = 32, MOST_NUMBER_BYTES = 400 };
 
 struct Table {
     RecordReader records;
     CsvHeader header;
     char *header_line; /* or, where there is no header, the first line */
-    bool header_is_cut;
+    bool header_is_cut, row_lacks_newline;
     char decimal_mark; /* 0 until a number has shown it */
     CellList fields;
 
@@ -83,11 +84,7 @@ static bool find_header(Table *table, Error *error) {
     return first_line > 0 || fail(error, "the file is empty");
 }
 
-Table *table_open(const char *path, Error *error) {
-    return table_open_with_tail(path, NULL, error);
-}
-
-Table *table_open_with_tail(const char *path, const FileTail *tail, Error *error) {
+Table *table_open(const char *path, const FileTail *tail, Error *error) {
     Source *source = source_open(path, tail, error);
     if (!source) {
         return NULL;
@@ -103,6 +100,9 @@ Table *table_open_with_tail(const char *path, const FileTail *tail, Error *error
 }
 
 void table_close(Table *table) {
+    if (!table) {
+        return;
+    }
     records_close(&table->records);
     header_free(&table->header);
     text_free(&table->fields.unquoted);
@@ -116,6 +116,10 @@ const char *table_name(const Table *table) {
 
 bool table_has_column(const Table *table, const char *name) {
     return header_find(&table->header, name, 0) != NO_COLUMN;
+}
+
+bool table_require(const Table *table, const char *name, Error *error) {
+    return table_has_column(table, name) || fail(error, "the header lacks the column %s", name);
 }
 
 bool table_ends_with(const Table *table, const char *name) {
@@ -273,11 +277,11 @@ TableStatus table_next(Table *table, const Span **cells, Error *error) {
     RecordReader *records = &table->records;
     CsvRecord record;
     while (can_read_rows(table, error) && records_next(records, MOST_ROW_LINES, &record, error)) {
-        TableStatus row = record.terminated ? TABLE_ROW : TABLE_LAST_ROW;
+        table->row_lacks_newline = !record.terminated;
         if (split(table, &record, error)) {
             *cells = selected_cells(table);
             if (has_number(table, *cells)) {
-                return row;
+                return TABLE_ROW;
             }
             if (all_empty(table, *cells)) {
                 continue;
@@ -286,7 +290,7 @@ TableStatus table_next(Table *table, const Span **cells, Error *error) {
                 break;
             }
             if (header_parse(record.text, &table->header, error) != LINE_IS_HEADER) {
-                return row;
+                return TABLE_ROW;
             }
             if (!record.terminated) {
                 return TABLE_CUT;
@@ -309,6 +313,32 @@ TableStatus table_next(Table *table, const Span **cells, Error *error) {
     return TABLE_ERROR;
 }
 
+bool table_lacks_newline(const Table *table) {
+    return table->row_lacks_newline;
+}
+
+TableStatus table_read_rows(Table *table, RowFunction *read, void *context, Error *error) {
+    const Span *cells = NULL;
+    TableStatus status;
+    while ((status = table_next(table, &cells, error)) == TABLE_ROW) {
+        if (!read(context, cells, error)) {
+            table_fail(table, error);
+            return table->row_lacks_newline ? TABLE_CUT : TABLE_ERROR;
+        }
+    }
+    return status;
+}
+
+size_t find_keyword(Span cell, const char *const *names, size_t count) {
+    cell = trimmed(cell);
+    size_t i = 0;
+    while (i < count && (cell.length != strlen(names[i]) ||
+                         strncasecmp(cell.data, names[i], cell.length) != 0)) {
+        i++;
+    }
+    return i;
+}
+
 bool table_real(Table *table, Span cell, const char *column, double *value, Error *error) {
     cell = trimmed(cell);
     if (cell.length == 0) {
@@ -325,16 +355,16 @@ bool table_real(Table *table, Span cell, const char *column, double *value, Erro
     digits[length] = '\0';
     char *end = NULL;
     *value = strtod(digits, &end);
-    int shown = cell.length < MOST_SHOWN ? (int)cell.length : MOST_SHOWN;
     if (length == 0 || end != digits + length) {
-        return fail(error, "%s is \"%.*s\", not a number in plain digits", column, shown,
-                    cell.data);
+        return refuse_cell(cell, column, "not a number in plain digits", error);
     }
     if (mark && table->decimal_mark && mark != table->decimal_mark) {
-        return fail(error,
-                    "%s is \"%.*s\", but earlier numbers have \"%c\" as their decimal mark; save "
-                    "the file without thousands separators",
-                    column, shown, cell.data, table->decimal_mark);
+        Error cause;
+        fail(&cause,
+             "but earlier numbers have \"%c\" as their decimal mark; save the file without "
+             "thousands separators",
+             table->decimal_mark);
+        return refuse_cell(cell, column, cause.message, error);
     }
     table->decimal_mark = mark ? mark : table->decimal_mark;
     return true;

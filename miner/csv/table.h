@@ -8,18 +8,18 @@
 typedef struct Table Table;
 
 /* Opens a file, or standard input for "-", and reads up to its header. NULL on failure. A file in
- * which no header is found has no columns. */
-Table *table_open(const char *path, Error *error);
-Table *table_open_with_tail(const char *path, const FileTail *tail, Error *error);
-void table_close(Table *table);
+ * which no header is found has no columns. `tail` may be NULL. */
+Table *table_open(const char *path, const FileTail *tail, Error *error);
+void table_close(Table *table); /* takes NULL too */
 
 /* The file's name as messages give it. */
 const char *table_name(const Table *table);
 
 /* Names match in any letter case. */
 bool table_has_column(const Table *table, const char *name);
+bool table_require(const Table *table, const char *name, Error *error);
 
-/* Whether this is the file's last column: the one that TABLE_LAST_ROW may have cut short. */
+/* Whether this is the file's last column: the one that a cut may have shortened. */
 bool table_ends_with(const Table *table, const char *name);
 
 /* Whether the file ends inside its first line, and that line starts as `header` does. */
@@ -34,7 +34,6 @@ void table_allow_lack(Table *table, size_t count);
 
 typedef enum {
     TABLE_ROW,
-    TABLE_LAST_ROW, /* has all its fields but no newline, so its last cell may be cut short */
     TABLE_END,
     TABLE_CUT, /* the file ends inside a row, which is dropped */
     TABLE_ERROR,
@@ -43,6 +42,16 @@ typedef enum {
 /* The next row's cells, unquoted and valid until the next call. Skips blank rows, and follows the
  * headers of joined files. Errors name file and line. */
 TableStatus table_next(Table *table, const Span **cells, Error *error);
+
+/* Whether the latest row ends the file with no newline, so that its last cell may be cut short. */
+bool table_lacks_newline(const Table *table);
+
+/* Hands each row to `read`, until that fails. Where the row lacks its newline, that is a cut. */
+typedef bool RowFunction(void *context, const Span *cells, Error *error);
+TableStatus table_read_rows(Table *table, RowFunction *read, void *context, Error *error);
+
+/* The place of a cell's word among the names, in any letter case; `count` where it is none. */
+size_t find_keyword(Span cell, const char *const *names, size_t count);
 
 /* A real number, NaN or an infinity. Its decimal mark is a point or a comma, but the same
  * throughout a file. Errors name the column; table_fail adds file and line. */

@@ -39,11 +39,8 @@ Content content_of(const char *path) {
     }
     source_close(source);
     /* A page's lines are too long for a table. */
-    Table *table = table_open(path, &ignored);
-    if (!table) {
-        return CONTENT_TEXT;
-    }
-    Content content = content_of_table(table);
+    Table *table = table_open(path, NULL, &ignored);
+    Content content = table ? content_of_table(table) : CONTENT_TEXT;
     table_close(table);
     return content;
 }

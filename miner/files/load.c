@@ -3,6 +3,7 @@
 #include "core/files/unwritten.h"
 #include "miner/files/rows/layout.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 static const Layout *const layouts[] = {
@@ -27,14 +28,13 @@ static bool read_table(Table *table, Mining *mining, Error *error) {
 }
 
 static bool explain_absence(const char *path, Error *error) {
-    Text old = {0};
-    text_format(&old, "%s.old", path);
-    if (access(path, F_OK) != 0 && access(text_string(&old), F_OK) == 0) {
+    char *old = format_string("%s.old", path);
+    if (access(path, F_OK) != 0 && access(old, F_OK) == 0) {
         fail(error,
              "%s: cannot open: the latest run recorded nothing there; %s is an earlier run's", path,
-             text_string(&old));
+             old);
     }
-    text_free(&old);
+    free(old);
     return false;
 }
 
@@ -45,8 +45,7 @@ bool load_input(const char *path, Mining *mining, Error *error) {
     if (unwritten.failed) {
         exit_without_memory();
     }
-    Table *table =
-        table_open_with_tail(path, &(FileTail){(uint64_t)length, text_span(&unwritten)}, error);
+    Table *table = table_open(path, &(FileTail){(uint64_t)length, text_span(&unwritten)}, error);
     bool read = table || explain_absence(path, error);
     if (table) {
         string_set_add(&mining->inputs, table_name(table));

@@ -103,7 +103,7 @@ static void rows_survive_writing_and_reading(void **state) {
     (void)snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(file));
 
     Error error;
-    Table *table = table_open(path, &error);
+    Table *table = table_open(path, NULL, &error);
     assert_non_null(table);
     table_select(table, trace_column_names, TRACE_COLUMN_COUNT);
     seed(state);
@@ -114,7 +114,7 @@ static void rows_survive_writing_and_reading(void **state) {
         TraceRow read;
         assert_int_equal(table_next(table, &cells, &error), TABLE_ROW);
         assert_true(trace_read_row(cells, &read, &error));
-#define COMPARE(name, cell, type) same_##cell(read.name, written.name);
+#define COMPARE(name, cell, type, minor) same_##cell(read.name, written.name);
         TRACE_COLUMNS(COMPARE)
     }
     assert_int_equal(table_next(table, &cells, &error), TABLE_END);

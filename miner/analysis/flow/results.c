@@ -81,9 +81,9 @@ static Chain chain_of(FollowedResult *result, ChainSteps *steps) {
 }
 
 static int by_falling_flops(const void *left, const void *right) {
-    uint64_t a = (*(FollowedResult *const *)left)->call.flops;
-    uint64_t b = (*(FollowedResult *const *)right)->call.flops;
-    return (a < b) - (a > b);
+    const FollowedResult *const *a = left;
+    const FollowedResult *const *b = right;
+    return order_of((*b)->call.flops, (*a)->call.flops);
 }
 
 /* The costliest steps are the ones that go. The new ones run as slowly as the slowest did. */

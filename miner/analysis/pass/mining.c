@@ -10,10 +10,9 @@ static void move_source(Frame *frame, const StringSet *moves) {
         size_t length = strcspn(move, "=");
         if (strncmp(frame->file, move, length) == 0 &&
             (move[length - 1] == '/' || strchr("/", frame->file[length]))) {
-            Text file = {0};
-            text_format(&file, "%s%s", move + length + 1, frame->file + length);
+            char *file = format_string("%s%s", move + length + 1, frame->file + length);
             free(frame->file);
-            frame->file = text_release(&file);
+            frame->file = file;
             return;
         }
     }

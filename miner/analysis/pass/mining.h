@@ -42,7 +42,7 @@ typedef struct {
     Map sites_by_key;
     uint64_t bursts; /* readers take new burst numbers from here */
     uint64_t processes;
-    uint64_t calls;
+    uint64_t calls; /* readers count them here first, so that no other count of them can wrap */
     size_t waiting_calls; /* to be put in order */
     Coverage coverage;
     Roster roster;
@@ -68,17 +68,6 @@ static inline bool mining_has_times(const Mining *mining) {
 
 /* The site with this identity, new if need be. Takes the stack over and leaves it empty. */
 Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label);
-
-/* Readers ask before they add calls, so that no count of them can wrap. */
-static inline bool mining_count_calls(Mining *mining, uint64_t calls, Error *error) {
-    return !__builtin_add_overflow(mining->calls, calls, &mining->calls) ||
-           fail(error, "the calls add up to more than 64 bits hold");
-}
-
-static inline bool mining_count_processes(Mining *mining, uint64_t processes, Error *error) {
-    return !__builtin_add_overflow(mining->processes, processes, &mining->processes) ||
-           fail(error, "the processes add up to more than 64 bits hold");
-}
 
 void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call);
 void mining_add_count(Stream *stream, const CountRecord *calls);

@@ -18,17 +18,6 @@ static uint64_t result_bytes(const Site *site, const CallRecord *call) {
                                      : bytes_of(site, call->shape.m, call->shape.n);
 }
 
-static void vote_for_source(Site *site, const Site *source) {
-    if (site->source_lead == 0) {
-        site->source = source;
-    }
-    if (site->source == source) {
-        site->source_lead++;
-    } else {
-        site->source_lead--;
-    }
-}
-
 static void note_own_repeat(Stream *stream, uint32_t position) {
     CacheSize distance = recency_distance(&stream->recency, position);
     recency_remove(&stream->recency, position);
@@ -40,7 +29,7 @@ static void note_own_repeat(Stream *stream, uint32_t position) {
 static void note_foreign_repeat(Site *site, const Stream *origin, uint32_t position) {
     cache_curve_add(&site->cache, recency_distance(&origin->recency, position));
     site->tally.foreign_repeats++;
-    vote_for_source(site, origin->site);
+    site_add_source(site, origin->site, 1);
 }
 
 static bool has_just_computed(const Stream *origin, uint32_t position, const Stream *stream) {

@@ -2,6 +2,7 @@
 
 #include "core/base/mix.h"
 #include "miner/base/rank_list.h"
+#include "miner/base/total.h"
 #include "miner/base/units.h"
 
 #include <inttypes.h>
@@ -18,18 +19,13 @@ static bool is_new(Roster *roster, uint64_t identity, uint64_t role) {
     return identity == 0 || map_entry(&roster->seen, nonzero(mix(identity, role)))->number++ == 0;
 }
 
-static bool count_runs(uint64_t *sum, uint64_t runs, Error *error) {
-    return !__builtin_add_overflow(*sum, runs, sum) ||
-           fail(error, "the runs add up to more than 64 bits hold");
-}
-
 void roster_add_processes(Roster *roster, uint64_t identity, uint64_t processes,
                           uint64_t repeated) {
     roster->repeated_processes += is_new(roster, identity, AS_PROCESS) ? repeated : processes;
 }
 
 bool roster_add_runs(Roster *roster, uint64_t identity, uint64_t runs, Error *error) {
-    return !is_new(roster, identity, AS_RUN) || count_runs(&roster->runs, runs, error);
+    return !is_new(roster, identity, AS_RUN) || add_count(&roster->runs, runs, "runs", error);
 }
 
 static Failure *failure_of(Roster *roster, ExitStatus exit) {
@@ -59,7 +55,7 @@ bool roster_add_exit(Roster *roster, uint64_t identity, const Failure *ending, E
     for (size_t i = 0; i < ending->ranks.count; i++) {
         string_set_add(&failure->ranks, ending->ranks.items[i]);
     }
-    return count_runs(&failure->runs, ending->runs, error);
+    return add_count(&failure->runs, ending->runs, "runs", error);
 }
 
 uint64_t roster_failed_runs(const Roster *roster, ExitStatus exit) {

@@ -32,4 +32,16 @@ typedef struct Site {
     uint64_t latest_team, latest_worker; /* for the tally's `is_shared` */
 } Site;
 
+/* Casts votes for its source, or joins another vote that has this lead. */
+static inline void site_add_source(Site *site, const Site *source, uint64_t lead) {
+    if (site->source == source) {
+        site->source_lead += lead;
+    } else if (lead > site->source_lead || !site->source) {
+        site->source = source;
+        site->source_lead = lead - site->source_lead;
+    } else {
+        site->source_lead -= lead;
+    }
+}
+
 #endif

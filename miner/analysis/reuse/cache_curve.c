@@ -1,6 +1,7 @@
 #include "miner/analysis/reuse/cache_curve.h"
 
 #include "miner/base/memory.h"
+#include "miner/base/total.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,10 +11,6 @@ enum { BIN_BITS = 5 }; /* 32 bins to a doubling */
 static uint64_t bin_of(uint64_t bytes) {
     unsigned dropped = 63 - BIN_BITS - (unsigned)__builtin_clzll(bytes | 1U << BIN_BITS);
     return 1 + ((uint64_t)dropped << BIN_BITS) + (bytes >> dropped);
-}
-
-static uint64_t larger(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
 }
 
 void cache_curve_add(CacheCurve *curve, CacheSize distance) {
@@ -30,9 +27,8 @@ void cache_curve_add(CacheCurve *curve, CacheSize distance) {
 }
 
 static int by_rising_size(const void *left, const void *right) {
-    uint64_t a = ((const CachePoint *)left)->size.bytes;
-    uint64_t b = ((const CachePoint *)right)->size.bytes;
-    return (a > b) - (a < b);
+    return order_of(((const CachePoint *)left)->size.bytes,
+                    ((const CachePoint *)right)->size.bytes);
 }
 
 void cache_curve_finish(CacheCurve *curve) {

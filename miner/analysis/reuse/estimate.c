@@ -15,9 +15,7 @@ static void count_burst(BurstCount *bursts, uint64_t burst) {
 static void add_thinned(Estimator *estimator, const CountRecord *calls) {
     /* Invalid and empty calls are never repeats, so they are no part of the population. */
     if (calls->flops > 0) {
-        estimator->thinned.calls += calls->calls;
-        estimator->thinned.flops += calls->flops;
-        estimator->thinned.ns += calls->ns;
+        count_record_add(&estimator->thinned, calls);
     }
 }
 

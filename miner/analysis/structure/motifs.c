@@ -40,10 +40,6 @@ typedef struct {
     SharingGroup group;
 } Window;
 
-static uint64_t larger(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
-}
-
 static void add_site(Motif *motif, const Site *site) {
     for (size_t i = 0; i < motif->site_count; i++) {
         if (motif->sites[i] == site) {
@@ -274,11 +270,7 @@ static void append(Window *window, const Site *site, Routine routine, const Call
 
 void recent_calls_add(RecentCalls *recent, Motifs *motifs, const Site *site, Routine routine,
                       const CallRecord *call) {
-    MapEntry *entry = map_entry(&recent->by_thread, nonzero(call->thread));
-    if (!entry->pointer) {
-        entry->pointer = allocate(1, sizeof(Window));
-    }
-    Window *window = entry->pointer;
+    Window *window = map_item(&recent->by_thread, nonzero(call->thread), sizeof *window);
     window->motifs = motifs;
     if (call->burst != window->burst) {
         end_burst(window);

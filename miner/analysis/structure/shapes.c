@@ -21,16 +21,10 @@ void shape_counts_add(ShapeCounts *shapes, const CountRecord *calls) {
 int shape_order(const void *left, const void *right) {
     const CountRecord *a = left;
     const CountRecord *b = right;
-    const Total ranks[][2] = {{b->flops, a->flops},
-                              {a->shape.m, b->shape.m},
-                              {a->shape.k, b->shape.k},
-                              {a->shape.n, b->shape.n}};
-    for (size_t i = 0; i < sizeof ranks / sizeof *ranks; i++) {
-        if (ranks[i][0] != ranks[i][1]) {
-            return ranks[i][0] < ranks[i][1] ? -1 : 1;
-        }
-    }
-    return 0;
+    int order = order_of(b->flops, a->flops);
+    order = order ? order : order_of(a->shape.m, b->shape.m);
+    order = order ? order : order_of(a->shape.k, b->shape.k);
+    return order ? order : order_of(a->shape.n, b->shape.n);
 }
 
 void shape_counts_sort(ShapeCounts *shapes) {

@@ -27,7 +27,7 @@ struct ThreadClock {
 };
 
 RunClock *elapsed_run(Elapsed *elapsed, uint64_t key, uint64_t began) {
-    RunClock *run = checked(map_block(&elapsed->runs, key, sizeof *run));
+    RunClock *run = map_item(&elapsed->runs, key, sizeof *run);
     if (run->interval.start == 0 || began < run->interval.start) {
         run->interval.start = began;
     }
@@ -50,7 +50,7 @@ void thread_clock_add_calls(ThreadClock *thread, Tally *tally, uint64_t ns, uint
     }
     thread->latest_entry->real += (double)ns;
     thread->open.call_ns += (double)ns;
-    thread->open.interval.end = end > thread->open.interval.end ? end : thread->open.interval.end;
+    thread->open.interval.end = larger(end, thread->open.interval.end);
 }
 
 static void close_period(ThreadClock *thread) {
@@ -149,9 +149,7 @@ static void finish_run(RunClock *run) {
 }
 
 static int by_start(const void *left, const void *right) {
-    uint64_t a = ((const Interval *)left)->start;
-    uint64_t b = ((const Interval *)right)->start;
-    return (a > b) - (a < b);
+    return order_of(((const Interval *)left)->start, ((const Interval *)right)->start);
 }
 
 static double length_of_union(Interval *intervals, size_t count) {
@@ -159,8 +157,8 @@ static double length_of_union(Interval *intervals, size_t count) {
     double length = 0;
     uint64_t reached = 0;
     for (const Interval *next = intervals; next < intervals + count; next++) {
-        length += length_of((Interval){next->start > reached ? next->start : reached, next->end});
-        reached = next->end > reached ? next->end : reached;
+        length += length_of((Interval){larger(next->start, reached), next->end});
+        reached = larger(next->end, reached);
     }
     return length;
 }

@@ -45,7 +45,7 @@ RunClock *elapsed_run(Elapsed *elapsed, uint64_t key, uint64_t began);
 ThreadClock *run_clock_add_thread(RunClock *run);
 
 static inline void run_clock_reach(RunClock *run, uint64_t time) {
-    run->interval.end = time > run->interval.end ? time : run->interval.end;
+    run->interval.end = larger(time, run->interval.end);
 }
 
 /* Calls at the site with this tally. `end` is 0 where it is unknown. */

@@ -4,6 +4,7 @@
 
 #include "miner/analysis/pass/mining.h"
 #include "miner/csv/table.h"
+#include "miner/files/rows/pairs.h"
 
 /* A file layout, known by its header. */
 typedef struct {
@@ -14,10 +15,11 @@ typedef struct {
 extern const Layout trace_layout, summary_layout, tidy_layout;
 
 /* The site that these pairs of a trace or summary describe, new if need be. NULL on failure. */
-Site *decode_site(Span pairs, Mining *mining, Error *error);
+Site *decode_site(Span detail, Mining *mining, Error *error);
 
-/* The number that a key has among the pairs, or 0. `value` is left with its text. */
-bool find_number(Span pairs, const char *key, Text *value, uint64_t *number, Error *error);
+/* Fails for a version that is absent or too new. `file` and `row` are their kinds, for the message.
+ */
+bool read_version(Span detail, const char *file, const char *row, uint64_t *minor, Error *error);
 
 /* Adds the gap for a file that ends inside its latest row. */
 void note_cut(const Table *table, Mining *mining);

@@ -123,20 +123,9 @@ static double scale_of(const Figure *figure) {
     return figure->type == FIGURE_MILLIONTHS ? 1e6 : 1;
 }
 
-static uint64_t *count_in(Tally *tally, const Figure *figure) {
-    return (uint64_t *)((char *)tally + figure->offset);
-}
-
-static Total *total_in(Tally *tally, const Figure *figure) {
-    return (Total *)((char *)tally + figure->offset);
-}
-
-static char *remark_in(Tally *tally, const Figure *figure) {
+/* Of the figure's type. */
+static void *member_of(const Tally *tally, const Figure *figure) {
     return (char *)tally + figure->offset;
-}
-
-static double *real_in(Tally *tally, const Figure *figure) {
-    return (double *)((char *)tally + figure->offset);
 }
 
 /* Never 0 for a figure above 0, since a small error still marks an estimate. */
@@ -144,41 +133,40 @@ static Total whole(double value) {
     return value > 0 ? total_of(fmax(1, value)) : 0;
 }
 
-static Total stored_value(Tally *tally, const Figure *figure) {
+static Total stored_value(const void *member, const Figure *figure) {
     if (is_real(figure)) {
-        return whole(*real_in(tally, figure) * scale_of(figure));
+        return whole(*(const double *)member * scale_of(figure));
     }
-    return figure->type == FIGURE_TOTAL ? *total_in(tally, figure) : *count_in(tally, figure);
+    return figure->type == FIGURE_TOTAL ? *(const Total *)member : *(const uint64_t *)member;
 }
 
-static bool read_figure(Span cell, const Figure *figure, Tally *tally, Error *error) {
+static bool read_figure(Span cell, const Figure *figure, void *member, Error *error) {
     if (figure->type == FIGURE_REMARK) {
         Text remark = {0};
         detail_decode(cell, &remark);
-        keep_remark(remark_in(tally, figure), text_string(&remark));
+        keep_remark(member, text_string(&remark));
         text_free(&remark);
         return true;
     }
     if (figure->type == FIGURE_TOTAL) {
-        return parse_total(cell, figure->key, total_in(tally, figure), error);
+        return parse_total(cell, figure->key, member, error);
     }
     if (!is_real(figure)) {
-        return trace_parse_number(cell, figure->key, count_in(tally, figure), error);
+        return trace_parse_number(cell, figure->key, member, error);
     }
     Total value;
     bool parsed = parse_total(cell, figure->key, &value, error);
-    *real_in(tally, figure) = (double)value / scale_of(figure);
+    *(double *)member = (double)value / scale_of(figure);
     return parsed;
 }
 
 void tally_encode(const Tally *tally, bool with_times, Text *detail) {
-    Tally copy = *tally;
     for (const Figure *figure = FIGURES; figure < FIGURES_END; figure++) {
-        if (figure->type == FIGURE_REMARK && remark_in(&copy, figure)[0]) {
-            detail_add(detail, figure->key, remark_in(&copy, figure));
-        }
-        Total value = figure->type == FIGURE_REMARK ? 0 : stored_value(&copy, figure);
-        if (value > 0 && (with_times || !figure->timed)) {
+        const char *member = member_of(tally, figure);
+        Total value = figure->type == FIGURE_REMARK ? 0 : stored_value(member, figure);
+        if (figure->type == FIGURE_REMARK && member[0]) {
+            detail_add(detail, figure->key, member);
+        } else if (value > 0 && (with_times || !figure->timed)) {
             detail_add(detail, figure->key, total_digits(value).text);
         }
     }
@@ -207,7 +195,7 @@ bool tally_decode(Span detail, Tally *tally, Error *error) {
         while (figure < FIGURES_END && !span_is(key, figure->key)) {
             figure++;
         }
-        if (figure < FIGURES_END && !read_figure(cell, figure, tally, error)) {
+        if (figure < FIGURES_END && !read_figure(cell, figure, member_of(tally, figure), error)) {
             return false;
         }
     }
@@ -223,41 +211,27 @@ Total tally_whole_reusable(const Tally *tally) {
     return whole(flops);
 }
 
-bool tally_add(Tally *sum, const Tally *part, Error *error) {
-    Tally added = *part;
-    bool overflow = __builtin_add_overflow(sum->calls, added.calls, &sum->calls);
-    sum->flops += added.flops;
-    for (const Figure *figure = FIGURES; figure < FIGURES_END; figure++) {
-        if (figure->type == FIGURE_REMARK) {
-            keep_remark(remark_in(sum, figure), remark_in(&added, figure));
-            continue;
-        }
-        if (is_real(figure)) {
-            *real_in(sum, figure) += *real_in(&added, figure);
-            continue;
-        }
-        if (figure->type == FIGURE_TOTAL) {
-            *total_in(sum, figure) += *total_in(&added, figure);
-            continue;
-        }
-        uint64_t *count = count_in(sum, figure);
-        uint64_t more = *count_in(&added, figure);
-        if (figure->type == FIGURE_COUNT) {
-            overflow |= __builtin_add_overflow(*count, more, count);
-        } else if (more > *count) {
-            *count = more;
-        }
+/* False where a count wraps. */
+static bool add_figure(const Figure *figure, void *sum, const void *part) {
+    if (figure->type == FIGURE_REMARK) {
+        keep_remark(sum, part);
+    } else if (is_real(figure)) {
+        *(double *)sum += *(const double *)part;
+    } else if (figure->type == FIGURE_TOTAL) {
+        *(Total *)sum += *(const Total *)part;
+    } else if (figure->type == FIGURE_PEAK) {
+        *(uint64_t *)sum = larger(*(uint64_t *)sum, *(const uint64_t *)part);
+    } else {
+        return !__builtin_add_overflow(*(uint64_t *)sum, *(const uint64_t *)part, (uint64_t *)sum);
     }
-    return !overflow || fail(error, "a site's figures add up to more than 64 bits hold");
+    return true;
 }
 
-void site_add_source(Site *site, const Site *source, uint64_t lead) {
-    if (site->source == source) {
-        site->source_lead += lead;
-    } else if (lead >= site->source_lead) {
-        site->source = source;
-        site->source_lead = lead - site->source_lead;
-    } else {
-        site->source_lead -= lead;
+bool tally_add(Tally *sum, const Tally *part, Error *error) {
+    bool fits = !__builtin_add_overflow(sum->calls, part->calls, &sum->calls);
+    sum->flops += part->flops;
+    for (const Figure *figure = FIGURES; figure < FIGURES_END; figure++) {
+        fits &= add_figure(figure, member_of(sum, figure), member_of(part, figure));
     }
+    return fits || fail(error, "a site's figures add up to more than 64 bits hold");
 }

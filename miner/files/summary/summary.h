@@ -4,7 +4,8 @@
 
 #include "miner/analysis/pass/mining.h"
 
-enum { SUMMARY_MAJOR_VERSION = 1, SUMMARY_MINOR_VERSION = 2 };
+/* Its major version is that of traces, whose pairs it shares. */
+enum { SUMMARY_MINOR_VERSION = 2 };
 
 typedef enum {
     SUMMARY_KIND,
@@ -30,8 +31,5 @@ Total tally_whole_reusable(const Tally *tally);
 
 /* Sums add and the larger cache stays. Fails where a count outgrows 64 bits. */
 bool tally_add(Tally *sum, const Tally *part, Error *error);
-
-/* Joins another majority vote on where a site's repeats were first computed. */
-void site_add_source(Site *site, const Site *source, uint64_t lead);
 
 #endif

@@ -1,7 +1,4 @@
 /* Adds the rows of a summary to the sites' tallies. */
-#include "core/base/mix.h"
-#include "core/content/fingerprint.h"
-#include "core/trace/detail.h"
 #include "miner/files/rows/coverage_rows.h"
 #include "miner/files/rows/layout.h"
 #include "miner/files/summary/roster_rows.h"
@@ -12,7 +9,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 typedef enum {
     KIND_START,
@@ -24,7 +20,7 @@ typedef enum {
     KIND_SITE,
     KIND_END,
     KIND_UNKNOWN
-} Kind;
+} SummaryRowKind;
 
 /* A site's source may come later in the file, so links wait for the end row. */
 typedef struct {
@@ -43,14 +39,7 @@ typedef struct {
     Map sites_by_id;
     Link *links;
     size_t link_count;
-    Text value;
 } SummaryReader;
-
-/* 0 where the key is absent. */
-static uint64_t find_id(SummaryReader *reader, Span detail, const char *key) {
-    bool found = detail_find(detail, key, &reader->value);
-    return found ? nonzero(fingerprint_bytes(0, text_span(&reader->value))) : 0;
-}
 
 static void close_summary(SummaryReader *reader) {
     for (size_t i = 0; i < reader->link_count; i++) {
@@ -69,35 +58,22 @@ static void close_summary(SummaryReader *reader) {
     reader->open = false;
 }
 
-static bool check_version(SummaryReader *reader, Span detail, Error *error) {
-    detail_find(detail, "format", &reader->value);
-    const char *version = text_string(&reader->value);
-    uint64_t major = strtoull(version, NULL, 10);
-    if (major > SUMMARY_MAJOR_VERSION) {
-        return fail(error,
-                    "the summary has format version %.20s, and this opscope reads up to version "
-                    "%d: use a newer opscope",
-                    version, SUMMARY_MAJOR_VERSION);
+static bool check_format(const Table *table, Span detail, Error *error) {
+    uint64_t minor;
+    bool readable = read_version(detail, "summary", "start", &minor, error);
+    for (SummaryColumn column = SUMMARY_CALLS; readable && column < SUMMARY_COLUMN_COUNT;
+         column++) {
+        readable = table_require(table, summary_column_names[column], error);
     }
-    for (SummaryColumn column = SUMMARY_CALLS; column < SUMMARY_COLUMN_COUNT; column++) {
-        if (!table_has_column(reader->table, summary_column_names[column])) {
-            return fail(error, "the header lacks the column %s", summary_column_names[column]);
-        }
-    }
-    return major > 0 || fail(error, "the start row names no format version");
+    return readable;
 }
 
-static bool read_elapsed(SummaryReader *reader, Span detail, Error *error) {
-    Elapsed *elapsed = &reader->mining->elapsed;
-    uint64_t began;
-    uint64_t length;
+static bool read_elapsed(Span detail, Elapsed *elapsed, Error *error) {
+    Pairs pairs = {.detail = detail, .error = error};
+    uint64_t began = pair_number(&pairs, "began");
+    uint64_t length = pair_number(&pairs, "elapsed");
     Total span;
-    if (!find_number(detail, "began", &reader->value, &began, error) ||
-        !find_number(detail, "elapsed", &reader->value, &length, error)) {
-        return false;
-    }
-    detail_find(detail, "span", &reader->value);
-    if (!parse_total(text_span(&reader->value), "span", &span, error)) {
+    if (pairs.failed || !parse_total(detail_value(detail, "span"), "span", &span, error)) {
         return false;
     }
     RunClock *run = elapsed_run(elapsed, elapsed->runs.count + 1, began);
@@ -109,31 +85,25 @@ static bool read_elapsed(SummaryReader *reader, Span detail, Error *error) {
 
 static bool start_summary(SummaryReader *reader, Span detail, Error *error) {
     Mining *mining = reader->mining;
-    uint64_t processes;
-    uint64_t times;
-    uint64_t inexact;
-    uint64_t sight;
     close_summary(reader);
-    if (!check_version(reader, detail, error) ||
-        !find_number(detail, "processes", &reader->value, &processes, error) ||
-        !find_number(detail, "times", &reader->value, &times, error) ||
-        !find_number(detail, "inexact", &reader->value, &inexact, error) ||
-        !find_number(detail, "sight", &reader->value, &sight, error)) {
-        return false;
-    }
-    reader->member = summary_member(detail, mining->processes);
-    if (!read_elapsed(reader, detail, error) || !mining_count_processes(mining, processes, error) ||
-        !read_summary_roster(detail, processes, &mining->roster, &reader->identity, error)) {
+    if (!check_format(reader->table, detail, error)) {
         return false;
     }
     reader->started = reader->open = true;
-    mining->inexact |= inexact != 0;
-    /* Up to format 1.1, `sight` is the minor version of the oldest trace. */
-    read_coverage(detail, detail_has(detail, "routines") ? SUMMARY_MINOR_VERSION : sight,
-                  &mining->coverage);
+    reader->member = summary_member(detail, mining->processes);
+    Pairs pairs = {.detail = detail, .error = error};
+    uint64_t processes = pair_number(&pairs, "processes");
+    mining->inexact |= pair_number(&pairs, "inexact") != 0;
     mining->has_summary = true;
-    mining->has_untimed_summary |= !times;
-    return true;
+    mining->has_untimed_summary |= pair_number(&pairs, "times") == 0;
+    /* Up to format 1.1, `sight` is the minor version of the oldest trace. */
+    read_coverage(detail,
+                  detail_has(detail, "routines") ? SUMMARY_MINOR_VERSION
+                                                 : pair_number(&pairs, "sight"),
+                  &mining->coverage);
+    return !pairs.failed && read_elapsed(detail, &mining->elapsed, error) &&
+           add_count(&mining->processes, processes, "processes", error) &&
+           read_summary_roster(detail, &reader->member, &mining->roster, &reader->identity, error);
 }
 
 static bool read_tally(const Span *cells, Tally *tally, Error *error) {
@@ -156,17 +126,18 @@ static bool read_tally(const Span *cells, Tally *tally, Error *error) {
 static bool read_site(SummaryReader *reader, const Span *cells, Error *error) {
     Span detail = cells[SUMMARY_DETAIL];
     Tally tally = {0};
-    Link link = {.source_id = find_id(reader, detail, "source")};
-    if (!read_tally(cells, &tally, error) ||
-        !mining_count_calls(reader->mining, tally.calls, error) ||
-        !find_number(detail, "source_lead", &reader->value, &link.lead, error)) {
+    Pairs pairs = {.detail = detail, .error = error};
+    Link link = {.source_id = pair_digest(detail, "source"),
+                 .lead = pair_number(&pairs, "source_lead")};
+    if (pairs.failed || !read_tally(cells, &tally, error) ||
+        !add_count(&reader->mining->calls, tally.calls, "calls", error)) {
         return false;
     }
     link.site = decode_site(cells[SUMMARY_PATH], reader->mining, error);
     if (!link.site) {
         return false;
     }
-    uint64_t id = find_id(reader, detail, "id");
+    uint64_t id = pair_digest(detail, "id");
     if (id) {
         map_entry(&reader->sites_by_id, id)->pointer = link.site;
     }
@@ -180,8 +151,9 @@ static bool read_site(SummaryReader *reader, const Span *cells, Error *error) {
 }
 
 static bool end_summary(SummaryReader *reader, Span detail, Error *error) {
-    uint64_t stated;
-    if (!find_number(detail, "sites", &reader->value, &stated, error)) {
+    Pairs pairs = {.detail = detail, .error = error};
+    uint64_t stated = pair_number(&pairs, "sites");
+    if (pairs.failed) {
         return false;
     }
     if (stated != reader->site_rows) {
@@ -197,33 +169,31 @@ static bool end_summary(SummaryReader *reader, Span detail, Error *error) {
 
 /* In any case, and with spaces around it. Text that is no word is refused, so that a damaged gap
  * row is not skipped as a later version's kind. */
-static bool read_kind(Span cell, Kind *kind, Error *error) {
+static bool read_kind(Span cell, SummaryRowKind *kind, Error *error) {
     static const char *const names[KIND_UNKNOWN] = {"start",   "program", "library", "gap",
                                                     "failure", "note",    "site",    "end"};
-    Text word = {0};
-    text_append(&word, cell);
-    const char *start = text_string(&word) + strspn(text_string(&word), " ");
-    size_t length = 0;
-    while (isalpha((unsigned char)start[length])) {
-        length++;
+    Span word = trimmed(cell);
+    size_t letters = 0;
+    while (letters < word.length && isalpha((unsigned char)word.data[letters])) {
+        letters++;
     }
-    const char *end = start + length + strspn(start + length, " ");
-    for (*kind = 0; *kind < KIND_UNKNOWN; ++*kind) {
-        if (strlen(names[*kind]) == length && strncasecmp(start, names[*kind], length) == 0) {
-            break;
-        }
-    }
-    bool is_word = (length > 0 && end == word.data + word.length) ||
-                   fail(error, "\"%.20s\" is no kind of row", start);
-    text_free(&word);
-    return is_word;
+    *kind = (SummaryRowKind)find_keyword(word, names, KIND_UNKNOWN);
+    return (letters > 0 && letters == word.length) ||
+           fail(error, "\"%.*s\" is no kind of row", word.length < 20 ? (int)word.length : 20,
+                word.data);
 }
 
-static bool read_row(SummaryReader *reader, const Span *cells, Error *error) {
+static bool read_row(void *context, const Span *cells, Error *error) {
+    SummaryReader *reader = context;
     Span detail = cells[SUMMARY_DETAIL];
-    Kind kind;
+    SummaryRowKind kind;
     if (!read_kind(cells[SUMMARY_KIND], &kind, error)) {
         return false;
+    }
+    /* Only an end row's count shows that the last cell was not cut short. */
+    if (table_lacks_newline(reader->table) &&
+        (kind != KIND_END || detail_value(detail, "sites").length == 0)) {
+        return fail(error, "the row is cut off");
     }
     if (kind == KIND_START) {
         return start_summary(reader, detail, error);
@@ -240,60 +210,30 @@ static bool read_row(SummaryReader *reader, const Span *cells, Error *error) {
     if (kind == KIND_END) {
         return end_summary(reader, detail, error);
     }
-    detail_find(detail, "text", &reader->value);
-    const char *text = text_string(&reader->value);
-    if (kind == KIND_GAP) {
-        string_set_add(&reader->mining->gaps, text[0] ? text : "A summary's input was incomplete.");
-    } else if (kind == KIND_NOTE && text[0]) {
-        string_set_add(&reader->mining->notes, text);
-    } else if (kind == KIND_PROGRAM && text[0]) {
-        string_set_add(&reader->mining->programs, text);
-    } else if (kind == KIND_LIBRARY && text[0]) {
-        string_set_add(&reader->mining->libraries, text);
+    Mining *mining = reader->mining;
+    StringSet *const texts[KIND_UNKNOWN + 1] = {[KIND_PROGRAM] = &mining->programs,
+                                                [KIND_LIBRARY] = &mining->libraries,
+                                                [KIND_GAP] = &mining->gaps,
+                                                [KIND_NOTE] = &mining->notes};
+    if (kind == KIND_GAP && detail_value(detail, "text").length == 0) {
+        string_set_add(&mining->gaps, "A summary's input was incomplete.");
+    } else if (texts[kind]) {
+        collect_pair(detail, "text", texts[kind]);
     }
     return true;
-}
-
-/* Only an end row shows that its last cell was not cut short. */
-static bool is_whole_without_newline(SummaryReader *reader, const Span *cells) {
-    Error ignored;
-    uint64_t stated;
-    Kind kind;
-    return read_kind(cells[SUMMARY_KIND], &kind, &ignored) && kind == KIND_END &&
-           find_number(cells[SUMMARY_DETAIL], "sites", &reader->value, &stated, &ignored) &&
-           reader->value.length > 0 && stated == reader->site_rows;
-}
-
-static TableStatus read_rows(SummaryReader *reader, Error *error) {
-    const Span *cells = NULL;
-    TableStatus status;
-    while ((status = table_next(reader->table, &cells, error)) == TABLE_ROW ||
-           status == TABLE_LAST_ROW) {
-        if (status == TABLE_LAST_ROW && !is_whole_without_newline(reader, cells)) {
-            return TABLE_CUT;
-        }
-        if (!read_row(reader, cells, error)) {
-            table_fail(reader->table, error);
-            return TABLE_ERROR;
-        }
-    }
-    return status;
 }
 
 static bool read_summary(Table *table, Mining *mining, Error *error) {
     SummaryReader reader = {.table = table, .mining = mining};
     table_select(table, summary_column_names, SUMMARY_COLUMN_COUNT);
-    TableStatus status = read_rows(&reader, error);
+    TableStatus status = table_read_rows(table, read_row, &reader, error);
     close_summary(&reader);
     if (status == TABLE_CUT) {
         note_cut(table, mining);
     } else if (reader.unfinished || !reader.started) {
-        Text gap = {0};
-        text_format(&gap, "%s has a summary with no end row: it was cut off.", table_name(table));
-        string_set_add(&mining->gaps, text_string(&gap));
-        text_free(&gap);
+        string_set_format(&mining->gaps, "%s has a summary with no end row: it was cut off.",
+                          table_name(table));
     }
-    text_free(&reader.value);
     return status != TABLE_ERROR;
 }
 

@@ -1,6 +1,6 @@
 #include "miner/files/summary/summary_products.h"
 
-#include "core/trace/detail.h"
+#include "miner/files/rows/pairs.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -50,21 +50,17 @@ void summary_add_products(const ProductList *list, Text *detail) {
 }
 
 Member summary_member(Span detail, uint64_t number) {
-    Text value = {0};
-    detail_find(detail, "run", &value);
-    uint64_t run = strtoull(text_string(&value), NULL, 16);
-    text_free(&value);
+    uint64_t run = detail_integer(detail, "run", 16);
     /* Counted from the top, to differ from every process of a trace. */
     return (Member){.run = run, .number = UINT64_MAX - number, .is_rank = run == RUN_OF_RANKS};
 }
 
 void summary_read_products(Span detail, const Member *member, const Tally *tally, Site *site,
                            Across *across) {
-    Text value = {0};
-    if (member->run != 0 && tally_working_calls(tally) > 0 &&
-        detail_find(detail, "products", &value)) {
+    char *list = pair_text(detail, "products");
+    if (member->run != 0 && tally_working_calls(tally) > 0) {
         char *rest = NULL;
-        FirstCall call = {.limit = strtoull(text_string(&value), &rest, 16),
+        FirstCall call = {.limit = strtoull(list, &rest, 16),
                           .member = *member,
                           .tally = &site->tally,
                           .start = UINT64_MAX,
@@ -75,5 +71,5 @@ void summary_read_products(Span detail, const Member *member, const Tally *tally
             across_add(across, call);
         }
     }
-    text_free(&value);
+    free(list);
 }

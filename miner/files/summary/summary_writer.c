@@ -3,6 +3,7 @@
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
 #include "miner/base/escape.h"
+#include "miner/base/printing.h"
 #include "miner/files/rows/coverage_rows.h"
 #include "miner/files/summary/checkout.h"
 #include "miner/files/summary/roster_rows.h"
@@ -62,7 +63,7 @@ static bool copy_portably(const Mining *mining, Mining *portable, Map *copies, E
 static void list_products(const Across *across, const Map *copies, Map *lists) {
     for (const FirstCall *call = across->calls; call < across->calls + across->count; call++) {
         const Site *site = map_find(copies, (uintptr_t)call->tally)->pointer;
-        product_list_add(checked(map_block(lists, site->key, sizeof(ProductList))), call,
+        product_list_add(map_item(lists, site->key, sizeof(ProductList)), call,
                          across_limit(across));
     }
 }
@@ -97,11 +98,7 @@ static void write_plain_row(const char *kind, Text *detail, FILE *out) {
 }
 
 static void write_texts(const char *kind, const StringSet *texts, FILE *out) {
-    char **sorted = allocate(texts->count, sizeof *sorted);
-    for (size_t i = 0; i < texts->count; i++) {
-        sorted[i] = texts->items[i];
-    }
-    qsort((void *)sorted, texts->count, sizeof *sorted, by_text);
+    char **sorted = string_set_sorted(texts, by_text);
     for (size_t i = 0; i < texts->count; i++) {
         Text detail = {0};
         detail_add(&detail, "text", sorted[i]);
@@ -125,7 +122,7 @@ static void write_start(const Mining *mining, bool with_times, FILE *out) {
                       column + 1 < SUMMARY_COLUMN_COUNT ? ',' : '\n');
     }
     Text detail = {0};
-    text_format(&detail, "format=%d.%d", SUMMARY_MAJOR_VERSION, SUMMARY_MINOR_VERSION);
+    text_format(&detail, "format=%d.%d", TRACE_MAJOR_VERSION, SUMMARY_MINOR_VERSION);
     detail_add_number(&detail, "processes", mining->processes);
     encode_roster(&mining->roster, &detail);
     text_add(&detail, with_times ? " times=1" : "");
@@ -172,9 +169,7 @@ static void write_site(const Row *row, bool is_source, bool with_times, FILE *ou
                 total_digits(tally_whole_reusable(&site->tally)).text, row->path,
                 text_string(&detail));
     line.failed |= detail.failed;
-    char *written = text_release(&line);
-    (void)fputs(written, out);
-    free(written);
+    write_text(&line, out);
     text_free(&detail);
 }
 

@@ -6,20 +6,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-static int compare(uint64_t a, uint64_t b) {
-    return (a > b) - (a < b);
-}
-
 static int by_run_then_line(const void *left, const void *right) {
     const TidyCall *a = left;
     const TidyCall *b = right;
-    return a->run != b->run ? compare(a->run, b->run) : compare(a->line, b->line);
+    return a->run != b->run ? order_of(a->run, b->run) : order_of(a->line, b->line);
 }
 
 static int by_run_then_step(const void *left, const void *right) {
     const TidyCall *a = left;
     const TidyCall *b = right;
-    return a->run == b->run && a->step != b->step ? compare(a->step, b->step)
+    return a->run == b->run && a->step != b->step ? order_of(a->step, b->step)
                                                   : by_run_then_line(a, b);
 }
 
@@ -28,7 +24,7 @@ static uint64_t place_of(const TidyValue *value) {
 }
 
 static int by_place(const void *left, const void *right) {
-    return compare(place_of(left), place_of(right));
+    return order_of(place_of(left), place_of(right));
 }
 
 /* Bins and probes mean something by their places; the long series only as a whole. */
@@ -111,7 +107,7 @@ static uint64_t flops_of(const TidyCall *call) {
     double terms = (double)call->shape.m * (double)call->shape.k * (double)call->shape.n;
     double mean_terms = name->terms / name->calls;
     double flops = 2 * terms;
-    if (fabs(name->listed_flops - 2 * mean_terms) > 0.5) {
+    if (name->is_listed && fabs(name->listed_flops - 2 * mean_terms) > 0.5) {
         flops = mean_terms > 0 ? name->listed_flops * (terms / mean_terms) : name->listed_flops;
     }
     return (uint64_t)fmin(round(flops), 0x1p63);

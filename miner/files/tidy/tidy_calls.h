@@ -20,7 +20,8 @@ typedef struct {
 
 /* The calls that share a `site` cell, whatever their labels. */
 typedef struct {
-    double listed_flops; /* per call; NaN where the .sites file is silent */
+    bool is_listed;      /* in the .sites file */
+    double listed_flops; /* per call */
     double calls;
     double terms; /* the sum of M * K * N */
 } TidyName;

@@ -2,18 +2,16 @@
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
 #include "miner/base/units.h"
-#include "miner/csv/cells.h"
 #include "miner/files/rows/coverage_rows.h"
 #include "miner/files/rows/layout.h"
 #include "miner/files/tidy/tidy.h"
 #include "miner/files/tidy/tidy_calls.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { FIELD_COUNT = STAT_COUNT + SERIES_COUNT, MOST_SHOWN = 40 };
+enum { FIELD_COUNT = STAT_COUNT + SERIES_COUNT };
 
 typedef struct {
     Table *table;
@@ -28,38 +26,22 @@ typedef struct {
     TidyOperand *latest;
 } TidyReader;
 
-static bool is_keyword(Span cell, const char *keyword) {
-    cell = trimmed(cell);
-    return cell.length == strlen(keyword) && strncasecmp(cell.data, keyword, cell.length) == 0;
-}
-
 static uint64_t key_of(uint64_t key, Span cell) {
     return fingerprint_bytes(key, trimmed(cell));
 }
 
 /* FIELD_COUNT for a stat that is not ours. */
 static uint32_t field_named(Span cell) {
-    for (uint32_t kind = 0; kind < SERIES_COUNT; kind++) {
-        if (is_keyword(cell, series_names[kind])) {
-            return STAT_COUNT + kind;
-        }
-    }
-    for (uint32_t stat = 0; stat < STAT_SEEN; stat++) {
-        if (is_keyword(cell, stat_names[stat])) {
-            return stat;
-        }
-    }
-    return FIELD_COUNT;
+    size_t stat = find_keyword(cell, stat_names, STAT_SEEN);
+    return (uint32_t)(stat < STAT_SEEN
+                          ? stat
+                          : STAT_COUNT + find_keyword(cell, series_names, SERIES_COUNT));
 }
 
 static bool read_role(Span cell, Role *role, Error *error) {
-    for (*role = 0; *role < ROLE_COUNT; ++*role) {
-        if (is_keyword(cell, role_name(*role))) {
-            return true;
-        }
-    }
-    return fail(error, "role is \"%.*s\", not lhs, rhs or out",
-                cell.length < MOST_SHOWN ? (int)cell.length : MOST_SHOWN, cell.data);
+    const char *const names[] = {role_name(ROLE_LHS), role_name(ROLE_RHS), role_name(ROLE_OUT)};
+    *role = (Role)find_keyword(cell, names, ROLE_COUNT);
+    return *role < ROLE_COUNT || refuse_cell(cell, "role", "not lhs, rhs or out", error);
 }
 
 static bool read_whole(Span cell, const char *column, uint64_t *value, Error *error) {
@@ -82,12 +64,7 @@ static Site *site_of(TidyReader *reader, const Span *cells) {
 }
 
 static void start_call(TidyReader *reader, const Span *cells, uint64_t step, Shape shape) {
-    MapEntry *named = map_entry(&reader->names, key_of(0, cells[TIDY_SITE]));
-    if (!named->pointer) {
-        named->pointer = allocate(1, sizeof(TidyName));
-        ((TidyName *)named->pointer)->listed_flops = NAN;
-    }
-    TidyName *name = named->pointer;
+    TidyName *name = map_item(&reader->names, key_of(0, cells[TIDY_SITE]), sizeof *name);
     name->calls++;
     name->terms += (double)shape.m * (double)shape.k * (double)shape.n;
     MapEntry *run = map_entry(&reader->runs, key_of(0, cells[TIDY_RUN]));
@@ -126,7 +103,8 @@ static bool check_index(uint32_t field, uint64_t index, Error *error) {
                 limit - 1);
 }
 
-static bool read_row(TidyReader *reader, const Span *cells, Error *error) {
+static bool read_row(void *context, const Span *cells, Error *error) {
+    TidyReader *reader = context;
     static const TidyColumn whole[] = {TIDY_STEP, TIDY_M, TIDY_K, TIDY_N, TIDY_NUMEL};
     uint64_t numbers[TIDY_COLUMN_COUNT] = {0};
     for (size_t i = 0; i < sizeof whole / sizeof *whole; i++) {
@@ -173,19 +151,7 @@ static bool read_rows(TidyReader *reader, Error *error) {
         }
     }
     table_select(reader->table, tidy_column_names, TIDY_COLUMN_COUNT);
-    const Span *cells = NULL;
-    TableStatus status;
-    while ((status = table_next(reader->table, &cells, error)) == TABLE_ROW ||
-           status == TABLE_LAST_ROW) {
-        if (read_row(reader, cells, error)) {
-            continue;
-        }
-        if (status == TABLE_ROW) {
-            return table_fail(reader->table, error);
-        }
-        status = TABLE_CUT;
-        break;
-    }
+    TableStatus status = table_read_rows(reader->table, read_row, reader, error);
     if (status == TABLE_CUT) {
         note_cut(reader->table, reader->mining);
         /* Half a sketch would pass for a changed operand. */
@@ -196,6 +162,14 @@ static bool read_rows(TidyReader *reader, Error *error) {
     return status != TABLE_ERROR;
 }
 
+static bool read_listed_site(void *names, const Span *cells, Error *error) {
+    uint64_t flops = 0;
+    TidyName *name = map_item(names, key_of(0, cells[0]), sizeof *name);
+    name->is_listed = read_whole(cells[1], "flops", &flops, error);
+    name->listed_flops = (double)flops;
+    return name->is_listed;
+}
+
 static bool read_listed_flops(TidyReader *reader, Table *table, Error *error) {
     static const char *const columns[] = {"site", "flops"};
     if (!table_has_column(table, columns[0]) || !table_has_column(table, columns[1])) {
@@ -203,18 +177,7 @@ static bool read_listed_flops(TidyReader *reader, Table *table, Error *error) {
         return table_fail(table, error);
     }
     table_select(table, columns, 2);
-    const Span *cells = NULL;
-    TableStatus status;
-    while ((status = table_next(table, &cells, error)) == TABLE_ROW || status == TABLE_LAST_ROW) {
-        uint64_t flops = 0;
-        if (!read_whole(cells[1], columns[1], &flops, error)) {
-            return table_fail(table, error);
-        }
-        const MapEntry *named = map_find(&reader->names, key_of(0, cells[0]));
-        if (named) {
-            ((TidyName *)named->pointer)->listed_flops = (double)flops;
-        }
-    }
+    TableStatus status = table_read_rows(table, read_listed_site, &reader->names, error);
     if (status == TABLE_CUT) {
         fail(error, "the file ends inside a row");
         return table_fail(table, error);
@@ -223,28 +186,13 @@ static bool read_listed_flops(TidyReader *reader, Table *table, Error *error) {
 }
 
 static bool read_sites_file(TidyReader *reader, Error *error) {
-    Text path = {0};
-    text_format(&path, "%s" TIDY_SITES_SUFFIX, table_name(reader->table));
-    bool read = true;
-    if (access(text_string(&path), F_OK) == 0) {
-        Table *table = table_open(text_string(&path), error);
-        read = table && read_listed_flops(reader, table, error);
-        if (table) {
-            table_close(table);
-        }
-    }
-    text_free(&path);
+    char *path = format_string("%s" TIDY_SITES_SUFFIX, table_name(reader->table));
+    Table *table = NULL;
+    bool read = access(path, F_OK) != 0 || ((table = table_open(path, NULL, error)) &&
+                                            read_listed_flops(reader, table, error));
+    table_close(table);
+    free(path);
     return read;
-}
-
-static void note_duplicates(const TidyReader *reader, uint64_t rows) {
-    Text note = {0};
-    text_format(&note,
-                "%s has %s row%s with the call, role, stat and idx of another, left out. Runs that "
-                "are joined in one file need a run_id each.",
-                table_name(reader->table), show_count(rows).text, plural(rows));
-    string_set_add(&reader->mining->notes, text_string(&note));
-    text_free(&note);
 }
 
 static bool read_tidy(Table *table, Mining *mining, Error *error) {
@@ -255,7 +203,11 @@ static bool read_tidy(Table *table, Mining *mining, Error *error) {
     uint64_t duplicates =
         read ? tidy_mine_calls(reader.calls, reader.count, reader.steps_rise, mining) : 0;
     if (duplicates > 0) {
-        note_duplicates(&reader, duplicates);
+        string_set_format(
+            &mining->notes,
+            "%s has %s row%s with the call, role, stat and idx of another, left out. Runs that "
+            "are joined in one file need a run_id each.",
+            table_name(table), show_count(duplicates).text, plural(duplicates));
     }
     for (size_t i = 0; i < reader.count; i++) {
         for (Role role = 0; role < ROLE_COUNT; role++) {

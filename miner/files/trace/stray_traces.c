@@ -87,7 +87,6 @@ void find_stray_traces(char *const *paths, size_t count, StringSet *gaps, String
         traces += look_at(paths[i], &inputs[traces]);
     }
     size_t runs = 0;
-    Text sentence = {0};
     for (size_t i = 0; i < traces; i++) {
         bool is_first = true;
         const TraceInput *successor = NULL;
@@ -97,19 +96,16 @@ void find_stray_traces(char *const *paths, size_t count, StringSet *gaps, String
         }
         runs += is_first;
         if (successor) {
-            text_format(&sentence,
-                        "%s is left from an earlier run than %s. Remove it, or give it another "
-                        "name to add the two runs up.",
-                        inputs[i].path, successor->path);
-            string_set_add(gaps, text_string(&sentence));
-            text_free(&sentence);
+            string_set_format(
+                gaps,
+                "%s is left from an earlier run than %s. Remove it, or give it another "
+                "name to add the two runs up.",
+                inputs[i].path, successor->path);
         }
     }
     if (runs > 1 && notes) {
-        text_format(&sentence, "The traces are of %s different runs, which are added up.",
-                    show_count(runs).text);
-        string_set_add(notes, text_string(&sentence));
-        text_free(&sentence);
+        string_set_format(notes, "The traces are of %s different runs, which are added up.",
+                          show_count(runs).text);
     }
     free(inputs);
 }

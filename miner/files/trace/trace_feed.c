@@ -1,7 +1,6 @@
 #include "miner/files/trace/trace_feed.h"
 
-#include "core/trace/detail.h"
-#include "miner/base/memory.h"
+#include "miner/files/rows/layout.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -21,34 +20,17 @@ struct TraceFeed {
     bool closing;
 };
 
-static bool check_version(Span detail, Error *error) {
-    Text version = {0};
-    bool known = detail_find(detail, "format", &version) ||
-                 fail(error, "the process row names no format version");
-    uint64_t major = strtoull(text_string(&version), NULL, 10);
-    if (known && major == 0) {
-        known = fail(error, "\"%.20s\" is not a format version", text_string(&version));
-    } else if (major > TRACE_MAJOR_VERSION) {
-        known = fail(error,
-                     "the trace has format version %.20s, and this opscope reads up to version "
-                     "%d: use a newer opscope",
-                     text_string(&version), TRACE_MAJOR_VERSION);
-    }
-    text_free(&version);
-    return known;
-}
-
-static bool check_columns(const Table *table, Span detail, Error *error) {
-    Text began = {0};
-    size_t count = detail_find(detail, "began", &began) ? TRACE_COLUMN_COUNT : FIRST_COLUMN_COUNT;
-    text_free(&began);
-    for (size_t i = 0; i < count; i++) {
+/* Of a process row. */
+static bool check_format(const Table *table, Span detail, Error *error) {
+#define COLUMN_MINOR(name, cell, type, minor) minor,
+    static const uint8_t added_in[TRACE_COLUMN_COUNT] = {TRACE_COLUMNS(COLUMN_MINOR)};
+    uint64_t minor;
+    bool readable = read_version(detail, "trace", "process", &minor, error);
+    for (size_t i = 0; readable && i < TRACE_COLUMN_COUNT && added_in[i] <= minor; i++) {
         /* The name is for people; the site row has the frames. */
-        if (i != COLUMN_site && !table_has_column(table, trace_column_names[i])) {
-            return fail(error, "the header lacks the column %s", trace_column_names[i]);
-        }
+        readable = i == COLUMN_site || table_require(table, trace_column_names[i], error);
     }
-    return true;
+    return readable;
 }
 
 /* A cut cannot shorten a quoted detail unnoticed, and can only lower a count of equal columns. */
@@ -63,16 +45,15 @@ static TableStatus add_row(Table *table, RowBatch *batch) {
     const Span *cells = NULL;
     Error *error = &batch->error;
     TableStatus status = table_next(table, &cells, error);
-    if (status == TABLE_LAST_ROW) {
-        status = is_whole_without_newline(table, cells) ? TABLE_ROW : TABLE_CUT;
-    }
     if (status != TABLE_ROW) {
         return status;
     }
+    if (table_lacks_newline(table) && !is_whole_without_newline(table, cells)) {
+        return TABLE_CUT;
+    }
     /* A newer format may spell the other cells differently, so its version comes first. */
     bool readable = !span_is(trimmed(cells[COLUMN_kind]), "process") ||
-                    (check_version(cells[COLUMN_detail], error) &&
-                     check_columns(table, cells[COLUMN_detail], error));
+                    check_format(table, cells[COLUMN_detail], error);
     TraceRow *row = &batch->rows[batch->count];
     if (!readable || !trace_read_row(cells, row, error)) {
         table_fail(table, error);
@@ -144,7 +125,7 @@ TraceFeed *trace_feed_open(Table *table) {
     pthread_mutex_init(&feed->lock, NULL);
     pthread_cond_init(&feed->changed, NULL);
     table_select(table, trace_column_names, TRACE_COLUMN_COUNT);
-    table_allow_lack(table, TRACE_COLUMN_COUNT - FIRST_COLUMN_COUNT);
+    table_allow_lack(table, TRACE_COLUMN_COUNT - COLUMN_start); /* as format 1.0 does */
     return feed;
 }
 

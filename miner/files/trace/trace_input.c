@@ -1,16 +1,14 @@
 /* Turns the rows of a trace into records. */
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
-#include "core/trace/detail.h"
 #include "core/trace/sketch_detail.h"
 #include "miner/analysis/flow/unread.h"
 #include "miner/analysis/pass/in_order.h"
 #include "miner/base/units.h"
 #include "miner/files/rows/coverage_rows.h"
 #include "miner/files/rows/layout.h"
-#include "miner/files/summary/roster_rows.h"
-#include "miner/files/trace/trace_clocks.h"
 #include "miner/files/trace/trace_feed.h"
+#include "miner/files/trace/traced_run.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -24,13 +22,13 @@ typedef struct {
 typedef struct {
     uint64_t sequence;
     uint64_t burst;
+    ThreadClock *clock; /* which the run owns; or NULL */
 } ThreadEntry;
 
 typedef struct {
     ProcessHistory *process;
     Map sites;   /* id -> SiteEntry */
     Map threads; /* thread -> ThreadEntry */
-    ProcessClocks clocks;
     InOrder order;
     TracedRun run;
     bool has_worked, ended;
@@ -42,12 +40,9 @@ typedef struct {
     Map processes; /* process -> ProcessEntry */
     uint64_t started, unfinished;
     bool is_cut;
-    bool awaits_exit; /* a launcher has said that it added its program's status */
-    Text value;
+    bool awaits_exit;         /* a launcher has said that it added its program's status */
     const Products *products; /* of the latest row's process */
-    /* Of the latest process row, which a run row refers to. */
-    RunStart latest_start;
-    TracedRun latest_run;
+    TracedRun latest_run;     /* of the latest process row, which a run row refers to */
 } TraceReader;
 
 static void close_process(TraceReader *reader, ProcessEntry *entry) {
@@ -56,14 +51,7 @@ static void close_process(TraceReader *reader, ProcessEntry *entry) {
     process_free(entry->process);
     map_free_with_pointers(&entry->sites);
     map_free_with_pointers(&entry->threads);
-    map_free(&entry->clocks.threads);
     free(entry);
-}
-
-static void collect(TraceReader *reader, const TraceRow *row, const char *key, StringSet *set) {
-    if (detail_find(row->detail, key, &reader->value) && reader->value.length > 0) {
-        string_set_add(set, text_string(&reader->value));
-    }
 }
 
 /* A number that is used again, as in traces joined with cat, starts a new process. */
@@ -77,21 +65,19 @@ static bool start_process(TraceReader *reader, const TraceRow *row, Error *error
     slot->pointer = entry;
     reader->products = NULL;
     reader->started++;
-    entry->process->number = reader->mining->processes;
-    entry->process->member = member_of(row->detail, entry->process->number);
-    entry->clocks.start = reader->latest_start =
-        join_run(&reader->mining->elapsed, &entry->process->member, row->detail);
-    collect(reader, row, "program", &reader->mining->programs);
-    detail_find(row->detail, "watch", &reader->value);
-    reader->mining->was_watched |= span_is(text_span(&reader->value), "1");
-    detail_find(row->detail, "format", &reader->value);
-    const char *dot = strchr(text_string(&reader->value), '.');
-    read_coverage(row->detail, dot ? strtoull(dot + 1, NULL, 10) : 0, &reader->mining->coverage);
-    bool read = mining_count_processes(reader->mining, 1, error) &&
-                read_traced_run(row->detail, row->process, reader->mining->inputs.count,
-                                &reader->mining->roster, &entry->run, error);
+    Mining *mining = reader->mining;
+    entry->process->number = mining->processes;
+    collect_pair(row->detail, "program", &mining->programs);
+    mining->was_watched |= span_is(detail_value(row->detail, "watch"), "1");
+    uint64_t minor;
+    if (!read_version(row->detail, "trace", "process", &minor, error) ||
+        !read_traced_run(row, mining, &entry->run, error)) {
+        return false;
+    }
+    read_coverage(row->detail, minor, &mining->coverage);
+    entry->process->member = entry->run.member;
     reader->latest_run = entry->run;
-    return read;
+    return true;
 }
 
 static bool define_site(TraceReader *reader, ProcessEntry *process, const TraceRow *row,
@@ -103,15 +89,20 @@ static bool define_site(TraceReader *reader, ProcessEntry *process, const TraceR
     if (!site) {
         return false;
     }
-    SiteEntry *entry = allocate(1, sizeof *entry);
+    SiteEntry *entry = map_item(&process->sites, row->id, sizeof *entry);
     entry->stream = process_stream(process->process, site);
-    map_entry(&process->sites, row->id)->pointer = entry;
     return true;
 }
 
-static uint64_t burst_of(TraceReader *reader, ProcessEntry *process, const TraceRow *row) {
-    ThreadEntry *thread =
-        checked(map_block(&process->threads, nonzero(row->thread), sizeof *thread));
+static ThreadEntry *thread_of(ProcessEntry *process, const TraceRow *row) {
+    ThreadEntry *thread = map_item(&process->threads, nonzero(row->thread), sizeof *thread);
+    if (process->run.clock && !thread->clock) {
+        thread->clock = run_clock_add_thread(process->run.clock);
+    }
+    return thread;
+}
+
+static uint64_t burst_of(TraceReader *reader, ThreadEntry *thread, const TraceRow *row) {
     if (thread->burst == 0 || row->sequence != thread->sequence + 1) {
         thread->burst = ++reader->mining->bursts;
     }
@@ -148,7 +139,7 @@ static bool read_call(TraceReader *reader, ProcessEntry *process, SiteEntry *sit
                        .ns = row->ns,
                        .thread = row->thread,
                        .sequence = row->sequence,
-                       .burst = burst_of(reader, process, row),
+                       .burst = burst_of(reader, thread_of(process, row), row),
                        .factors = &site->latest,
                        .flags = flags,
                        .product = row->product,
@@ -174,7 +165,7 @@ static bool read_call(TraceReader *reader, ProcessEntry *process, SiteEntry *sit
     if (call.detail.factoring_flops > call.flops) {
         return fail(error, "a call row's factoring is more than its flops");
     }
-    if (process->clocks.threads.count > 1) {
+    if (process->run.clock && process->threads.count > 1) {
         in_order_add(&process->order, reader->mining, site->stream, &call);
     } else {
         mining_add_call(reader->mining, site->stream, &call);
@@ -197,16 +188,21 @@ static bool read_sketch(TraceReader *reader, const ProcessEntry *process, Site *
     return true;
 }
 
-static bool read_served(TraceReader *reader, Tally *tally, const TraceRow *row, Error *error) {
-    uint64_t calls;
-    uint64_t ns;
-    if (!find_number(row->detail, "calls", &reader->value, &calls, error) ||
-        !find_number(row->detail, "saved", &reader->value, &ns, error)) {
-        return false;
+static bool read_served(Tally *tally, const TraceRow *row, Error *error) {
+    Pairs pairs = {.detail = row->detail, .error = error};
+    uint64_t calls = pair_number(&pairs, "calls");
+    tally->served_ns += pair_number(&pairs, "saved");
+    return !pairs.failed && add_count(&tally->served, calls, "served calls", error);
+}
+
+static bool read_clock(ProcessEntry *process, const TraceRow *row, Error *error) {
+    Pairs pairs = {.detail = row->detail, .error = error};
+    ClockReading reading = {time_of(&process->run, row), pair_number(&pairs, "running"),
+                            pair_number(&pairs, "delayed")};
+    if (process->run.clock) {
+        thread_clock_add_reading(thread_of(process, row)->clock, reading);
     }
-    tally->served_ns += ns;
-    return !__builtin_add_overflow(tally->served, calls, &tally->served) ||
-           fail(error, "the served calls add up to more than 64 bits hold");
+    return !pairs.failed;
 }
 
 static bool read_at_site(TraceReader *reader, ProcessEntry *process, const TraceRow *row,
@@ -217,7 +213,7 @@ static bool read_at_site(TraceReader *reader, ProcessEntry *process, const Trace
                     row->id);
     }
     SiteEntry *site = found->pointer;
-    if (!mining_count_calls(reader->mining, row->calls, error)) {
+    if (!add_count(&reader->mining->calls, row->calls, "calls", error)) {
         return false;
     }
     if (row->flops > 0) {
@@ -228,7 +224,11 @@ static bool read_at_site(TraceReader *reader, ProcessEntry *process, const Trace
         }
         process->has_worked = true;
     }
-    clock_calls(&process->clocks, &site->stream->site->tally, row);
+    if (process->run.clock) {
+        uint64_t start = time_of(&process->run, row);
+        thread_clock_add_calls(thread_of(process, row)->clock, &site->stream->site->tally, row->ns,
+                               start > 0 ? start + row->ns : 0);
+    }
     if (row->kind == ROW_CALL) {
         return read_call(reader, process, site, row, error);
     }
@@ -236,7 +236,7 @@ static bool read_at_site(TraceReader *reader, ProcessEntry *process, const Trace
         return read_sketch(reader, process, site->stream->site, row, error);
     }
     if (row->kind == ROW_SERVED) {
-        return read_served(reader, &site->stream->site->tally, row, error);
+        return read_served(&site->stream->site->tally, row, error);
     }
     if (row->kind == ROW_WATCH) {
         reading_add(&site->stream->site->tally, row->detail);
@@ -249,12 +249,10 @@ static bool read_at_site(TraceReader *reader, ProcessEntry *process, const Trace
 }
 
 static void note_gap(TraceReader *reader, const TraceRow *row) {
-    Text gap = {0};
-    detail_find(row->detail, "text", &reader->value);
-    text_format(&gap, "%s lacks calls: %s.", table_name(reader->table),
-                reader->value.length > 0 ? text_string(&reader->value) : "the shim lost some");
-    string_set_add(&reader->mining->gaps, text_string(&gap));
-    text_free(&gap);
+    char *cause = pair_text(row->detail, "text");
+    string_set_format(&reader->mining->gaps, "%s lacks calls: %s.", table_name(reader->table),
+                      cause[0] ? cause : "the shim lost some");
+    free(cause);
 }
 
 static bool read_in_process(TraceReader *reader, const TraceRow *row, Error *error) {
@@ -268,17 +266,17 @@ static bool read_in_process(TraceReader *reader, const TraceRow *row, Error *err
     reader->products = &process->process->products;
     /* Rows after an end marker, as after a failed exec, need another. */
     process->ended = row->kind == ROW_END || row->kind == ROW_GAP;
-    extend_run(process->clocks.start, row);
+    extend_run(&process->run, row);
     switch (row->kind) {
     case ROW_CLOCK:
-        return read_clock(&process->clocks, row, &reader->value, error);
+        return read_clock(process, row, error);
     case ROW_SITE:
         return define_site(reader, process, row, error);
     case ROW_LIBRARY:
-        collect(reader, row, "blas", &reader->mining->libraries);
+        collect_pair(row->detail, "blas", &reader->mining->libraries);
         return true;
     case ROW_NOTE:
-        collect(reader, row, "text", &reader->mining->notes);
+        collect_pair(row->detail, "text", &reader->mining->notes);
         return true;
     case ROW_GAP:
         note_gap(reader, row);
@@ -293,13 +291,12 @@ static bool read_in_process(TraceReader *reader, const TraceRow *row, Error *err
 }
 
 static bool read_run(TraceReader *reader, const TraceRow *row, Error *error) {
-    if (detail_find(row->detail, "launcher", &reader->value)) {
+    if (detail_has(row->detail, "launcher")) {
         reader->awaits_exit = true;
-    } else if (detail_find(row->detail, "status", &reader->value) ||
-               detail_find(row->detail, "signal", &reader->value)) {
+    } else if (detail_has(row->detail, "status") || detail_has(row->detail, "signal")) {
         reader->awaits_exit = false;
     }
-    extend_run(reader->latest_start, row);
+    extend_run(&reader->latest_run, row);
     return read_traced_exit(row->detail, &reader->latest_run, &reader->mining->roster, error);
 }
 
@@ -350,21 +347,19 @@ static bool read_rows(TraceReader *reader, Error *error) {
 }
 
 static void note_unfinished(const TraceReader *reader) {
+    static const char causes[] =
+        "was killed, is still running or could not write, or the file was cut";
     const char *name = table_name(reader->table);
-    Text gap = {0};
+    StringSet *gaps = &reader->mining->gaps;
     if (reader->started == 0) {
-        text_format(&gap, "%s has a header and no process.", name);
+        string_set_format(gaps, "%s has a header and no process.", name);
     } else if (reader->started == 1) {
-        text_format(&gap, "%s has no end marker: the program", name);
+        string_set_format(gaps, "%s has no end marker: the program %s.", name, causes);
     } else {
-        text_format(&gap, "%s has no end marker for %s of its %s processes: each", name,
-                    show_count(reader->unfinished).text, show_count(reader->started).text);
+        string_set_format(gaps, "%s has no end marker for %s of its %s processes: each %s.", name,
+                          show_count(reader->unfinished).text, show_count(reader->started).text,
+                          causes);
     }
-    if (reader->started > 0) {
-        text_add(&gap, " was killed, is still running or could not write, or the file was cut.");
-    }
-    string_set_add(&reader->mining->gaps, text_string(&gap));
-    text_free(&gap);
 }
 
 static bool read_trace(Table *table, Mining *mining, Error *error) {
@@ -377,7 +372,6 @@ static bool read_trace(Table *table, Mining *mining, Error *error) {
         note_unfinished(&reader);
     }
     map_free(&reader.processes);
-    text_free(&reader.value);
     return read;
 }
 

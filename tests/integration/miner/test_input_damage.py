@@ -69,11 +69,12 @@ def whole_rows_by_length(lines, rows, encoding, spare):
 def test_a_trace_cut_at_any_byte_mines_as_far_as_it_is_whole(detail, encoding, newline):
     path = record_three_sites(calls=2, OPSCOPE_DETAIL=detail)
     lines = [line + newline for line in path.read_text().splitlines()]
+    mark = "" if encoding == "utf-8" else "\ufeff"
+    lines[0] = mark + lines[0]
     expected = whole_rows_by_length(lines, trace_rows(), encoding, len(newline.encode(encoding)))
     found = mine_prefixes("".join(lines).encode(encoding))
     assert found[0].endswith("the file is empty")
-    # Nothing tells UTF-16 from binary data before its second letter.
-    first = 1 if encoding == "utf-8" else 4
+    first = len(f"{mark}k".encode(encoding))
     assert found[first:] == list(expected)[first:]
     assert found[-1] == f"6 {TOTAL_FLOPS * 2 // 5} complete"
 
@@ -133,6 +134,8 @@ def test_the_suggested_pipe_works_as_given(trace):
         (zipped("xl/workbook.xml", "<workbook/>"), "a spreadsheet workbook; save it as CSV"),
         (b"PAR1\x15\x04", "Parquet"),
         (b"\x7fELF\x02\x01\x01\0\0\0", "binary data"),
+        ("kind,process,detail\n".encode("utf-16-le"), "UTF-16 with no byte-order mark"),
+        ("kind,process,detail\n".encode("utf-16-be"), "UTF-16 with no byte-order mark"),
         (b"name,age\nAda,36\n", "bad.csv:1: not an opscope trace"),
         ("\ufeffkind,process,detail\n".encode("utf-16-le") + b"\0\xdca\0", "2: the file starts as"),
     ],
