@@ -163,10 +163,11 @@ def test_damage_far_into_a_large_trace_has_its_line():
 
 
 def test_a_newer_minor_version_may_add_columns_kinds_and_keys():
-    header, *rows = TRACE.read_text().replace("format=1.0", "format=1.7 new=1").splitlines()
+    latest = TRACE.with_name("trace-1.2.csv")
+    header, *rows = latest.read_text().replace("format=1.2", "format=1.7 new=1").splitlines()
     rows.insert(2, "forecast" + ",?" * header.count(","))
     Path("newer.csv").write_text(f"{header},extra\n" + "".join(f"{row},x\n" for row in rows))
-    assert mine("newer.csv") == mine(TRACE)
+    assert mine("newer.csv") == mine(latest)
 
 
 def test_the_report_never_overwrites_its_input():
