@@ -304,7 +304,7 @@ static void a_probe_reads_only_what_is_stored(void **state) {
     }
 }
 
-static void a_identity_is_the_same_on_every_path_and_for_the_transpose(void **state) {
+static void an_identity_is_the_same_on_every_path_and_for_the_transpose(void **state) {
     (void)state;
     const VectorPath *paths[MOST_VECTOR_PATHS];
     size_t path_count = vector_paths(paths);
@@ -320,7 +320,7 @@ static void a_identity_is_the_same_on_every_path_and_for_the_transpose(void **st
     }
 }
 
-static void a_identity_of_a_rounded_triangle_is_that_of_the_whole(void **state) {
+static void an_identity_of_a_rounded_triangle_is_that_of_the_whole(void **state) {
     (void)state;
     static double doubles[LONGEST * LONGEST];
     static float singles[LONGEST * LONGEST];
@@ -357,8 +357,8 @@ int main(void) {
         SEEDED_TEST(no_digest_collides_on_masked_words),
         SEEDED_TEST(swapping_two_elements_changes_their_row),
         SEEDED_TEST(a_probe_reads_only_what_is_stored),
-        SEEDED_TEST(a_identity_is_the_same_on_every_path_and_for_the_transpose),
-        SEEDED_TEST(a_identity_of_a_rounded_triangle_is_that_of_the_whole),
+        SEEDED_TEST(an_identity_is_the_same_on_every_path_and_for_the_transpose),
+        SEEDED_TEST(an_identity_of_a_rounded_triangle_is_that_of_the_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
