@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool text_add_file(Text *text, const char *path) {
@@ -17,6 +18,11 @@ bool text_add_file(Text *text, const char *path) {
     }
     close(file);
     return length == 0 && !text->failed;
+}
+
+int open_regular_file(const char *path, int flags) {
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISREG(file.st_mode) ? open(path, flags | O_CLOEXEC) : -1;
 }
 
 char *real_path(const char *path) {

@@ -1,6 +1,6 @@
 #include "core/files/trace_file.h"
 
-#include "core/content/fingerprint.h"
+#include "core/base/file.h"
 #include "core/trace/detail.h"
 
 #include <errno.h>
@@ -16,29 +16,6 @@ static void copy_value(char *copy, size_t size, Span value) {
     memcpy(copy, value.data, value.length < size ? value.length : 0);
 }
 
-static void take_pair(Span key, Span value, TraceHead *head) {
-    if (span_is(key, "run")) {
-        head->run = strtoull(value.data, NULL, 16);
-    } else if (span_is(key, "job")) {
-        head->job = strtoull(value.data, NULL, 16);
-    } else if (span_is(key, "began")) {
-        head->began = strtoull(value.data, NULL, 10);
-    } else if (span_is(key, "generation")) {
-        head->generation = strtoull(value.data, NULL, 10);
-    } else if (span_is(key, "ranks")) {
-        head->ranks = strtoull(value.data, NULL, 10);
-    } else if (span_is(key, "rank")) {
-        head->rank = fingerprint_bytes(0, value);
-        copy_value(head->rank_name, sizeof head->rank_name, value);
-    } else if (span_is(key, "pid")) {
-        head->pid = strtoull(value.data, NULL, 10);
-    } else if (span_is(key, "host")) {
-        copy_value(head->host, sizeof head->host, value);
-    } else if (span_is(key, "program")) {
-        head->program = fingerprint_bytes(0, value);
-    }
-}
-
 TraceHead trace_head(int descriptor) {
     char text[LOOKED_AT_BYTES] = "";
     /* Later versions may add columns, so only the start of the header is compared. */
@@ -47,24 +24,26 @@ TraceHead trace_head(int descriptor) {
         strncmp(text, trace_header(), stable) != 0) {
         return (TraceHead){0};
     }
+    const char *start = strstr(text, "format=");
+    Span pairs = start ? (Span){start, strcspn(start, "\",\n")} : span_of("");
     TraceHead head = {.is_trace = true,
-                      .has_our_columns =
-                          strncmp(text, trace_header(), strlen(trace_header())) == 0};
-    const char *pairs = strstr(text, "format=");
-    Span rest = pairs ? (Span){pairs, strcspn(pairs, "\",\n")} : span_of("");
-    for (Span key, value; detail_next(&rest, &key, &value);) {
-        take_pair(key, value, &head);
-    }
+                      .has_our_columns = starts_with(text, trace_header()),
+                      .run = detail_integer(pairs, "run", 16),
+                      .began = detail_integer(pairs, "began", 10),
+                      .generation = detail_integer(pairs, "generation", 10),
+                      .job = detail_integer(pairs, "job", 16),
+                      .ranks = detail_integer(pairs, "ranks", 10),
+                      .rank = detail_digest(pairs, "rank"),
+                      .program = detail_digest(pairs, "program"),
+                      .pid = detail_integer(pairs, "pid", 10)};
+    copy_value(head.rank_name, sizeof head.rank_name, detail_value(pairs, "rank"));
+    copy_value(head.host, sizeof head.host, detail_value(pairs, "host"));
     return head;
 }
 
 int trace_open(const char *path, TraceHead *head) {
-    struct stat file;
-    int descriptor = -1;
-    if (stat(path, &file) == 0 && S_ISREG(file.st_mode)) {
-        descriptor = open(path, O_RDWR | O_APPEND | O_CLOEXEC);
-        descriptor = descriptor >= 0 ? descriptor : open(path, O_RDONLY | O_CLOEXEC);
-    }
+    int descriptor = open_regular_file(path, O_RDWR | O_APPEND);
+    descriptor = descriptor >= 0 ? descriptor : open_regular_file(path, O_RDONLY);
     *head = trace_head(descriptor);
     if (descriptor >= 0 && !head->is_trace) {
         close(descriptor);

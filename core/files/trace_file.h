@@ -23,6 +23,10 @@ typedef struct {
 
 TraceHead trace_head(int descriptor);
 
+static inline bool is_of_run(const TraceHead *head, uint64_t run) {
+    return head->has_our_columns && head->run == run;
+}
+
 /* For reading, and for appending where that is allowed. -1 for any file but a trace. */
 int trace_open(const char *path, TraceHead *head);
 

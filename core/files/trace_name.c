@@ -27,8 +27,7 @@ void path_add(Path *path, const char *part) {
     path_append(path, span_of(part));
 }
 
-/* These links stand for open files, which need not have a name. */
-static bool names_a_descriptor(const char *path) {
+bool names_a_descriptor(const char *path) {
     return starts_with(path, "/dev/std") || starts_with(path, "/dev/fd/") ||
            starts_with(path, "/proc/");
 }

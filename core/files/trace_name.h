@@ -15,6 +15,9 @@ typedef struct {
 void path_append(Path *path, Span part);
 void path_add(Path *path, const char *part);
 
+/* Such links stand for open files, which need not have a name. */
+bool names_a_descriptor(const char *path);
+
 /* Replaces a symbolic link by where it points, also if no file is there yet. */
 void path_follow_links(Path *path);
 

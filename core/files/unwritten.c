@@ -1,6 +1,7 @@
 #include "core/files/unwritten.h"
 
 #include "core/base/directory.h"
+#include "core/base/file.h"
 #include "core/content/fingerprint.h"
 #include "core/files/live_file.h"
 #include "core/files/loss_mark.h"
@@ -198,9 +199,7 @@ static void add_live_rows(Text *rows, Directory *folder, int trace, off_t *lengt
 }
 
 void find_unwritten_rows(const char *path, off_t *length, Text *rows) {
-    struct stat status;
-    int trace =
-        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int trace = open_regular_file(path, O_RDONLY);
     if (trace < 0) {
         return;
     }

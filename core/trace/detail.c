@@ -1,5 +1,7 @@
 #include "core/trace/detail.h"
 
+#include "core/content/fingerprint.h"
+
 #include <stdlib.h>
 
 static const char NO_VALUE[1];
@@ -100,4 +102,8 @@ uint64_t detail_integer(Span detail, const char *key, int base) {
     char digits[sizeof(Digits)] = "";
     memcpy(digits, value.data, value.length < sizeof digits ? value.length : 0);
     return strtoull(digits, NULL, base);
+}
+
+uint64_t detail_digest(Span detail, const char *key) {
+    return detail_has(detail, key) ? fingerprint_bytes(0, detail_value(detail, key)) : 0;
 }

@@ -21,6 +21,9 @@ bool detail_has(Span detail, const char *key);
 /* For a value that may as well be absent where it is no number: both give 0. */
 uint64_t detail_integer(Span detail, const char *key, int base);
 
+/* Equal for equal values, and 0 for none. */
+uint64_t detail_digest(Span detail, const char *key);
+
 /* Takes the next pair off the front of `rest`, the value still encoded. False at the end. */
 bool detail_next(Span *rest, Span *key, Span *value);
 

@@ -1,5 +1,6 @@
 #include "miner/base/output_file.h"
 
+#include "core/files/trace_name.h"
 #include "miner/base/memory.h"
 
 #include <errno.h>
@@ -16,8 +17,7 @@ static bool cannot_write(const OutputFile *file, Error *error) {
 
 bool names_plain_file(const char *path) {
     struct stat file;
-    return path && strcmp(path, "-") != 0 && !starts_with(path, "/dev/std") &&
-           !starts_with(path, "/dev/fd/") && !starts_with(path, "/proc/") &&
+    return path && strcmp(path, "-") != 0 && !names_a_descriptor(path) &&
            (stat(path, &file) != 0 || S_ISREG(file.st_mode));
 }
 
@@ -45,10 +45,8 @@ static FILE *open_draft(OutputFile *file) {
     if (resolved && access(resolved, W_OK) != 0) {
         return NULL;
     }
-    Text name = {0};
-    text_append(&name, (Span){file->target, (size_t)(base_name(file->target) - file->target)});
-    text_add(&name, ".opscope-XXXXXX");
-    char *draft = text_release(&name);
+    int folder = (int)(base_name(file->target) - file->target);
+    char *draft = format_string("%.*s.opscope-XXXXXX", folder, file->target);
     int descriptor = mkostemp(draft, O_CLOEXEC);
     if (descriptor < 0) {
         free(draft);

@@ -1,15 +1,21 @@
 #include "miner/base/printing.h"
 
-#include "miner/base/memory.h"
+#include "miner/base/sentences.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
+void print_message(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = format_printable(format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, "%s: %s\n", program_invocation_short_name, message);
+    free(message);
+}
+
 void print_error(const Error *error) {
-    Text message = {0};
-    text_add_printable(&message, error->message);
-    (void)fprintf(stderr, "%s: %s\n", program_invocation_short_name, text_string(&message));
-    text_free(&message);
+    print_message("%s", error->message);
 }
 
 void write_text(Text *text, FILE *out) {

@@ -11,6 +11,7 @@
 enum { EXIT_TROUBLE = 2 };
 
 /* Prints "COMMAND: message" on standard error, with control characters escaped. */
+void print_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void print_error(const Error *error);
 
 /* Writes the text and frees it. */

@@ -13,18 +13,13 @@ typedef struct {
     double below, above;
 } Margin;
 
-void judgement_add_problem(Judgement *judgement, const char *sentence) {
-    add_printable(&judgement->problems, sentence);
-}
-
 void judgement_check_input(Judgement *judgement, const Findings *findings) {
     const Mining *mining = findings->mining;
-    Text problem = {0};
     for (size_t i = 0; i < mining->gaps.count; i++) {
-        text_format(&problem, "Incomplete: %s", mining->gaps.items[i]);
-        add_sentence(&judgement->problems, &problem);
+        add_note(&judgement->problems, "Incomplete: %s", mining->gaps.items[i]);
     }
     if (findings->calls == 0 && mining->gaps.count == 0) {
+        Text problem = {0};
         text_add(&problem, "Empty: no BLAS call was recorded in ");
         add_input_names(findings, &problem);
         text_add(&problem, ".");
@@ -191,14 +186,13 @@ static void look_for_missing_work(Judgement *judgement) {
     StringSet *problems = &judgement->problems;
     find_missing_ranks(judgement->sides, problems);
     if (problems->count > 0) {
-        add_printable(problems,
-                      "Name every file of the run. If it is meant to be smaller, save the "
-                      "baseline again.");
+        add_note(problems, "Name every file of the run. If it is meant to be smaller, save the "
+                           "baseline again.");
     }
     find_new_failures(judgement->sides, &judgement->comparison.totals, problems);
     if (judgement->comparison.unlisted == judgement->comparison.count) {
-        add_printable(problems, "Nothing to compare: all calls are of or inside routines that only "
-                                "one run recorded. Record and save the baseline again.");
+        add_note(problems, "Nothing to compare: all calls are of or inside routines that only "
+                           "one run recorded. Record and save the baseline again.");
     }
 }
 

@@ -9,8 +9,6 @@ typedef struct {
     StringSet ignored_patterns;
 } Rules;
 
-void judgement_add_problem(Judgement *judgement, const char *sentence);
-
 /* Adds the problems of an input that is incomplete or has no calls. */
 void judgement_check_input(Judgement *judgement, const Findings *findings);
 

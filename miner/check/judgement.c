@@ -35,15 +35,8 @@ bool knows_measure(const Findings *findings, Measure measure) {
     return measure != MEASURE_NS || mining_has_times(findings->mining);
 }
 
-void add_printable(StringSet *sentences, const char *sentence) {
-    Text printable = {0};
-    text_add_printable(&printable, sentence);
-    string_set_add(sentences, text_string(&printable));
-    text_free(&printable);
-}
-
 void add_sentence(StringSet *sentences, Text *sentence) {
-    add_printable(sentences, text_string(sentence));
+    add_note(sentences, "%s", text_string(sentence));
     text_free(sentence);
 }
 

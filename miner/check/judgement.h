@@ -2,6 +2,7 @@
 #ifndef OPSCOPE_MINER_CHECK_JUDGEMENT_H
 #define OPSCOPE_MINER_CHECK_JUDGEMENT_H
 
+#include "miner/base/sentences.h"
 #include "miner/check/comparison.h"
 
 typedef enum {
@@ -52,8 +53,7 @@ typedef struct {
     size_t ruling_count;
 } Judgement;
 
-/* For problems and notes. The second leaves the text empty. */
-void add_printable(StringSet *sentences, const char *sentence);
+/* For problems and notes. Leaves the text empty. */
 void add_sentence(StringSet *sentences, Text *sentence);
 
 void judgement_free(Judgement *judgement);

@@ -65,8 +65,8 @@ static bool has_every_rank_and_workers(const Mining *mining) {
 }
 
 static void add_counts(uint64_t now, uint64_t before, const char *unit, Text *sentence) {
-    text_format(sentence, "work comes from %s of the baseline's %s %s.", show_count(now).text,
-                show_count(before).text, unit);
+    text_format(sentence, "Missing: work comes from %s of the baseline's %s %s.",
+                show_count(now).text, show_count(before).text, unit);
 }
 
 /* Adds nothing where none is missing. */
@@ -84,7 +84,7 @@ static void add_shortfall(const Mining *baseline, const Mining *current, Text *s
     } else if (now->runs < before->runs) {
         add_counts(now->runs, before->runs, before->has_ranks ? "ranks" : "runs", shortfall);
     } else if (has_more_idle_ranks(before, now)) {
-        text_format(shortfall, "work comes from %s of this job's %s ranks.",
+        text_format(shortfall, "Missing: work comes from %s of this job's %s ranks.",
                     show_count(now->ranks.count).text, show_count(now->world_size).text);
     }
 }
@@ -131,12 +131,9 @@ void find_missing_ranks(const Findings *const sides[SIDE_COUNT], StringSet *sent
     Text shortfall = {0};
     add_shortfall(baseline, current, &shortfall);
     if (shortfall.length > 0) {
-        Text sentence = {0};
-        text_format(&sentence, "Missing: %s", text_string(&shortfall));
         if (current->roster.has_ranks && !current->roster.is_partial) {
-            add_absent_ranks(baseline, &current->roster, &sentence);
+            add_absent_ranks(baseline, &current->roster, &shortfall);
         }
-        add_sentence(sentences, &sentence);
+        add_sentence(sentences, &shortfall);
     }
-    text_free(&shortfall);
 }

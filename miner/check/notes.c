@@ -146,6 +146,6 @@ void add_notes(Judgement *judgement) {
         add_sentence(&judgement->notes, &note);
     }
     for (size_t i = 0; i < current->notes.count; i++) {
-        add_printable(&judgement->notes, current->notes.items[i]);
+        add_note(&judgement->notes, "%s", current->notes.items[i]);
     }
 }

@@ -181,7 +181,7 @@ static void read_input(char *const *paths, size_t count, Input *input, Judgement
     for (size_t i = 0; i < count; i++) {
         Error error;
         if (!load_input(paths[i], &input->mining, &error)) {
-            judgement_add_problem(judgement, error.message);
+            add_note(&judgement->problems, "%s", error.message);
             input->readable = false;
         }
     }
@@ -195,20 +195,16 @@ static void read_input(char *const *paths, size_t count, Input *input, Judgement
 }
 
 static void print_sentences(const StringSet *sentences) {
-    Error error;
     for (size_t i = 0; i < sentences->count; i++) {
-        fail(&error, "%s", sentences->items[i]);
-        print_error(&error);
+        print_message("%s", sentences->items[i]);
     }
 }
 
 static void print_problems(const Judgement *judgement) {
-    Error error;
     print_sentences(&judgement->problems);
     for (size_t i = 0; i < judgement->ruling_count && judgement->status == STATUS_UNDECIDED; i++) {
         if (judgement->rulings[i].status == STATUS_UNDECIDED) {
-            fail(&error, "cannot judge: %s", judgement->rulings[i].sentence);
-            print_error(&error);
+            print_message("cannot judge: %s", judgement->rulings[i].sentence);
         }
     }
 }
@@ -270,10 +266,8 @@ static bool save(CheckRequest *request, Input inputs[SIDE_COUNT], Judgement *jud
 
 static void hint_at_saving(const char *baseline, Judgement *judgement) {
     if (strcmp(baseline, "-") != 0 && access(baseline, F_OK) != 0) {
-        Text hint = {0};
-        text_format(&hint, "To make the baseline, run: opscope-check --save %s TRACE...", baseline);
-        judgement_add_problem(judgement, text_string(&hint));
-        text_free(&hint);
+        add_note(&judgement->problems,
+                 "To make the baseline, run: opscope-check --save %s TRACE...", baseline);
     }
 }
 

@@ -3,22 +3,11 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
-static _Noreturn void exit_with_hint(void) {
+void exit_with_hint(void) {
     (void)fprintf(stderr, "Try '%s --help'.\n", program_invocation_short_name);
     exit(EXIT_TROUBLE);
-}
-
-void usage_error(const char *format, ...) {
-    Error error;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(error.message, sizeof error.message, format, arguments);
-    va_end(arguments);
-    print_error(&error);
-    exit_with_hint();
 }
 
 int next_option(int argc, char **argv, const char *letters, const struct option *options,

@@ -6,7 +6,8 @@
 
 #include <getopt.h>
 
-_Noreturn void usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void exit_with_hint(void);
+#define usage_error(...) (print_message(__VA_ARGS__), exit_with_hint())
 
 /* getopt_long that also serves --help and --version, and exits on a bad option. Start `letters`
  * with "+" to stop at the first operand. */

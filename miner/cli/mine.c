@@ -85,7 +85,7 @@ static MineRequest parse_request(int argc, char **argv) {
             request.mining.ridge = parse_fraction("--ridge", optarg);
             break;
         case 'b':
-            request.mining.cost = (Cost)parse_choice("--by", optarg, costs);
+            request.mining.cost = (CostUnit)parse_choice("--by", optarg, costs);
             break;
         case 'n':
             request.report.top = parse_count("--top", optarg, 1);
@@ -109,9 +109,7 @@ static MineRequest parse_request(int argc, char **argv) {
     request.mining.find_motifs = topic == TOPIC_MOTIFS || topic == TOPIC_ALL ||
                                  request.render == render_json || request.render == render_html;
     if (request.render == render_tidy && names_plain_file(request.output)) {
-        Text path = {0};
-        text_format(&path, "%s" TIDY_SITES_SUFFIX, request.output);
-        request.sites_output = text_release(&path);
+        request.sites_output = format_string("%s" TIDY_SITES_SUFFIX, request.output);
     }
     request.inputs = optind < argc ? argv + optind : default_inputs;
     request.input_count = optind < argc ? (size_t)(argc - optind) : 1;

@@ -1,14 +1,14 @@
 #include "miner/csv/progress.h"
 
+#include "core/base/clock.h"
 #include "core/base/text.h"
 #include "miner/base/units.h"
 
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
-static const double QUIET_SECONDS = 1;
-static const double REDRAW_SECONDS = 0.1;
+static const uint64_t QUIET_NS = 1000000000;
+static const uint64_t REDRAW_NS = 100000000;
 
 /* A line that wraps could not be erased. */
 enum { MOST_NAME_BYTES = 32 };
@@ -17,15 +17,9 @@ enum { MOST_NAME_BYTES = 32 };
 static struct {
     bool started;
     bool on_terminal;
-    double next_draw;
+    uint64_t next_draw;
     int width;
 } progress;
-
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static void add_short_name(Text *line, const char *name) {
     size_t start = line->length;
@@ -44,9 +38,9 @@ void progress_show(const char *name, uint64_t bytes, uint64_t total) {
     if (!progress.started) {
         progress.started = true;
         progress.on_terminal = isatty(STDERR_FILENO);
-        progress.next_draw = seconds_now() + QUIET_SECONDS;
+        progress.next_draw = clock_ns() + QUIET_NS;
     }
-    if (!progress.on_terminal || seconds_now() < progress.next_draw) {
+    if (!progress.on_terminal || clock_ns() < progress.next_draw) {
         return;
     }
     Text line = {0};
@@ -59,7 +53,7 @@ void progress_show(const char *name, uint64_t bytes, uint64_t total) {
     }
     progress.width = (int)line.length > progress.width ? (int)line.length : progress.width;
     (void)fprintf(stderr, "\r%-*s", progress.width, text_string(&line));
-    progress.next_draw = seconds_now() + REDRAW_SECONDS;
+    progress.next_draw = clock_ns() + REDRAW_NS;
     text_free(&line);
 }
 

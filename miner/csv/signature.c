@@ -1,4 +1,5 @@
 #include "miner/csv/signature.h"
+
 #include "core/trace/detail.h"
 
 #include <errno.h>

@@ -90,9 +90,8 @@ int driver_record(const DriverArguments *arguments, const Recording *recording) 
     bool ran = check_destination(recording->trace, &earlier, &error) &&
                find_own_file(self, &error) && run_plain_and_recorded(&run, &error);
     if (ran && strcmp(run.plain.text, run.recorded.text) != 0) {
-        fail(&error, "results under the shim differ from a plain run's: checksum %s, not %s",
-             run.recorded.text, run.plain.text);
-        print_error(&error);
+        print_message("results under the shim differ from a plain run's: checksum %s, not %s",
+                      run.recorded.text, run.plain.text);
         return EXIT_RESULTS_DIFFER;
     }
     if (ran && check_recorded(recording->trace, earlier, &error) &&

@@ -20,9 +20,7 @@ static _Noreturn void become(const Child *child) {
     }
     execvpe(child->command[0], child->command, child->environment ? child->environment : environ);
     int cause = errno;
-    Error error;
-    fail(&error, "cannot run %s: %s", child->command[0], strerror(cause));
-    print_error(&error);
+    print_message("cannot run %s: %s", child->command[0], strerror(cause));
     _exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_RUNNABLE);
 }
 
@@ -68,6 +66,14 @@ bool run_child(Child *child, Error *error) {
 bool child_started(const Child *child) {
     return !WIFEXITED(child->status) || (WEXITSTATUS(child->status) != EXIT_NOT_RUNNABLE &&
                                          WEXITSTATUS(child->status) != EXIT_NOT_FOUND);
+}
+
+Digits show_status(int status) {
+    Digits shown;
+    (void)snprintf(shown.text, sizeof shown.text, "%s %d",
+                   WIFSIGNALED(status) ? "signal" : "exit status",
+                   WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
+    return shown;
 }
 
 int end_like(int status) {

@@ -3,6 +3,7 @@
 #define OPSCOPE_MINER_RUN_CHILD_H
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 
 typedef struct {
     char *const *command;     /* the end of our own arguments */
@@ -17,6 +18,9 @@ bool run_child(Child *child, Error *error);
 
 /* False for the statuses that say that it could not be started. */
 bool child_started(const Child *child);
+
+/* "exit status 3" or "signal 9", for a status as from waitpid. */
+Digits show_status(int status);
 
 /* Returns the exit status, or dies of the same signal. */
 int end_like(int status);

@@ -1,9 +1,8 @@
 #include "miner/run/launch.h"
 
-#include "miner/base/memory.h"
-
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -26,8 +25,7 @@ void set_variable(const char *name, const char *value) {
     }
 }
 
-static void set_from_text(const char *name, Text *text) {
-    char *value = text_release(text);
+void set_owned_variable(const char *name, char *value) {
     set_variable(name, value);
     free(value);
 }
@@ -37,7 +35,7 @@ void set_trace_path(const char *path) {
     for (const char *at = path; *at; at++) {
         text_format(&pattern, "%s%c", *at == '%' ? "%" : "", *at);
     }
-    set_from_text("OPSCOPE_TRACE", &pattern);
+    set_owned_variable("OPSCOPE_TRACE", text_release(&pattern));
 }
 
 bool find_own_file(char path[PATH_MAX], Error *error) {
@@ -53,10 +51,9 @@ static bool find_shim(char found[PATH_MAX], Error *error) {
     }
     self[base_name(self) - self] = '\0';
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
-        Text path = {0};
-        text_format(&path, "%s%s/libopscope_shim.so", self, folders[i]);
-        bool exists = realpath(text_string(&path), found) != NULL;
-        text_free(&path);
+        char *path = format_string("%s%s/libopscope_shim.so", self, folders[i]);
+        bool exists = realpath(path, found) != NULL;
+        free(path);
         if (exists) {
             return true;
         }
@@ -68,9 +65,7 @@ static bool find_shim(char found[PATH_MAX], Error *error) {
  * to, but a program's own __asan_default_options takes the place of the shim's. */
 static void allow_sanitizer_second(void) {
     const char *own = getenv("ASAN_OPTIONS");
-    Text options = {0};
-    text_format(&options, "verify_asan_link_order=0%s%s", own ? ":" : "", own ? own : "");
-    set_from_text("ASAN_OPTIONS", &options);
+    format_variable("ASAN_OPTIONS", "verify_asan_link_order=0%s%s", own ? ":" : "", own ? own : "");
 }
 
 bool preload_shim(Error *error) {
@@ -78,22 +73,17 @@ bool preload_shim(Error *error) {
     if (!find_shim(shim, error)) {
         return false;
     }
-    /* The others go first: a sanitizer's runtime insists on it. */
-    const char *others = getenv("LD_PRELOAD");
-    Text preload = {0};
-    text_format(&preload, "%s%s", others ? others : "", others && *others ? ":" : "");
     if (strpbrk(shim, " :")) {
         /* LD_PRELOAD cannot quote these. The descriptor stays open for as long as we run. */
         int descriptor = open(shim, O_RDONLY | O_CLOEXEC);
         if (descriptor < 0) {
-            text_free(&preload);
             return fail(error, "cannot open %s: %s", shim, strerror(errno));
         }
-        text_format(&preload, "/proc/%ld/fd/%d", (long)getpid(), descriptor);
-    } else {
-        text_add(&preload, shim);
+        (void)snprintf(shim, sizeof shim, "/proc/%ld/fd/%d", (long)getpid(), descriptor);
     }
-    set_from_text("LD_PRELOAD", &preload);
+    /* The others go first: a sanitizer's runtime insists on it. */
+    const char *others = variable_or_empty("LD_PRELOAD");
+    format_variable("LD_PRELOAD", "%s%s%s", others, others[0] ? ":" : "", shim);
     allow_sanitizer_second();
     return true;
 }

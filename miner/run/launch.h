@@ -3,11 +3,14 @@
 #define OPSCOPE_MINER_RUN_LAUNCH_H
 
 #include "core/base/error.h"
+#include "miner/base/memory.h"
 
 #include <limits.h>
 
 const char *variable_or_empty(const char *name);
 void set_variable(const char *name, const char *value);
+void set_owned_variable(const char *name, char *value); /* and frees it */
+#define format_variable(name, ...) set_owned_variable(name, format_string(__VA_ARGS__))
 
 /* OPSCOPE_TRACE for exactly this path, with no pattern in it. */
 void set_trace_path(const char *path);

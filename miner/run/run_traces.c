@@ -1,5 +1,7 @@
 #include "miner/run/run_traces.h"
 
+#include "core/base/clock.h"
+#include "core/base/file.h"
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
 #include "core/files/live_file.h"
@@ -16,7 +18,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 typedef struct {
@@ -33,12 +34,6 @@ typedef struct {
     bool has_recorded;
 } Run;
 
-static uint64_t calendar_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 /* As the shim would name it, so that the run's processes find its start and folder there. */
 static void join_run(Run *run) {
     if (!getcwd(run->folder, sizeof run->folder)) {
@@ -46,12 +41,8 @@ static void join_run(Run *run) {
     }
     run->began_run = !variable_or_empty("OPSCOPE_RUN")[0];
     if (run->began_run) {
-        uint64_t now = calendar_ns();
-        Text value = {0};
-        text_format(&value, "opscope-%016" PRIx64 "-%016" PRIx64 "@%s", now,
-                    mix(own_pid_space(), (uint64_t)getpid()), run->folder);
-        set_variable("OPSCOPE_RUN", text_string(&value));
-        text_free(&value);
+        format_variable("OPSCOPE_RUN", "opscope-%016" PRIx64 "-%016" PRIx64 "@%s", calendar_ns(),
+                        mix(own_pid_space(), (uint64_t)getpid()), run->folder);
     }
     const char *value = variable_or_empty("OPSCOPE_RUN");
     const char *folder = starts_with(value, "opscope-") ? strstr(value, "@/") : NULL;
@@ -68,9 +59,7 @@ static void leave_mark(Run *run) {
     run->is_nested = launcher_mark_exists(key_in_environment(run));
     run->mark = -1;
     if (!run->is_nested) {
-        char launcher[64];
-        (void)snprintf(launcher, sizeof launcher, "%ld-%" PRIx64, (long)getpid(), calendar_ns());
-        set_variable(LAUNCHER_VARIABLE, launcher);
+        format_variable(LAUNCHER_VARIABLE, "%ld-%" PRIx64, (long)getpid(), calendar_ns());
         run->key = key_in_environment(run);
         run->mark = launcher_mark_leave(run->key);
     }
@@ -95,10 +84,6 @@ static uint64_t key_of_path(const char *path) {
     return nonzero(fingerprint_bytes(0, span_of(path)));
 }
 
-static bool is_of_run(const Run *run, const TraceHead *head) {
-    return head->has_our_columns && head->run == run->name.run;
-}
-
 /* A trace that earlier commands of a shared run have begun needs this one's end too. */
 static void join_trace(Run *run, const char *path) {
     TraceHead head;
@@ -107,7 +92,7 @@ static void join_trace(Run *run, const char *path) {
         return;
     }
     RowText line = awaiting_line(run->key);
-    if (is_of_run(run, &head) && strcmp(head.rank_name, run->name.launch.rank) == 0 &&
+    if (is_of_run(&head, run->name.run) && strcmp(head.rank_name, run->name.launch.rank) == 0 &&
         trace_is_named(path, run->name.place, &head) &&
         trace_append(trace, span_of(line.text), write)) {
         map_entry(&run->joined, key_of_path(path))->number =
@@ -148,9 +133,7 @@ static void end_trace(const Run *run, int trace, const TraceHead *head, off_t aw
 
 /* A process that saw our mark may be about to write them. */
 static void await_first_rows(const char *path) {
-    struct stat file;
-    int descriptor =
-        stat(path, &file) == 0 && S_ISREG(file.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int descriptor = open_regular_file(path, O_RDONLY);
     if (descriptor >= 0) {
         trace_hold_off_others(descriptor);
         close(descriptor);
@@ -168,11 +151,11 @@ static void settle_trace(const char *path, void *context) {
         return;
     }
     /* Ranks on other hosts may lack our environment, and take themselves for runs. */
-    run->has_recorded |= is_written && (is_of_run(run, &head) || (head.rank && !rank[0]));
+    run->has_recorded |= is_written && (is_of_run(&head, run->name.run) || (head.rank && !rank[0]));
     off_t awaiting = awaiting_place(run, path, trace);
     bool is_ours = run->began_run || awaiting >= 0 ||
                    (is_written && (!rank[0] || strcmp(rank, head.rank_name) == 0));
-    if (is_of_run(run, &head) && is_ours) {
+    if (is_of_run(&head, run->name.run) && is_ours) {
         rescue_unwritten_rows(path, trace, write);
         end_trace(run, trace, &head, awaiting);
     }
@@ -183,10 +166,8 @@ static void settle_trace(const char *path, void *context) {
 static void tell_of_vacant_names(const Run *run, const StringSet *moved) {
     for (size_t i = 0; i < moved->count; i++) {
         if (access(moved->items[i], F_OK) != 0) {
-            Error note;
-            fail(&note, "%s is an earlier run's trace, and now has the ending .old.",
-                 shown_path(run->name.place, moved->items[i]));
-            print_error(&note);
+            print_message("%s is an earlier run's trace, and now has the ending .old.",
+                          shown_path(run->name.place, moved->items[i]));
         }
     }
 }

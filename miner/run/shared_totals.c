@@ -3,7 +3,6 @@
 #include "miner/run/launch.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -17,9 +16,7 @@ CacheTotals *share_totals(Error *error) {
         fail(error, "cannot make shared memory: %s", strerror(errno));
         return NULL;
     }
-    char path[64];
-    (void)snprintf(path, sizeof path, "/proc/%ld/fd/%d", (long)getpid(), file);
-    set_variable(TOTALS_VARIABLE, path);
+    format_variable(TOTALS_VARIABLE, "/proc/%ld/fd/%d", (long)getpid(), file);
     return totals;
 }
 

@@ -1,6 +1,7 @@
 #include "miner/trial/paired_run.h"
 
 #include "miner/base/memory.h"
+#include "miner/run/child.h"
 #include "miner/run/launch.h"
 
 #include <dlfcn.h>
@@ -34,8 +35,7 @@ static void leave_outer_run(void) {
     }
     Text preload = {0};
     add_sanitizer_runtime(&preload);
-    const char *inherited = getenv("LD_PRELOAD");
-    char *list = copy_string(inherited ? inherited : "");
+    char *list = copy_string(variable_or_empty("LD_PRELOAD"));
     for (char *rest = list, *library; (library = strsep(&rest, ": "));) {
         char resolved[PATH_MAX];
         const char *name = base_name(realpath(library, resolved) ? resolved : library);
@@ -44,9 +44,7 @@ static void leave_outer_run(void) {
         }
     }
     free(list);
-    list = text_release(&preload);
-    set_variable("LD_PRELOAD", list);
-    free(list);
+    set_owned_variable("LD_PRELOAD", text_release(&preload));
 }
 
 static bool prepare_recording(const PairedRun *run, Error *error) {
@@ -84,9 +82,7 @@ static bool run_workload(char *const *command, const char *how, Checksum *checks
     checksum->text[strcspn(checksum->text, "\n")] = '\0';
     int status = 0;
     if (started && (waitpid(child, &status, 0) < 0 || status != 0 || length == 0)) {
-        return fail(error, "the workload failed %s: %s %d", how,
-                    WIFSIGNALED(status) ? "signal" : "exit status",
-                    WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
+        return fail(error, "the workload failed %s: %s", how, show_status(status).text);
     }
     return started;
 }

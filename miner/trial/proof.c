@@ -43,12 +43,8 @@ static bool has_succeeded(const Child *child, Error *error) {
     if (!child_started(child)) {
         return fail(error, "cannot judge: the program did not start");
     }
-    Text ending = {0};
-    add_status(&ending, child->status);
-    bool succeeded = child->status == 0 || fail(error, "cannot judge: the plain run failed with %s",
-                                                text_string(&ending));
-    text_free(&ending);
-    return succeeded;
+    return child->status == 0 || fail(error, "cannot judge: the plain run failed with %s",
+                                      show_status(child->status).text);
 }
 
 static bool run_reference(Evidence *evidence) {
@@ -99,35 +95,33 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 /* Each MPI rank has a trace of its own. */
 static bool load_folder(const char *folder, Mining *mining, Error *error) {
-    Text pattern = {0};
-    text_format(&pattern, "%s/*", folder);
+    char *pattern = format_string("%s/*", folder);
     glob_t found = {0};
     bool loaded = true;
-    glob(text_string(&pattern), GLOB_NOESCAPE, NULL, &found);
+    glob(pattern, GLOB_NOESCAPE, NULL, &found);
     for (size_t i = 0; loaded && i < found.gl_pathc; i++) {
         loaded = load_input(found.gl_pathv[i], mining, error);
     }
     globfree(&found);
-    text_free(&pattern);
+    free(pattern);
     return loaded;
 }
 
 /* Naming lines takes a trace, which would slow the runs that are timed. */
 static bool trace_one_more(Evidence *evidence, Mining *mining) {
-    Text path = {0};
     char *folder = temporary_template();
     bool traced =
         mkdtemp(folder) || fail(&evidence->error, "cannot make %s: %s", folder, strerror(errno));
     if (traced) {
         double seconds;
-        text_format(&path, "%s/trace.csv", folder);
-        set_trace_path(text_string(&path));
+        char *path = format_string("%s/trace.csv", folder);
+        set_trace_path(path);
+        free(path);
         set_variable("OPSCOPE_DETAIL", "counts");
         traced = run_and_compare(evidence, true, false, &seconds) &&
                  load_folder(folder, mining, &evidence->error);
         nftw(folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
     }
-    text_free(&path);
     free(folder);
     return traced;
 }

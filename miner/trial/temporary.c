@@ -10,10 +10,8 @@
 
 char *temporary_template(void) {
     const char *folder = variable_or_empty("TMPDIR");
-    Text path = {0};
-    text_format(&path, "%s/opscope-XXXXXX",
-                folder[0] == '/' && access(folder, W_OK) == 0 ? folder : "/tmp");
-    return text_release(&path);
+    return format_string("%s/opscope-XXXXXX",
+                         folder[0] == '/' && access(folder, W_OK) == 0 ? folder : "/tmp");
 }
 
 FILE *temporary_file(Error *error) {

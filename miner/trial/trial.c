@@ -1,5 +1,6 @@
 #include "miner/trial/trial.h"
 
+#include "core/base/clock.h"
 #include "miner/base/memory.h"
 #include "miner/base/units.h"
 #include "miner/trial/temporary.h"
@@ -9,15 +10,7 @@
 #include <stdlib.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static bool was_written(const struct stat *before, const struct stat *after) {
     return before->st_ino != after->st_ino || before->st_ctim.tv_sec != after->st_ctim.tv_sec ||
@@ -56,9 +49,9 @@ static bool run_quietly(const Trial *trial, bool shows_errors, TrialRun *run, Er
     run->child.streams[STDOUT_FILENO] = fileno(run->copies[0]);
     run->child.streams[STDERR_FILENO] = shows_errors ? 0 : nothing;
     bool ran = repeated_input_begin(trial->input, error);
-    double start = now();
+    uint64_t start = clock_ns();
     ran = ran && run_child(&run->child, error);
-    run->seconds = now() - start;
+    run->seconds = (double)(clock_ns() - start) / 1e9;
     close(nothing);
     return repeated_input_end(trial->input, &run->has_waited, error) && ran;
 }
@@ -96,18 +89,11 @@ static uint64_t first_difference(FILE *first, FILE *second) {
     return line;
 }
 
-void add_status(Text *text, int status) {
-    text_format(text, "%s %d", WIFSIGNALED(status) ? "signal" : "exit status",
-                WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
-}
-
 bool trial_runs_differ(const Trial *trial, const TrialRun *first, const TrialRun *second,
                        Text *where) {
     if (first->child.status != second->child.status) {
-        text_add(where, "it ends with ");
-        add_status(where, second->child.status);
-        text_add(where, ", not with ");
-        add_status(where, first->child.status);
+        text_format(where, "it ends with %s, not with %s", show_status(second->child.status).text,
+                    show_status(first->child.status).text);
         return true;
     }
     for (size_t i = 0; i < first->copy_count; i++) {

@@ -31,9 +31,6 @@ bool run_trial(const Trial *trial, char *const *environment, bool shows_errors, 
 bool trial_runs_differ(const Trial *trial, const TrialRun *first, const TrialRun *second,
                        Text *where);
 
-/* "exit status 3" or "signal 9", for a status as from waitpid. */
-void add_status(Text *text, int status);
-
 void trial_run_free(TrialRun *run);
 
 #endif

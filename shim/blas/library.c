@@ -1,8 +1,8 @@
 #include "shim/blas/library.h"
 
+#include "core/base/clock.h"
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
-#include "shim/host/clock.h"
 #include "shim/host/float_flags.h"
 #include "shim/host/machine.h"
 #include "shim/host/slow_path.h"

@@ -1,10 +1,10 @@
 #include "shim/cache/folder.h"
 
+#include "core/base/clock.h"
 #include "core/cache/private_folder.h"
 #include "shim/cache/folder_room.h"
 #include "shim/cache/keys.h"
 #include "shim/cache/process_totals.h"
-#include "shim/host/clock.h"
 #include "shim/host/harmless_write.h"
 #include "shim/host/message.h"
 #include "shim/host/settings.h"

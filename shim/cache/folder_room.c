@@ -1,8 +1,8 @@
 #include "shim/cache/folder_room.h"
 
+#include "core/base/clock.h"
 #include "core/base/directory.h"
 #include "core/base/mix.h"
-#include "shim/host/clock.h"
 #include "shim/host/harmless_write.h"
 #include "shim/host/lock.h"
 #include "shim/host/settings.h"

@@ -1,7 +1,7 @@
 #include "shim/cache/request.h"
 
+#include "core/base/clock.h"
 #include "shim/blas/reader.h"
-#include "shim/host/clock.h"
 
 bool attempt_forward(Attempt *attempt) {
     const Request *request = attempt->request;

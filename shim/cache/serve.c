@@ -1,9 +1,9 @@
 #include "shim/cache/serve.h"
 
+#include "core/base/clock.h"
 #include "shim/cache/last_seen.h"
 #include "shim/cache/process_totals.h"
 #include "shim/cache/way.h"
-#include "shim/host/clock.h"
 #include "shim/host/settings.h"
 
 static const Way *const WAYS[WAY_COUNT] = {

@@ -1,10 +1,10 @@
 #include "shim/cache/store.h"
 
+#include "core/base/clock.h"
 #include "core/cache/memory_room.h"
 #include "shim/cache/keys.h"
 #include "shim/cache/last_seen.h"
 #include "shim/cache/process_totals.h"
-#include "shim/host/clock.h"
 #include "shim/host/settings.h"
 #include "shim/host/slow_path.h"
 

@@ -1,12 +1,12 @@
 /* Multiplying only the new rows or columns of a gemm, and equal ones once. A line that is computed
  * in other company can differ in its last bits. */
+#include "core/base/clock.h"
 #include "core/base/mix.h"
 #include "core/content/probe.h"
 #include "shim/cache/keys.h"
 #include "shim/cache/last_seen.h"
 #include "shim/cache/store.h"
 #include "shim/cache/way.h"
-#include "shim/host/clock.h"
 #include "shim/host/settings.h"
 #include "shim/host/slow_path.h"
 

@@ -1,10 +1,10 @@
 /* What every thunk does: find the site, describe the call, serve or forward it, and record it. */
+#include "core/base/clock.h"
 #include "core/base/mix.h"
 #include "shim/blas/batch.h"
 #include "shim/cache/serve.h"
 #include "shim/entry/bindings.h"
 #include "shim/entry/life_cycle.h"
-#include "shim/host/clock.h"
 #include "shim/host/settings.h"
 #include "shim/host/signals.h"
 #include "shim/host/slow_path.h"

@@ -1,6 +1,6 @@
 #include "shim/host/lock.h"
 
-#include "shim/host/clock.h"
+#include "core/base/clock.h"
 
 #include <sched.h>
 #include <sys/syscall.h>

@@ -1,10 +1,10 @@
 #include "shim/host/settings.h"
 
+#include "core/base/clock.h"
 #include "core/base/mix.h"
 #include "core/cache/options.h"
 #include "core/cache/totals.h"
 #include "core/content/fingerprint.h"
-#include "shim/host/clock.h"
 #include "shim/host/message.h"
 
 #include <limits.h>

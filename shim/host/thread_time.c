@@ -1,6 +1,6 @@
 #include "shim/host/thread_time.h"
 
-#include "shim/host/clock.h"
+#include "core/base/clock.h"
 
 #include <fcntl.h>
 #include <string.h>

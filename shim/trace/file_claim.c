@@ -46,10 +46,6 @@ int trace_file_reopen(const char *path) {
     return descriptor;
 }
 
-static bool is_of_this_run(const TraceHead *head) {
-    return head->has_our_columns && head->run == settings.run;
-}
-
 static void note_predecessor(TraceFile *file, const TraceHead *earlier) {
     Path old;
     add_old_path(&old, file->path);
@@ -110,7 +106,7 @@ static ClaimResult inspect(TraceFile *file) {
         return AGAIN;
     }
     TraceHead head = trace_head(file->descriptor);
-    if (file->status.st_size > 0 && !is_of_this_run(&head)) {
+    if (file->status.st_size > 0 && !is_of_run(&head, settings.run)) {
         return head.is_trace && set_aside(file, &head) ? AGAIN : TAKEN;
     }
     if (file->status.st_size == 0 && file->generation == 0) {
@@ -131,7 +127,7 @@ static ClaimResult forbidden(const TraceFile *file) {
         close(descriptor);
     }
     errno = EACCES;
-    return descriptor < 0 || is_of_this_run(&head) ? FAILED : TAKEN;
+    return descriptor < 0 || is_of_run(&head, settings.run) ? FAILED : TAKEN;
 }
 
 /* Whose permissions a new trace takes: the latest that was meant for the usual name. */
@@ -191,16 +187,10 @@ static ClaimResult try_path(TraceFile *file, const char *usual) {
     return TAKEN;
 }
 
-void trace_file_add_path(Path *path, pid_t pid, bool alternative) {
-    add_trace_path(
-        path, place_of_run(),
-        (TraceName){settings.launch.rank, NULL, (uint64_t)pid, alternative ? settings.run : 0});
-}
-
 static bool name_file(TraceFile *file, bool alternative) {
     Path name = {0};
     Text path = {0};
-    trace_file_add_path(&name, getpid(), alternative);
+    add_path_of_process(&name, getpid(), alternative);
     text_add(&path, name.text);
     *file =
         (TraceFile){.descriptor = -1, .path = path.data, .shown_path = "the trace", .remark = ""};

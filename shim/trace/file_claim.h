@@ -22,9 +22,6 @@ typedef struct {
 bool trace_file_claim(TraceFile *file);
 void trace_file_admit_others(const TraceFile *file);
 
-/* The path for a process of this run. The alternative is for when the usual one is taken. */
-void trace_file_add_path(Path *path, pid_t pid, bool alternative);
-
 /* A new descriptor for a file that was claimed, or -1. */
 int trace_file_reopen(const char *path);
 

@@ -5,7 +5,6 @@
 #include "shim/host/lock.h"
 #include "shim/host/settings.h"
 #include "shim/host/spare_stack.h"
-#include "shim/trace/file_claim.h"
 #include "shim/trace/this_run.h"
 
 #include <errno.h>
@@ -161,7 +160,7 @@ void live_abandon_buffer(RowBuffer *buffer) {
 /* NULL unless the process is a worker of this run, with the same program. */
 static LiveHeader *map_worker(pid_t pid, bool alternative) {
     Path path = {0};
-    trace_file_add_path(&path, pid, alternative);
+    add_path_of_process(&path, pid, alternative);
     turn_into_live_folder(&path);
     add_file_name(&path, pid);
     int file = open(path.text, O_RDWR | O_CLOEXEC | O_NOFOLLOW);

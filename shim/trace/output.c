@@ -1,10 +1,10 @@
 #include "shim/trace/output.h"
 
+#include "core/base/clock.h"
 #include "core/files/run_end.h"
 #include "core/files/unwritten.h"
 #include "core/trace/detail.h"
 #include "core/trace/routine_list.h"
-#include "shim/host/clock.h"
 #include "shim/host/harmless_write.h"
 #include "shim/host/message.h"
 #include "shim/host/settings.h"

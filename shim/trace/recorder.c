@@ -1,8 +1,8 @@
 #include "shim/trace/recorder.h"
 
+#include "core/base/clock.h"
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
-#include "shim/host/clock.h"
 #include "shim/host/signals.h"
 #include "shim/host/thread_time.h"
 

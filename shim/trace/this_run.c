@@ -1,9 +1,9 @@
 #include "shim/trace/this_run.h"
 
+#include "core/base/clock.h"
 #include "core/files/loss_mark.h"
 #include "core/files/run_end.h"
 #include "core/files/unwritten.h"
-#include "shim/host/clock.h"
 #include "shim/host/harmless_write.h"
 #include "shim/host/settings.h"
 #include "shim/host/spare_stack.h"
@@ -18,6 +18,12 @@ static char launcher[64];
 
 TracePlace place_of_run(void) {
     return (TracePlace){settings.trace, settings.run_folder};
+}
+
+void add_path_of_process(Path *path, pid_t pid, bool alternative) {
+    add_trace_path(
+        path, place_of_run(),
+        (TraceName){settings.launch.rank, NULL, (uint64_t)pid, alternative ? settings.run : 0});
 }
 
 uint64_t age_of_run(void) {
@@ -51,7 +57,7 @@ void mark_run_as_incomplete(const char *cause) {
 static int open_own(const char *path) {
     TraceHead head;
     int trace = trace_open(path, &head);
-    if (trace >= 0 && !(head.has_our_columns && head.run == settings.run)) {
+    if (trace >= 0 && !is_of_run(&head, settings.run)) {
         close(trace);
         return -1;
     }
@@ -62,9 +68,7 @@ void settle_run(bool add_end_of_run) {
     int host_errno = errno;
     for (int alternative = 0; alternative <= 1; alternative++) {
         Path path = {0};
-        add_trace_path(&path, place_of_run(),
-                       (TraceName){settings.launch.rank, NULL, (uint64_t)getpid(),
-                                   alternative ? settings.run : 0});
+        add_path_of_process(&path, getpid(), alternative);
         int trace = open_own(path.text);
         if (trace < 0) {
             continue;

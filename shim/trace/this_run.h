@@ -5,7 +5,12 @@
 
 #include "core/files/trace_name.h"
 
+#include <sys/types.h>
+
 TracePlace place_of_run(void);
+
+/* A process's trace. The alternative is for when the usual one is taken. */
+void add_path_of_process(Path *path, pid_t pid, bool alternative);
 
 /* 0 where the calendar was set back meanwhile. */
 uint64_t age_of_run(void);

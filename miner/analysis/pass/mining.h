@@ -8,12 +8,12 @@
 #include "miner/analysis/time/elapsed.h"
 #include "miner/base/memory.h"
 
-typedef enum { COST_FLOPS, COST_TIME } Cost;
+typedef enum { COST_FLOPS, COST_TIME } CostUnit;
 
 typedef struct {
     double tolerance;
     size_t depth; /* the innermost frames that tell sites apart; 0 for all */
-    Cost cost;
+    CostUnit cost;
     double ridge;     /* the FLOPs per byte below which a shape is memory-bound */
     bool find_motifs; /* these two cost time and memory, so they are done on request */
     bool keep_sketches;

@@ -1,6 +1,5 @@
 #include "miner/files/rows/pairs.h"
 
-#include "core/content/fingerprint.h"
 #include "core/trace/trace.h"
 
 #include <stdlib.h>
@@ -10,10 +9,6 @@ uint64_t pair_number(Pairs *pairs, const char *key) {
     pairs->failed = pairs->failed || !trace_parse_number(detail_value(pairs->detail, key), key,
                                                          &number, pairs->error);
     return number;
-}
-
-uint64_t pair_digest(Span detail, const char *key) {
-    return detail_has(detail, key) ? fingerprint_bytes(0, detail_value(detail, key)) : 0;
 }
 
 char *pair_text(Span detail, const char *key) {

@@ -16,9 +16,6 @@ typedef struct {
 
 uint64_t pair_number(Pairs *pairs, const char *key);
 
-/* Equal for equal values. */
-uint64_t pair_digest(Span detail, const char *key);
-
 /* The caller frees it. */
 char *pair_text(Span detail, const char *key);
 

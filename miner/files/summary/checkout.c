@@ -1,5 +1,7 @@
 #include "miner/files/summary/checkout.h"
 
+#include "miner/base/memory.h"
+
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -14,20 +16,15 @@ static size_t workspace_length(const char *file) {
 }
 
 static size_t git_root_length(const char *file) {
-    Text marker = {0};
-    size_t length = strlen(file);
-    while (--length > 0) {
-        if (file[length] == '/') {
-            text_truncate(&marker, 0);
-            text_append(&marker, (Span){file, length});
-            text_add(&marker, "/.git");
-            if (access(text_string(&marker), F_OK) == 0) {
-                break;
-            }
+    for (size_t length = strlen(file); --length > 0;) {
+        char *marker = file[length] == '/' ? format_string("%.*s/.git", (int)length, file) : NULL;
+        bool is_root = marker && access(marker, F_OK) == 0;
+        free(marker);
+        if (is_root) {
+            return length;
         }
     }
-    text_free(&marker);
-    return length;
+    return 0;
 }
 
 bool add_checkout_path(const char *file, Text *path) {

@@ -127,7 +127,7 @@ static bool read_site(SummaryReader *reader, const Span *cells, Error *error) {
     Span detail = cells[SUMMARY_DETAIL];
     Tally tally = {0};
     Pairs pairs = {.detail = detail, .error = error};
-    Link link = {.source_id = pair_digest(detail, "source"),
+    Link link = {.source_id = detail_digest(detail, "source"),
                  .lead = pair_number(&pairs, "source_lead")};
     if (pairs.failed || !read_tally(cells, &tally, error) ||
         !add_count(&reader->mining->calls, tally.calls, "calls", error)) {
@@ -137,7 +137,7 @@ static bool read_site(SummaryReader *reader, const Span *cells, Error *error) {
     if (!link.site) {
         return false;
     }
-    uint64_t id = pair_digest(detail, "id");
+    uint64_t id = detail_digest(detail, "id");
     if (id) {
         map_entry(&reader->sites_by_id, id)->pointer = link.site;
     }

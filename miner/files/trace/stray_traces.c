@@ -1,5 +1,6 @@
 #include "miner/files/trace/stray_traces.h"
 
+#include "core/base/file.h"
 #include "core/content/fingerprint.h"
 #include "core/files/trace_file.h"
 #include "miner/base/units.h"
@@ -7,7 +8,6 @@
 #include <ctype.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -47,9 +47,7 @@ static uint64_t stem_of(const char *path, uint64_t rank) {
 }
 
 static bool look_at(const char *path, TraceInput *input) {
-    struct stat file;
-    int descriptor =
-        stat(path, &file) == 0 && S_ISREG(file.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int descriptor = open_regular_file(path, O_RDONLY);
     if (descriptor < 0) {
         return false;
     }

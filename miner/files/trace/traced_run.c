@@ -8,11 +8,10 @@
 
 bool read_traced_run(const TraceRow *row, Mining *mining, TracedRun *run, Error *error) {
     Pairs pairs = {.detail = row->detail, .error = error};
-    uint64_t name = pair_digest(row->detail, "run");
-    uint64_t rank = pair_digest(row->detail, "rank");
+    uint64_t name = detail_digest(row->detail, "run");
+    uint64_t rank = detail_digest(row->detail, "rank");
     Span rank_name = detail_value(row->detail, "rank");
-    /* Each rank that a launcher starts takes itself for a run. Runs with no name go by their file.
-     */
+    /* Each rank takes itself for a run. Runs with no name go by their file. */
     *run = (TracedRun){.member = {.run = rank ? RUN_OF_RANKS : name,
                                   .number = rank ? rank : mining->processes,
                                   .began = detail_integer(row->detail, "began", 10),

@@ -1,5 +1,5 @@
-#ifndef OPSCOPE_SHIM_HOST_CLOCK_H
-#define OPSCOPE_SHIM_HOST_CLOCK_H
+#ifndef OPSCOPE_CORE_BASE_CLOCK_H
+#define OPSCOPE_CORE_BASE_CLOCK_H
 
 #include <stdint.h>
 #include <time.h>
