@@ -15,7 +15,8 @@ set_target_properties(opscope_shim PROPERTIES C_VISIBILITY_PRESET hidden
 # Exceptions, cancellation and the shim's own unwinder all pass through its frames.
 target_compile_options(opscope_shim PRIVATE -fasynchronous-unwind-tables)
 
-set_source_files_properties(cache/way_lines.c PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
+# For "omp simd" alone, which links nothing.
+target_compile_options(opscope_shim PRIVATE -fopenmp-simd)
 
 # The unwinder is a private copy of libgcc's, which the host's exceptions never see. Binding at
 # load keeps the loader out of calls made in signal handlers and after vfork.
