@@ -40,3 +40,8 @@ uint64_t fingerprint_shape(uint64_t key, Shape shape) {
     const uint64_t parts[] = {key, shape.m, shape.k, shape.n};
     return nonzero(XXH3_64bits(parts, sizeof parts));
 }
+
+WideDigest wide_digest_of(const void *bytes, size_t count) {
+    XXH128_hash_t digest = XXH3_128bits(bytes, count);
+    return (WideDigest){digest.low64, digest.high64};
+}

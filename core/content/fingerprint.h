@@ -21,4 +21,6 @@ uint64_t fingerprint_bytes(uint64_t key, Span bytes);
 
 uint64_t fingerprint_shape(uint64_t key, Shape shape);
 
+WideDigest wide_digest_of(const void *bytes, size_t count);
+
 #endif

@@ -32,19 +32,19 @@ void line_scatter(GemmLine line, const char *packed) {
     copy_line(line, packed_like(line, packed));
 }
 
-#define DEFINE_SCALE_AND_ADD(name, Real) \
-    static void name(GemmLine line, Scalar scalar, const char *packed) { \
-        Real beta; \
-        memcpy(&beta, scalar.bits, sizeof beta); \
-        uint64_t runs = line_is_packed(line) ? 1 : line.length; \
-        uint64_t run = (line.length / runs) << is_complex(line.precision); \
-        for (uint64_t i = 0; i < runs; i++) { \
-            Real *restrict sums = (void *)(line.start + (int64_t)i * line.step); /* NOLINT */ \
-            const Real *restrict terms = (const void *)(packed + i * run * sizeof beta); \
-            _Pragma("omp simd") for (uint64_t j = 0; j < run; j++) { \
-                sums[j] = beta * sums[j] + terms[j]; \
-            } \
-        } \
+#define DEFINE_SCALE_AND_ADD(name, Real)                                                           \
+    static void name(GemmLine line, Scalar scalar, const char *packed) {                           \
+        Real beta;                                                                                 \
+        memcpy(&beta, scalar.bits, sizeof beta);                                                   \
+        uint64_t runs = line_is_packed(line) ? 1 : line.length;                                    \
+        uint64_t run = (line.length / runs) << is_complex(line.precision);                         \
+        for (uint64_t i = 0; i < runs; i++) {                                                      \
+            Real *restrict sums = (void *)(line.start + (int64_t)i * line.step); /* NOLINT */      \
+            const Real *restrict terms = (const void *)(packed + i * run * sizeof beta);           \
+            _Pragma("omp simd") for (uint64_t j = 0; j < run; j++) {                               \
+                sums[j] = beta * sums[j] + terms[j];                                               \
+            }                                                                                      \
+        }                                                                                          \
     }
 DEFINE_SCALE_AND_ADD(scale_and_add_floats, float)
 DEFINE_SCALE_AND_ADD(scale_and_add_doubles, double)

@@ -1,6 +1,6 @@
 #include "shim/cache/keys.h"
 
-#include <xxhash.h>
+#include "core/content/fingerprint.h"
 
 enum { OF_CALL, OF_FACTORS, OF_FIXED_FACTOR };
 enum { MOST_WORDS = 32 + MOST_OPERANDS * (8 + MOST_OPERANDS) };
@@ -17,11 +17,6 @@ static void add(Words *words, uint64_t word) {
 static void add_digest(Words *words, WideDigest digest) {
     add(words, digest.low);
     add(words, digest.high);
-}
-
-static WideDigest hash_words(const void *words, size_t bytes) {
-    XXH128_hash_t digest = XXH3_128bits(words, bytes);
-    return (WideDigest){digest.low64, digest.high64};
 }
 
 static void find_range(const Operand *operand, uintptr_t range[2]) {
@@ -91,7 +86,7 @@ static WideDigest digest_of(Attempt *attempt, size_t index) {
 
 /* SSE kernels treat the elements before a 16-byte boundary apart. */
 static uint64_t alignment_of(const Attempt *attempt, const void *address) {
-    return (uintptr_t)address % (attempt->library->minds_alignment ? 64 : 16);
+    return (uintptr_t)address % (attempt->library->provenance.minds_alignment ? 64 : 16);
 }
 
 static void start_key(const Attempt *attempt, uint64_t kind, Words *words) {
@@ -145,7 +140,7 @@ static WideDigest key_without(Attempt *attempt, uint64_t kind, size_t left_out) 
             add_digest(&words, digest_of(attempt, i));
         }
     }
-    return hash_words(words.items, words.count * sizeof *words.items);
+    return wide_digest_of(words.items, words.count * sizeof *words.items);
 }
 
 WideDigest key_of_call(Attempt *attempt) {
@@ -164,10 +159,10 @@ WideDigest key_of_fixed_factor(Attempt *attempt, Role fixed) {
     add(&words, operand_rows(factor));
     add(&words, operand_columns(factor));
     add_digest(&words, digest_of(attempt, fixed));
-    return hash_words(words.items, words.count * sizeof *words.items);
+    return wide_digest_of(words.items, words.count * sizeof *words.items);
 }
 
 WideDigest key_of_line(WideDigest fixed_factor, WideDigest line) {
     const WideDigest both[] = {fixed_factor, line};
-    return hash_words(both, sizeof both);
+    return wide_digest_of(both, sizeof both);
 }

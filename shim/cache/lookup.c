@@ -54,7 +54,7 @@ Result *lookup_find(Attempt *attempt, WayPlan *plan, WideDigest key) {
     plan->key = key;
     check_probe(plan);
     Result *result = store_find(key);
-    if (!result && attempt->library->is_shareable && may_have_been_filed(plan->payoff)) {
+    if (!result && attempt->library->provenance.is_shareable && may_have_been_filed(plan->payoff)) {
         result = fetch_from_folder(plan);
     }
     if (result) {
@@ -64,7 +64,7 @@ Result *lookup_find(Attempt *attempt, WayPlan *plan, WideDigest key) {
 }
 
 static bool is_for_folder(const Attempt *attempt, const WayPlan *plan) {
-    return attempt->library->is_shareable && is_worth_filing(plan->payoff);
+    return attempt->library->provenance.is_shareable && is_worth_filing(plan->payoff);
 }
 
 Result *lookup_reserve(const Attempt *attempt, WayPlan *plan, uint64_t bytes, uint64_t ns) {

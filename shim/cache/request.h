@@ -50,7 +50,7 @@ static inline Effects effects_to_replay(Effects effects) {
 typedef struct {
     const Request *request;
     Library *library;
-    WideDigest conditions; /* the library's state */
+    WideDigest conditions; /* the digest of its provenance */
     uint64_t start;
     bool is_hashed[MOST_OPERANDS];
     WideDigest digests[MOST_OPERANDS];

@@ -113,7 +113,7 @@ __attribute__((noinline)) static Answer attempt_call(const Request *request,
     }
     FloatFlags host_flags = float_flags_take();
     Attempt attempt = {.request = request, .library = library, .start = clock_ns()};
-    attempt.conditions = library_state(library);
+    attempt.conditions = provenance_digest(&library->provenance);
     Answer answer = answer_by_plans(&attempt, plans);
     float_flags_take();
     float_flags_raise(host_flags | attempt.effects.flags);

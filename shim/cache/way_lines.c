@@ -85,7 +85,8 @@ static GemmLine line_of(const Job *job, uint64_t index) {
 
 static void sort_line(Job *job, WideDigest fixed_key, uint64_t index) {
     GemmLine line = line_of(job, index);
-    Operand view = {.data = line.start, .lines = 1, .length = line.length, .precision = line.precision};
+    Operand view = {
+        .data = line.start, .lines = 1, .length = line.length, .precision = line.precision};
     if (!line_is_packed(line)) {
         line_gather(line, job->gathered);
         view.data = job->gathered;
