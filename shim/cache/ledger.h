@@ -16,8 +16,7 @@ enum {
 
 /* Of one way to serve a site's calls. */
 typedef struct {
-    /* Half of what hits have saved, less what misses have cost. Each call pays off a little debt.
-     */
+    /* Half of what hits have saved, less what misses have cost. Each call repays a little debt. */
     int64_t balance_ns;
     uint64_t memo;        /* the way's own */
     uint32_t distance;    /* in calls, between the latest repeat and its original */

@@ -3,7 +3,7 @@
 #ifndef OPSCOPE_SHIM_CACHE_LOOKUP_H
 #define OPSCOPE_SHIM_CACHE_LOOKUP_H
 
-#include "shim/cache/outputs.h"
+#include "shim/cache/call_outputs.h"
 #include "shim/cache/result.h"
 
 /* For a plan that has its payoff. */

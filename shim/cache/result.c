@@ -1,7 +1,6 @@
 #include "shim/cache/result.h"
 
 #include "shim/host/heap.h"
-#include "shim/host/slow_path.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -36,12 +35,10 @@ Result *result_new(const Facts *facts) {
 
 void result_release(Result *result) {
     if (result && --result->holders == 0) {
-        SlowPath slow_path = slow_path_enter();
         if (result->facts.bytes < MAPPED_BYTES) {
             free(result);
         } else {
             munmap(result, result_footprint(result->facts.bytes));
         }
-        slow_path_leave(slow_path);
     }
 }

@@ -24,8 +24,7 @@ typedef struct Result {
 /* The memory that one with a block of this size takes. */
 uint64_t result_footprint(uint64_t bytes);
 
-/* With a zeroed block, and the caller as its holder. NULL when memory runs out. The caller is on a
- * slow path. */
+/* With a zeroed block, and the caller as its holder. NULL when memory runs out. */
 Result *result_new(const Facts *facts);
 
 /* The last holder frees it. Takes NULL too. */

@@ -60,7 +60,7 @@ static Answer count_answer(const Attempt *attempt, const Way *way, bool expects_
     int64_t saved_ns = (int64_t)attempt->plain_ns - (int64_t)(clock_ns() - attempt->start);
     totals->saved_ns += saved_ns;
     totals->served += attempt->is_served;
-    totals->served_in_part += attempt->is_served && way->is_partial;
+    totals->served_in_part += way && way->is_partial && attempt->is_served;
     return (Answer){.result = (uintptr_t)attempt->effects.returned,
                     .is_served = attempt->is_served,
                     .is_promising = attempt->is_served ? saved_ns > 0 : expects_hit,

@@ -181,14 +181,6 @@ void *buffer_new(uint64_t bytes) {
     return buffer;
 }
 
-void buffer_free(void *buffer) {
-    if (buffer) {
-        SlowPath slow_path = slow_path_enter();
-        free(buffer);
-        slow_path_leave(slow_path);
-    }
-}
-
 void store_clear(void) {
     if (take_lock()) {
         while (store.count > 0) {

@@ -19,9 +19,8 @@ void store_add(Result *result);
 /* Whether a buffer of this size may be had for the length of a call. It counts as used. */
 bool store_allows_buffer(uint64_t bytes);
 
-/* Such a buffer, for buffer_free. NULL where memory is short. */
+/* Such a buffer, which the caller frees. NULL where memory is short. */
 void *buffer_new(uint64_t bytes);
-void buffer_free(void *buffer);
 
 void store_after_fork(void);
 

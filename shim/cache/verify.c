@@ -1,12 +1,12 @@
 #include "shim/cache/verify.h"
 
 #include "shim/cache/process_totals.h"
-#include "shim/cache/store.h"
 #include "shim/host/float_state.h"
 #include "shim/host/message.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { MOST_REPORTED = 5 };
 static const char OTHER_VALUES[] = "values";
@@ -124,12 +124,12 @@ static void compute_and_compare(Verification *verification, Attempt *attempt, St
                                                      ? standard(verification, attempt)
                                                      : OTHER_VALUES);
     }
-    buffer_free(verification->served);
+    free(verification->served);
 }
 
 void verify_finish(Verification *verification, Attempt *attempt, Standard *standard) {
     if (standard) {
         compute_and_compare(verification, attempt, standard);
     }
-    buffer_free(verification->before);
+    free(verification->before);
 }

@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_SHIM_CACHE_VERIFY_H
 #define OPSCOPE_SHIM_CACHE_VERIFY_H
 
-#include "shim/cache/outputs.h"
+#include "shim/cache/call_outputs.h"
 
 typedef struct {
     Outputs outputs;

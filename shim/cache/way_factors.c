@@ -4,8 +4,9 @@
 #include "core/content/probe.h"
 #include "shim/cache/keys.h"
 #include "shim/cache/lookup.h"
-#include "shim/cache/store.h"
 #include "shim/cache/way.h"
+
+#include <stdlib.h>
 
 /* With fewer unknowns, two ways to solve could agree by chance. */
 enum { LEAST_ORDER = 16 };
@@ -87,7 +88,7 @@ static bool answer_with(Attempt *attempt, const Result *kept) {
     } else {
         outputs_restore(&place, rhs);
     }
-    buffer_free(rhs);
+    free(rhs);
     return is_solved;
 }
 
@@ -125,7 +126,7 @@ static bool solves_alike(Attempt *attempt, Result *kept) {
     Effects again;
     bool is_alike = solve(attempt, kept, &again) && again.flags & FLAGS_INEXACT &&
                     !(again.flags & ~whole.flags) && outputs_equal(&place, solution);
-    buffer_free(solution);
+    free(solution);
     kept->facts.ns = attempt->plain_ns;
     kept->facts.effects.flags = whole.flags & ~again.flags;
     kept->facts.unsure_flags = again.flags;
@@ -150,7 +151,7 @@ static Result *make_factors(Attempt *attempt, WayPlan *plan) {
     bool is_alike = as_given && solves_alike(attempt, kept);
     if (as_given) {
         outputs_restore(&outputs, as_given);
-        buffer_free(as_given);
+        free(as_given);
         plan->account->memo = is_alike ? 0 : circumstances;
     }
     if (!is_alike) {

@@ -11,6 +11,8 @@
 #include "shim/host/settings.h"
 #include "shim/host/slow_path.h"
 
+#include <stdlib.h>
+
 /* New lines are packed and multiplied a panel at a time, which bounds the memory. */
 enum { PANEL_BYTES = 16 << 20 };
 
@@ -216,7 +218,7 @@ static bool serve_panels(Job *job) {
         fill_panel(job, &panel);
         serve_panel(job, &panel);
     }
-    buffer_free(panel.lines);
+    free(panel.lines);
     return true;
 }
 
@@ -244,12 +246,10 @@ static bool start_job(Job *job, Attempt *attempt, const WayPlan *plan) {
 }
 
 static void finish_job(Job *job) {
-    SlowPath slow_path = slow_path_enter();
     for (uint64_t i = 0; i < job->count; i++) {
         result_release(job->states[i].kept);
     }
-    buffer_free(job->states);
-    slow_path_leave(slow_path);
+    free(job->states);
 }
 
 static WayOutcome run_job(Job *job, WayPlan *plan) {

@@ -1,4 +1,4 @@
-#include "shim/cache/outputs.h"
+#include "shim/cache/call_outputs.h"
 
 #include "shim/cache/store.h"
 
@@ -61,44 +61,44 @@ void outputs_list_settled(const Request *request, Outputs *outputs) {
     }
 }
 
-typedef enum { SAVE, RESTORE, COMPARE } Step;
+typedef enum { SAVE, RESTORE, COMPARE } Transfer;
 
-static inline bool step_piece(Step step, Span host, char *copy) {
-    if (step == SAVE) {
+static inline bool transfer_piece(Transfer transfer, Span host, char *copy) {
+    if (transfer == SAVE) {
         memcpy(copy, host.data, host.length);
-    } else if (step == RESTORE) {
+    } else if (transfer == RESTORE) {
         memcpy((char *)host.data, copy, host.length);
     }
-    return step != COMPARE || memcmp(copy, host.data, host.length) == 0;
+    return transfer != COMPARE || memcmp(copy, host.data, host.length) == 0;
 }
 
-static bool step_operand(Step step, const Operand *operand, char *copy) {
+static bool transfer_operand(Transfer transfer, const Operand *operand, char *copy) {
     if (operand_is_packed(operand)) {
-        return step_piece(step, (Span){operand->data, operand_bytes(operand)}, copy);
+        return transfer_piece(transfer, (Span){operand->data, operand_bytes(operand)}, copy);
     }
     bool equal = true;
     for (uint64_t line = 0; line < operand->lines; line++) {
         Span pieces[2];
         operand_stored_bytes(operand, line, pieces);
         for (size_t i = 0; i < 2; i++) {
-            equal &=
-                step_piece(step, pieces[i], copy + (pieces[i].data - operand_line(operand, line)));
+            equal &= transfer_piece(transfer, pieces[i],
+                                    copy + (pieces[i].data - operand_line(operand, line)));
         }
         copy += operand->length * element_size(operand->precision);
     }
     return equal;
 }
 
-static bool step_all(Step step, const Outputs *outputs, char *block) {
+static bool transfer_all(Transfer transfer, const Outputs *outputs, char *block) {
     bool equal = true;
     for (size_t i = 0; i < outputs->count; block += room_for(&outputs->items[i++])) {
-        equal &= step_operand(step, &outputs->items[i], block);
+        equal &= transfer_operand(transfer, &outputs->items[i], block);
     }
     return equal;
 }
 
 void outputs_save(const Outputs *outputs, char *block) {
-    step_all(SAVE, outputs, block);
+    transfer_all(SAVE, outputs, block);
 }
 
 char *outputs_copy(const Outputs *outputs) {
@@ -110,9 +110,9 @@ char *outputs_copy(const Outputs *outputs) {
 }
 
 void outputs_restore(const Outputs *outputs, const char *block) {
-    step_all(RESTORE, outputs, (char *)block);
+    transfer_all(RESTORE, outputs, (char *)block);
 }
 
 bool outputs_equal(const Outputs *outputs, const char *block) {
-    return step_all(COMPARE, outputs, (char *)block);
+    return transfer_all(COMPARE, outputs, (char *)block);
 }

@@ -1,6 +1,6 @@
 /* All the memory that a call writes, and a block that holds a copy of it. */
-#ifndef OPSCOPE_SHIM_CACHE_OUTPUTS_H
-#define OPSCOPE_SHIM_CACHE_OUTPUTS_H
+#ifndef OPSCOPE_SHIM_CACHE_CALL_OUTPUTS_H
+#define OPSCOPE_SHIM_CACHE_CALL_OUTPUTS_H
 
 #include "shim/cache/request.h"
 
@@ -25,7 +25,7 @@ static inline uint64_t room_for(const Operand *operand) {
     return (operand_bytes(operand) + 15) / 16 * 16;
 }
 
-/* A new block with what they hold now, for buffer_free. NULL where memory is short. */
+/* A new block with what they hold now, which the caller frees. NULL where memory is short. */
 char *outputs_copy(const Outputs *outputs);
 
 void outputs_save(const Outputs *outputs, char *block);
