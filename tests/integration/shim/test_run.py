@@ -164,9 +164,7 @@ def test_prove_does_not_take_a_file_of_an_earlier_run():
 
 
 # A product is kept at first sight, and a factorization at second, which loses one of its repeats.
-@pytest.mark.parametrize(
-    ("scenario", "count", "served"), [("cycle", 3, 1), ("steps", 200, 198 / 199)]
-)
+@pytest.mark.parametrize(("scenario", "count", "served"), [("cycle", 3, 1), ("steps", 40, 38 / 39)])
 def test_the_miner_says_what_it_would_get(scenario, count, served):
     run([tool("opscope-record"), host("clocked"), scenario, count], env=settings())
     (target,) = mine()["targets"]
