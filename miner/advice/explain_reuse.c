@@ -36,8 +36,8 @@ static void warn_of_lookup(const Tally *tally, Text *warning) {
 void explain_recurring(Advice *advice) {
     const Tally *tally = &advice->finding->site->tally;
     explain_repeats(advice);
-    text_format(&advice->remedy, "Cache %s result%s in %s, and look each call up there first",
-                show_count(tally->cache_results).text, plural(tally->cache_results),
+    text_format(&advice->remedy, "Cache %s in %s, and look each call up there first",
+                show_counted(tally->cache_results, "result").text,
                 show_bytes((double)tally->cache_bytes).text);
     warn_of_lookup(tally, &advice->warning);
 }

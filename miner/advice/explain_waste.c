@@ -14,8 +14,8 @@ static void add_calls(Advice *advice) {
     const Finding *finding = advice->finding;
     uint64_t working = tally_working_calls(&finding->site->tally);
     uint64_t calls = count_of(fmin(finding->wastes[advice->kind].calls, (double)working));
-    text_format(&advice->evidence, "%s%s of %s call%s", finding->coverage < 1 ? "about " : "",
-                show_count(calls).text, show_count(working).text, plural(working));
+    text_format(&advice->evidence, "%s%s of %s", finding->coverage < 1 ? "about " : "",
+                show_count(calls).text, show_counted(working, "call").text);
 }
 
 void explain_calls(Advice *advice) {

@@ -67,9 +67,9 @@ static void note_other_processes(const Findings *findings, StringSet *notes) {
     double share = share_of(flops, (double)findings->flops);
     if (share >= LEAST_NOTED) {
         add_note(notes,
-                 "Another process or rank had already made %s call%s, with %s of the FLOPs. "
+                 "Another process or rank had already made %s, with %s of the FLOPs. "
                  "Most of that is at %s.",
-                 show_count(calls).text, plural(calls), show_share(share).text, most->name);
+                 show_counted(calls, "call").text, show_share(share).text, most->name);
     }
 }
 

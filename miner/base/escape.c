@@ -1,15 +1,9 @@
 #include "miner/base/escape.h"
 
 #include "core/base/spreadsheet.h"
-#include "miner/base/memory.h"
+#include "miner/base/sentences.h"
 
 #include <stdlib.h>
-
-static char *printable_copy(const char *string) {
-    Text printable = {0};
-    text_add_printable(&printable, string);
-    return text_release(&printable);
-}
 
 static void add_byte(Text *text, char byte) {
     text_append(text, (Span){&byte, 1});

@@ -8,7 +8,8 @@
 
 #define FORMATS(position) __attribute__((format(printf, position, (position) + 1)))
 
-/* The caller frees it. */
+/* The caller frees both. */
+char *printable_copy(const char *string);
 char *format_printable(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
 
 void add_note(StringSet *notes, const char *format, ...) FORMATS(2);

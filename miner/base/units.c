@@ -70,6 +70,13 @@ Quantity show_range(double low, double high) {
     return range;
 }
 
+Quantity show_counted(uint64_t count, const char *noun) {
+    Quantity shown;
+    (void)snprintf(shown.text, sizeof shown.text, "%.26s %.11s%.1s", show_count(count).text, noun,
+                   plural(count));
+    return shown;
+}
+
 const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }

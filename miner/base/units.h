@@ -19,6 +19,9 @@ Quantity show_share(double share);
 /* "48% to 52%", or one share where both read the same. */
 Quantity show_range(double low, double high);
 
+/* "1 call" or "12,345 calls", for a noun of up to 11 letters. */
+Quantity show_counted(uint64_t count, const char *noun);
+
 /* "s" unless the count is 1. */
 const char *plural(uint64_t count);
 

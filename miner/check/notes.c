@@ -23,12 +23,10 @@ static void note_same_samples(Judgement *judgement) {
 static void note_unlisted(Judgement *judgement) {
     size_t unlisted = judgement->comparison.unlisted;
     if (unlisted > 0) {
-        Text note = {0};
-        text_format(&note,
-                    "%s site%s left out, of or inside routines that only one run recorded. Record "
-                    "both runs with this opscope, and save the baseline again, to cover them.",
-                    show_count(unlisted).text, unlisted == 1 ? " is" : "s are");
-        add_sentence(&judgement->notes, &note);
+        add_note(&judgement->notes,
+                 "%s site%s left out, of or inside routines that only one run recorded. Record "
+                 "both runs with this opscope, and save the baseline again, to cover them.",
+                 show_count(unlisted).text, unlisted == 1 ? " is" : "s are");
     }
 }
 
@@ -85,11 +83,9 @@ static void note_other_library(Judgement *judgement) {
     /* An unlisted routine may bring a library of its own. */
     bool is_seen_better = judgement->comparison.unlisted > 0 && strstr(now, before);
     if (before[0] && now[0] && strcmp(before, now) != 0 && !is_seen_better) {
-        Text note = {0};
-        text_format(&note,
-                    "The BLAS library has changed from %s to %s. FLOPs do not show its speed.",
-                    before, now);
-        add_sentence(&judgement->notes, &note);
+        add_note(&judgement->notes,
+                 "The BLAS library has changed from %s to %s. FLOPs do not show its speed.", before,
+                 now);
     }
     free(before);
     free(now);
@@ -99,13 +95,13 @@ static void note_accepted_failures(Judgement *judgement) {
     const Mining *baseline = judgement->sides[SIDE_BASELINE]->mining;
     const Roster *now = &judgement->sides[SIDE_CURRENT]->mining->roster;
     for (size_t i = 0; i < now->failure_count; i++) {
-        Text note = {0};
-        text_add(&note, "The program ");
-        add_failure_phrase(&now->failures[i], &note);
-        text_add(&note, baseline->coverage.misses_exits
-                            ? ". The baseline is too old to hold a status, but has the same work."
-                            : ", as the baseline's did.");
-        add_sentence(&judgement->notes, &note);
+        Text failure = {0};
+        add_failure_phrase(&now->failures[i], &failure);
+        add_note(&judgement->notes, "The program %s%s", text_string(&failure),
+                 baseline->coverage.misses_exits
+                     ? ". The baseline is too old to hold a status, but has the same work."
+                     : ", as the baseline's did.");
+        text_free(&failure);
     }
 }
 
@@ -113,10 +109,9 @@ static void note_accepted_failures(Judgement *judgement) {
 static void note_idle_ranks(Judgement *judgement) {
     const Roster *now = &judgement->sides[SIDE_CURRENT]->mining->roster;
     if (!now->is_partial && now->ranks.count < now->world_size) {
-        Text note = {0};
-        text_format(&note, "Work comes from %s of this job's %s ranks. Is a trace missing?",
-                    show_count(now->ranks.count).text, show_count(now->world_size).text);
-        add_sentence(&judgement->notes, &note);
+        add_note(&judgement->notes,
+                 "Work comes from %s of this job's %s ranks. Is a trace missing?",
+                 show_count(now->ranks.count).text, show_count(now->world_size).text);
     }
 }
 
@@ -124,12 +119,10 @@ void add_notes(Judgement *judgement) {
     const Findings *baseline = judgement->sides[SIDE_BASELINE];
     const Mining *current = judgement->sides[SIDE_CURRENT]->mining;
     const StringSet *unused = &judgement->comparison.unused_patterns;
-    Text note = {0};
     if (baseline && current->processes < baseline->mining->processes) {
-        text_format(&note, "This run has %s of the baseline's %s processes. Is a trace missing?",
-                    show_count(current->processes).text,
-                    show_count(baseline->mining->processes).text);
-        add_sentence(&judgement->notes, &note);
+        add_note(&judgement->notes,
+                 "This run has %s of the baseline's %s processes. Is a trace missing?",
+                 show_count(current->processes).text, show_count(baseline->mining->processes).text);
     }
     note_same_samples(judgement);
     if (baseline) {
@@ -142,8 +135,7 @@ void add_notes(Judgement *judgement) {
         note_idle_ranks(judgement);
     }
     for (size_t i = 0; i < unused->count; i++) {
-        text_format(&note, "--ignore \"%s\" matches no site.", unused->items[i]);
-        add_sentence(&judgement->notes, &note);
+        add_note(&judgement->notes, "--ignore \"%s\" matches no site.", unused->items[i]);
     }
     for (size_t i = 0; i < current->notes.count; i++) {
         add_note(&judgement->notes, "%s", current->notes.items[i]);

@@ -9,12 +9,11 @@
 
 /* Printable text has no line break, so with `special` escaped it cannot leave its field. */
 static void write_escaped(const char *text, const char *special, FILE *out) {
-    Text printable = {0};
-    text_add_printable(&printable, text);
-    for (const char *at = text_string(&printable); *at; at++) {
+    char *printable = printable_copy(text);
+    for (const char *at = printable; *at; at++) {
         (void)fprintf(out, strchr(special, *at) ? "%%%02X" : "%c", *at);
     }
-    text_free(&printable);
+    free(printable);
 }
 
 static void write_place(const Frame *frame, FILE *out) {

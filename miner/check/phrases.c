@@ -70,49 +70,33 @@ static Quantity show_percent(double percent, double allowed) {
     return shown;
 }
 
-static void add_rise(const Ruling *ruling, const char *subject, const char *whole, Text *sentence) {
-    if (ruling->found == 0) {
-        text_format(sentence, "%s did not change", subject);
-    } else if (isinf(ruling->found)) {
-        text_format(sentence, "%s rose, and the baseline has no work to compare with", subject);
-    } else {
-        text_format(sentence, "%s %s by %s%s", subject, ruling->found > 0 ? "rose" : "fell",
-                    show_percent(fabs(ruling->found), ruling->allowed).text, whole);
-    }
-}
-
 static void add_finding(const Ruling *ruling, Text *sentence) {
-    switch (ruling->limit) {
-    case LIMIT_FLOPS_RISE:
-        add_rise(ruling, "Total FLOPs", "", sentence);
-        break;
-    case LIMIT_FLOPS_FALL:
-        add_rise(&(Ruling){.found = -ruling->found, .allowed = ruling->allowed},
-                 "FLOPs in BLAS and LAPACK", "", sentence);
-        break;
-    case LIMIT_REUSABLE_RISE:
-        add_rise(ruling, "Exactly reusable FLOPs", " of the baseline's total", sentence);
-        break;
-    case LIMIT_CALLS_RISE:
-        add_rise(ruling, "Calls", "", sentence);
-        break;
-    case LIMIT_TIME_RISE:
-        add_rise(ruling, "BLAS time", "", sentence);
-        break;
-    case LIMIT_SITE_RISE:
-        if (ruling->cause_count > 0) {
-            text_format(sentence, "%s site%s new or rose too far in FLOPs",
-                        show_count(ruling->cause_count).text,
-                        ruling->cause_count == 1 ? " is" : "s are");
-        } else {
-            text_format(sentence, "No site's FLOPs rose by more than %s",
-                        show_percent(ruling->found, ruling->allowed).text);
-        }
-        break;
-    default:
-        text_format(sentence, "%s of the FLOPs are exactly reusable",
-                    show_percent(ruling->found, ruling->allowed).text);
-        break;
+    static const char *const subjects[LIMIT_COUNT] = {
+        [LIMIT_FLOPS_RISE] = "Total FLOPs",
+        [LIMIT_FLOPS_FALL] = "FLOPs in BLAS and LAPACK",
+        [LIMIT_REUSABLE_RISE] = "Exactly reusable FLOPs",
+        [LIMIT_CALLS_RISE] = "Calls",
+        [LIMIT_TIME_RISE] = "BLAS time",
+    };
+    Limit limit = ruling->limit;
+    double rise = limit == LIMIT_FLOPS_FALL ? -ruling->found : ruling->found;
+    Quantity found = show_percent(subjects[limit] ? fabs(rise) : rise, ruling->allowed);
+    if (limit == LIMIT_REUSABLE) {
+        text_format(sentence, "%s of the FLOPs are exactly reusable", found.text);
+    } else if (limit == LIMIT_SITE_RISE && ruling->cause_count > 0) {
+        text_format(sentence, "%s site%s new or rose too far in FLOPs",
+                    show_count(ruling->cause_count).text,
+                    ruling->cause_count == 1 ? " is" : "s are");
+    } else if (limit == LIMIT_SITE_RISE) {
+        text_format(sentence, "No site's FLOPs rose by more than %s", found.text);
+    } else if (rise == 0) {
+        text_format(sentence, "%s did not change", subjects[limit]);
+    } else if (isinf(rise)) {
+        text_format(sentence, "%s rose, and the baseline has no work to compare with",
+                    subjects[limit]);
+    } else {
+        text_format(sentence, "%s %s by %s%s", subjects[limit], rise > 0 ? "rose" : "fell",
+                    found.text, limit == LIMIT_REUSABLE_RISE ? " of the baseline's total" : "");
     }
 }
 
@@ -164,23 +148,21 @@ char *phrase_unknown(Limit limit, const Findings *input) {
 }
 
 char *phrase_verdict(const Judgement *judgement) {
+    if (judgement->problems.count > 0) {
+        return copy_string(
+            "Cannot judge: an input is missing, damaged or incomplete, or its run failed.");
+    }
+    if (judgement->status == STATUS_PASSED) {
+        return copy_string("Passed: no limit is breached.");
+    }
     size_t count = 0;
     for (size_t i = 0; i < judgement->ruling_count; i++) {
         count += judgement->rulings[i].status == judgement->status;
     }
-    const char *verb = count == 1 ? "limit is" : "limits are";
-    Text verdict = {0};
-    if (judgement->problems.count > 0) {
-        text_add(&verdict,
-                 "Cannot judge: an input is missing, damaged or incomplete, or its run failed.");
-    } else if (judgement->status == STATUS_PASSED) {
-        text_add(&verdict, "Passed: no limit is breached.");
-    } else if (judgement->status == STATUS_FAILED) {
-        text_format(&verdict, "Failed: %zu %s breached.", count, verb);
-    } else {
-        text_format(&verdict, "Cannot judge: %zu %s undecided.", count, verb);
-    }
-    return text_release(&verdict);
+    bool has_failed = judgement->status == STATUS_FAILED;
+    return format_string("%s: %zu %s %s.", has_failed ? "Failed" : "Cannot judge", count,
+                         count == 1 ? "limit is" : "limits are",
+                         has_failed ? "breached" : "undecided");
 }
 
 char *phrase_inputs(const Judgement *judgement) {

@@ -1,6 +1,6 @@
 #include "miner/base/output_file.h"
-#include "miner/base/terminal.h"
 #include "miner/cli/command.h"
+#include "miner/document/terminal.h"
 #include "miner/files/destination.h"
 #include "miner/files/load.h"
 #include "miner/files/tidy/tidy.h"
@@ -148,18 +148,6 @@ static bool draft(MineRequest *request, const Findings *findings, Renderer *rend
     return output_file_flush(file, error);
 }
 
-static void print_tidy_caveats(const MineRequest *request, const Findings *findings) {
-    StringSet caveats = {0};
-    tidy_add_caveats(findings, &request->report, &caveats);
-    if (!request->sites_output) {
-        string_set_add(&caveats, "the FLOPs per call go to FILE.sites, which needs -o FILE");
-    }
-    for (size_t i = 0; i < caveats.count; i++) {
-        (void)fprintf(stderr, "opscope-mine: %s\n", caveats.items[i]);
-    }
-    string_set_free(&caveats);
-}
-
 /* Neither of a tidy export's files is replaced until both are written. */
 static bool write_report(MineRequest *request, const Findings *findings, Error *error) {
     OutputFile report = {0};
@@ -172,7 +160,7 @@ static bool write_report(MineRequest *request, const Findings *findings, Error *
     output_file_close(&report);
     output_file_close(&sites);
     if (written && request->render == render_tidy) {
-        print_tidy_caveats(request, findings);
+        print_notes_aside(tidy_caveats(findings, &request->report, request->sites_output != NULL));
     }
     return written;
 }

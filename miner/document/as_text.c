@@ -8,7 +8,9 @@ static void print_prose(Terminal *terminal, const Prose *prose, int spaces) {
     for (size_t i = 0; i < prose->count; i++, spaces = 0) {
         const TextRun *run = &prose->runs[i];
         if (run->text) {
-            terminal_print(terminal, run->style, "%*s%s", spaces, "", run->text);
+            char *text = format_string("%*s%s", spaces, "", run->text);
+            terminal_print(terminal, run->style, text);
+            free(text);
         } else {
             terminal_newline(terminal);
             terminal_indent(terminal, indent);

@@ -4,7 +4,7 @@
 #define OPSCOPE_MINER_DOCUMENT_DOCUMENT_H
 
 #include "miner/base/sentences.h"
-#include "miner/base/terminal.h"
+#include "miner/document/terminal.h"
 
 /* Text in one style. One without text is a line break. */
 typedef struct {

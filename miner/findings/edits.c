@@ -88,7 +88,7 @@ static void repetition_add(Repetition *repetition, const Tally *tally) {
 }
 
 static CallSubtree *add_to_caller(Edits *edits, uint64_t key, const Site *site) {
-    CallSubtree *caller = checked(map_block(&edits->callers, key, sizeof *caller));
+    CallSubtree *caller = map_item(&edits->callers, key, sizeof *caller);
     repetition_add(&caller->repetition, &site->tally);
     caller->sites = with_room(caller->sites, caller->site_count, sizeof(Site *));
     caller->sites[caller->site_count++] = site;
@@ -104,8 +104,7 @@ static void survey_path(Edits *edits, const Finding *finding) {
         if (inner && kind_is_repeat(finding->kind)) {
             track_key(&caller->inner_lines, line_key_of(inner));
         }
-        Function *function =
-            checked(map_block(&edits->functions, function_key(frame), sizeof *function));
+        Function *function = map_item(&edits->functions, function_key(frame), sizeof *function);
         track_key(&function->lines, frame->line);
         if (inner && inner + 1 == frame) {
             function = map_find(&edits->functions, function_key(inner))->pointer;
@@ -162,7 +161,7 @@ static uint64_t pool_key(const Stack *stack) {
 static void survey_pool(Edits *edits, const Site *site) {
     const Stack *sibling = is_workers(&site->stack) ? sibling_of(edits, site) : NULL;
     if (sibling) {
-        Pool *pool = checked(map_block(&edits->pools, pool_key(&site->stack), sizeof *pool));
+        Pool *pool = map_item(&edits->pools, pool_key(&site->stack), sizeof *pool);
         track_key(&pool->lines, line_key_of(users_frame(sibling, sibling->frames)));
         pool->stack = sibling;
     }

@@ -1,4 +1,5 @@
 /* One topic as a table for spreadsheets and data frames. Its rows are the JSON report's objects. */
+#include "miner/advice/remarks.h"
 #include "miner/base/escape.h"
 #include "miner/report/json.h"
 #include "miner/report/json_structure.h"
@@ -101,8 +102,8 @@ static void write_motifs(Sheet *sheet) {
 void render_csv(const Findings *findings, const ReportOptions *options, FILE *out) {
     static void (*const writers[])(Sheet *) = {write_sites, write_kernels, write_shapes,
                                                write_motifs};
-    Topic topic = options->topic == TOPIC_ALL ? TOPIC_REUSE : options->topic;
+    Topic topic = first_topic(options);
     (void)fprintf(out, "%s,complete\n", HEADERS[topic]);
     writers[topic](&(Sheet){findings, options, HEADERS[topic], top_or(options, SIZE_MAX), out});
-    print_notes_aside(findings);
+    print_notes_aside(report_notes(findings));
 }

@@ -1,5 +1,6 @@
 /* Folded stacks, as speedscope and flamegraph.pl read them: a line for each site. */
 #include "core/trace/frame_names.h"
+#include "miner/advice/remarks.h"
 #include "miner/report/report.h"
 
 /* The format has no escape for its separator. */
@@ -41,5 +42,5 @@ void render_folded(const Findings *findings, const ReportOptions *options, FILE 
         }
     }
     write_text(&stacks, out);
-    print_notes_aside(findings);
+    print_notes_aside(report_notes(findings));
 }

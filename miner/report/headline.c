@@ -83,28 +83,18 @@ char *phrase_prediction(const Findings *findings) {
     return text_release(&text);
 }
 
-static Text cost_of(const Findings *findings) {
+char *phrase_totals(const Findings *findings, bool as_sentence) {
     Text text = {0};
-    text_format(&text, "%s BLAS call%s at %s site%s: %s", show_count(findings->calls).text,
-                plural(findings->calls), show_count(findings->site_count).text,
-                plural(findings->site_count), show_flops((double)findings->flops).text);
+    text_format(&text, "%s at %s: %s", show_counted(findings->calls, "BLAS call").text,
+                show_counted(findings->site_count, "site").text,
+                show_flops((double)findings->flops).text);
     if (findings->seconds > 0) {
         text_format(&text, " in %s", show_seconds(findings->seconds).text);
     }
-    return text;
-}
-
-char *phrase_cost(const Findings *findings) {
-    Text text = cost_of(findings);
-    return text_release(&text);
-}
-
-char *phrase_totals(const Findings *findings) {
-    Text text = cost_of(findings);
-    if (findings->seconds_saved > 0) {
+    if (as_sentence && findings->seconds_saved > 0) {
         text_format(&text, ", of which about %s can be saved",
                     show_seconds(findings->seconds_saved).text);
     }
-    text_add(&text, ".");
+    text_add(&text, as_sentence ? "." : "");
     return text_release(&text);
 }

@@ -18,8 +18,7 @@ char *phrase_cost_headline(const Findings *findings);
 /* Sentences on the program's time, where there is a prediction. */
 char *phrase_prediction(const Findings *findings);
 
-/* "15 BLAS calls at 3 sites: 143 kFLOP in 20 us", and that as a sentence with the time to save. */
-char *phrase_cost(const Findings *findings);
-char *phrase_totals(const Findings *findings);
+/* "15 BLAS calls at 3 sites: 143 kFLOP in 20 us". A sentence adds the time that can be saved. */
+char *phrase_totals(const Findings *findings, bool as_sentence);
 
 #endif

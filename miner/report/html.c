@@ -13,75 +13,60 @@ enum { SIGNIFICANT_DIGITS = 9 };
 
 typedef struct {
     Text text;
-    const Findings *findings;
-    const ReportOptions *options;
+    const char *rest; /* of the template */
 } Page;
 
-static void fill_style(Page *page) {
-    text_add(&page->text, page_style);
+/* Copies the template up to the next slot, which must be this one. */
+static Text *slot(Page *page, const char *name) {
+    const char *start = strstr(page->rest, name);
+    text_append(&page->text, (Span){page->rest, (size_t)(start - page->rest)});
+    page->rest = start + strlen(name);
+    return &page->text;
 }
 
-static void fill_script(Page *page) {
-    text_add(&page->text, page_script);
-}
-
-static void fill_title(Page *page) {
-    const Mining *mining = page->findings->mining;
+static void add_title(Text *page, const Mining *mining) {
     const StringSet *names = mining->programs.count > 0 ? &mining->programs : &mining->inputs;
-    add_html_text(&page->text, names->count > 0 ? base_name(names->items[0]) : "");
+    add_html_text(page, names->count > 0 ? base_name(names->items[0]) : "");
     if (names->count > 1) {
-        text_format(&page->text, " and %zu more", names->count - 1);
+        text_format(page, " and %zu more", names->count - 1);
     }
 }
 
 /* Frees the phrase. */
-static void add_phrase(Page *page, char *phrase) {
-    add_html_text(&page->text, phrase);
+static void add_phrase(Text *page, char *phrase) {
+    add_html_text(page, phrase);
     free(phrase);
 }
 
-static void fill_headline(Page *page) {
-    add_phrase(page, phrase_headline(page->findings));
-}
-
-static void fill_totals(Page *page) {
-    if (has_prediction(page->findings)) {
-        add_phrase(page, phrase_prediction(page->findings));
-        text_add(&page->text, " ");
+static void add_totals(Text *page, const Findings *findings) {
+    if (has_prediction(findings)) {
+        add_phrase(page, phrase_prediction(findings));
+        text_add(page, " ");
     }
-    add_phrase(page, phrase_totals(page->findings));
+    add_phrase(page, phrase_totals(findings, true));
 }
 
-static void fill_edits(Page *page) {
-    Document edits = {.is_page = true};
-    add_edits(&edits, page->findings, page->options);
-    add_as_html(&edits, &page->text);
-}
-
-static void fill_notes(Page *page) {
-    json_t *notes = notes_json(page->findings, page->options);
+static void add_note_items(Text *page, const json_t *notes) {
     for (size_t i = 0; i < json_array_size(notes); i++) {
-        text_add(&page->text, "<li>");
-        add_html_text(&page->text, json_string_value(json_array_get(notes, i)));
-        text_add(&page->text, "</li>");
+        text_add(page, "<li>");
+        add_html_text(page, json_string_value(json_array_get(notes, i)));
+        text_add(page, "</li>");
     }
-    json_decref(notes);
 }
 
 /* For viewers that run no scripts, as some CI servers' do not. */
-static void fill_plain(Page *page) {
+static void add_plain(Text *page, const Findings *findings, ReportOptions options) {
     char *report = NULL;
     size_t length = 0;
     FILE *stream = checked(open_memstream(&report, &length));
-    ReportOptions options = *page->options;
     options.colour = false;
-    render_text(page->findings, &options, stream);
+    render_text(findings, &options, stream);
     if (fclose(stream) != 0) {
         exit_without_memory();
     }
     for (char *rest = report; rest;) {
-        add_html_text(&page->text, strsep(&rest, "\n"));
-        text_add(&page->text, "\n");
+        add_html_text(page, strsep(&rest, "\n"));
+        text_add(page, "\n");
     }
     free(report);
 }
@@ -97,39 +82,27 @@ static int add_json_chunk(const char *chunk, size_t length, void *text) {
     return 0;
 }
 
-static void fill_data(Page *page) {
-    Topic topic = page->options->topic;
-    json_t *document = findings_json(page->findings, page->options);
-    json_put(document, "first_tab",
-             json_text(TOPIC_NAMES[topic == TOPIC_ALL ? TOPIC_REUSE : topic]));
-    json_put(document, "site_count", json_count(page->findings->site_count));
-    json_put(document, "version", json_text(OPSCOPE_VERSION));
-    json_dump_callback(document, add_json_chunk, &page->text,
-                       JSON_COMPACT | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
-    json_decref(document);
-}
-
-static const struct {
-    const char *name;
-    void (*fill)(Page *page);
-} slots[] = {
-    {"{{style}}", fill_style},       {"{{script}}", fill_script}, {"{{title}}", fill_title},
-    {"{{headline}}", fill_headline}, {"{{totals}}", fill_totals}, {"{{notes}}", fill_notes},
-    {"{{plain}}", fill_plain},       {"{{data}}", fill_data},     {"{{edits}}", fill_edits},
-};
-
 void render_html(const Findings *findings, const ReportOptions *options, FILE *out) {
-    Page page = {.findings = findings, .options = options};
-    const char *rest = page_template;
-    for (const char *start; (start = strstr(rest, "{{"));) {
-        text_append(&page.text, (Span){rest, (size_t)(start - rest)});
-        rest = strstr(start, "}}") + 2;
-        for (size_t i = 0; i < sizeof slots / sizeof *slots; i++) {
-            if (span_is((Span){start, (size_t)(rest - start)}, slots[i].name)) {
-                slots[i].fill(&page);
-            }
-        }
-    }
-    text_add(&page.text, rest);
+    json_t *data = findings_json(findings, options);
+    json_put(data, "first_tab", json_text(TOPIC_NAMES[first_topic(options)]));
+    json_put(data, "site_count", json_count(findings->site_count));
+    json_put(data, "version", json_text(OPSCOPE_VERSION));
+    Document edits = {.is_page = true};
+    add_edits(&edits, findings, options);
+
+    Page page = {.rest = page_template};
+    add_title(slot(&page, "{{title}}"), findings->mining);
+    text_add(slot(&page, "{{style}}"), page_style);
+    add_title(slot(&page, "{{title}}"), findings->mining);
+    add_phrase(slot(&page, "{{headline}}"), phrase_headline(findings));
+    add_totals(slot(&page, "{{totals}}"), findings);
+    add_note_items(slot(&page, "{{notes}}"), json_object_get(data, "notes"));
+    add_as_html(&edits, slot(&page, "{{edits}}"));
+    add_plain(slot(&page, "{{plain}}"), findings, *options);
+    json_dump_callback(data, add_json_chunk, slot(&page, "{{data}}"),
+                       JSON_COMPACT | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
+    text_add(slot(&page, "{{script}}"), page_script);
+    text_add(&page.text, page.rest);
     write_text(&page.text, out);
+    json_decref(data);
 }

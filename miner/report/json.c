@@ -187,7 +187,7 @@ static json_t *failures_json(const Roster *roster) {
     return array;
 }
 
-json_t *notes_json(const Findings *findings, const ReportOptions *options) {
+static json_t *notes_json(const Findings *findings, const ReportOptions *options) {
     StringSet notes = report_notes(findings);
     add_shapes_note(&notes, findings, options);
     json_t *array = json_texts(&notes);

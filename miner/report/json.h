@@ -5,9 +5,8 @@
 #include "miner/base/json_values.h"
 #include "miner/report/report.h"
 
-/* All return a new reference, and never NULL. */
+/* Both return a new reference, and never NULL. */
 json_t *findings_json(const Findings *findings, const ReportOptions *options);
-json_t *notes_json(const Findings *findings, const ReportOptions *options);
 json_t *site_json(const Finding *finding);
 
 #endif

@@ -27,12 +27,11 @@ static void add_origin(Prose *line, const Mining *mining) {
 
 void add_preamble(Document *document, const Findings *findings) {
     Prose *totals = document_paragraph(document);
+    prose_take(totals, document->is_page ? STYLE_PLAIN : STYLE_BOLD,
+               phrase_totals(findings, document->is_page));
     if (document->is_page) {
-        prose_take(totals, STYLE_PLAIN, phrase_totals(findings));
         prose_add(totals, STYLE_PLAIN, " The savings and costs of sites are shares of all %s.",
                   cost_name(findings));
-    } else {
-        prose_take(totals, STYLE_BOLD, phrase_cost(findings));
     }
     add_origin(document_sentence(document), findings->mining);
     StringSet notes = report_notes(findings);

@@ -1,13 +1,10 @@
 #include "miner/report/report.h"
 
-#include "miner/advice/remarks.h"
-
 #include <errno.h>
 
 const char *const TOPIC_NAMES[] = {"reuse", "structure", "shapes", "motifs", "all", NULL};
 
-void print_notes_aside(const Findings *findings) {
-    StringSet notes = report_notes(findings);
+void print_notes_aside(StringSet notes) {
     for (size_t i = 0; i < notes.count; i++) {
         (void)fprintf(stderr, "%s: %s\n", program_invocation_short_name, notes.items[i]);
     }

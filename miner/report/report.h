@@ -22,14 +22,19 @@ typedef void Renderer(const Findings *findings, const ReportOptions *options, FI
 
 Renderer render_text, render_json, render_csv, render_markdown, render_html, render_folded;
 
-/* The notes on standard error, for a format that has no place for them. */
-void print_notes_aside(const Findings *findings);
+/* On standard error, for a format that has no place for them. Frees them. */
+void print_notes_aside(StringSet notes);
 
 /* What a cost share is a share of: "FLOPs" or "BLAS time". */
 const char *cost_name(const Findings *findings);
 
 static inline bool report_picks(const ReportOptions *options, const Finding *finding) {
     return finding_matches(finding, options->site);
+}
+
+/* For a format that shows one topic at a time. */
+static inline Topic first_topic(const ReportOptions *options) {
+    return options->topic == TOPIC_ALL ? TOPIC_REUSE : options->topic;
 }
 
 static inline size_t top_or(const ReportOptions *options, size_t usual) {

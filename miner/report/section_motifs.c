@@ -33,10 +33,9 @@ static void add_motif(Document *document, const MotifFinding *found) {
     document_put(document, "%zu.", document->entries);
     document_put(document, "%s", show_share(found->cost_share).text);
     Prose *cell = document_cell(document);
-    prose_add(cell, STYLE_BOLD, "%s of %s call%s, %s%s time%s", motif_kind_name(motif->kind),
-              show_count(motif->length).text, plural(motif->length),
-              motif->estimated ? "an estimated " : "", show_count(found->count).text,
-              plural(found->count));
+    prose_add(cell, STYLE_BOLD, "%s of %s, %s%s time%s", motif_kind_name(motif->kind),
+              show_counted(motif->length, "call").text, motif->estimated ? "an estimated " : "",
+              show_count(found->count).text, plural(found->count));
     prose_add(cell, STYLE_PLAIN, ": %s", show_flops((double)found->flops).text);
     if (found->seconds > 0) {
         prose_add(cell, STYLE_PLAIN, " in %s", show_seconds(found->seconds).text);

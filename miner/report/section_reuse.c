@@ -58,7 +58,7 @@ static void add_cost(Document *document, const Finding *finding, const Findings 
     document_put(document, "%s", show_share(finding->cost_share).text);
     add_site_name(document_cell(document), finding);
     Prose *calls = document_cell(document);
-    prose_add(calls, STYLE_DIM, "%s call%s%s", show_count(tally->calls).text, plural(tally->calls),
+    prose_add(calls, STYLE_DIM, "%s%s", show_counted(tally->calls, "call").text,
               finding->coverage == 0 && findings->coverage > 0 ? ", only counted" : "");
     if (finding->coverage > 0 && finding_is_open(finding)) {
         prose_add(calls, STYLE_WARNING, ", up to %s may repeat",

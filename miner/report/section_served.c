@@ -60,8 +60,8 @@ void add_served(Document *document, const Findings *findings) {
         if (document_entry(document)) {
             document_put(document, "%s", show_seconds((double)line->saved_ns / 1e9).text);
             document_put(document, "%s", line->name);
-            document_put(document, "%s of %s call%s", show_count(line->served).text,
-                         show_count(line->calls).text, plural(line->calls));
+            document_put(document, "%s of %s", show_count(line->served).text,
+                         show_counted(line->calls, "call").text);
         }
         free(line->name);
     }

@@ -39,15 +39,15 @@ static Document *figure(Document *document, const char *name) {
 static void add_figures(Document *document, const Findings *findings, const Finding *finding) {
     const Tally *tally = &finding->site->tally;
     document_table(document, &FIGURES, SIZE_MAX);
-    document_put(figure(document, "cost"), "%s call%s, %s, %s: %s of all %s",
-                 show_count(tally->calls).text, plural(tally->calls),
-                 show_flops((double)tally->flops).text, show_seconds(finding->seconds).text,
-                 show_share(finding->cost_share).text, cost_name(findings));
-    document_put(figure(document, "reusable"),
-                 "%s of its FLOPs: %s in %s repeat%s, %s in rows and slices",
+    document_put(figure(document, "cost"), "%s, %s, %s: %s of all %s",
+                 show_counted(tally->calls, "call").text, show_flops((double)tally->flops).text,
+                 show_seconds(finding->seconds).text, show_share(finding->cost_share).text,
+                 cost_name(findings));
+    document_put(figure(document, "reusable"), "%s of its FLOPs: %s in %s, %s in rows and slices",
                  show_range(finding->reusable_low, finding->reusable_high).text,
-                 show_flops(tally->repeat_flops).text, show_count(finding->repeats).text,
-                 plural(finding->repeats), show_flops(tally_delta_flops(tally)).text);
+                 show_flops(tally->repeat_flops).text,
+                 show_counted(finding->repeats, "repeat").text,
+                 show_flops(tally_delta_flops(tally)).text);
     for (KindId kind = 0; kind < KIND_COUNT; kind++) {
         if (finding->wastes[kind].share > 0) {
             document_put(figure(document, "waste"), "%s of its FLOPs: %s",

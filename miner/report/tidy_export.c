@@ -165,9 +165,9 @@ void render_tidy_sites(const Findings *findings, const ReportOptions *options, F
         CountRecord calls = working_calls(site);
         if (cell && calls.calls > 0) {
             string_set_add(&names, cell->pointer);
-            MapEntry *sum = map_entry(&sums, fingerprint_bytes(0, span_of(cell->pointer)));
-            sum->pointer = sum->pointer ? sum->pointer : allocate(1, sizeof calls);
-            count_record_add(sum->pointer, &calls);
+            count_record_add(
+                map_item(&sums, fingerprint_bytes(0, span_of(cell->pointer)), sizeof calls),
+                &calls);
         }
     }
     (void)fputs("site,flops\n", out);
@@ -181,14 +181,16 @@ void render_tidy_sites(const Findings *findings, const ReportOptions *options, F
     map_free_with_pointers(&cells);
 }
 
-void tidy_add_caveats(const Findings *findings, const ReportOptions *options, StringSet *caveats) {
+StringSet tidy_caveats(const Findings *findings, const ReportOptions *options,
+                       bool has_sites_file) {
+    StringSet caveats = {0};
     const Mining *mining = findings->mining;
     for (size_t i = 0; i < mining->sketch_count; i++) {
         const Sketch *sketch = &mining->sketches[i].record.sketch;
         if (!isnan(sketch->stats[STAT_OUTLIER]) && sketch->series[SERIES_CHAN_MAXABS].count == 0) {
-            string_set_add(caveats, "the export lacks the signals outlier, adj_ratio and pos_cv: "
-                                    "their stats chan_maxabs, adj_sumsq and pos_sumsq need a "
-                                    "trace recorded with OPSCOPE_SKETCH=all");
+            string_set_add(&caveats, "the export lacks the signals outlier, adj_ratio and pos_cv: "
+                                     "their stats chan_maxabs, adj_sumsq and pos_sumsq need a "
+                                     "trace recorded with OPSCOPE_SKETCH=all");
             break;
         }
     }
@@ -200,19 +202,21 @@ void tidy_add_caveats(const Findings *findings, const ReportOptions *options, St
             sketched += findings->sites[i].operands[ROLE_OUT].structure.sketches;
         }
     }
-    Text caveat = {0};
     if (sketched < calls) {
-        text_format(&caveat,
-                    "the export holds only the %s sketched calls of %s, so it gives other cost "
-                    "shares, recur, drift and motifs; OPSCOPE_SKETCH=all sketches every call",
-                    show_count(sketched).text, show_count(calls).text);
-        string_set_add(caveats, text_string(&caveat));
+        string_set_format(
+            &caveats,
+            "the export holds only the %s sketched calls of %s, so it gives other cost "
+            "shares, recur, drift and motifs; OPSCOPE_SKETCH=all sketches every call",
+            show_count(sketched).text, show_count(calls).text);
     }
-    text_free(&caveat);
     if (mining->roster.failure_count > 0) {
-        string_set_add(caveats, "the program failed, which the tidy layout cannot say");
+        string_set_add(&caveats, "the program failed, which the tidy layout cannot say");
     }
     if (!findings->complete) {
-        string_set_add(caveats, "the trace is incomplete, which the tidy layout cannot say");
+        string_set_add(&caveats, "the trace is incomplete, which the tidy layout cannot say");
     }
+    if (!has_sites_file) {
+        string_set_add(&caveats, "the FLOPs per call go to FILE.sites, which needs -o FILE");
+    }
+    return caveats;
 }

@@ -6,8 +6,8 @@
 
 Renderer render_tidy, render_tidy_sites;
 
-/* Appends sentences on what mining the export will miss; none for a trace with every call
+/* Sentences on what mining the export will miss; none for both files of a trace with every call
  * sketched whole. */
-void tidy_add_caveats(const Findings *findings, const ReportOptions *options, StringSet *caveats);
+StringSet tidy_caveats(const Findings *findings, const ReportOptions *options, bool has_sites_file);
 
 #endif

@@ -1,7 +1,6 @@
-/* Text for a terminal: wrapped to its width, up to 100 columns, and coloured where that is wanted.
- */
-#ifndef OPSCOPE_MINER_BASE_TERMINAL_H
-#define OPSCOPE_MINER_BASE_TERMINAL_H
+/* Text for a terminal: wrapped to its width, up to 100 columns, and coloured if wanted. */
+#ifndef OPSCOPE_MINER_DOCUMENT_TERMINAL_H
+#define OPSCOPE_MINER_DOCUMENT_TERMINAL_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -30,9 +29,8 @@ typedef struct {
 /* True for a terminal, unless NO_COLOR is set or TERM is dumb. */
 bool wants_colour(FILE *out);
 
-/* Continues the line. Control characters in the arguments are shown as escapes. */
-void terminal_print(Terminal *terminal, Style style, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+/* Continues the line, with printable text. */
+void terminal_print(Terminal *terminal, Style style, const char *text);
 
 /* Pads the line up to a column, where its later lines will start too. */
 void terminal_indent(Terminal *terminal, size_t column);

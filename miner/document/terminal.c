@@ -1,6 +1,6 @@
-#include "miner/base/terminal.h"
+#include "miner/document/terminal.h"
 
-#include "miner/base/sentences.h"
+#include "core/base/text.h"
 
 #include <locale.h>
 #include <stdlib.h>
@@ -77,19 +77,14 @@ static void write_wrapped(Terminal *terminal, const char *text) {
     }
 }
 
-void terminal_print(Terminal *terminal, Style style, const char *format, ...) {
+void terminal_print(Terminal *terminal, Style style, const char *text) {
     static const char *const codes[] = {"", "1", "2", "1;32", "33", "1;31", "1", "2"};
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = format_printable(format, arguments);
-    va_end(arguments);
     bool styled = terminal->colour && style != STYLE_PLAIN;
     if (styled) {
         (void)fprintf(terminal->out, "\033[%sm", codes[style]);
     }
     write_wrapped(terminal, text);
     (void)fputs(styled ? "\033[0m" : "", terminal->out);
-    free(text);
 }
 
 void terminal_indent(Terminal *terminal, size_t column) {
