@@ -1,9 +1,8 @@
 #include "miner/advice/advice.h"
 
-#include "miner/advice/callee.h"
-#include "miner/advice/factoring.h"
+#include "miner/advice/called_function.h"
+#include "miner/advice/phrasebooks.h"
 #include "miner/advice/switches.h"
-#include "miner/advice/terms.h"
 
 #define KIND(id, facts, words) [KIND_##id] = {words},
 #define WORDS(...) .explain = __VA_ARGS__

@@ -1,8 +1,8 @@
 /* Advice that speaks of a whole line, and not of one site under it. */
 #include "core/trace/frame_names.h"
-#include "miner/advice/callee.h"
+#include "miner/advice/called_function.h"
 #include "miner/advice/explanation.h"
-#include "miner/advice/factoring.h"
+#include "miner/advice/phrasebooks.h"
 #include "miner/base/units.h"
 
 /* How often the edit's line computes the same thing: as often as its least repeated site does. */

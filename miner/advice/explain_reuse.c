@@ -1,8 +1,7 @@
 /* The figures in advice on results that can be used again. */
 #include "core/cache/costs.h"
 #include "miner/advice/explanation.h"
-#include "miner/advice/factoring.h"
-#include "miner/advice/terms.h"
+#include "miner/advice/phrasebooks.h"
 #include "miner/base/units.h"
 
 /* "95 of 101 calls". Those that did no work, such as queries for work space, are no part of it. */

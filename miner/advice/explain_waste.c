@@ -1,6 +1,6 @@
 /* The figures in advice on the kinds that a Tally counts as waste. */
 #include "miner/advice/explanation.h"
-#include "miner/advice/terms.h"
+#include "miner/advice/phrasebooks.h"
 #include "miner/analysis/flow/chain.h"
 #include "miner/analysis/flow/unread.h"
 #include "miner/base/units.h"
@@ -41,7 +41,6 @@ void explain_pair(Advice *advice) {
 }
 
 void explain_chain(Advice *advice) {
-    static const char *const times[LANGUAGE_COUNT] = {" ", " @ ", " %*% ", " * ", " * "};
     const Site *site = advice->finding->site;
     Chain chain = chain_decode(site->tally.chain);
     explain_pair(advice);
@@ -52,7 +51,7 @@ void explain_chain(Advice *advice) {
     }
     if (chain.count > 0) {
         text_add(&advice->remedy, ", compute ");
-        chain_add_best_order(&chain, times[site_language(site)], &advice->remedy);
+        chain_add_best_order(&chain, phrasebook_of(site)->times, &advice->remedy);
     }
 }
 
@@ -82,9 +81,6 @@ static bool add_what_is_read(const Reading *reading, Text *evidence) {
 }
 
 void explain_unread(Advice *advice) {
-    static const char *const diagonals[LANGUAGE_COUNT] = {
-        "one dot for each element", "np.einsum(\"ij,ji->i\", a, b)", "rowSums(a * t(b))",
-        "sum(a .* b.', 2)", "vec(sum(a .* transpose(b), dims=2))"};
     const Site *site = advice->finding->site;
     Reading reading = reading_of(&site->tally);
     bool is_named = add_what_is_read(&reading, &advice->evidence);
@@ -96,7 +92,7 @@ void explain_unread(Advice *advice) {
     if (is_named) {
         text_format(&advice->remedy, ": %s",
                     reading.is_read[PLACE_DIAGONAL]
-                        ? diagonals[site_language(site)]
+                        ? phrasebook_of(site)->diagonal
                         : "take that row of the left factor, or that column of the "
                           "right one, before the product");
     }

@@ -1,5 +1,5 @@
 /* The verdict for people: in a terminal, or in a pull request's comment or a job's summary. */
-#include "miner/check/outputs.h"
+#include "miner/check/output_formats.h"
 #include "miner/document/renderers.h"
 #include "miner/report/sections.h"
 

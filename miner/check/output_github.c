@@ -1,6 +1,6 @@
 /* GitHub Actions' workflow commands, which become annotations on a pull request. */
 #include "core/trace/frame_names.h"
-#include "miner/check/outputs.h"
+#include "miner/check/output_formats.h"
 #include "miner/files/summary/checkout.h"
 #include "miner/findings/names.h"
 

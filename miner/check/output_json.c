@@ -1,5 +1,5 @@
 #include "core/trace/frame_names.h"
-#include "miner/check/outputs.h"
+#include "miner/check/output_formats.h"
 #include "miner/report/json_structure.h"
 
 #include <stdlib.h>

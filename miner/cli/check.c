@@ -1,7 +1,7 @@
 #include "miner/base/output_file.h"
 #include "miner/check/judge.h"
 #include "miner/check/missing_work.h"
-#include "miner/check/outputs.h"
+#include "miner/check/output_formats.h"
 #include "miner/cli/command.h"
 #include "miner/files/destination.h"
 #include "miner/files/load.h"

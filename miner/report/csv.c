@@ -1,5 +1,5 @@
 /* One topic as a table for spreadsheets and data frames. Its rows are the JSON report's objects. */
-#include "miner/advice/remarks.h"
+#include "miner/advice/report_notes.h"
 #include "miner/base/escape.h"
 #include "miner/report/json.h"
 #include "miner/report/json_structure.h"

@@ -1,6 +1,6 @@
 /* Folded stacks, as speedscope and flamegraph.pl read them: a line for each site. */
 #include "core/trace/frame_names.h"
-#include "miner/advice/remarks.h"
+#include "miner/advice/report_notes.h"
 #include "miner/report/report.h"
 
 /* The format has no escape for its separator. */

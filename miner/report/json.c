@@ -1,7 +1,7 @@
 #include "miner/report/json.h"
 
 #include "miner/advice/advice.h"
-#include "miner/advice/remarks.h"
+#include "miner/advice/report_notes.h"
 #include "miner/analysis/flow/unread.h"
 #include "miner/findings/cache_gain.h"
 #include "miner/report/json_structure.h"

@@ -1,6 +1,6 @@
 #include "miner/report/outline.h"
 
-#include "miner/advice/remarks.h"
+#include "miner/advice/report_notes.h"
 #include "miner/document/renderers.h"
 #include "miner/report/headline.h"
 #include "miner/run/launch.h"

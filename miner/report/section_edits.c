@@ -1,7 +1,7 @@
 /* The ranking of lines to edit. */
 #include "core/trace/frame_names.h"
 #include "miner/advice/advice.h"
-#include "miner/advice/remarks.h"
+#include "miner/advice/report_notes.h"
 #include "miner/findings/cache_gain.h"
 #include "miner/report/sections.h"
 

@@ -1,4 +1,4 @@
-#include "miner/advice/callee.h"
+#include "miner/advice/called_function.h"
 
 #include "core/trace/frame_names.h"
 

@@ -1,6 +1,6 @@
 /* What the user calls the work that a target's line starts. */
-#ifndef OPSCOPE_MINER_ADVICE_CALLEE_H
-#define OPSCOPE_MINER_ADVICE_CALLEE_H
+#ifndef OPSCOPE_MINER_ADVICE_CALLED_FUNCTION_H
+#define OPSCOPE_MINER_ADVICE_CALLED_FUNCTION_H
 
 #include "miner/findings/findings.h"
 

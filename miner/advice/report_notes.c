@@ -1,4 +1,4 @@
-#include "miner/advice/remarks.h"
+#include "miner/advice/report_notes.h"
 
 #include "miner/analysis/flow/unread.h"
 #include "miner/base/sentences.h"

@@ -1,7 +1,7 @@
 /* What a reader should know beside the figures. All of it is printable, and the caller's to free.
  */
-#ifndef OPSCOPE_MINER_ADVICE_REMARKS_H
-#define OPSCOPE_MINER_ADVICE_REMARKS_H
+#ifndef OPSCOPE_MINER_ADVICE_REPORT_NOTES_H
+#define OPSCOPE_MINER_ADVICE_REPORT_NOTES_H
 
 #include "miner/findings/findings.h"
 

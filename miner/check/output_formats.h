@@ -1,6 +1,6 @@
 /* The output formats of opscope-check, each a function of the judgement. */
-#ifndef OPSCOPE_MINER_CHECK_OUTPUTS_H
-#define OPSCOPE_MINER_CHECK_OUTPUTS_H
+#ifndef OPSCOPE_MINER_CHECK_OUTPUT_FORMATS_H
+#define OPSCOPE_MINER_CHECK_OUTPUT_FORMATS_H
 
 #include "miner/check/phrases.h"
 
