@@ -79,6 +79,12 @@ static bool has_only_plain_repeats(const Finding *finding) {
            !tally->is_shared && tally_delta_flops(tally) == 0;
 }
 
+/* A script's line may reach one routine both as linked and through a library's handle. */
+static bool is_script_with_more_calls(const Site *older, const Site *newer) {
+    return newer->tally.calls > older->tally.calls && newer->stack.count > 0 &&
+           frame_language(&newer->stack.frames[0]) != LANGUAGE_NATIVE;
+}
+
 /* Whether the program may be the same, and one side's recording have missed the difference. */
 static bool may_be_missed(const Judgement *judgement, const Change *change, Limit limit) {
     if (limit == LIMIT_REUSABLE) {
@@ -90,8 +96,12 @@ static bool may_be_missed(const Judgement *judgement, const Change *change, Limi
     }
     const Finding *older = change->sides[misses_before ? SIDE_BASELINE : SIDE_CURRENT];
     const Finding *newer = change->sides[misses_before ? SIDE_CURRENT : SIDE_BASELINE];
-    return !older || (newer && limit == LIMIT_REUSABLE_RISE &&
-                      !(has_only_plain_repeats(older) && has_only_plain_repeats(newer)));
+    if (!older || !newer) {
+        return !older;
+    }
+    return is_script_with_more_calls(older->site, newer->site) ||
+           (limit == LIMIT_REUSABLE_RISE &&
+            !(has_only_plain_repeats(older) && has_only_plain_repeats(newer)));
 }
 
 static void measure_limit(const Judgement *judgement, Ruling *ruling) {

@@ -7,7 +7,7 @@ import pytest
 
 from check_support import CANNOT_JUDGE, REGRESSION, judge, save
 from check_support import record as record_work
-from harness import ROOT, mine, run_shimmed
+from harness import ROOT, mine, need_python, run_shimmed
 from host_checks import host, using_lapack
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -97,6 +97,30 @@ def as_format(version, trace):
 def test_a_breach_that_format_1_0_cannot_have_missed_fails(steps):
     baseline = as_format("1.0", record_work("old.csv", "encode:50"))
     judge(baseline, record_work("new.csv", *steps), status=REGRESSION)
+
+
+ONE_LINE = """
+import ctypes, sys, numpy as np
+side, by_handle = map(int, sys.argv[1:])
+gemm = ctypes.CDLL("libblas.so.3").cblas_dgemm if by_handle else lambda *arguments: None
+a, b, c = np.random.default_rng(0).normal(size=(3, side, side))
+x, y, z = (ctypes.c_void_p(array.ctypes.data) for array in (a, b, c))
+one, zero = ctypes.c_double(1), ctypes.c_double(0)
+b @ a, gemm(101, 111, 111, side, side, side, one, x, side, y, side, zero, z, side)
+"""
+
+
+def test_a_script_may_have_more_calls_on_a_line_than_format_1_0_saw():
+    def record_line(trace, side, by_handle):
+        command = [need_python("numpy"), "line.py", side, int(by_handle)]
+        run_shimmed(command, env={"OPSCOPE_TRACE": trace})
+        return trace
+
+    Path("line.py").write_text(ONE_LINE)
+    baseline = as_format("1.0", record_line("old.csv", 64, by_handle=False))
+    assert len(mine(record_line("new.csv", 64, by_handle=True))["sites"]) == 1
+    assert undecided(baseline, "new.csv") == {"max-flops-rise"}
+    judge(baseline, record_line("new.csv", 80, by_handle=False), status=REGRESSION)
 
 
 def test_a_new_site_fails_against_format_1_1():
