@@ -185,11 +185,29 @@ static bool read_listed_flops(TidyReader *reader, Table *table, Error *error) {
     return status == TABLE_END;
 }
 
+/* Either alone is usual: the list may be partial, and the rows may have been filtered. */
+static bool has_mismatched_names(const Map *names) {
+    bool has_unlisted = false;
+    bool has_unused = false;
+    for (MapEntry *entry = NULL; (entry = map_next(names, entry));) {
+        const TidyName *name = entry->pointer;
+        has_unlisted |= !name->is_listed;
+        has_unused |= name->calls == 0;
+    }
+    return has_unlisted && has_unused;
+}
+
 static bool read_sites_file(TidyReader *reader, Error *error) {
     char *path = format_string("%s" TIDY_SITES_SUFFIX, table_name(reader->table));
     Table *table = NULL;
     bool read = access(path, F_OK) != 0 || ((table = table_open(path, NULL, error)) &&
                                             read_listed_flops(reader, table, error));
+    if (has_mismatched_names(&reader->names)) {
+        string_set_format(&reader->mining->notes,
+                          "%s names a site that has no rows, and lacks one that has. The FLOPs of "
+                          "such a site are taken as 2*M*K*N.",
+                          path);
+    }
     table_close(table);
     free(path);
     return read;

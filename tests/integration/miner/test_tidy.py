@@ -125,6 +125,16 @@ def test_a_missing_column_and_a_bad_sites_file_are_named():
     assert result.returncode == 2 and "tidy.csv.sites:2: " in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("listed", "is_noted"), [([], False), (["pool", "walk"], False), (["pool\xa0"], True)]
+)
+def test_a_misspelled_name_in_the_sites_file_is_noted(listed, is_noted):
+    rows = "".join(f"{name},384\n" for name in listed)
+    Path("tidy.csv.sites").write_text(f"site,flops\n{rows}", "utf-8")
+    notes = mine(write(steps_rows("pool", POOL)))["notes"]
+    assert any("names a site that has no rows" in note for note in notes) == is_noted
+
+
 def test_a_cut_file_is_mined_as_incomplete():
     whole = Path(write(steps_rows("pool", POOL))).read_text()
     Path("tidy.csv").write_text(whole[: whole.rindex(",pool,")])
