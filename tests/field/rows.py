@@ -56,8 +56,8 @@ MICE = 'cp "$SHARE"/doc/gemma/example/mouse_hs1940.{bed,bim,fam}.gz .; gunzip *.
 NATIVE = [
     espresso("espresso-md", "PW/example03", "molecular dynamics of silicon with pw.x"),
     espresso("espresso-phonons", "PHonon/example05", "the Raman tensor of AlAs with ph.x"),
-    elk("elk-aluminium", "basic/Al", "the ground state of aluminium"),
-    elk("elk-silicon", "basic/Si", "the bands of silicon", threads=2),
+    elk("elk-aluminium", "basic/Al", "the ground state of aluminium", ci=True),
+    elk("elk-silicon", "basic/Si", "the bands of silicon"),
     Workload(
         "csdp",
         "CSDP, the Lovász number of a graph from its own generator",
@@ -65,6 +65,7 @@ NATIVE = [
         setup="csdp-randgraph graph 100 0.3 1; csdp-graphtoprob graph problem",
         command="csdp problem solution",
         results="solution",
+        ci=True,
         threads=2,
     ),
     Workload(
@@ -113,6 +114,7 @@ NATIVE = [
         """,
         command="FreeFem++-nw -nw -ne input.edp",
         ignore=r"^times: .*$",
+        ci=True,
     ),
     Workload(
         "gemma",
@@ -125,6 +127,7 @@ NATIVE = [
             gemma -bfile mouse_hs1940 -k output/mice.cXX.txt -lmm -o mice
         """,
         results="output/mice.cXX.txt output/mice.assoc.txt",
+        threads=2,
     ),
     Workload(
         "plink2",
@@ -137,6 +140,7 @@ NATIVE = [
                 --threads "$OMP_NUM_THREADS" --memory 1024 --seed 1
         """,
         results="plink2.eigenval plink2.eigenvec",
+        ci=True,
         threads=2,
     ),
 ]
@@ -149,7 +153,8 @@ def scikit_learn(name: str, *examples: str, **more: Any) -> Workload:
         f"scikit-learn's {', '.join(example.partition('/')[2] for example in examples)}",
         debian="python3-sklearn python3-matplotlib python3-pandas",
         unpacked="python-sklearn-doc",
-        command=f'python3 "$RUNNERS/examples.py" scripts {paths}',
+        # Workers would draw random numbers that no seed of ours reaches.
+        command=f'JOBLIB_MULTIPROCESSING=0 python3 "$RUNNERS/examples.py" scripts {paths}',
         **more,
     )
 
@@ -181,16 +186,18 @@ WHEELS = "numpy scipy scikit-learn matplotlib pytest hypothesis"
 PYTHON = [
     scikit_learn("gaussian-process", "gaussian_process/plot_gpr_noisy"),
     scikit_learn("pca-grid", "compose/plot_digits_pipe"),
-    scikit_learn("factor-analysis", "decomposition/plot_pca_vs_fa_model_selection", threads=2),
+    scikit_learn(
+        "factor-analysis", "decomposition/plot_pca_vs_fa_model_selection", threads=2, ci=True
+    ),
     scikit_learn("mixture", "mixture/plot_concentration_prior"),
     scikit_learn("manifold", "manifold/plot_compare_methods"),
-    scikit_learn("rbm", "neural_networks/plot_rbm_logistic_classification"),
-    statsmodels("arima", "tsa_arma_0", "ARIMA fits of sunspots"),
+    scikit_learn("rbm", "neural_networks/plot_rbm_logistic_classification", ignore="time = .*"),
+    statsmodels("arima", "tsa_arma_0", "ARIMA fits of sunspots", ci=True),
     statsmodels("seasonal", "statespace_seasonal", "unobserved components"),
     statsmodels("quantiles", "quantile_regression", "of household spending", threads=2),
-    docstrings("scipy-linalg", "scipy.linalg scipy.sparse.linalg", pypi=WHEELS),
+    docstrings("scipy-linalg", "scipy.linalg scipy.sparse.linalg", pypi=WHEELS, ci=True),
     docstrings("scipy-interpolate", "scipy.interpolate", pypi=WHEELS, threads=2),
-    docstrings("torch-linalg", "torch.linalg", debian="python3-torch"),
+    docstrings("torch-linalg", "torch.linalg", debian="python3-torch", ci=True),
     docstrings(
         "torch-layers",
         "torch.nn.TransformerEncoderLayer torch.nn.LSTM torch.nn.GRU torch.nn.Bilinear",
@@ -233,11 +240,12 @@ LANGUAGES = [
         "stats",
         "lm glm nls prcomp princomp factanal cancor cmdscale arima loess",
         debian="r-base-core",
+        ci=True,
     ),
     r_examples("MASS", debian="r-recommended"),
     r_examples("mgcv", "gam", debian="r-cran-mgcv", threads=2),
     octave_tests("dense", "expm logm null orth cond condest normest1 polyfit sqp lsqnonneg fsolve"),
-    octave_tests("sparse", "eigs svds gmres", threads=2),
+    octave_tests("sparse", "eigs svds gmres", threads=2, ci=True),
     Workload(
         "julia",
         "Julia, the examples in the docstrings of LinearAlgebra's factorizations",
@@ -260,7 +268,7 @@ def suite(name: str, module: str, **more: Any) -> Workload:
 
 
 SUITES = [
-    suite("numpy-linalg", "numpy.linalg"),
+    suite("numpy-linalg", "numpy.linalg", ci=True),
     suite("scipy-linalg", "scipy.linalg"),
     suite("sklearn-decomposition", "sklearn.decomposition"),
     suite("sklearn-linear-model", "sklearn.linear_model"),

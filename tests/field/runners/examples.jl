@@ -13,6 +13,9 @@ function docstrings(name)
     [join(documented.docs[signature].text) for signature in documented.order]
 end
 
+# A factorization's plain form would show work space that LAPACK never fills in.
+displayed(value) = repr("text/plain", value; context = :compact => false)
+
 for name in ARGS, text in docstrings(name)
     Random.seed!(1)
     scope = Module()
@@ -20,7 +23,7 @@ for name in ARGS, text in docstrings(name)
     for statement in eachmatch(STATEMENT, text)
         try
             value = include_string(scope, statement[1])
-            println(name, ": ", Base.invokelatest(repr, value))
+            println(name, ": ", Base.invokelatest(displayed, value))
         catch error
             println(name, " throws ", nameof(typeof(error isa LoadError ? error.error : error)))
         end

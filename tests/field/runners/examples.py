@@ -12,6 +12,7 @@ import inspect
 import itertools
 import pkgutil
 import random
+import re
 import runpy
 import sys
 import warnings
@@ -21,6 +22,8 @@ from typing import Any
 import numpy as np
 
 DEPTH = 4
+# The names under which scikit-learn and pyscf keep clock readings.
+CLOCK = re.compile(r"_time_?$|^_[tw]0$")
 seeds = itertools.count()
 
 
@@ -51,13 +54,12 @@ def numbers(value: Any, depth: int = DEPTH) -> Iterator[bytes]:
 
 
 def parts(value: Any) -> Sequence[Any]:
-    if isinstance(value, dict):
-        return list(value.values())
     if isinstance(value, list | tuple):
         return value
     if type(value).__module__.startswith("matplotlib"):
         return []
-    return list(getattr(value, "__dict__", {}).values())
+    named = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+    return [part for name, part in named.items() if not CLOCK.search(str(name))]
 
 
 def show(name: str, value: Any) -> None:
