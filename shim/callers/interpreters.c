@@ -2,7 +2,7 @@
 
 #include "core/base/file.h"
 #include "core/base/mix.h"
-#include "shim/trace/remarks.h"
+#include "shim/trace/note_rows.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "core/base/file.h"
 #include "shim/callers/symbols.h"
-#include "shim/trace/remarks.h"
+#include "shim/trace/note_rows.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "core/base/mix.h"
 #include "core/cache/costs.h"
 #include "shim/host/settings.h"
-#include "shim/trace/remarks.h"
+#include "shim/trace/note_rows.h"
 
 enum {
     /* For this long a site has both factors digested, if small, to learn which one varies. */
@@ -35,14 +35,14 @@ typedef struct {
     Role varying;
     uint64_t key; /* of the fixed factor, with all else that must agree */
     FixedFactor *fixed;
-} Side;
+} FactorSplit;
 
 static uint64_t lines_of(const Call *call, Role role) {
     return role == ROLE_LHS ? call->shape.m : call->shape.n;
 }
 
 /* Keeps the best. True if this much is worth looking for again. */
-static bool offer(Search *search, const Side *side, DeltaKind kind, uint64_t reused) {
+static bool offer(Search *search, const FactorSplit *side, DeltaKind kind, uint64_t reused) {
     Shape shape = search->call->shape;
     Delta *best = &search->best;
     bool material = reused * MATERIAL_ONE_IN >= delta_extent(kind, shape);
@@ -68,7 +68,7 @@ static void digest(Search *search, Role operand, Role seen_as, size_t first_scra
                                               .columns = seen_as == ROLE_LHS ? slices : lines});
 }
 
-static bool match_lines(Search *search, const Side *side) {
+static bool match_lines(Search *search, const FactorSplit *side) {
     uint64_t *lines = history_scratch(search->history, 0);
     uint64_t count = lines_of(search->call, side->varying);
     /* A sample does not prove the fixed factor unchanged, but each line's result does. */
@@ -90,7 +90,7 @@ static bool match_lines(Search *search, const Side *side) {
     return offer(search, side, kind, counts.known) || has_copies;
 }
 
-static bool match_slices(Search *search, Side *side) {
+static bool match_slices(Search *search, FactorSplit *side) {
     const FixedFactor *fixed = side->fixed;
     const uint64_t *slices = history_scratch(search->history, 1);
     uint64_t k = search->call->shape.k;
@@ -112,7 +112,7 @@ static bool match_slices(Search *search, Side *side) {
 /* Digests pay only if the fixed factor comes again. Where the varying one is an old acquaintance
  * and the fixed one is not, as with weights and a fresh input, the roles are likely reversed. */
 static bool is_worth_digesting(const Search *search, const DeltaHints *hints,
-                               const Side sides[FACTOR_COUNT], Role varying) {
+                               const FactorSplit sides[FACTOR_COUNT], Role varying) {
     if (hints->has_shown_reuse[varying] || settings.detail == DETAIL_FULL) {
         return true;
     }
@@ -135,7 +135,7 @@ static bool is_worth_digesting(const Search *search, const DeltaHints *hints,
     return fixed_is_known || !varying_is_known || learning;
 }
 
-static bool prepare(Search *search, const DeltaHints *hints, Side sides[FACTOR_COUNT]) {
+static bool prepare(Search *search, const DeltaHints *hints, FactorSplit sides[FACTOR_COUNT]) {
     const Call *call = search->call;
     Shape shape = call->shape;
     bool promising = hints->calls < PROMISING_CALLS || hints->has_shown_reuse[ROLE_LHS] ||
@@ -148,7 +148,7 @@ static bool prepare(Search *search, const DeltaHints *hints, Side sides[FACTOR_C
         Role other = other_factor(role);
         uint64_t key = fingerprint_shape(mix(variant + role, search->digests->factors[other]),
                                          (Shape){0, shape.k, lines_of(call, other)});
-        sides[role] = (Side){role, key, history_fixed_factor(search->history, key)};
+        sides[role] = (FactorSplit){role, key, history_fixed_factor(search->history, key)};
     }
     return sides[ROLE_LHS].fixed && sides[ROLE_RHS].fixed;
 }
@@ -156,7 +156,7 @@ static bool prepare(Search *search, const DeltaHints *hints, Side sides[FACTOR_C
 Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path, const Call *call,
                     const Digests *digests) {
     Search search = {history, path, call, digests, {.kind = DELTA_NONE}};
-    Side sides[FACTOR_COUNT];
+    FactorSplit sides[FACTOR_COUNT];
     /* Zeros are sparsity, not reuse. */
     if (operand_is_zero(&call->operands[ROLE_LHS]) || operand_is_zero(&call->operands[ROLE_RHS]) ||
         !prepare(&search, hints, sides)) {

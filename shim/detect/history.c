@@ -2,7 +2,7 @@
 
 #include "core/cache/memory_room.h"
 #include "core/content/vector.h"
-#include "shim/trace/remarks.h"
+#include "shim/trace/note_rows.h"
 
 #include <stdlib.h>
 

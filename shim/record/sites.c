@@ -7,7 +7,7 @@
 #include "shim/callers/path_names.h"
 #include "shim/host/settings.h"
 #include "shim/host/slow_path.h"
-#include "shim/trace/remarks.h"
+#include "shim/trace/note_rows.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

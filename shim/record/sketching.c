@@ -4,7 +4,7 @@
 #include "shim/host/float_state.h"
 #include "shim/host/settings.h"
 #include "shim/host/signals.h"
-#include "shim/trace/remarks.h"
+#include "shim/trace/note_rows.h"
 
 /* A statistics package has hundreds of sites that each do less than a sketch does. So past a
  * thread's first sketched calls, a site must have done this much. */

@@ -4,7 +4,7 @@
 #include "core/trace/detail.h"
 #include "shim/host/message.h"
 #include "shim/host/slow_path.h"
-#include "shim/trace/remarks.h"
+#include "shim/trace/note_rows.h"
 
 #include <errno.h>
 

@@ -1,6 +1,6 @@
 /* Rows that say something about a process. Each distinct one is written once. */
-#ifndef OPSCOPE_SHIM_TRACE_REMARKS_H
-#define OPSCOPE_SHIM_TRACE_REMARKS_H
+#ifndef OPSCOPE_SHIM_TRACE_NOTE_ROWS_H
+#define OPSCOPE_SHIM_TRACE_NOTE_ROWS_H
 
 #include "shim/trace/output.h"
 

@@ -1,4 +1,4 @@
-#include "shim/trace/remarks.h"
+#include "shim/trace/note_rows.h"
 
 #include "core/base/file.h"
 #include "core/content/fingerprint.h"
