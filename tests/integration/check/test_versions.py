@@ -133,5 +133,7 @@ def test_only_the_routines_that_one_side_lacks_are_left_out():
     text = Path(save("old.csv", record("trace.csv", "unlisted"))).read_text()
     Path("old.csv").write_text(text.replace("|gesdd", ""))
     report = judge(*STRICT, "old.csv", record("new.csv", "unlisted", "svd"))
-    assert {site["routine"] for site in report["sites"] if site["change"] == "ignored"} == {"dgesdd"}
+    assert {site["routine"] for site in report["sites"] if site["change"] == "ignored"} == {
+        "dgesdd"
+    }
     judge("old.csv", record("new.csv", "unlisted", "unlisted", "svd"), status=REGRESSION)
