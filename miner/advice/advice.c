@@ -5,10 +5,11 @@
 #include "miner/advice/switches.h"
 
 #define KIND(id, facts, words) [KIND_##id] = {words},
+#define TALLIED_KIND(id, key, facts, words) [KIND_##id] = {words},
 #define WORDS(...) .explain = __VA_ARGS__
 
 static const Wording WORDINGS[KIND_COUNT] = {
-#include "miner/findings/kinds.inc"
+#include "miner/analysis/kinds.inc"
 };
 
 static void add_if_any(Text *text, const char *before, const char *words) {

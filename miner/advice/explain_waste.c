@@ -34,7 +34,7 @@ void explain_factor(Advice *advice) {
 
 void explain_pair(Advice *advice) {
     const Tally *tally = &advice->finding->site->tally;
-    const char *partner = tally->partners[KINDS[advice->kind].waste - WASTE_TRANSPOSED];
+    const char *partner = tally->partners[advice->kind - KIND_TRANSPOSED];
     explain_calls(advice);
     text_add(&advice->evidence, " ");
     text_add_printable(&advice->evidence, partner[0] ? partner : "another site");

@@ -1,4 +1,4 @@
-/* The words of a row in miner/findings/kinds.inc, and the functions that add figures to them. */
+/* The words of a row in miner/analysis/kinds.inc, and the functions that add figures to them. */
 #ifndef OPSCOPE_MINER_ADVICE_EXPLANATION_H
 #define OPSCOPE_MINER_ADVICE_EXPLANATION_H
 

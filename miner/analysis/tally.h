@@ -4,6 +4,7 @@
 
 #include "core/trace/trace.h"
 #include "core/trace/watch.h"
+#include "miner/analysis/kinds.h"
 #include "miner/base/total.h"
 
 /* Pairs of calls in which one factor moved, or could have, while the other stood still. */
@@ -23,27 +24,7 @@ typedef struct {
     uint64_t shrank;
 } DeltaTally;
 
-/* Work that need not be done, beside repeats and reused parts. */
-typedef enum {
-    WASTE_SAME_MATRIX,    /* a solve factors a matrix that was factored before */
-    WASTE_DUPLICATE_ROWS, /* a product has equal rows or columns within itself */
-    /* The rest are no reuse of any kind: the formula is to be rewritten. */
-    WASTE_ZERO,
-    WASTE_IDENTITY,
-    WASTE_DIAGONAL,
-    WASTE_CONSTANT,
-    WASTE_TRIANGULAR,
-    WASTE_SYMMETRIC,
-    WASTE_BATCH,
-    WASTE_TRANSPOSED, /* from here to WASTE_INVERSE, they lie between two calls */
-    WASTE_ORDER,
-    WASTE_INVERSE,
-    WASTE_UNREAD, /* the one that rests on a sample of elements */
-    WASTE_KIND_COUNT,
-    FIRST_REWRITE = WASTE_ZERO,
-} WasteKind;
-
-/* Estimates where calls were sampled. */
+/* Needless work of one kind, beside repeats and reused parts. Estimates, for sampled calls. */
 typedef struct {
     double calls;
     double flops; /* the needless part of theirs */
@@ -101,10 +82,10 @@ typedef struct {
     uint64_t cache_results;
 
     DeltaTally deltas[DELTA_KIND_COUNT];
-    WasteTally wastes[WASTE_KIND_COUNT];
+    WasteTally wastes[KIND_COUNT];
     uint64_t special_calls[FACTOR_COUNT]; /* by the factor that was special */
     /* For an example of each kind that lies between two calls: the other one's place. */
-    char partners[WASTE_INVERSE - WASTE_TRANSPOSED + 1][REMARK_BYTES];
+    char partners[KIND_INVERSE - KIND_TRANSPOSED + 1][REMARK_BYTES];
     char chain[REMARK_BYTES]; /* the sizes along a product of products, with x between */
     uint64_t watched[PLACE_COUNT][FATE_COUNT];
     DriftTally drifts[FACTOR_COUNT];
@@ -125,8 +106,8 @@ static inline double tally_delta_flops(const Tally *tally) {
 /* The time of what is reusable, and of the other waste that needs no rewrite. */
 static inline double tally_needless_ns(const Tally *tally) {
     double ns = tally->reusable_ns;
-    for (WasteKind kind = 0; kind < FIRST_REWRITE; kind++) {
-        ns += tally->wastes[kind].ns;
+    for (KindId kind = 0; kind < KIND_COUNT; kind++) {
+        ns += KINDS[kind].is_rewrite ? 0 : tally->wastes[kind].ns;
     }
     return ns;
 }

@@ -36,7 +36,7 @@ static double gain_on_repeats(const Tally *tally, Typical call) {
 }
 
 static double gain_on_factors(const Site *site, Typical call) {
-    const WasteTally *waste = &site->tally.wastes[WASTE_SAME_MATRIX];
+    const WasteTally *waste = &site->tally.wastes[KIND_SAME_MATRIX];
     double hits = traits_of(site->routine)->has_solver ? fmax(0, waste->calls - 1) : 0;
     return after_hits(waste->ns * ratio(hits, waste->calls), hits, call);
 }
@@ -44,7 +44,7 @@ static double gain_on_factors(const Site *site, Typical call) {
 /* The fixed factor is read twice: for its hash, and for the new lines. */
 static double gain_on_lines(const Site *site, Typical call) {
     const Tally *tally = &site->tally;
-    const WasteTally *copies = &tally->wastes[WASTE_DUPLICATE_ROWS];
+    const WasteTally *copies = &tally->wastes[KIND_DUPLICATE_ROWS];
     double flops = tally->deltas[DELTA_ROWS].flops + tally->deltas[DELTA_COLUMNS].flops;
     double ns = tally->reusable_ns * ratio(flops, tally_reusable_flops(tally)) + copies->ns;
     return is_matrix_by_matrix(site->routine)

@@ -4,7 +4,6 @@
 #define OPSCOPE_MINER_FINDINGS_FINDINGS_H
 
 #include "miner/analysis/pass/mining.h"
-#include "miner/findings/kinds.h"
 
 #include <math.h>
 

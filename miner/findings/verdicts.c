@@ -43,8 +43,8 @@ static void judge_reuse(Finding *finding) {
     if (needless < LEAST_REUSABLE) {
         return;
     }
-    double whole = tally->repeat_flops + tally->wastes[WASTE_SAME_MATRIX].flops;
-    double in_part = tally_delta_flops(tally) + tally->wastes[WASTE_DUPLICATE_ROWS].flops;
+    double whole = tally->repeat_flops + tally->wastes[KIND_SAME_MATRIX].flops;
+    double in_part = tally_delta_flops(tally) + tally->wastes[KIND_DUPLICATE_ROWS].flops;
     KindId reuse = whole > in_part ? kind_of_repeats(tally) : kind_of_delta(tally);
     finding->verdict = whole > in_part ? VERDICT_MEMOIZE : VERDICT_DELTA;
     finding->kind = larger ? larger : reuse;
@@ -126,10 +126,8 @@ Finding judge_site(const Site *site, const Findings *totals) {
         .witnessed = tally->witnessed_calls > 0,
     };
     for (KindId kind = 0; kind < KIND_COUNT; kind++) {
-        if (KINDS[kind].is_tallied) {
-            const WasteTally *waste = &tally->wastes[KINDS[kind].waste];
-            finding.wastes[kind] = (Waste){waste->calls, share_of(waste->flops, flops), waste->ns};
-        }
+        const WasteTally *waste = &tally->wastes[kind];
+        finding.wastes[kind] = (Waste){waste->calls, share_of(waste->flops, flops), waste->ns};
     }
     finding.cost_share = findings_cost_share(totals, flops, finding.seconds);
     judge(&finding, drift);

@@ -24,13 +24,13 @@ struct FollowedResult {
     FollowedResult *parts[FACTOR_COUNT]; /* of which this is the `user` */
 };
 
-void note_partner(Tally *tally, WasteKind kind, const Stack *partner) {
+void note_partner(Tally *tally, KindId kind, const Stack *partner) {
     const Frame *frame = stack_headline_frame(partner);
     Text place = {0};
     if (frame) {
         frame_add_short_name(frame, &place);
     }
-    keep_remark(tally->partners[kind - WASTE_TRANSPOSED], text_string(&place));
+    keep_remark(tally->partners[kind - KIND_TRANSPOSED], text_string(&place));
     text_free(&place);
 }
 
@@ -45,7 +45,7 @@ static void judge_inverse(FollowedResult *inverse) {
         /* A solve costs as many FLOPs as the product that it replaces. */
         double share =
             1 - (double)inverse->call.detail.factoring_flops / (double)inverse->call.flops;
-        claim(inverse, (Claim){WASTE_INVERSE, share, TIME_SAVED_BY_SOLVING * share}, inverse->user);
+        claim(inverse, (Claim){KIND_INVERSE, share, TIME_SAVED_BY_SOLVING * share}, inverse->user);
     }
 }
 
@@ -108,7 +108,7 @@ static void claim_steps(ChainSteps *steps, const Chain *chain, double least_flop
     qsort((void *)steps->items, steps->count, sizeof(FollowedResult *), by_falling_flops);
     for (size_t i = 0; i < steps->count && flops > 0; i++) {
         FollowedResult *step = steps->items[i];
-        Claim part = {WASTE_ORDER, fmin(1, flops / (double)step->call.flops),
+        Claim part = {KIND_ORDER, fmin(1, flops / (double)step->call.flops),
                       fmax(0, fmin(1, ns / fmax(1, (double)step->call.ns)))};
         claim(step, part, step == last ? inner : last);
         keep_remark(step->site.tally->chain, text_string(&sizes));

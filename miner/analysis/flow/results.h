@@ -28,6 +28,6 @@ void results_add(Results *results, ResultSite site, const CallRecord *call, bool
 void results_finish(Results *results);
 
 /* Keeps a site's place as an example of the other end of this kind of waste. */
-void note_partner(Tally *tally, WasteKind kind, const Stack *partner);
+void note_partner(Tally *tally, KindId kind, const Stack *partner);
 
 #endif

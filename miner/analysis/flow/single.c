@@ -20,22 +20,22 @@ Claim claim_of_call(Routine routine, const CallRecord *call) {
     double result = m * n * element;
     double other = k * (detail->special_role == ROLE_LHS ? n : m) * element;
     if (detail->transpose_of || detail->special == SPECIAL_ZERO) {
-        return (Claim){detail->special == SPECIAL_ZERO ? WASTE_ZERO : WASTE_TRANSPOSED, 1,
+        return (Claim){detail->special == SPECIAL_ZERO ? KIND_ZERO : KIND_TRANSPOSED, 1,
                        1 - result};
     }
     switch (detail->special) {
     case SPECIAL_IDENTITY:
-        return (Claim){WASTE_IDENTITY, 1, 1 - other - result};
+        return (Claim){KIND_IDENTITY, 1, 1 - other - result};
     case SPECIAL_DIAGONAL:
-        return (Claim){WASTE_DIAGONAL, 1 - 1 / (2 * k), 1 - other - result};
+        return (Claim){KIND_DIAGONAL, 1 - 1 / (2 * k), 1 - other - result};
     case SPECIAL_CONSTANT:
-        return (Claim){WASTE_CONSTANT, 1 - 1 / (2 * (detail->special_role == ROLE_LHS ? m : n)),
+        return (Claim){KIND_CONSTANT, 1 - 1 / (2 * (detail->special_role == ROLE_LHS ? m : n)),
                        1 - other - result};
     case SPECIAL_TRIANGULAR:
-        return (Claim){WASTE_TRIANGULAR, (1 - 1 / k) / 2, SAVED_BY_HALVING - result / 2};
+        return (Claim){KIND_TRIANGULAR, (1 - 1 / k) / 2, SAVED_BY_HALVING - result / 2};
     case SPECIAL_SYMMETRIC:
-        return (Claim){WASTE_SYMMETRIC, (1 - 1 / n) / 2, SAVED_BY_HALVING - result / 2};
+        return (Claim){KIND_SYMMETRIC, (1 - 1 / n) / 2, SAVED_BY_HALVING - result / 2};
     default:
-        return (Claim){WASTE_BATCH, (double)detail->is_batched, SAVED_BY_BATCHING};
+        return (Claim){KIND_BATCH, (double)detail->is_batched, SAVED_BY_BATCHING};
     }
 }

@@ -48,7 +48,7 @@ void reading_add(Tally *tally, Span detail) {
 void reading_finish(Tally *tally) {
     Reading reading = reading_of(tally);
     double share = reading.is_hardly_read ? 1 - reading.most_read : 0;
-    tally->wastes[WASTE_UNREAD] =
+    tally->wastes[KIND_UNREAD] =
         (WasteTally){share > 0 ? (double)tally_working_calls(tally) : 0,
                      share * (double)tally->flops, fmin(share, 1 - LEAST_LEFT) * (double)tally->ns};
 }

@@ -123,10 +123,10 @@ static double add_rewrite(Site *site, const CallRecord *call, Claim claim, doubl
     claim.time_share *= left;
     estimate_waste(&site->estimator, call, claim, &site->tally);
     site->tally.special_calls[call->detail.special_role] += call->detail.special != 0;
-    if (claim.kind == WASTE_TRANSPOSED && call->transposed_site) {
+    if (claim.kind == KIND_TRANSPOSED && call->transposed_site) {
         note_partner(&site->tally, claim.kind, call->transposed_site);
     }
-    site->tally.witnessed_calls += call->witnessed && claim.kind != WASTE_BATCH;
+    site->tally.witnessed_calls += call->witnessed && claim.kind != KIND_BATCH;
     return claim.flops_share;
 }
 
@@ -142,11 +142,10 @@ void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, doub
     Claim rewrite = may_rewrite ? claim_of_call(site->routine, call) : (Claim){0};
     double kept = 1; /* the share that some finding claims */
     if (!outcome.repeat) {
-        outcome.wasted_shares[WASTE_SAME_MATRIX] = refactoring_share(stream->process, call);
-        bool has_copies = rewrite.flops_share == 0 || rewrite.kind >= WASTE_TRIANGULAR;
-        outcome.wasted_shares[WASTE_DUPLICATE_ROWS] = has_copies ? copied_share(call) : 0;
-        kept = delta_share(call) + outcome.wasted_shares[WASTE_SAME_MATRIX] +
-               outcome.wasted_shares[WASTE_DUPLICATE_ROWS];
+        outcome.same_matrix = refactoring_share(stream->process, call);
+        bool has_copies = rewrite.flops_share == 0 || rewrite.kind >= KIND_TRIANGULAR;
+        outcome.duplicate_rows = has_copies ? copied_share(call) : 0;
+        kept = delta_share(call) + outcome.same_matrix + outcome.duplicate_rows;
         kept += add_rewrite(site, call, rewrite, 1 - kept);
         across_add_call(across, &stream->process->member, tally, call, 1 - kept);
     }

@@ -83,7 +83,7 @@ static void add_delta(Estimator *estimator, const CallRecord *call, double copie
         estimator->examined_flops += call->flops;
         tally->deltas[call->delta].flops += share * (double)call->flops;
         tally->reusable_ns += share * (double)call->ns;
-        add_waste(&tally->wastes[WASTE_DUPLICATE_ROWS], call, copied, 1, call->ns);
+        add_waste(&tally->wastes[KIND_DUPLICATE_ROWS], call, copied, 1, call->ns);
         return;
     }
     DeltaSample *latest = &estimator->delta_sampled.latest;
@@ -121,8 +121,8 @@ void estimate_waste(Estimator *estimator, const CallRecord *call, Claim claim, T
 }
 
 void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome, Tally *tally) {
-    double refactoring = outcome.wasted_shares[WASTE_SAME_MATRIX];
-    estimate_waste(estimator, call, (Claim){WASTE_SAME_MATRIX, refactoring, refactoring}, tally);
+    double refactoring = outcome.same_matrix;
+    estimate_waste(estimator, call, (Claim){KIND_SAME_MATRIX, refactoring, refactoring}, tally);
     if (call->weight == 0) {
         add_certain(call, outcome, tally);
     } else {
@@ -137,7 +137,7 @@ void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome
     if (call->delta == DELTA_UNEXAMINED) {
         estimator->delta_sampled.flops_since += call->flops;
     } else if (!outcome.repeat) {
-        add_delta(estimator, call, outcome.wasted_shares[WASTE_DUPLICATE_ROWS], tally);
+        add_delta(estimator, call, outcome.duplicate_rows, tally);
     }
 }
 
@@ -209,7 +209,7 @@ static void extrapolate_repeats(const Estimator *estimator, Tally *tally) {
     add_margin(tally, all.flops, all.margin, population);
     /* Some of what the bursts took for new was a distant repeat. */
     double still_new = near.flops < 1 ? (1 - all.flops) / (1 - near.flops) : 0;
-    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+    for (KindId kind = 0; kind < KIND_COUNT; kind++) {
         add_scaled(&tally->wastes[kind], &estimator->sampled.wastes[kind],
                    still_new * population / estimator->sampled.flops, ns / population);
     }
@@ -247,7 +247,7 @@ static void extrapolate_deltas(const Estimator *estimator, Tally *tally) {
     /* The reuse may also have ended right after the latest burst. */
     double unseen = fmin(population, (double)estimator->delta_sampled.flops_since) * total_rate;
     tally->error_below += fmax(0, unseen - margin * population);
-    add_scaled(&tally->wastes[WASTE_DUPLICATE_ROWS], &sample.copies, population / sample.flops,
+    add_scaled(&tally->wastes[KIND_DUPLICATE_ROWS], &sample.copies, population / sample.flops,
                (double)tally->ns / (double)tally->flops);
 }
 

@@ -27,7 +27,7 @@ typedef struct {
     struct {
         double calls, flops, repeats, repeat_flops, matches;
         double frequent_calls, frequent_flops;
-        WasteTally wastes[WASTE_KIND_COUNT]; /* with FLOPs of equal time in place of ns */
+        WasteTally wastes[KIND_COUNT]; /* with FLOPs of equal time in place of ns */
         BurstCount bursts;
     } sampled;
     /* Of products that were not yet frequent. */
@@ -49,7 +49,7 @@ typedef struct {
     bool repeat;
     unsigned occurrences; /* of its product before, as Product counts them */
     bool match;
-    double wasted_shares[FIRST_REWRITE]; /* of the call's FLOPs; 0 in a repeat */
+    double same_matrix, duplicate_rows; /* shares of the call's FLOPs; 0 in a repeat */
 } Outcome;
 
 /* The share of a call that rows, columns or slices would save. */
@@ -62,7 +62,7 @@ void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome
 
 /* A part of one call that is waste. */
 typedef struct {
-    WasteKind kind;
+    KindId kind;
     double flops_share, time_share;
 } Claim;
 

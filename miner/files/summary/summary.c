@@ -73,23 +73,14 @@ static const Figure FIGURES[] = {
     DELTA_FIGURES("columns", DELTA_COLUMNS)
     DELTA_FIGURES("lhs_slices", DELTA_LHS_SLICES)
     DELTA_FIGURES("rhs_slices", DELTA_RHS_SLICES)
-    WASTE_FIGURES("same_matrix", wastes[WASTE_SAME_MATRIX])
-    WASTE_FIGURES("duplicate_rows", wastes[WASTE_DUPLICATE_ROWS])
-    WASTE_FIGURES("zero", wastes[WASTE_ZERO])
-    WASTE_FIGURES("identity", wastes[WASTE_IDENTITY])
-    WASTE_FIGURES("diagonal", wastes[WASTE_DIAGONAL])
-    WASTE_FIGURES("constant", wastes[WASTE_CONSTANT])
-    WASTE_FIGURES("triangular", wastes[WASTE_TRIANGULAR])
-    WASTE_FIGURES("symmetric", wastes[WASTE_SYMMETRIC])
-    WASTE_FIGURES("batch", wastes[WASTE_BATCH])
-    WASTE_FIGURES("transposed", wastes[WASTE_TRANSPOSED])
-    WASTE_FIGURES("order", wastes[WASTE_ORDER])
-    WASTE_FIGURES("inverse", wastes[WASTE_INVERSE])
+#define KIND(id, facts, words)
+#define TALLIED_KIND(id, key, facts, words) WASTE_FIGURES(key, wastes[KIND_##id])
+#include "miner/analysis/kinds.inc"
     FIGURE("lhs_special", special_calls[ROLE_LHS], COUNT)
     FIGURE("rhs_special", special_calls[ROLE_RHS], COUNT)
     FIGURE("transposed_with", partners[0], REMARK)
-    FIGURE("order_with", partners[WASTE_ORDER - WASTE_TRANSPOSED], REMARK)
-    FIGURE("inverse_with", partners[WASTE_INVERSE - WASTE_TRANSPOSED], REMARK)
+    FIGURE("order_with", partners[KIND_ORDER - KIND_TRANSPOSED], REMARK)
+    FIGURE("inverse_with", partners[KIND_INVERSE - KIND_TRANSPOSED], REMARK)
     FIGURE("chain", chain, REMARK)
     WATCH_FIGURES("elsewhere", PLACE_ELSEWHERE)
     WATCH_FIGURES("diagonal", PLACE_DIAGONAL)
@@ -181,7 +172,7 @@ static bool is_consistent(const Tally *tally) {
         consistent &= tally->deltas[kind].reused <= tally->deltas[kind].extent &&
                       tally->deltas[kind].extent <= UINT32_MAX * (double)tally->deltas[kind].calls;
     }
-    for (WasteKind kind = 0; kind < WASTE_KIND_COUNT; kind++) {
+    for (KindId kind = 0; kind < KIND_COUNT; kind++) {
         consistent &= tally->wastes[kind].flops <= (double)tally->flops * (1 + 1e-9) + 1;
     }
     return consistent;

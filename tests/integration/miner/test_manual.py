@@ -45,7 +45,7 @@ def test_the_reference_has_each_commands_help(command):
 
 
 def test_each_kind_of_finding_is_described():
-    kinds = set(re.findall(r'FACTS\("(.*?)"', (ROOT / "miner/findings/kinds.inc").read_text()))
+    kinds = set(re.findall(r'FACTS\("(.*?)"', (ROOT / "miner/analysis/kinds.inc").read_text()))
     assert kinds - set(re.findall(r"`(.*?)`", (DOCS / "findings.md").read_text())) == {"none"}
 
 

@@ -1,13 +1,13 @@
 /* What holds for each kind of finding, from the table in kinds.inc. */
-#ifndef OPSCOPE_MINER_FINDINGS_KINDS_H
-#define OPSCOPE_MINER_FINDINGS_KINDS_H
+#ifndef OPSCOPE_MINER_ANALYSIS_KINDS_H
+#define OPSCOPE_MINER_ANALYSIS_KINDS_H
 
-#include "miner/analysis/tally.h"
+#include <stdbool.h>
 
 typedef enum {
 #define KIND(id, facts, words) KIND_##id,
-#include "miner/findings/kinds.inc"
-#undef KIND
+#define TALLIED_KIND(id, key, facts, words) KIND_##id,
+#include "miner/analysis/kinds.inc"
     KIND_COUNT
 } KindId;
 
@@ -25,9 +25,7 @@ typedef struct {
     const char *name;
     Sureness sureness;
     SideEffect changes;
-    KindId edit;     /* kinds with the same one are removed by one edit of a line; or KIND_NONE */
-    bool is_tallied; /* an analysis counts it in a Tally's wastes, at `waste` */
-    WasteKind waste;
+    KindId edit;      /* kinds with the same one are removed by one edit of a line; or KIND_NONE */
     bool is_rewrite;  /* the formula is to change, and no result is reused */
     bool keeps_flops; /* the remedy does as much work, in less time */
 } Kind;
