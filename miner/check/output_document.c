@@ -64,9 +64,11 @@ static void add_change(Document *document, const Change *change) {
 }
 
 static void add_ruling(Document *document, const Ruling *ruling, size_t top) {
+    /* On a page, no column parts the status from the sentence. */
+    static const char *const leads[] = {"Passed:", "Failed:", "Undecided:"};
     document_table(document, &RULING, 1);
     prose_add(document_cell(document), STATUS_STYLES[ruling->status], "%s",
-              status_name(ruling->status));
+              document->is_page ? leads[ruling->status] : status_name(ruling->status));
     document_put(document, "%s", ruling->sentence);
     document_table(document, &CAUSES, shown_causes(ruling, top));
     for (size_t i = 0; i < ruling->cause_count; i++) {

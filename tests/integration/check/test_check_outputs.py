@@ -35,6 +35,10 @@ def test_each_output_has_the_breaches_and_the_changed_sites(runs, form):
         assert re.search(rf"{heading} sites\W+multiply \S+ < {caller} ", text)
 
 
+def test_markdown_parts_a_rulings_status_from_its_sentence(runs):
+    assert "**Failed:** Total FLOPs rose" in report("markdown", *runs)
+
+
 def test_a_figure_just_over_its_limit_is_not_rounded_down_to_it():
     old, new = record("old.csv", "encode:100"), record("new.csv", "encode:105", "tiny:1")
     assert "rose by 5.002%" in report("text", old, new)
