@@ -1,9 +1,7 @@
-/* The digests that a call goes by, taken with no more hashing than its claims need. A large factor
- * is spared its hash in two cases:
- * - Its result witnesses it. If the small factor, a sample of the large one and the whole result
- *   are all as before, the call produced nothing new.
- * - It has stayed as it is, and the other factor is new. A later call that would repeat this one,
- *   or its rows, is hashed whole. */
+/* The digests that a call goes by. Every claim rests on all of the inputs' bytes or all of the
+ * result's: a large factor is spared its hash only where the result witnesses it. If the small
+ * factor, a sample of the large one and the whole result are as before, the call produced nothing
+ * new. */
 #ifndef OPSCOPE_SHIM_DETECT_DIGESTS_H
 #define OPSCOPE_SHIM_DETECT_DIGESTS_H
 
@@ -14,9 +12,7 @@
 typedef struct {
     uint64_t factors[FACTOR_COUNT];
     uint64_t product;
-    /* Each is ROLE_OUT for none. */
-    Role witnessed; /* the factor whose digest is that of a sample */
-    Role unchecked; /* the factor whose digest is that of its latest whole hash */
+    Role witnessed; /* the factor whose digest is that of a sample, or ROLE_OUT */
     bool confirmed; /* whole hashes of the witnessed one, two at least, have agreed so far */
     uint64_t ns;    /* the price of the factors' hashes so far */
 } Digests;
@@ -27,16 +23,11 @@ Role witnessed_factor(const Call *call);
 uint64_t digests_price(const Call *call, Role witnessed);
 
 /* Before the call, since many routines overwrite their inputs. `witnessed` is set already. */
-void digests_take(LargeFactors *large, const VectorPath *path, const Call *call, Digests *digests);
+void digests_take(const VectorPath *path, const Call *call, Digests *digests);
 
 /* After it, with the sample of any witnessed factor: fills in that one's digest and the product's.
  * A factor whose sample has missed a change is hashed whole and no longer witnessed. */
 void digests_finish(LargeFactors *large, const VectorPath *path, const Call *call,
                     const Sample *sample, Digests *digests);
-
-/* After a product, before a claim that rests on both factors. False where the unchecked one has
- * changed. */
-bool digests_confirm(LargeFactors *large, const VectorPath *path, const Call *call,
-                     Digests *digests);
 
 #endif

@@ -36,7 +36,7 @@ __attribute__((noinline)) static void inspect_inputs(Thread *thread, ThreadSite 
                                                      Observation *observation) {
     const Call *call = &observation->call;
     LatestRow *latest = latest_row_of(&thread->sites, site);
-    digests_take(&thread->large_factors, thread->vectors, call, &observation->digests);
+    digests_take(thread->vectors, call, &observation->digests);
     take_samples(latest, observation);
     observation->detail = (CallDetail){0};
     if (!plan_sees_neighbours(&observation->plan)) {
@@ -70,12 +70,6 @@ static uint64_t examine_parts(Thread *thread, ThreadSite *site, Observation *obs
                               TraceRow *row) {
     Delta delta = delta_examine(&thread->history, &site->hints, thread->vectors, &observation->call,
                                 &observation->digests);
-    if (delta.reused > 0 && !observation->plan.warming_up &&
-        !digests_confirm(&thread->large_factors, thread->vectors, &observation->call,
-                         &observation->digests)) {
-        delta.kind = DELTA_NONE;
-        delta.reused = 0;
-    }
     if (delta.material) {
         budget_note_find(&thread->budget, &site->budget, delta.distance);
     }
@@ -109,8 +103,7 @@ static void find_special_factor(const LatestRow *latest, Observation *observatio
     for (Role role = 0; role < FACTOR_COUNT; role++) {
         const LatestFactor *known = &latest->factors[role];
         bool is_known = known->digest == observation->digests.factors[role] &&
-                        same_shape(call->shape, latest->shape) &&
-                        !(known->special && role == observation->digests.unchecked);
+                        same_shape(call->shape, latest->shape);
         specials[role] = is_known ? known->special : special_of(&call->operands[role]);
         if (specials[role] && (!detail->special || specials[role] < detail->special)) {
             detail->special = specials[role];

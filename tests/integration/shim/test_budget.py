@@ -116,6 +116,25 @@ def test_an_edit_that_changes_the_result_is_never_a_repeat(inputs):
     assert site_of("large", edit="seen", inputs=inputs)["repeats"] == 0
 
 
+@pytest.mark.parametrize(("rows", "side", "beta"), [(64, 200, 0), (4, 400, 0), (4, 400, 1)])
+def test_finite_differences_on_a_steady_factor_are_no_reuse(rows, side, beta):
+    script = f"""
+import numpy as np; from scipy.linalg.blas import dgemm
+rng = np.random.default_rng(0)
+w, bias = (np.asfortranarray(rng.random((n, {side}))) for n in ({side}, {rows}))
+for _ in range(50): dgemm(1, rng.random(bias.shape), w, {beta}, bias)
+for _ in range(200):
+    x, place = rng.random(bias.shape), tuple(rng.integers({side}, size=2))
+    for value in w[place] + 1e-6, w[place]:
+        w[place] = value
+        dgemm(1, x, w, {beta}, bias)
+"""
+    run_shimmed([need_python("numpy", "scipy"), "-c", script])
+    sites = mine()["sites"]
+    assert sum(site["calls"] for site in sites) == 450
+    assert [(site["repeats"], site["reusable"]) for site in sites] == [(0, 0), (0, 0)]
+
+
 def test_an_edit_that_met_only_zeros_is_caught_by_the_whole_hashes():
     assert site_of("large", edit="hidden", inputs=1)["repeats"] <= 1
 
