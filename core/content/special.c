@@ -22,17 +22,17 @@ static bool are_zeros(const char *start, uint64_t count, Precision precision) {
     return bits == 0;
 }
 
-typedef enum { BEFORE_DIAGONAL, ON_DIAGONAL, AFTER_DIAGONAL, EVERYWHERE } Region;
+typedef enum { BEFORE_DIAGONAL, ON_DIAGONAL, AFTER_DIAGONAL, EVERYWHERE } Zone;
 
-static bool is_zero_in(const Operand *operand, Region region) {
+static bool is_zero_in(const Operand *operand, Zone zone) {
     for (uint64_t line = 0; line < operand->lines; line++) {
         uint64_t diagonal = line < operand->length ? line : operand->length;
         uint64_t after = diagonal + (line < operand->length);
         const uint64_t bounds[][2] = {
             {0, diagonal}, {diagonal, after}, {after, operand->length}, {0, operand->length}};
         if (!are_zeros(operand_line(operand, line) +
-                           bounds[region][0] * element_size(operand->precision),
-                       bounds[region][1] - bounds[region][0], operand->precision)) {
+                           bounds[zone][0] * element_size(operand->precision),
+                       bounds[zone][1] - bounds[zone][0], operand->precision)) {
             return false;
         }
     }

@@ -40,9 +40,9 @@ typedef struct {
     GElf_Word checksum; /* of the whole file, for want of a build id */
     DebugFile found;
     Text path; /* the latest that was tried */
-} Search;
+} FileSearch;
 
-static bool is_wanted(const Libdw *dw, const Search *search, Elf *elf) {
+static bool is_wanted(const Libdw *dw, const FileSearch *search, Elf *elf) {
     Span wanted = search->build_id;
     if (wanted.length > 0) {
         Span id = build_id(dw, elf);
@@ -53,7 +53,7 @@ static bool is_wanted(const Libdw *dw, const Search *search, Elf *elf) {
     return bytes && dw->crc32_z && dw->crc32_z(0, bytes, size) == search->checksum;
 }
 
-static void try_path(const Libdw *dw, Search *search) {
+static void try_path(const Libdw *dw, FileSearch *search) {
     search->found = open_file(dw, text_string(&search->path));
     if (!search->found.dwarf || !is_wanted(dw, search, search->found.elf)) {
         close_file(dw, search->found);
@@ -61,7 +61,7 @@ static void try_path(const Libdw *dw, Search *search) {
     }
 }
 
-static void try_beside(const Libdw *dw, Search *search, const char *neighbour,
+static void try_beside(const Libdw *dw, FileSearch *search, const char *neighbour,
                        const char *subfolder, const char *name) {
     char *real = search->found.dwarf ? NULL : real_path(neighbour);
     if (real) {
@@ -73,7 +73,7 @@ static void try_beside(const Libdw *dw, Search *search, const char *neighbour,
     free(real);
 }
 
-static void try_system_folder(const Libdw *dw, Search *search) {
+static void try_system_folder(const Libdw *dw, FileSearch *search) {
     Span id = search->build_id;
     if (!search->found.dwarf && id.length > 1) {
         text_truncate(&search->path, 0);
@@ -89,7 +89,7 @@ static void try_system_folder(const Libdw *dw, Search *search) {
 /* The system's debug folder is searched for the program alone: its libraries' files take long to
  * unpack, and their lines are not the user's. Replaces the file and its path. */
 static void find_separate_file(const Libdw *dw, DebugFile *file, Text *path, bool is_program) {
-    Search search = {.build_id = build_id(dw, file->elf)};
+    FileSearch search = {.build_id = build_id(dw, file->elf)};
     const char *link = dw->dwelf_elf_gnu_debuglink(file->elf, &search.checksum);
     if (link) {
         try_beside(dw, &search, text_string(path), "", link);
@@ -115,7 +115,7 @@ static void attach_shared_part(const Libdw *dw, DebugFile *file, const char *pat
     if (id_length <= 0) {
         return;
     }
-    Search search = {.build_id = {id, (size_t)id_length}};
+    FileSearch search = {.build_id = {id, (size_t)id_length}};
     try_beside(dw, &search, path, "", name);
     try_system_folder(dw, &search);
     text_free(&search.path);

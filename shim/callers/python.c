@@ -97,9 +97,9 @@ typedef struct {
     size_t visited;
     const char *code; /* of the frame that walk_next reached */
     int offset;       /* in its bytecode */
-} FrameWalk;
+} PythonWalk;
 
-static FrameWalk walk_start(const Python *python) {
+static PythonWalk walk_start(const Python *python) {
     const PythonLayout *layout = python->layout;
     /* At shutdown, a daemon thread's state is freed under it, though its frames are not. Shutdown
      * is announced first, so a second look tells whether the pointer that we read was sound. */
@@ -111,7 +111,7 @@ static FrameWalk walk_start(const Python *python) {
     if (frame && layout->c_frame_current != ABSENT) {
         frame = pointer_at(frame, layout->c_frame_current);
     }
-    return (FrameWalk){.python = python, .next = frame};
+    return (PythonWalk){.python = python, .next = frame};
 }
 
 /* In bytes. It lies outside the code where another thread has just replaced the list of copies. */
@@ -126,7 +126,7 @@ static ptrdiff_t offset_in(const PythonLayout *layout, const char *frame, const 
     return pointer_at(frame, layout->frame_instruction) - start;
 }
 
-static bool walk_next(FrameWalk *walk) {
+static bool walk_next(PythonWalk *walk) {
     const uintptr_t tag_bits = 3; /* of a stack reference, from 3.14 on */
     const PythonLayout *layout = walk->python->layout;
     while (walk->next && walk->visited++ < MOST_INTERPRETED_FRAMES) {
@@ -207,7 +207,7 @@ static uint64_t code_identity(const PythonLayout *layout, const char *code) {
 static uint64_t path_key(const void *state) {
     const Python *python = state;
     uint64_t key = 0;
-    for (FrameWalk walk = walk_start(python); walk_next(&walk);) {
+    for (PythonWalk walk = walk_start(python); walk_next(&walk);) {
         key = nonzero(mix(key + (uint64_t)walk.offset, code_identity(python->layout, walk.code)));
     }
     return key;
@@ -236,7 +236,7 @@ static const char *decode(const PythonLayout *layout, const char *string, Text *
     return text_string(text);
 }
 
-static int line_of(const FrameWalk *walk) {
+static int line_of(const PythonWalk *walk) {
     const Python *python = walk->python;
     if (!python->place_at) {
         return python->line_at(walk->code, walk->offset);
@@ -259,7 +259,7 @@ static bool add_frames(const void *state, NativeFrames native, Stack *stack, Tex
     Text file = {0};
     bool added = true;
     const char *inner_code = NULL;
-    for (FrameWalk walk = walk_start(python); added && walk_next(&walk);) {
+    for (PythonWalk walk = walk_start(python); added && walk_next(&walk);) {
         /* Only the code object tells a recursion from a call of another class's method. */
         if (walk.code == inner_code) {
             continue;

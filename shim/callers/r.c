@@ -205,7 +205,7 @@ typedef struct {
     const Context *place; /* holds the place in the next frame; NULL after the last */
     size_t visited;
     RFrame frame;
-} FrameWalk;
+} ContextWalk;
 
 /* R evaluates an argument inside the function that first needs it: in print(solve(a)), print seems
  * to call solve. Returns the place in the function, or the top level, where it was written. */
@@ -227,7 +227,7 @@ static RValue source_in(const R *r, RValue promise, const Context *place, const 
     return own || !promise ? own : source_at(r, written);
 }
 
-static bool walk_next(FrameWalk *walk) {
+static bool walk_next(ContextWalk *walk) {
     const R *r = walk->r;
     const Context *place = walk->place;
     if (!place || walk->visited == MOST_INTERPRETED_FRAMES) {
@@ -280,7 +280,7 @@ static uint64_t path_key(const void *state) {
     Context here;
     take_place(state, &here);
     uint64_t key = 0;
-    for (FrameWalk walk = {.r = state, .place = &here}; walk_next(&walk);) {
+    for (ContextWalk walk = {.r = state, .place = &here}; walk_next(&walk);) {
         const RFrame *frame = &walk.frame;
         key = mix(key + (uintptr_t)frame->name, (uintptr_t)frame->package + frame->is_library);
         key = mix(key, place_key(state, frame));
@@ -360,7 +360,7 @@ static bool add_frames(const void *state, NativeFrames native, Stack *stack, Tex
     take_place(state, &here);
     size_t first = stack->count;
     bool added = true;
-    for (FrameWalk walk = {.r = state, .place = &here}; added && walk_next(&walk);) {
+    for (ContextWalk walk = {.r = state, .place = &here}; added && walk_next(&walk);) {
         added = add_frame(state, &walk.frame, stack);
     }
     for (size_t i = first; i < stack->count; i++) {

@@ -10,10 +10,10 @@ typedef struct {
     uintptr_t entry_frame;
     uintptr_t inner_stack;  /* the stack pointer of the frame before */
     uintptr_t inner_record; /* and on AArch64 its frame pointer */
-} Walk;
+} StackWalk;
 
 __attribute__((no_sanitize("address", "thread"))) static const uintptr_t *
-slot_of(Walk *walk, struct _Unwind_Context *context, uintptr_t address) {
+slot_of(StackWalk *walk, struct _Unwind_Context *context, uintptr_t address) {
     uintptr_t stack = walk->unwinder->frame(context);
 #ifdef __x86_64__
     uintptr_t slot = stack - sizeof(uintptr_t);
@@ -33,7 +33,7 @@ slot_of(Walk *walk, struct _Unwind_Context *context, uintptr_t address) {
 }
 
 static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *state) {
-    Walk *walk = state;
+    StackWalk *walk = state;
     NativePath *path = walk->path;
     uintptr_t address = walk->unwinder->address(context);
     if (address == 0) {
@@ -48,7 +48,7 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *state) {
 }
 
 void unwind(const Unwinder *unwinder, Caller caller, NativePath *path) {
-    Walk walk = {.unwinder = unwinder, .path = path, .entry_frame = (uintptr_t)caller.frame};
+    StackWalk walk = {.unwinder = unwinder, .path = path, .entry_frame = (uintptr_t)caller.frame};
     path->count = 0;
     unwinder->backtrace(visit, &walk);
     if (path->count == 0) {

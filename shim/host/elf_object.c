@@ -67,12 +67,12 @@ static void read_dynamic_section(ElfObject *object) {
 typedef struct {
     size_t wanted, visited;
     ElfObject *object;
-} Walk;
+} ObjectWalk;
 
 /* Only copies: a fork on another thread would leave the child with this walk's lock taken. */
 static int copy_entry(struct dl_phdr_info *info, size_t size, void *state) {
     (void)size;
-    Walk *walk = state;
+    ObjectWalk *walk = state;
     if (walk->visited++ != walk->wanted) {
         return 0;
     }
@@ -84,13 +84,13 @@ static int copy_entry(struct dl_phdr_info *info, size_t size, void *state) {
 }
 
 size_t elf_object_count(void) {
-    Walk walk = {.wanted = SIZE_MAX};
+    ObjectWalk walk = {.wanted = SIZE_MAX};
     dl_iterate_phdr(copy_entry, &walk);
     return walk.visited;
 }
 
 bool elf_object_at(size_t index, ElfObject *object) {
-    if (!dl_iterate_phdr(copy_entry, &(Walk){.wanted = index, .object = object})) {
+    if (!dl_iterate_phdr(copy_entry, &(ObjectWalk){.wanted = index, .object = object})) {
         return false;
     }
     for (size_t i = 0; i < object->segment_count; i++) {

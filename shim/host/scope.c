@@ -6,12 +6,12 @@ typedef struct {
     bool (*matches)(const Module *module, const char *wanted);
     const char *wanted;
     const Module *previous, *found;
-} Search;
+} ModuleSearch;
 
 static int search_list(struct dl_phdr_info *info, size_t size, void *state) {
     (void)info;
     (void)size;
-    Search *search = state;
+    ModuleSearch *search = state;
     bool is_past = !search->previous;
     for (const Module *module = program_module(); module && !search->found;
          module = module->l_next) {
@@ -22,7 +22,7 @@ static int search_list(struct dl_phdr_info *info, size_t size, void *state) {
 }
 
 /* No module comes or goes during a call back from dl_iterate_phdr. */
-static const Module *find_module(Search search) {
+static const Module *find_module(ModuleSearch search) {
     dl_iterate_phdr(search_list, &search);
     return search.found;
 }
@@ -61,15 +61,16 @@ static bool defines(const Module *module, const char *symbol) {
 }
 
 const Module *module_named(const char *name) {
-    return find_module((Search){.matches = has_name, .wanted = name});
+    return find_module((ModuleSearch){.matches = has_name, .wanted = name});
 }
 
 const Module *module_with_prefix(const char *prefix, const Module *previous) {
-    return find_module((Search){.matches = has_prefix, .wanted = prefix, .previous = previous});
+    return find_module(
+        (ModuleSearch){.matches = has_prefix, .wanted = prefix, .previous = previous});
 }
 
 const Module *module_defining(const char *symbol, const Module *previous) {
-    return find_module((Search){.matches = defines, .wanted = symbol, .previous = previous});
+    return find_module((ModuleSearch){.matches = defines, .wanted = symbol, .previous = previous});
 }
 
 bool scope_has(const Scope *scope, const Module *module) {
