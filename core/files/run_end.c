@@ -4,6 +4,7 @@
 #include "core/files/marks.h"
 #include "core/trace/detail.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -34,6 +35,19 @@ void launcher_mark_remove(uint64_t key) {
 bool launcher_mark_exists(uint64_t key) {
     MarkPath path = mark_path(KIND, key);
     return access(path.text, F_OK) == 0;
+}
+
+static uint64_t creation_key(uint64_t key, const char *path) {
+    return fingerprint_bytes(key, span_of(path));
+}
+
+bool launcher_mark_creation(uint64_t key, const char *path) {
+    MarkPath mark = mark_path(KIND, creation_key(key, path));
+    return mknod(mark.text, S_IFREG | 0444, 0) == 0 || errno != EEXIST;
+}
+
+void launcher_forget_creation(uint64_t key, const char *path) {
+    launcher_mark_remove(creation_key(key, path));
 }
 
 bool launcher_mark_precedes(uint64_t key, int descriptor) {

@@ -20,6 +20,11 @@ int launcher_mark_leave(uint64_t key);
 void launcher_mark_remove(uint64_t key);
 bool launcher_mark_exists(uint64_t key);
 
+/* For a process that creates a trace under a launcher. False where the run has created that one
+ * before, so that its earlier part is gone. */
+bool launcher_mark_creation(uint64_t key, const char *path);
+void launcher_forget_creation(uint64_t key, const char *path);
+
 /* Whether the file was last renamed or changed after the mark was left. */
 bool launcher_mark_precedes(uint64_t key, int descriptor);
 

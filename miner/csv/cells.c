@@ -96,6 +96,8 @@ bool split_quoted(Span record, char separator, CellList *list, Error *error) {
                 at++;
             }
             cell.length = (size_t)(at - cell.data);
+            /* R quotes all text, and writes an empty cell so. */
+            cell.length = record.data[0] == '"' && span_is(cell, "NA") ? 0 : cell.length;
         }
         if (at < end && *at != separator) {
             return fail(error, "field %zu has a stray quote", list->count + 1);

@@ -144,6 +144,7 @@ static void settle_trace(const char *path, void *context) {
     Run *run = context;
     const char *rank = run->name.launch.rank;
     await_first_rows(path);
+    launcher_forget_creation(run->key, path);
     bool is_written = !map_find(&run->stamps, stamp_of(path));
     TraceHead head;
     int trace = trace_open(path, &head);
@@ -175,8 +176,22 @@ static void tell_of_vacant_names(const Run *run, const StringSet *moved) {
 static void settle(Run *run, StringSet *moved) {
     const RunName *name = &run->name;
     visit_trace_paths(name->place, "", settle_trace, run);
-    loss_mark_settle(loss_key(name->run, name->launch.job), name->place,
-                     run->began_run && !name->launch.job, write);
+    /* Its usual name, in case the program has removed that trace. */
+    Path usual = {0};
+    add_trace_path(&usual, name->place, (TraceName){.rank = name->launch.rank});
+    launcher_forget_creation(run->key, usual.text);
+    uint64_t loss = loss_key(name->run, name->launch.job);
+    bool is_alone = run->began_run && !name->launch.job;
+    /* It has no trace to hold its status, but others of its job or run may. */
+    if (run->status != 0 && !run->has_recorded && !run->is_nested && !is_alone &&
+        run->joined.count == 0) {
+        char *cause = format_string("%s%s failed with %s, and made no BLAS call",
+                                    name->launch.rank[0] ? "rank " : "a step of the run",
+                                    name->launch.rank, show_status(run->status).text);
+        loss_mark_leave(loss, name->place, cause);
+        free(cause);
+    }
+    loss_mark_settle(loss, name->place, is_alone, write);
     Error error;
     if (!run->has_recorded && !set_stale_traces_aside(name, true, moved, &error)) {
         print_error(&error);

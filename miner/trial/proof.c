@@ -28,6 +28,9 @@ static bool run_and_compare(Evidence *evidence, bool is_cached, bool is_first, d
     TrialRun run;
     Text *difference = is_cached ? &evidence->cached_difference : &evidence->plain_difference;
     bool ran = run_once(evidence, is_cached, is_first, &run);
+    if (ran && is_cached && difference->length == 0) {
+        evidence->is_reordered = trial_output_is_reordered(&evidence->reference, &run);
+    }
     if (ran && difference->length == 0 &&
         !trial_runs_differ(&evidence->proof->trial, &evidence->reference, &run, difference) &&
         evidence->proof->totals->different > 0) {

@@ -69,6 +69,12 @@ static int add_verdict(Document *document, Evidence *evidence, Mining *mining) {
             text_string(&evidence->plain_difference));
         return EXIT_TROUBLE;
     }
+    if (evidence->is_reordered) {
+        prose_add(line, STYLE_WARNING,
+                  "Cannot judge: with the cache, it prints the same characters in another order. "
+                  "If several processes print, leave that to one of them.");
+        return EXIT_TROUBLE;
+    }
     if (evidence->cached_difference.length > 0) {
         prose_add(
             line, STYLE_BAD, "Different: with the cache, %s. %s",

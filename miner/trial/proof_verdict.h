@@ -20,6 +20,7 @@ typedef struct {
     double *plain_seconds, *cached_seconds;
     Text plain_difference, cached_difference; /* the first of each */
     Text service;                             /* the closing line of the last timed run */
+    bool is_reordered;                        /* the cached difference may be one of order alone */
     uint64_t served;
     int interruption;
     Error error;

@@ -3,10 +3,12 @@
 #include "core/base/clock.h"
 #include "miner/base/memory.h"
 #include "miner/base/units.h"
+#include "miner/trial/capture.h"
 #include "miner/trial/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -46,13 +48,19 @@ static bool run_quietly(const Trial *trial, bool shows_errors, TrialRun *run, Er
     if (nothing < 0) {
         return fail(error, "cannot open /dev/null: %s", strerror(errno));
     }
-    run->child.streams[STDOUT_FILENO] = fileno(run->copies[0]);
+    Capture output;
+    if (!capture_start(&output, fileno(run->copies[0]), error)) {
+        close(nothing);
+        return false;
+    }
+    run->child.streams[STDOUT_FILENO] = output.inlet;
     run->child.streams[STDERR_FILENO] = shows_errors ? 0 : nothing;
     bool ran = repeated_input_begin(trial->input, error);
     uint64_t start = clock_ns();
     ran = ran && run_child(&run->child, error);
     run->seconds = (double)(clock_ns() - start) / 1e9;
     close(nothing);
+    ran &= capture_finish(&output, error);
     return repeated_input_end(trial->input, &run->has_waited, error) && ran;
 }
 
@@ -107,6 +115,21 @@ bool trial_runs_differ(const Trial *trial, const TrialRun *first, const TrialRun
         }
     }
     return false;
+}
+
+static void tally_bytes(FILE *file, int64_t sign, int64_t counts[UCHAR_MAX + 1]) {
+    (void)fseek(file, 0, SEEK_SET);
+    for (int byte; (byte = getc_unlocked(file)) != EOF;) {
+        counts[byte] += sign;
+    }
+}
+
+bool trial_output_is_reordered(const TrialRun *first, const TrialRun *second) {
+    int64_t surplus[UCHAR_MAX + 1] = {0};
+    tally_bytes(first->copies[0], 1, surplus);
+    tally_bytes(second->copies[0], -1, surplus);
+    return memcmp(surplus, (const int64_t[UCHAR_MAX + 1]){0}, sizeof surplus) == 0 &&
+           first_difference(first->copies[0], second->copies[0]) > 0;
 }
 
 void trial_run_free(TrialRun *run) {

@@ -31,6 +31,9 @@ bool run_trial(const Trial *trial, char *const *environment, bool shows_errors, 
 bool trial_runs_differ(const Trial *trial, const TrialRun *first, const TrialRun *second,
                        Text *where);
 
+/* Whether their standard outputs differ only in order, as when processes print side by side. */
+bool trial_output_is_reordered(const TrialRun *first, const TrialRun *second);
+
 void trial_run_free(TrialRun *run);
 
 #endif

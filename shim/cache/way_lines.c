@@ -199,9 +199,8 @@ static void serve_panel(Job *job, const Panel *panel) {
     if (job->fresh_count == job->count && panel->end == job->count) {
         ledger_note_time(job->attempt->request->ledger, job->call, job->multiplying_ns);
     }
-    /* A line that overflowed must raise that flag again. */
-    if (expects_returns(job->plan) &&
-        !(effects.flags & ~(FloatFlags)(FLAGS_INEXACT | FLAGS_TINY))) {
+    /* A line that overflowed or underflowed must raise that flag again. */
+    if (expects_returns(job->plan) && !(effects.flags & ~(FloatFlags)FLAGS_INEXACT)) {
         keep_panel(job, panel);
     }
 }

@@ -56,6 +56,10 @@ void finish_with_status(int status) {
     finish_recording();
     if (settings.records && settings.first_pid == getpid() && (current || has_reaped_a_child())) {
         end_run(status, !has_reaped_a_child());
+    } else if (settings.records && settings.first_pid == getpid() && settings.launch.job &&
+               (status & 0xff) != 0) {
+        mark_run_as_incomplete("a rank failed, and made no BLAS call");
+        end_run(0, false);
     }
 }
 

@@ -9,7 +9,7 @@ typedef uint32_t FloatFlags;
 
 #ifdef __x86_64__
 /* SSE's flags are in the low byte, and those of x87, on which some kernels take norms, above. */
-enum { FLAG_BITS = 0x3f, X87_SHIFT = 8, FLAGS_INEXACT = 0x2020, FLAGS_TINY = 0x1212 };
+enum { FLAG_BITS = 0x3f, X87_SHIFT = 8, FLAGS_INEXACT = 0x2020 };
 
 /* Rounding, precision, flushing to zero, and traps. */
 static inline uint64_t float_modes(void) {
@@ -52,7 +52,7 @@ static inline void float_flags_raise(FloatFlags flags) {
     }
 }
 #else
-enum { FLAG_BITS = 0x9f, FLAGS_INEXACT = 0x10, FLAGS_TINY = 0x88 };
+enum { FLAG_BITS = 0x9f, FLAGS_INEXACT = 0x10 };
 
 static inline uint64_t float_modes(void) {
     uint64_t control;

@@ -88,6 +88,16 @@ static void remove_partial_row(const Output *output, Span written) {
     }
 }
 
+static uint64_t count_rows_of_calls(Span rows) {
+    uint64_t count = 0;
+    const char *end = rows.data + rows.length;
+    for (const char *row = rows.data, *newline; (newline = memchr(row, '\n', (size_t)(end - row)));
+         row = newline + 1) {
+        count += starts_with(row, "call,") || starts_with(row, "count,");
+    }
+    return count;
+}
+
 /* `sent_at` gets a place in the file that the rows will not come before. */
 static void append_at(Output *output, Span rows, _Atomic(uint64_t) *sent_at) {
     if (!can_append(output)) {
@@ -108,6 +118,7 @@ static void append_at(Output *output, Span rows, _Atomic(uint64_t) *sent_at) {
     }
     live_end_write(&output->live);
     output->length = lseek(output->descriptor, 0, SEEK_CUR);
+    output->rows_of_calls += count_rows_of_calls(rows);
     output->has_first_row = true;
 }
 
@@ -169,9 +180,11 @@ void output_write_row(Output *output, const TraceRow *row) {
 }
 
 static void append_marker(Output *output, RowKind kind) {
-    char line[4 * TRACE_COLUMN_COUNT];
-    TraceRow row = {
-        .kind = kind, .process = output->process, .start = output_time(output, clock_ns())};
+    char line[6 * TRACE_COLUMN_COUNT];
+    TraceRow row = {.kind = kind,
+                    .sequence = kind == ROW_END ? output->rows_of_calls : 0,
+                    .process = output->process,
+                    .start = output_time(output, clock_ns())};
     append(output, (Span){line, (size_t)(trace_write_row(&row, line) - line)});
 }
 
@@ -278,6 +291,12 @@ static void start_process(Output *output, const TraceFile *file) {
     if (file->status.st_size == 0 && launcher_mark_exists(launcher_of_run())) {
         RowText line = awaiting_line(launcher_of_run());
         append(output, span_of(line.text));
+        if (S_ISREG(file->status.st_mode) &&
+            !launcher_mark_creation(launcher_of_run(), file->path)) {
+            line = line_with_pair((TraceRow){.kind = ROW_GAP}, "text",
+                                  "the program removed or moved its earlier part");
+            append(output, span_of(line.text));
+        }
     }
     trace_file_admit_others(file);
     if (!output_has_failed(output) && S_ISREG(file->status.st_mode)) {

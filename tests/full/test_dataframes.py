@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from harness import cached_python, run, run_shimmed
+from harness import cached_python, mine, need_command, run, run_shimmed
 from host_checks import PRODUCT_FLOPS, host
 
 READERS = {
@@ -54,3 +54,10 @@ def test_a_default_trace_whose_last_rows_are_of_another_kind():
             [host("interruptions"), "many_labels", 20], env=env | {"OPSCOPE_DETAIL": "counts"}
         )
     assert sum(calls for calls, _ in read_with("pandas")) == 5 * 9000 + 2 * 20 * 2000
+
+
+@pytest.mark.parametrize("writer", ["write.csv", "write.csv2"])
+def test_a_trace_that_went_through_r(writer):
+    run_shimmed([host("processes"), "repeat", 7])
+    run([need_command("Rscript"), "-e", f'{writer}(read.csv("trace.csv"), "saved.csv")'])
+    assert mine("saved.csv") == mine("trace.csv")

@@ -34,15 +34,21 @@ static Span find_rank(const char *path, uint64_t rank) {
     return found;
 }
 
-static uint64_t stem_of(const char *path, uint64_t rank) {
+/* The path without its rank. The caller frees it. */
+static char *unranked(const char *path, uint64_t rank) {
     Span part = find_rank(path, rank);
     size_t before = (size_t)(part.data - path);
     Text stem = {0};
     text_append(&stem,
                 (Span){path, before - (part.length > 0 && before > 0 && path[before - 1] == '.')});
     text_add(&stem, part.data + part.length);
-    uint64_t digest = fingerprint_bytes(0, text_span(&stem));
-    text_free(&stem);
+    return text_release(&stem);
+}
+
+static uint64_t stem_of(const char *path, uint64_t rank) {
+    char *stem = unranked(path, rank);
+    uint64_t digest = fingerprint_bytes(0, span_of(stem));
+    free(stem);
     return digest;
 }
 
@@ -78,6 +84,21 @@ static bool is_left_over(const TraceInput *earlier, const TraceInput *later) {
     return !may_be_one_run(old, new) || (old->job == 0 && old->generation < new->generation);
 }
 
+/* What a job's script computes outside its ranks goes to a file that trace.*.csv misses. */
+static void note_serial_part(const TraceInput *inputs, size_t count, StringSet *notes) {
+    for (size_t i = 0; i < count; i++) {
+        if (!inputs[i].head.rank) {
+            return;
+        }
+    }
+    char *path = unranked(inputs->path, inputs->head.rank);
+    TraceInput serial;
+    if (look_at(path, &serial) && !serial.head.rank && serial.head.run == inputs->head.run) {
+        string_set_format(notes, "%s holds more work of this run, and was not given.", path);
+    }
+    free(path);
+}
+
 void find_stray_traces(char *const *paths, size_t count, StringSet *gaps, StringSet *notes) {
     TraceInput *inputs = allocate(count, sizeof *inputs);
     size_t traces = 0;
@@ -100,6 +121,9 @@ void find_stray_traces(char *const *paths, size_t count, StringSet *gaps, String
                 "name to add the two runs up.",
                 inputs[i].path, successor->path);
         }
+    }
+    if (traces > 0 && notes) {
+        note_serial_part(inputs, traces, notes);
     }
     if (runs > 1 && notes) {
         string_set_format(notes, "The traces are of %s different runs, which are added up.",

@@ -31,6 +31,7 @@ typedef struct {
     Map threads; /* thread -> ThreadEntry */
     InOrder order;
     TracedRun run;
+    uint64_t rows_of_calls;
     bool has_worked, ended;
 } ProcessEntry;
 
@@ -266,6 +267,7 @@ static bool read_in_process(TraceReader *reader, const TraceRow *row, Error *err
     reader->products = &process->process->products;
     /* Rows after an end marker, as after a failed exec, need another. */
     process->ended = row->kind == ROW_END || row->kind == ROW_GAP;
+    process->rows_of_calls += row->kind == ROW_CALL || row->kind == ROW_COUNT;
     extend_run(&process->run, row);
     switch (row->kind) {
     case ROW_CLOCK:
@@ -284,7 +286,11 @@ static bool read_in_process(TraceReader *reader, const TraceRow *row, Error *err
     case ROW_END:
         in_order_drain(&process->order, reader->mining);
         process_rest(process->process);
-        return true;
+        return row->sequence == 0 || row->sequence == process->rows_of_calls ||
+               fail(error,
+                    "process %" PRIu64 " wrote %" PRIu64 " rows of calls, and the file has %" PRIu64
+                    "; were rows removed or repeated?",
+                    row->process, row->sequence, process->rows_of_calls);
     default:
         return read_at_site(reader, process, row, error);
     }

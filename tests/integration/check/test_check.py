@@ -190,7 +190,8 @@ def bad_inputs(whole):
         "header": (lines[0], "no process"),
         "unended": ("".join(lines[:-1]), "no end marker"),
         "cut": ("".join(lines[:-2]) + lines[-2][:9], "cut off"),
-        "no-calls": (lines[0] + lines[1] + lines[-1], "no BLAS call"),
+        "no-calls": (lines[0] + lines[1] + lines[-1].replace(",20,", ",,"), "no BLAS call"),
+        "no-rows": (lines[0] + lines[1] + lines[-1], "were rows removed"),
         "foreign": ("name,age\nAda,36\n", "not an opscope"),
     }
     for name, (content, _) in contents.items():

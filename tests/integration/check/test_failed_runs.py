@@ -1,12 +1,13 @@
 """A program that fails halfway has done less work, which is no improvement."""
 
 import re
+import uuid
 from pathlib import Path
 
 import pytest
 
 from check_support import CANNOT_JUDGE, REGRESSION, check, end_run, judge, record, save
-from harness import ROOT, mine, program, run, tool
+from harness import ROOT, SHIM, mine, program, run, tool
 from sample_inputs import render
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -45,6 +46,63 @@ def test_a_launched_script_that_fails_between_its_steps(ending, cause):
     check(whole, whole)
     half = launch("half.csv", f'"$0" encode:5; {ending}')
     assert cause in check(whole, half, status=CANNOT_JUDGE).stderr
+
+
+def test_a_script_that_removes_the_trace_between_its_steps():
+    whole = launch("whole.csv", '"$0" encode:5')
+    cleaned = launch("cleaned.csv", '"$0" encode:30; rm cleaned.csv; "$0" encode:5')
+    assert "removed or moved its earlier part" in check(whole, cleaned, status=CANNOT_JUDGE).stderr
+
+
+def as_rank(rank, job):
+    return {"OMPI_COMM_WORLD_RANK": rank, "OMPI_COMM_WORLD_SIZE": 2, "PMIX_NAMESPACE": job}
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+@pytest.mark.parametrize("how", ["launched", "preloaded"])
+def test_a_rank_that_fails_without_any_blas_call(order, how):
+    def run_job(name, status):
+        job = f"{name}-{uuid.uuid4()}"
+        commands = [["bash", "-c", f"exit {status}"], [program("check_work"), "encode:5"]]
+        for rank, command in order(list(enumerate(commands))):
+            env = as_rank(rank, job) | {"OPSCOPE_TRACE": f"{name}.csv"}
+            if how == "launched":
+                run([tool("opscope-record"), *command], env=env, check=False)
+            else:
+                run(command, env=env | {"LD_PRELOAD": SHIM}, check=False)
+        return f"{name}.1.csv"
+
+    whole = run_job("whole", 0)
+    check(whole, whole)
+    assert "made no BLAS call" in check(whole, run_job("bad", 1), status=CANNOT_JUDGE).stderr
+
+
+def test_the_first_step_of_a_gathered_run_fails_without_any_blas_call():
+    whole = launch("whole.csv", '"$0" encode:5')
+    env = {"OPSCOPE_RUN": uuid.uuid4()}
+    run([tool("opscope-record"), "false"], env=env, check=False)
+    run([tool("opscope-record"), program("check_work"), "encode:5"], env=env)
+    assert "exit status 1" in check(whole, "trace.csv", status=CANNOT_JUDGE).stderr
+
+
+def test_the_serial_step_of_a_job_is_pointed_out():
+    rank = 'OMPI_COMM_WORLD_SIZE=2 OMPI_COMM_WORLD_RANK=$rank "$0" encode:5'
+    launch("trace.csv", f'for rank in 0 1; do {rank}; done; "$0" decode:5')
+    ranks = ["trace.0.csv", "trace.1.csv"]
+    assert any("trace.csv holds more work" in note for note in mine(*ranks)["notes"])
+    assert not any("more work" in note for note in mine(*ranks, "trace.csv")["notes"])
+
+
+@pytest.mark.parametrize("detail", ["full", "counts"])
+def test_any_row_of_calls_that_is_removed_or_repeated_shows(detail):
+    trace = record("trace.csv", "encode:6", "decode:3", detail=detail)
+    rows = Path(trace).read_text().splitlines(keepends=True)
+    places = [i for i, row in enumerate(rows) if row.startswith(("call,", "count,"))]
+    assert len(places) >= 2
+    for i in places:
+        for edited in rows[:i] + rows[i + 1 :], rows[: i + 1] + rows[i:]:
+            refused = check(trace, "-", stdin="".join(edited), status=CANNOT_JUDGE)
+            assert "were rows removed" in refused.stderr
 
 
 def test_no_cut_hides_the_status():

@@ -116,7 +116,8 @@ def test_any_set_of_ranks_survives_saving_and_merging():
     names = [*map(str, range(40)), "1.0", "2.0", "007", "4000000"]
     for _ in range(20):
         ranks = generator.sample(names, generator.randrange(1, len(names)))
-        parts = [text.replace("sight=1", f"runs=1 ranks={rank} routines=gemv|getrf|gesv") for rank in ranks]
+        pairs = [f"runs=1 ranks={rank} routines=gemv|getrf|gesv" for rank in ranks]
+        parts = [text.replace("sight=1", pair) for pair in pairs]
         merged = check("--save=-", "-", stdin="".join(parts)).stdout
         assert check("--save=-", "-", stdin=merged).stdout == merged
         listed = []

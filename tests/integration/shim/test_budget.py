@@ -117,7 +117,7 @@ def test_an_edit_that_changes_the_result_is_never_a_repeat(inputs):
 
 
 @pytest.mark.parametrize(("rows", "side", "beta"), [(64, 200, 0), (4, 400, 0), (4, 400, 1)])
-def test_finite_differences_on_a_steady_factor_are_no_reuse(rows, side, beta):
+def test_finite_differences_on_a_steady_factor_are_no_repeats(rows, side, beta):
     script = f"""
 import numpy as np; from scipy.linalg.blas import dgemm
 rng = np.random.default_rng(0)
@@ -132,7 +132,11 @@ for _ in range(200):
     run_shimmed([need_python("numpy", "scipy"), "-c", script])
     sites = mine()["sites"]
     assert sum(site["calls"] for site in sites) == 450
-    assert [(site["repeats"], site["reusable"]) for site in sites] == [(0, 0), (0, 0)]
+    assert [site["repeats"] for site in sites] == [0, 0]
+    # Each second call shares all columns of w but one with the call before it.
+    assert sum(site["reusable_flops"]["columns"] for site in sites) <= (
+        200 * 2 * rows * side * (side - 1) * (1 + 1e-9)
+    )
 
 
 def test_an_edit_that_met_only_zeros_is_caught_by_the_whole_hashes():

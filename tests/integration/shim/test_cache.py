@@ -201,6 +201,29 @@ def test_numpy_warns_of_an_overflow_each_time():
     assert run_cached(command, EVERYTHING).served == 4
 
 
+@pytest.mark.parametrize(("scale", "raised"), [(1e-200, 20), (1, 0)])
+def test_reused_rows_raise_their_underflow_again(scale, raised):
+    script = f"""if True:
+        import numpy as np
+        np.seterr(all="raise")
+        random = np.random.default_rng(0).random
+        x, w, raised = random((200, 128)), {scale} * random((128, 128)), 0
+        x[100] *= {scale}
+        for step in range(20):
+            x[step] = random(128)
+            try:
+                x @ w
+            except FloatingPointError:
+                raised += 1
+        assert raised == {raised}
+    """
+    command = [need_python("numpy"), "-c", script]
+    done = run_cached(
+        command, EVERYTHING | {"OPSCOPE_ROUNDING": 1}, env={"OPENBLAS_NUM_THREADS": 1}
+    )
+    assert done.served >= (0 if raised else 15)
+
+
 @pytest.mark.parametrize("name", ["openblas", "netlib"])
 def test_old_and_equal_lines_are_multiplied_once_within_rounding(name):
     command = [need_python("numpy"), SCRIPTS / "gemm_lines.py", blas_file(name)]

@@ -124,3 +124,16 @@ def test_only_a_signal_that_asks_for_an_end_interrupts(number: int, status: int)
         os.killpg(job.pid, number)
         job.communicate(timeout=TIMEOUT_SECONDS)
     assert job.returncode == status
+
+
+@pytest.mark.parametrize("size", [1, 1_000_000])
+def test_output_before_a_write_to_dev_stdout_is_compared(size: int) -> None:
+    script = f'echo "$OPSCOPE_CACHE"; head -c {size} /dev/zero; echo done >/dev/stdout'
+    result = run([*PROVE, "sh", "-c", script], env=RUNTIME, check=False)
+    assert (result.returncode, result.stdout[:9]) == (1, "Different")
+
+
+def test_the_cache_is_not_blamed_for_the_order_of_output() -> None:
+    script = 'if [ "$OPSCOPE_CACHE" ]; then echo b; echo a; else echo a; echo b; fi'
+    result = run([*PROVE, "sh", "-c", script], env=RUNTIME, check=False)
+    assert result.returncode == 2 and "another order" in result.stdout
