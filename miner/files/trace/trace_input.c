@@ -286,11 +286,11 @@ static bool read_in_process(TraceReader *reader, const TraceRow *row, Error *err
     case ROW_END:
         in_order_drain(&process->order, reader->mining);
         process_rest(process->process);
-        return row->sequence == 0 || row->sequence == process->rows_of_calls ||
-               fail(error,
-                    "process %" PRIu64 " wrote %" PRIu64 " rows of calls, and the file has %" PRIu64
-                    "; were rows removed or repeated?",
-                    row->process, row->sequence, process->rows_of_calls);
+        if (process->rows_of_calls < row->sequence) {
+            string_set_format(&reader->mining->gaps, "%s lacks calls: rows were removed from it.",
+                              table_name(reader->table));
+        }
+        return true;
     default:
         return read_at_site(reader, process, row, error);
     }

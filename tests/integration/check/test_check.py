@@ -191,7 +191,7 @@ def bad_inputs(whole):
         "unended": ("".join(lines[:-1]), "no end marker"),
         "cut": ("".join(lines[:-2]) + lines[-2][:9], "cut off"),
         "no-calls": (lines[0] + lines[1] + lines[-1].replace(",20,", ",,"), "no BLAS call"),
-        "no-rows": (lines[0] + lines[1] + lines[-1], "were rows removed"),
+        "no-rows": (lines[0] + lines[1] + lines[-1], "rows were removed"),
         "foreign": ("name,age\nAda,36\n", "not an opscope"),
     }
     for name, (content, _) in contents.items():
