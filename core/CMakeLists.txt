@@ -1,9 +1,11 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+# libdw is opened at run time, so only its headers are needed.
+find_path(LIBDW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 list(FILTER sources EXCLUDE REGEX "/vector_kernels\\.c$")
 add_library(opscope_core STATIC ${sources})
-target_include_directories(opscope_core SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
+target_include_directories(opscope_core SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR} ${LIBDW_INCLUDE_DIR})
 # The shim may need neither libxxhash nor libm to load: xxHash is inlined, and without errno a
 # square root is one instruction.
 target_compile_definitions(opscope_core PUBLIC XXH_INLINE_ALL)

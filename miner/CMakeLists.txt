@@ -10,21 +10,23 @@ endif()
 # A new analysis, reader or format is one file in its folder.
 file(GLOB sources CONFIGURE_DEPENDS
      base/*.c document/*.c csv/*.c run/*.c analysis/*.c analysis/*/*.c findings/*.c
-     advice/*.c files/*.c files/*/*.c report/*.c check/*.c trial/*.c)
-add_library(opscope_miner STATIC ${sources} cli/command.c)
+     advice/*.c files/*.c files/*/*.c report/*.c check/*.c diff/*.c trial/*.c cli/*.c)
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
+add_library(opscope_miner STATIC ${sources})
 target_link_libraries(opscope_miner PUBLIC opscope_core ${jansson} Threads::Threads m
                       ${CMAKE_DL_LIBS})
 
 target_compile_options(opscope_miner PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 
-set(commands mine record run check)
+set(commands opscope opscope-record opscope-mine opscope-check opscope-run)
 foreach(command ${commands})
-    add_executable(opscope-${command} cli/${command}.c)
-    add_executable(opscope::${command} ALIAS opscope-${command})
-    target_link_libraries(opscope-${command} PRIVATE opscope_miner)
+    string(REPLACE opscope- "" name ${command})
+    add_executable(${command} cli/main.c)
+    add_executable(opscope::${name} ALIAS ${command})
+    target_compile_definitions(${command} PRIVATE COMMAND=${name}_command)
+    target_link_libraries(${command} PRIVATE opscope_miner)
+    add_dependencies(${command} opscope_shim)
 endforeach()
-add_dependencies(opscope-record opscope_shim)
-add_dependencies(opscope-run opscope_shim)
 
 # Commands look for the shim relative to themselves, so an installation can be moved.
 file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -36,7 +38,6 @@ include(python/python.cmake)
 if(OPSCOPE_DRIVERS)
     include(drivers/drivers.cmake)
 endif()
-list(TRANSFORM commands PREPEND opscope-)
 set(commands ${commands} PARENT_SCOPE)
 
 # A project that adds this one as a subfolder gets what find_package(opscope) gives.

@@ -36,6 +36,17 @@ if(HELP2MAN AND NOT CMAKE_CROSSCOMPILING)
     add_custom_target(opscope_man_pages ALL DEPENDS ${pages})
     install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
+if(NOT CMAKE_CROSSCOMPILING)
+    # bash loads a command's completion from the file with its name.
+    set(completion ${PROJECT_BINARY_DIR}/package/completion.bash)
+    add_custom_command(OUTPUT ${completion} DEPENDS opscope
+        COMMAND opscope --completion > ${completion} VERBATIM)
+    add_custom_target(opscope_completion ALL DEPENDS ${completion})
+    foreach(command opscope opscope-record opscope-mine opscope-check opscope-run)
+        install(FILES ${completion} RENAME ${command}
+                DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+    endforeach()
+endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
         DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)

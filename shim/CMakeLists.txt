@@ -2,12 +2,8 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES 
     message(FATAL_ERROR "The shim needs Linux on x86-64 or AArch64.")
 endif()
 
-# libdw is opened at run time, so only its headers are needed.
-find_path(LIBDW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(opscope_shim SHARED ${sources} entry/thunks_${CMAKE_SYSTEM_PROCESSOR}.S)
-target_include_directories(opscope_shim SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})
 target_link_libraries(opscope_shim PRIVATE opscope_core Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(opscope_shim PROPERTIES C_VISIBILITY_PRESET hidden
                       PUBLIC_HEADER ${PROJECT_SOURCE_DIR}/core/base/opscope.h)
@@ -26,11 +22,11 @@ target_link_options(opscope_shim PRIVATE
 # Its own calls of dladdr reach its own, also where it is loaded after the C library.
 target_link_options(opscope_shim PRIVATE LINKER:-Bsymbolic-functions)
 
-if(NOT OPSCOPE_SANITIZE)
-    target_compile_definitions(opscope_shim PRIVATE OPSCOPE_WRAPS_MALLOC)
-    foreach(allocator malloc calloc aligned_alloc realloc reallocarray strdup strndup free)
-        target_link_options(opscope_shim PRIVATE LINKER:--wrap=${allocator})
-    endforeach()
+foreach(allocator malloc calloc aligned_alloc realloc reallocarray strdup strndup free)
+    target_link_options(opscope_shim PRIVATE LINKER:--wrap=${allocator})
+endforeach()
+if(OPSCOPE_SANITIZE)
+    target_compile_definitions(opscope_shim PRIVATE OPSCOPE_IS_SANITIZED)
 endif()
 # Calls reach the wrappers only in the final link.
 set_source_files_properties(host/malloc_wrappers.c host/heap.c PROPERTIES COMPILE_OPTIONS -fno-lto)

@@ -45,6 +45,7 @@ typedef struct {
     Scalar alpha, beta; /* 1 and 0 where the routine takes none */
     size_t setting_count;
     uint64_t settings[MOST_SETTINGS]; /* the bits of other scalars that change the result */
+    bool is_beyond_cache;             /* whatever its size and contents, opscope-run forwards it */
     bool has_hidden_input;            /* so no other call is known to be the same */
     Shape shape;
     uint64_t flops;

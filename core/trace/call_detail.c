@@ -18,6 +18,8 @@ static const struct {
     {"transpose_of", offsetof(CallDetail, transpose_of), UINT64_MAX},
     {"followed", offsetof(CallDetail, is_followed), 1},
     {"inverts", offsetof(CallDetail, inverts), 1},
+    {"addend", offsetof(CallDetail, addend), UINT64_MAX},
+    {"uncached", offsetof(CallDetail, is_beyond_cache), 1},
     {"lhs_from", offsetof(CallDetail, origins[ROLE_LHS]), UINT64_MAX},
     {"rhs_from", offsetof(CallDetail, origins[ROLE_RHS]), UINT64_MAX},
     {"lhs_link", offsetof(CallDetail, links[ROLE_LHS]), LINK_KIND_COUNT - 1},

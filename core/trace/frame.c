@@ -15,6 +15,7 @@ static void frame_free(Frame *frame) {
     free(frame->file);
     free(frame->module);
     free(frame->code);
+    free(frame->build_id);
 }
 
 bool stack_push(Stack *stack, FrameSource source) {
@@ -27,9 +28,10 @@ bool stack_push(Stack *stack, FrameSource source) {
                    .file = strdup(source.file ? source.file : ""),
                    .module = strdup(source.module ? source.module : ""),
                    .code = strdup(source.code ? source.code : ""),
+                   .build_id = strdup(source.build_id ? source.build_id : ""),
                    .line = source.line,
                    .offset = source.line ? 0 : source.offset};
-    if (!frame.function || !frame.file || !frame.module || !frame.code) {
+    if (!frame.function || !frame.file || !frame.module || !frame.code || !frame.build_id) {
         frame_free(&frame);
         return false;
     }
@@ -40,8 +42,9 @@ bool stack_push(Stack *stack, FrameSource source) {
 bool stack_extend(Stack *stack, const Stack *outer) {
     for (size_t i = 0; i < outer->count; i++) {
         const Frame *frame = &outer->frames[i];
-        if (!stack_push(stack, (FrameSource){frame->function, frame->file, frame->module,
-                                             frame->line, frame->offset, frame->code})) {
+        if (!stack_push(stack,
+                        (FrameSource){frame->function, frame->file, frame->module, frame->line,
+                                      frame->offset, frame->code, frame->build_id})) {
             return false;
         }
     }
@@ -118,6 +121,22 @@ bool frame_is_users(const Frame *frame) {
            !(language == LANGUAGE_JULIA && is_julias_own(frame->file));
 }
 
+bool frame_is_linear_algebra(const Frame *frame) {
+    static const char *const folders[] = {"linalg/", "/numpy/",         "/scipy/_lib/",
+                                          "/torch/", "/LinearAlgebra/", "/linear-algebra/",
+                                          NULL};
+    static const char *const libraries[] = {"blas", "lapack", "mkl", "libgsl", "armadillo", NULL};
+    LanguageName language = frame_language(frame);
+    for (const char *const *name = libraries; language == LANGUAGE_NATIVE && *name; name++) {
+        if (strstr(frame->module, *name)) {
+            return true;
+        }
+    }
+    return frame_file_has_any(frame, folders) ||
+           (language == LANGUAGE_JULIA && frame->file[0] != '/') ||
+           (language == LANGUAGE_R && starts_with(frame->function, "base::"));
+}
+
 bool frames_share_function(const Frame *a, const Frame *b) {
     return a->function[0] && strcmp(a->function, b->function) == 0 &&
            strcmp(a->file, b->file) == 0 && strcmp(a->module, b->module) == 0;
@@ -169,6 +188,10 @@ void stack_encode(const Stack *stack, Text *detail) {
         if (frame->offset > 0) {
             detail_add_number(detail, "offset", frame->offset);
         }
+        /* Once for each stretch of frames in one module. */
+        if (frame->build_id[0] && (i == 0 || strcmp(frame[-1].build_id, frame->build_id) != 0)) {
+            detail_add(detail, "build", frame->build_id);
+        }
     }
 }
 
@@ -186,8 +209,9 @@ static bool replace_string(char **field, Span encoded, Error *error) {
 }
 
 static bool decode_pair(Frame *frame, Span key, Span value, Error *error) {
-    static const char *const keys[] = {"function", "file", "module", "code"};
-    char **strings[] = {&frame->function, &frame->file, &frame->module, &frame->code};
+    static const char *const keys[] = {"function", "file", "module", "code", "build"};
+    char **strings[] = {&frame->function, &frame->file, &frame->module, &frame->code,
+                        &frame->build_id};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         if (span_is(key, keys[i])) {
             return replace_string(strings[i], value, error);
@@ -197,6 +221,18 @@ static bool decode_pair(Frame *frame, Span key, Span value, Error *error) {
         return trace_parse_number(value, "line", &frame->line, error);
     }
     return !span_is(key, "offset") || trace_parse_number(value, "offset", &frame->offset, error);
+}
+
+static bool spread_build_ids(Stack *stack, Error *error) {
+    for (size_t i = 1; i < stack->count; i++) {
+        Frame *frame = &stack->frames[i];
+        if (frame[-1].build_id[0] && !frame->build_id[0] && frame->offset > 0 &&
+            strcmp(frame[-1].module, frame->module) == 0 &&
+            !replace_string(&frame->build_id, span_of(frame[-1].build_id), error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool stack_decode(Span detail, Stack *stack, Error *error) {
@@ -215,7 +251,7 @@ bool stack_decode(Span detail, Stack *stack, Error *error) {
             return false;
         }
     }
-    return true;
+    return spread_build_ids(stack, error);
 }
 
 void site_encode(const Stack *stack, Routine routine, const char *label, Text *detail) {

@@ -12,8 +12,9 @@
 typedef struct {
     char *function;
     char *file;
-    char *module; /* the program's or library's file name, or its language's */
-    char *code;   /* the expression, where R keeps no line */
+    char *module;   /* the program's or library's file name, or its language's */
+    char *code;     /* the expression, where R keeps no line */
+    char *build_id; /* of a module without lines, for naming it later; no part of a frame's key */
     uint64_t line;
     uint64_t offset; /* of the call within the module, kept only where there is no line */
 } Frame;
@@ -40,7 +41,7 @@ typedef struct {
 typedef struct {
     const char *function, *file, *module;
     uint64_t line, offset;
-    const char *code;
+    const char *code, *build_id;
 } FrameSource;
 
 /* Adds an outer frame. False when memory runs out. */
@@ -74,6 +75,9 @@ bool frame_is_users(const Frame *frame);
 
 /* The shim folds the frames inside a LAPACK library into one, with neither line nor offset. */
 bool stack_is_inside_lapack(const Stack *stack);
+
+/* Whether it belongs to a package of linear algebra, whose functions do what their names say. */
+bool frame_is_linear_algebra(const Frame *frame);
 
 bool frames_share_function(const Frame *a, const Frame *b);
 

@@ -2,7 +2,7 @@
 
 #include "miner/advice/called_function.h"
 #include "miner/advice/phrasebooks.h"
-#include "miner/advice/switches.h"
+#include "miner/findings/cache_gain.h"
 
 #define KIND(id, facts, words) [KIND_##id] = {words},
 #define TALLIED_KIND(id, key, facts, words) [KIND_##id] = {words},
@@ -32,6 +32,12 @@ static Advice advise(const Finding *finding, KindId kind) {
         text_add(&advice.remedy, " The last bits may change.");
     }
     add_if_any(&advice.remedy, " ", wording->condition);
+    if (kind_is_repeat(kind) && adds_to_result(finding->site)) {
+        text_truncate(&advice.remedy, 0);
+        text_add(&advice.remedy,
+                 "The call adds the product to its result, so it must stay: compute "
+                 "the product once, in an array of its own, and add that here.");
+    }
     if (kind_is_repeat(kind) && may_be_part_of_solve(finding->site)) {
         text_format(&advice.remedy, " If it is part of a solve, %s.",
                     factoring_remedy(finding->site));
@@ -49,25 +55,38 @@ void advice_free(Advice *advice) {
     text_free(&advice->warning);
 }
 
-static void explain_first_site(const Target *target, bool has_switch, Text *text) {
+static void explain_first_site(const Target *target, Text *text) {
     Advice advice = advise(target->sites[0], target->kind);
     add_whereabouts(target, text);
     text_format(text, ", %s.", text_string(&advice.evidence));
-    if (!has_switch) {
+    if (!target->library_switch && !target_is_librarys(target)) {
         add_if_any(text, " ", text_string(&advice.remedy));
         add_if_any(text, " ", text_string(&advice.warning));
     }
     advice_free(&advice);
 }
 
+const char *condition_sentence(const Target *target) {
+    if (target->condition != CONDITION_LIBRARY) {
+        return target->condition ? WORDINGS[target->kind].condition : "";
+    }
+    return kind_is_repeat(target->kind) && target->edit.repeats_whole
+               ? "That holds only if the call depends on nothing else, which cannot be seen."
+               : "That is a library's own work, so it takes a change to the library.";
+}
+
 char *advise_target(const Target *target) {
-    const char *option = library_switch(&target->sites[0]->site->stack, target->kind);
-    option = option ? option : library_switch(target->edit.stack, target->kind);
     LineExplainer *explain = WORDINGS[target->kind].of_line;
     Text text = {0};
-    if (!explain || !explain(target, option != NULL, &text)) {
-        explain_first_site(target, option != NULL, &text);
+    if (!explain || !explain(target, &text)) {
+        explain_first_site(target, &text);
     }
-    add_if_any(&text, " ", option);
+    add_if_any(&text, " ", target->library_switch);
+    if (target->condition == CONDITION_LIBRARY) {
+        add_if_any(&text, " ", condition_sentence(target));
+    } else if (target_is_librarys(target) && cache_command(target)[0]) {
+        text_format(&text, " With no edit to the library, opscope %s skips that work.",
+                    cache_command(target) + strlen("opscope-"));
+    }
     return text_release(&text);
 }

@@ -1,19 +1,9 @@
 #include "miner/advice/called_function.h"
 
 #include "core/trace/frame_names.h"
+#include "miner/findings/source_text.h"
 
 #include <ctype.h>
-
-static bool calls_by_name(const char *text, const char *function) {
-    size_t length = strlen(function);
-    for (const char *at = text; length > 0 && (at = strstr(at, function)); at++) {
-        if (at[length] == '(' &&
-            (at == text || !(isalnum((unsigned char)at[-1]) || at[-1] == '_'))) {
-            return true;
-        }
-    }
-    return false;
-}
 
 /* Decorators and dispatchers lie between a line and the function that it names. */
 static const Frame *callee_of(const Target *target) {
@@ -21,9 +11,7 @@ static const Frame *callee_of(const Target *target) {
     const Frame *plain = NULL;
     for (const Frame *frame = edit.frame; frame && frame > edit.stack->frames;) {
         const char *function = (--frame)->function;
-        const char *package_end =
-            frame_language(frame) == LANGUAGE_R ? strstr(function, "::") : NULL;
-        if (calls_by_name(target->text, package_end ? package_end + strlen("::") : function)) {
+        if (line_calls(target->text, frame)) {
             return frame;
         }
         bool is_wrapper = !isalpha((unsigned char)function[0]) || strstr(function, "wrap") ||
@@ -41,6 +29,14 @@ void add_callee(const Target *target, Text *advice) {
         frame_add_function(callee, advice);
     } else {
         text_add(advice, is_product(routine) ? "product" : routine_name(routine));
+    }
+}
+
+void add_called_function(const Target *target, Text *advice) {
+    if (callee_of(target) && !target->edit.has_hidden_callee) {
+        add_callee(target, advice);
+    } else {
+        text_add(advice, "a function that this line calls");
     }
 }
 

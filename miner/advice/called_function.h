@@ -7,6 +7,9 @@
 /* The function that the line calls; or "product", or the routine. */
 void add_callee(const Target *target, Text *advice);
 
+/* Likewise, but never the routine. */
+void add_called_function(const Target *target, Text *advice);
+
 /* "Inside solve (dgesv)" where the first site lies in a library, or else "At this dgesv". */
 void add_whereabouts(const Target *target, Text *advice);
 

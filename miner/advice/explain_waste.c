@@ -14,6 +14,10 @@ static void add_calls(Advice *advice) {
     const Finding *finding = advice->finding;
     uint64_t working = tally_working_calls(&finding->site->tally);
     uint64_t calls = count_of(fmin(finding->wastes[advice->kind].calls, (double)working));
+    if (working == 1) {
+        text_add(&advice->evidence, "all of its calls");
+        return;
+    }
     text_format(&advice->evidence, "%s%s of %s", finding->coverage < 1 ? "about " : "",
                 show_count(calls).text, show_counted(working, "call").text);
 }

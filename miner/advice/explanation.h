@@ -17,9 +17,12 @@ typedef struct {
 /* Writes the evidence, and may continue the remedy's first sentence, which has no full stop yet. */
 typedef void Explainer(Advice *advice);
 
-/* Writes a target's advice. False, with nothing written, where its first site's says it best.
- * With `has_switch`, the name of a library's option will follow. */
-typedef bool LineExplainer(const Target *target, bool has_switch, Text *advice);
+/* Writes a target's advice. False, with nothing written, where its first site's says it best. */
+typedef bool LineExplainer(const Target *target, Text *advice);
+
+static inline bool adds_to_result(const Site *site) {
+    return 2 * site->tally.added_repeats > site->tally.seen_repeats;
+}
 
 /* Any field may be NULL. */
 typedef struct {

@@ -4,9 +4,9 @@
 #include "miner/base/sentences.h"
 #include "miner/base/units.h"
 
-static const double LEAST_NOTED = 0.01;
+static const double LEAST_NOTED = 0.01, MUCH_DELAYED = 0.2;
 
-static void note_gaps(const Mining *mining, StringSet *notes) {
+void note_gaps(const Mining *mining, StringSet *notes) {
     for (size_t i = 0; i < mining->gaps.count; i++) {
         add_note(notes, "Incomplete: %s", mining->gaps.items[i]);
     }
@@ -20,10 +20,7 @@ static void note_gaps(const Mining *mining, StringSet *notes) {
 }
 
 static void note_sampling(const Findings *findings, StringSet *notes) {
-    if (findings->coverage == 0) {
-        add_note(notes, "No call was fingerprinted, so reuse is unknown. Record again without "
-                        "OPSCOPE_DETAIL=counts to find it.");
-    } else if (findings->coverage < 1) {
+    if (findings->coverage < 1) {
         add_note(notes,
                  "Reuse figures are estimates: %s of the FLOPs were fingerprinted. Calls and "
                  "FLOPs are exact. OPSCOPE_DETAIL=full looks at every call.",
@@ -82,13 +79,28 @@ static void note_served(const Findings *findings, StringSet *notes) {
     }
 }
 
-StringSet report_notes(const Findings *findings) {
+void note_delays(const Findings *findings, StringSet *notes) {
+    double delayed = ratio(findings->delayed_seconds, findings->seconds);
+    if (delayed >= MUCH_DELAYED && findings->program.seen_share >= MUCH_DELAYED) {
+        add_note(notes, "The machine was busy: calls waited for a processor for %s of their time.",
+                 show_share(delayed).text);
+    }
+}
+
+StringSet report_notes(const Findings *findings, bool with_method) {
     const Mining *mining = findings->mining;
     StringSet notes = {0};
     note_gaps(mining, &notes);
-    note_sampling(findings, &notes);
+    if (findings->coverage == 0) {
+        add_note(&notes, "No call was fingerprinted, so reuse is unknown. Record again without "
+                         "OPSCOPE_DETAIL=counts to find it.");
+    } else if (with_method) {
+        note_sampling(findings, &notes);
+    }
     note_inputs(mining, &notes);
-    note_other_processes(findings, &notes);
+    if (with_method) {
+        note_other_processes(findings, &notes);
+    }
     note_served(findings, &notes);
     for (size_t i = 0; i < mining->notes.count; i++) {
         add_note(&notes, "%s", mining->notes.items[i]);

@@ -13,7 +13,7 @@ typedef enum {
 
 typedef enum {
     SURE_EXACT,
-    SURE_CONDITIONAL, /* it holds unless other code reads a result, which cannot be seen */
+    SURE_CONDITIONAL, /* it rests on what other code does with a result, which cannot be seen */
     SURE_SAMPLED,     /* from a sample of a result's elements, and so in no predicted speed-up */
     SURE_APPROXIMATE,
 } Sureness;

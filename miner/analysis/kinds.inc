@@ -92,13 +92,13 @@ TALLIED_KIND(SYMMETRIC, "symmetric",
                         "a' * a or a * a' in one expression",
                         "a' * a or a * a' on the very same array"}))
 TALLIED_KIND(BATCH, "batch",
-     FACTS("batch", SURE_EXACT, CHANGES_ROUNDING, .is_rewrite = true, .keeps_flops = true),
+     FACTS("batch", SURE_CONDITIONAL, CHANGES_ROUNDING, .is_rewrite = true, .keeps_flops = true),
      WORDS(explain_calls, .seen = "multiply one matrix by the next vector of one array",
            .remedy = "Multiply all of those vectors at once",
            .examples = {"one gemm", "vectors @ a.T for a loop of a @ v",
                         "one %*% by the whole matrix", "one product with the whole matrix",
                         "one product with the whole matrix"},
-           .condition = "That needs the vectors to be known beforehand, as they were here."))
+           .condition = "That holds unless a vector depends on an earlier result."))
 /* From here to INVERSE, they lie between two calls. */
 TALLIED_KIND(TRANSPOSED, "transposed",
      FACTS("transposed", SURE_EXACT, CHANGES_ROUNDING, .is_rewrite = true),
@@ -121,7 +121,8 @@ TALLIED_KIND(INVERSE, "inverse",
                         "seen."))
 KIND(UNREAD,
      FACTS("unread", SURE_SAMPLED, CHANGES_ROUNDING, .is_rewrite = true),
-     WORDS(explain_unread, .remedy = "Compute that part alone"))
+     WORDS(explain_unread, .remedy = "Compute that part alone",
+           .condition = "That holds if the elements which were not watched are not read either."))
 /* clang-format on */
 
 #undef KIND

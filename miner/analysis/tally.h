@@ -51,10 +51,11 @@ typedef struct {
     uint64_t fingerprinted_calls;
     Total fingerprinted_flops;
     uint64_t transposed_calls[FACTOR_COUNT]; /* of those, in a gemm or gemv */
-    uint64_t served;                         /* calls that the cache answered */
-    Total served_ns;                         /* the time that it saved */
-    double operand_bytes;                    /* that all of the calls read and wrote, roughly */
-    Total lookup_bytes; /* that a cache would have hashed and copied for those calls */
+    uint64_t uncached_calls; /* of those, the ones that the cache can never answer */
+    uint64_t served;         /* calls that the cache answered */
+    Total served_ns;         /* the time that it saved */
+    double operand_bytes;    /* that all of the calls read and wrote, roughly */
+    Total lookup_bytes;      /* that a cache would have hashed and copied for those calls */
 
     /* Estimates where calls were sampled. */
     double repeats;
@@ -77,6 +78,7 @@ typedef struct {
     uint64_t seen_repeats;
     uint64_t adjacent_repeats; /* of the site's previous product */
     uint64_t foreign_repeats;  /* of a product that another site computed */
+    uint64_t added_repeats;    /* whose product was added to other values than before */
     uint64_t witnessed_calls;  /* with a claim that rests on a witnessed operand */
     uint64_t cache_bytes;
     uint64_t cache_results;

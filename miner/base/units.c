@@ -60,6 +60,13 @@ Quantity show_share(double share) {
     return shown;
 }
 
+Quantity show_speedup(double saved_share) {
+    Quantity shown;
+    double speedup = 1 / (1 - saved_share);
+    (void)snprintf(shown.text, sizeof shown.text, "%.*f", (speedup < 2) + (speedup < 10), speedup);
+    return shown;
+}
+
 Quantity show_range(double low, double high) {
     Quantity from = show_share(low);
     Quantity to = show_share(high);

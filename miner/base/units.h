@@ -16,6 +16,9 @@ Quantity show_seconds(double seconds); /* 1.52 ms */
 /* 32% or 0.4%, and never 0% or 100% for a share that only rounds to it. */
 Quantity show_share(double share);
 
+/* 1.84 or 12: how many times as fast a run is without this share of it, which is under 1. */
+Quantity show_speedup(double saved_share);
+
 /* "48% to 52%", or one share where both read the same. */
 Quantity show_range(double low, double high);
 

@@ -7,14 +7,8 @@ static const struct {
     Measure measure;
     Measure whole;
 } LIMITS[LIMIT_COUNT] = {
-    [LIMIT_FLOPS_RISE] = {"max-flops-rise", MEASURE_FLOPS, MEASURE_FLOPS},
-    [LIMIT_REUSABLE_RISE] = {"max-reusable-rise", MEASURE_REUSABLE, MEASURE_FLOPS},
-    [LIMIT_FLOPS_FALL] = {"max-flops-fall", MEASURE_FLOPS, MEASURE_FLOPS},
-    [LIMIT_CALLS_RISE] = {"max-calls-rise", MEASURE_CALLS, MEASURE_CALLS},
-    [LIMIT_SITE_RISE] = {"max-site-rise", MEASURE_FLOPS, MEASURE_FLOPS},
-    [LIMIT_TIME_RISE] = {"max-time-rise", MEASURE_NS, MEASURE_NS},
-    [LIMIT_REUSABLE] = {"max-reusable", MEASURE_REUSABLE, MEASURE_FLOPS},
-};
+#define ROW(id, option, measure, whole, meaning) {option, MEASURE_##measure, MEASURE_##whole},
+    EACH_LIMIT(ROW)};
 
 const char *limit_option(Limit limit) {
     return LIMITS[limit].option;

@@ -5,16 +5,22 @@
 #include "miner/base/sentences.h"
 #include "miner/check/comparison.h"
 
-typedef enum {
-    LIMIT_FLOPS_RISE,
-    LIMIT_REUSABLE_RISE,
-    LIMIT_FLOPS_FALL,
-    LIMIT_CALLS_RISE,
-    LIMIT_SITE_RISE,
-    LIMIT_TIME_RISE,
-    LIMIT_REUSABLE,
-    LIMIT_COUNT
-} Limit;
+/* Each has an option, a measure, the measure that it is a percentage of, and a line of help. */
+#define EACH_LIMIT(LIMIT)                                                                          \
+    LIMIT(FLOPS_RISE, "max-flops-rise", FLOPS, FLOPS, "total FLOPs (default 5)")                   \
+    LIMIT(REUSABLE_RISE, "max-reusable-rise", REUSABLE, FLOPS,                                     \
+          "exactly reusable FLOPs, over the baseline's total FLOPs (default 1)")                   \
+    LIMIT(FLOPS_FALL, "max-flops-fall", FLOPS, FLOPS,                                              \
+          "a fall in total FLOPs, as when work leaves BLAS for slower code")                       \
+    LIMIT(CALLS_RISE, "max-calls-rise", CALLS, CALLS, "total calls")                               \
+    LIMIT(SITE_RISE, "max-site-rise", FLOPS, FLOPS,                                                \
+          "the FLOPs of any one site; a new site breaches it")                                     \
+    LIMIT(TIME_RISE, "max-time-rise", NS, NS, "time in BLAS; a summary needs --times for this")    \
+    LIMIT(REUSABLE, "max-reusable", REUSABLE, FLOPS,                                               \
+          "the exactly reusable share of the FLOPs, whatever the baseline")
+
+#define LIMIT_ID(id, option, measure, whole, meaning) LIMIT_##id,
+typedef enum { EACH_LIMIT(LIMIT_ID) LIMIT_COUNT } Limit;
 
 /* "max-flops-rise", without its dashes. */
 const char *limit_option(Limit limit);

@@ -2,7 +2,7 @@
 #include "miner/check/judge.h"
 #include "miner/check/missing_work.h"
 #include "miner/check/output_formats.h"
-#include "miner/cli/command.h"
+#include "miner/cli/commands.h"
 #include "miner/files/destination.h"
 #include "miner/files/load.h"
 #include "miner/files/summary/summary_writer.h"
@@ -13,42 +13,34 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char HELP[] =
-    "Usage: opscope-check [OPTIONS] BASELINE TRACE...\n"
-    "       opscope-check --max-reusable P [--no-baseline] [OPTIONS] TRACE...\n"
-    "       opscope-check --save SUMMARY [--times] [--keep-incomplete] TRACE...\n"
-    "Fails when a change added or duplicated matrix work. BASELINE and each TRACE are a trace or\n"
-    "a summary; - is standard input. Several TRACEs are merged by site.\n"
-    "\n"
-    "Limits, where P is a percentage (5 or 5%) or off:\n"
-    "  --max-flops-rise P     total FLOPs (default 5)\n"
-    "  --max-reusable-rise P  exactly reusable FLOPs, over the baseline's total FLOPs (default 1)\n"
-    "  --max-flops-fall P     a fall in total FLOPs, as when work leaves BLAS for slower code\n"
-    "  --max-calls-rise P     total calls\n"
-    "  --max-site-rise P      the FLOPs of any one site; a new site breaches it\n"
-    "  --max-time-rise P      time in BLAS; a summary needs --times for this\n"
-    "  --max-reusable P       the exactly reusable share of the FLOPs, whatever the baseline\n"
-    "  --no-baseline          every file is a TRACE; implied by --max-reusable and one file\n"
-    "  --ignore PATTERN       leave out the sites with a function, file, label or name that fits\n"
-    "                         this shell pattern; may be given several times\n"
-    "\n"
-    "Output:\n"
-    "  --format FORMAT        text (default), json, markdown or github (annotations)\n"
-    "  --top N                show the first N sites of each list (default 10)\n"
-    "  -o, --output FILE      write the report to FILE\n"
-    "\n"
-    "Summaries:\n"
-    "  --save SUMMARY         write a summary of the TRACEs, to commit as a baseline or to gather\n"
-    "  --times                keep times in it, which differ from run to run\n"
-    "  --keep-incomplete      save an incomplete input too, marked so that it never passes; and\n"
-    "                         let a failed run replace a summary that lacks its failure\n"
-    "\n"
-    "  -h, --help             show this help\n"
-    "  --version              show the version\n"
-    "\n"
-    "Exit status: 0 passed, 1 regression, 2 cannot judge or bad usage.\n";
+enum { FORMAT = FIRST_LONG_CODE, TOP, IGNORE, NO_BASELINE, SAVE, TIMES, INCOMPLETE, FIRST_LIMIT };
+enum { DEFAULT_SHOWN = 10 };
 
-enum { FIRST_LIMIT_OPTION = 0x100, DEFAULT_SHOWN = 10 };
+#define LIMIT_OPTION(id, option, measure, whole, meaning)                                          \
+    {option, FIRST_LIMIT + LIMIT_##id, "P", .help = (meaning)},
+
+static const Option OPTIONS[] = {
+    {.help = "Limits, where P is a percentage (5 or 5%) or off:"},
+    EACH_LIMIT(LIMIT_OPTION) /* and */
+    {"no-baseline", NO_BASELINE,
+     .help = "every file is a TRACE; implied by --max-reusable and one file"},
+    {"ignore", IGNORE, "PATTERN",
+     .help = "leave out the sites with a function, file, label or name that fits this shell "
+             "pattern; may be given several times"},
+    {.help = "Summaries:"},
+    {"save", SAVE, "SUMMARY",
+     .help = "write a summary of the TRACEs, to commit as a baseline or to gather"},
+    {"times", TIMES, .help = "keep times in it, which differ from run to run"},
+    {"keep-incomplete", INCOMPLETE,
+     .help = "save an incomplete input too, marked so that it never passes; and let a failed run "
+             "replace a summary that lacks its failure"},
+    {.help = "Output:"},
+    {"format", FORMAT, "FORMAT", "text (default), json, markdown or github (annotations)",
+     (const char *const[]){"text", "json", "markdown", "github", NULL}},
+    {"top", TOP, "N", .help = "show the first N sites of each list (default 10)"},
+    {"output", 'o', "FILE", .help = "write the report to FILE"},
+    {0},
+};
 
 typedef struct {
     Rules rules;
@@ -77,21 +69,20 @@ static double parse_limit(Limit limit, const char *value) {
 }
 
 static void take_check_option(int option, CheckRequest *request) {
-    static const char *const formats[] = {"text", "json", "markdown", "github", NULL};
     static CheckOutput *const writers[] = {write_check_text, write_check_json, write_check_markdown,
                                            write_check_github};
     request->asks_to_judge = true;
-    if (option >= FIRST_LIMIT_OPTION) {
-        Limit limit = (Limit)(option - FIRST_LIMIT_OPTION);
+    if (option >= FIRST_LIMIT) {
+        Limit limit = (Limit)(option - FIRST_LIMIT);
         request->rules.percent[limit] = parse_limit(limit, optarg);
         request->asks_for_rise |= limit != LIMIT_REUSABLE && !isnan(request->rules.percent[limit]);
-    } else if (option == 'f') {
-        request->write = writers[parse_choice("--format", optarg, formats)];
-    } else if (option == 'n') {
-        request->top = parse_count("--top", optarg, 1);
-    } else if (option == 'i') {
+    } else if (option == FORMAT) {
+        request->write = writers[option_choice()];
+    } else if (option == TOP) {
+        request->top = option_count(1);
+    } else if (option == IGNORE) {
         string_set_add(&request->rules.ignored_patterns, optarg);
-    } else if (option == 'b') {
+    } else if (option == NO_BASELINE) {
         request->no_baseline = true;
     } else {
         request->output = optarg;
@@ -99,23 +90,12 @@ static void take_check_option(int option, CheckRequest *request) {
 }
 
 static void parse_options(int argc, char **argv, CheckRequest *request) {
-    enum { PLAIN_OPTIONS = 8 };
-    struct option options[PLAIN_OPTIONS + LIMIT_COUNT + 1] = {
-        {"format", required_argument, NULL, 'f'}, {"top", required_argument, NULL, 'n'},
-        {"ignore", required_argument, NULL, 'i'}, {"output", required_argument, NULL, 'o'},
-        {"save", required_argument, NULL, 's'},   {"times", no_argument, NULL, 't'},
-        {"no-baseline", no_argument, NULL, 'b'},  {"keep-incomplete", no_argument, NULL, 'k'},
-    };
-    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
-        options[PLAIN_OPTIONS + limit] = (struct option){limit_option(limit), required_argument,
-                                                         NULL, FIRST_LIMIT_OPTION + (int)limit};
-    }
-    for (int option; (option = next_option(argc, argv, "o:", options, HELP)) != -1;) {
-        if (option == 's') {
+    for (int option; (option = next_option(argc, argv, &check_command)) != -1;) {
+        if (option == SAVE) {
             request->save = optarg;
-        } else if (option == 't') {
+        } else if (option == TIMES) {
             request->times = true;
-        } else if (option == 'k') {
+        } else if (option == INCOMPLETE) {
             request->keep_incomplete = true;
         } else {
             take_check_option(option, request);
@@ -300,7 +280,7 @@ static bool check(const CheckRequest *request, Input inputs[SIDE_COUNT], Judgeme
     return written;
 }
 
-int main(int argc, char **argv) {
+static int check_or_save(int argc, char **argv) {
     static CheckRequest request; /* a usage error exits while it holds the patterns */
     parse_request(argc, argv, &request);
     Input inputs[SIDE_COUNT] = {0};
@@ -320,3 +300,15 @@ int main(int argc, char **argv) {
     string_set_free(&request.rules.ignored_patterns);
     return status;
 }
+
+const Command check_command = {
+    .name = "check",
+    .summary = "fail when a change added or duplicated work",
+    .usages = {"[OPTIONS] BASELINE TRACE...", "--max-reusable P [--no-baseline] [OPTIONS] TRACE...",
+               "--save SUMMARY [--times] [--keep-incomplete] TRACE..."},
+    .about = "Fails when a change added or duplicated matrix work. BASELINE and each TRACE are a "
+             "trace or a summary; - is standard input. Several TRACEs are merged by site.",
+    .options = OPTIONS,
+    .ending = "Exit status: 0 passed, 1 regression, 2 cannot judge or bad usage.",
+    .main = check_or_save,
+};

@@ -1,22 +1,36 @@
-/* The commands' options and usage errors. */
+/* A command and its options. One table gives the parser, the help and the shell's completion. */
 #ifndef OPSCOPE_MINER_CLI_COMMAND_H
 #define OPSCOPE_MINER_CLI_COMMAND_H
 
-#include "miner/base/printing.h"
+#include <stdbool.h>
+#include <stddef.h>
 
-#include <getopt.h>
+/* One without a name is a heading in the help. One without help ends a table. */
+typedef struct {
+    const char *name;  /* without its dashes */
+    int code;          /* what next_option returns for it; a letter is its short form too */
+    const char *value; /* what the help calls its value; NULL where it takes none */
+    const char *help;
+    const char *const *choices; /* its only values, and then NULL; or NULL */
+} Option;
 
-_Noreturn void exit_with_hint(void);
-#define usage_error(...) (print_message(__VA_ARGS__), exit_with_hint())
+enum { FIRST_LONG_CODE = 0x100 };
 
-/* getopt_long that also serves --help and --version, and exits on a bad option. Start `letters`
- * with "+" to stop at the first operand. */
-int next_option(int argc, char **argv, const char *letters, const struct option *options,
-                const char *help);
+typedef struct {
+    const char *name;      /* after "opscope " */
+    const char *summary;   /* for the list of commands */
+    const char *usages[4]; /* what may follow its name */
+    const char *about;
+    const Option *options;
+    const struct CommandList *subcommands; /* or NULL */
+    const char *ending;
+    bool runs_program; /* so its options end at the first operand */
+    int (*main)(int argc, char **argv);
+} Command;
 
-/* These exit with a usage error that names the option. */
-uint64_t parse_count(const char *option, const char *value, uint64_t least);
-double parse_fraction(const char *option, const char *value); /* finite and not negative */
-size_t parse_choice(const char *option, const char *value, const char *const *choices);
+typedef struct CommandList {
+    const Command *const *items;
+    size_t count;
+} CommandList;
 
 #endif

@@ -1,38 +1,42 @@
+#include "miner/cli/mine.h"
+
 #include "miner/base/output_file.h"
-#include "miner/cli/command.h"
+#include "miner/cli/commands.h"
 #include "miner/document/terminal.h"
 #include "miner/files/destination.h"
 #include "miner/files/load.h"
 #include "miner/files/tidy/tidy.h"
 #include "miner/files/trace/stray_traces.h"
 #include "miner/findings/derive.h"
-#include "miner/report/formats.h"
-#include "miner/report/report.h"
 #include "miner/report/tidy_export.h"
 #include "miner/run/launch.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static const char HELP[] =
-    "Usage: opscope-mine [OPTIONS] [TRACE...]\n"
-    "Ranks the BLAS and LAPACK calls that a recorded program need not compute.\n"
-    "TRACE is trace.csv by default; - is standard input. Several are merged by site.\n"
-    "\n"
-    "  --format FORMAT   text (default), json, csv, markdown, html, folded or tidy\n"
-    "  --report REPORT   reuse (default), structure, shapes, motifs or all\n"
-    "  --by COST         weigh sites by flops (default) or time\n"
-    "  --top N           show the first N of each ranking\n"
-    "  --site TEXT       show in depth the site whose name, label or call path has TEXT\n"
-    "  --depth N         merge call paths that share their innermost N frames\n"
-    "  --tolerance X     the relative distance of a near repeat (default 1e-3)\n"
-    "  --ridge X         the FLOPs per byte below which a shape is memory-bound (default 10)\n"
-    "  --source OLD=NEW  read, and name, the sources under OLD as NEW; may be repeated\n"
-    "  -o, --output FILE write the report to FILE\n"
-    "  -h, --help        show this help\n"
-    "  --version         show the version\n"
-    "\n"
-    "Exit status: 0, or 2 for bad usage or unreadable input.\n";
+enum { FORMAT = FIRST_LONG_CODE, REPORT, BY, TOP, SITE, DEPTH, TOLERANCE, RIDGE, SOURCE, SYMBOLS };
+
+static const Option OPTIONS[] = {
+    {"output", 'o', "FILE",
+     .help = "write the report to FILE, in the format that its extension names, such as .html"},
+    {"format", FORMAT, "FORMAT", FORMAT_HELP, FORMAT_NAMES},
+    {"report", REPORT, "REPORT", "overview (default), reuse, structure, shapes, motifs or all",
+     TOPIC_NAMES},
+    {"top", TOP, "N", .help = "show the first N of each ranking"},
+    {"site", SITE, "TEXT",
+     .help = "show in depth the site whose name, label or call path has TEXT"},
+    {"by", BY, "COST", "weigh sites by flops (default) or time",
+     (const char *const[]){"flops", "time", NULL}},
+    {"depth", DEPTH, "N", .help = "merge call paths that share their innermost N frames"},
+    {"tolerance", TOLERANCE, "X", .help = "the relative distance of a near repeat (default 1e-3)"},
+    {"ridge", RIDGE, "X",
+     .help = "the FLOPs per byte below which a shape is memory-bound (default 10)"},
+    {"source", SOURCE, "OLD=NEW",
+     .help = "read, and name, the sources under OLD as NEW; may be repeated"},
+    {"symbols", SYMBOLS, "FILE",
+     .help = "name a stripped program's lines from this debug file; may be repeated"},
+    {0},
+};
 
 typedef struct {
     MiningOptions mining;
@@ -40,80 +44,64 @@ typedef struct {
     Renderer *render;
     const char *output;
     char *sites_output; /* a tidy export's second file; or NULL */
+    StringSet moved_sources, debug_files;
     char **inputs;
     size_t input_count;
 } MineRequest;
 
-static MineRequest parse_request(int argc, char **argv) {
-    static const struct option options[] = {
-        {"format", required_argument, NULL, 'f'},
-        {"by", required_argument, NULL, 'b'},
-        {"top", required_argument, NULL, 'n'},
-        {"site", required_argument, NULL, 's'},
-        {"depth", required_argument, NULL, 'd'},
-        {"tolerance", required_argument, NULL, 't'},
-        {"output", required_argument, NULL, 'o'},
-        {"report", required_argument, NULL, 'r'},
-        {"ridge", required_argument, NULL, 'g'},
-        {"source", required_argument, NULL, 'u'},
-        {0},
-    };
-    static const char *const costs[] = {"flops", "time", NULL};
-    static char default_trace[] = "trace.csv";
-    static char *default_inputs[] = {default_trace};
-    static StringSet moved_sources;
-    MineRequest request = {.mining = DEFAULT_MINING_OPTIONS, .render = render_text};
-    request.mining.moved_sources = &moved_sources;
-    for (int option; (option = next_option(argc, argv, "o:", options, HELP)) != -1;) {
-        switch (option) {
-        case 'f':
-            request.render = find_renderer(optarg);
-            if (!request.render) {
-                usage_error("there is no format \"%s\"", optarg);
-            }
-            break;
-        case 'r':
-            request.report.topic = (Topic)parse_choice("--report", optarg, TOPIC_NAMES);
-            break;
-        case 'u':
-            if (optarg[0] == '=' || !strchr(optarg, '=')) {
-                usage_error("--source takes OLD=NEW, not \"%s\"", optarg);
-            }
-            string_set_add(&moved_sources, optarg);
-            break;
-        case 'g':
-            request.mining.ridge = parse_fraction("--ridge", optarg);
-            break;
-        case 'b':
-            request.mining.cost = (CostUnit)parse_choice("--by", optarg, costs);
-            break;
-        case 'n':
-            request.report.top = parse_count("--top", optarg, 1);
-            break;
-        case 's':
-            request.report.site = optarg;
-            break;
-        case 'd':
-            request.mining.depth = parse_count("--depth", optarg, 1);
-            break;
-        case 't':
-            request.mining.tolerance = parse_fraction("--tolerance", optarg);
-            break;
-        default:
-            request.output = optarg;
-            break;
+static void take_option(int code, MineRequest *request) {
+    switch (code) {
+    case FORMAT:
+        request->render = FORMAT_RENDERERS[option_choice()];
+        break;
+    case REPORT:
+        request->report.topic = (Topic)option_choice();
+        break;
+    case BY:
+        request->mining.cost = (CostUnit)option_choice();
+        break;
+    case TOP:
+        request->report.top = option_count(1);
+        break;
+    case SITE:
+        request->report.site = optarg;
+        break;
+    case DEPTH:
+        request->mining.depth = option_count(1);
+        break;
+    case TOLERANCE:
+        request->mining.tolerance = option_fraction();
+        break;
+    case RIDGE:
+        request->mining.ridge = option_fraction();
+        break;
+    case SOURCE:
+        if (optarg[0] == '=' || !strchr(optarg, '=')) {
+            usage_error("--source takes OLD=NEW, not \"%s\"", optarg);
         }
+        string_set_add(&request->moved_sources, optarg);
+        break;
+    case SYMBOLS:
+        string_set_add(&request->debug_files, option_name());
+        break;
+    default:
+        request->output = optarg;
     }
-    Topic topic = request.report.topic;
-    request.mining.keep_sketches = request.render == render_tidy;
-    request.mining.find_motifs = topic == TOPIC_MOTIFS || topic == TOPIC_ALL ||
-                                 request.render == render_json || request.render == render_html;
-    if (request.render == render_tidy && names_plain_file(request.output)) {
-        request.sites_output = format_string("%s" TIDY_SITES_SUFFIX, request.output);
+}
+
+/* What follows from the format and the topic. */
+static void settle_request(MineRequest *request) {
+    if (request->report.topic == TOPIC_OVERVIEW && request->report.site) {
+        request->report.topic = TOPIC_REUSE;
     }
-    request.inputs = optind < argc ? argv + optind : default_inputs;
-    request.input_count = optind < argc ? (size_t)(argc - optind) : 1;
-    return request;
+    Topic topic = request->report.topic;
+    request->mining.moved_sources = &request->moved_sources;
+    request->mining.keep_sketches = request->render == render_tidy;
+    request->mining.find_motifs = topic == TOPIC_MOTIFS || topic == TOPIC_ALL ||
+                                  request->render == render_json || request->render == render_html;
+    if (request->render == render_tidy && names_plain_file(request->output)) {
+        request->sites_output = format_string("%s" TIDY_SITES_SUFFIX, request->output);
+    }
 }
 
 static bool can_answer(const MineRequest *request, const Findings *findings, Error *error) {
@@ -171,9 +159,10 @@ static bool holds_nothing(const char *path) {
            (stat(path, &file) != 0 || (S_ISREG(file.st_mode) && file.st_size == 0));
 }
 
-static bool mine(MineRequest *request, Mining *mining) {
+static bool read_and_report(MineRequest *request, Mining *mining) {
     Error error;
-    if (!may_write(request, &error)) {
+    if (!may_write(request, &error) ||
+        !late_names_add_files(mining->options.late_names, &request->debug_files, &error)) {
         print_error(&error);
         return false;
     }
@@ -185,6 +174,7 @@ static bool mine(MineRequest *request, Mining *mining) {
         }
     }
     find_stray_traces(request->inputs, request->input_count, &mining->gaps, &mining->notes);
+    late_names_note_unused(mining->options.late_names, &mining->notes);
     mining_finish(mining);
     Findings findings;
     findings_derive(mining, &findings);
@@ -196,11 +186,46 @@ static bool mine(MineRequest *request, Mining *mining) {
     return done;
 }
 
-int main(int argc, char **argv) {
-    MineRequest request = parse_request(argc, argv);
-    Mining mining = {.options = request.mining};
-    bool done = mine(&request, &mining);
+static bool serve_request(MineRequest *request) {
+    settle_request(request);
+    LateNames late_names = {0};
+    Mining mining = {.options = request->mining};
+    mining.options.late_names = &late_names;
+    bool done = read_and_report(request, &mining);
     mining_free(&mining);
-    free(request.sites_output);
-    return done ? EXIT_SUCCESS : EXIT_TROUBLE;
+    late_names_free(&late_names);
+    free(request->sites_output);
+    string_set_free(&request->moved_sources);
+    string_set_free(&request->debug_files);
+    return done;
 }
+
+void mine_traces(char **paths, size_t count, Renderer *render) {
+    serve_request(&(MineRequest){
+        .mining = DEFAULT_MINING_OPTIONS, .render = render, .inputs = paths, .input_count = count});
+}
+
+static int mine(int argc, char **argv) {
+    static char default_trace[] = "trace.csv";
+    static char *default_inputs[] = {default_trace};
+    static MineRequest request; /* a usage error exits while it holds the lists */
+    request.mining = DEFAULT_MINING_OPTIONS;
+    for (int code; (code = next_option(argc, argv, &mine_command)) != -1;) {
+        take_option(code, &request);
+    }
+    request.render = request.render ? request.render : renderer_for_file(request.output);
+    request.inputs = optind < argc ? argv + optind : default_inputs;
+    request.input_count = optind < argc ? (size_t)(argc - optind) : 1;
+    return serve_request(&request) ? EXIT_SUCCESS : EXIT_TROUBLE;
+}
+
+const Command mine_command = {
+    .name = "mine",
+    .summary = "report on a trace",
+    .usages = {"[OPTIONS] [TRACE...]"},
+    .about = "Says where a recorded program's linear algebra took the time, and what to change. "
+             "TRACE is trace.csv by default; - is standard input. Several are merged by site.",
+    .options = OPTIONS,
+    .ending = "Exit status: 0, or 2 for bad usage or unreadable input.",
+    .main = mine,
+};

@@ -1,7 +1,7 @@
 #include "core/cache/options.h"
 #include "core/cache/private_folder.h"
 #include "miner/base/memory.h"
-#include "miner/cli/command.h"
+#include "miner/cli/commands.h"
 #include "miner/run/launch.h"
 #include "miner/run/run_traces.h"
 #include "miner/run/shared_totals.h"
@@ -11,35 +11,30 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char HELP[] =
-    "Usage: opscope-run [OPTIONS] [--] PROGRAM [ARGUMENTS...]\n"
-    "Runs a program unchanged, with its repeated BLAS and LAPACK calls served from a cache.\n"
-    "Results keep the same bits.\n"
-    "\n"
-    "  --cache DIR         also keep costly results in a folder, for other processes and\n"
-    "                      later runs\n"
-    "  --cache-size SIZE   the cap in memory for each process, such as 512M (default: an\n"
-    "                      eighth of the memory that it may use, up to 4G; a 256th of a\n"
-    "                      limit on addresses, such as ulimit -v)\n"
-    "  --folder-size SIZE  the cap on the folder (default 5G)\n"
-    "  --allow-rounding    also reuse rows and columns, whose last bits may differ\n"
-    "  --verify            compute every served call anyway, compare, and use the computed\n"
-    "                      result\n"
-    "  --serve-all         serve every repeat, even where that costs time; for tests\n"
-    "  -o, --output FILE   write a trace too\n"
-    "  --prove             run plain and cached in turn; compare status and standard output,\n"
-    "                      and show the speed-up and the lines that were served\n"
-    "  --runs N            pairs of runs for --prove (default 3)\n"
-    "  --compare FILE      a file that the program writes, for --prove; may be repeated\n"
-    "  -h, --help          show this help\n"
-    "  --version           show the version\n"
-    "\n"
-    "Exit status: the program's; 1 if that is 0 and --verify found a difference; 2 for bad\n"
-    "usage, 126 or 127 if it cannot be started. With --prove: 0 for the same, 1 for\n"
-    "different, 2 if it cannot judge.\n";
-
-enum { CACHE = 256, CACHE_SIZE, FOLDER_SIZE, ROUNDING, VERIFY, SERVE_ALL, PROVE, RUNS, COMPARE };
+enum { CACHE = FIRST_LONG_CODE, CACHE_SIZE, FOLDER_SIZE, ROUNDING, VERIFY, SERVE_ALL };
+enum { PROVE = SERVE_ALL + 1, RUNS, COMPARE };
 enum { DEFAULT_RUNS = 3, MOST_RUNS = 1000 };
+
+static const Option OPTIONS[] = {
+    {"cache", CACHE, "DIR",
+     .help = "also keep costly results in a folder, for other processes and later runs"},
+    {"cache-size", CACHE_SIZE, "SIZE",
+     .help = "the cap in memory for each process, such as 512M (default: an eighth of the memory "
+             "that it may use, up to 4G; a 256th of a limit on addresses, such as ulimit -v)"},
+    {"folder-size", FOLDER_SIZE, "SIZE", .help = "the cap on the folder (default 5G)"},
+    {"allow-rounding", ROUNDING, .help = "also reuse rows and columns, whose last bits may differ"},
+    {"verify", VERIFY,
+     .help = "compute every served call anyway, compare, and use the computed result"},
+    {"serve-all", SERVE_ALL, .help = "serve every repeat, even where that costs time; for tests"},
+    {"output", 'o', "FILE", .help = "write a trace too"},
+    {"prove", PROVE,
+     .help = "run plain and cached in turn; compare status and standard output, and show the "
+             "speed-up and the lines that were served"},
+    {"runs", RUNS, "N", .help = "pairs of runs for --prove (default 3)"},
+    {"compare", COMPARE, "FILE",
+     .help = "a file that the program writes, for --prove; may be repeated"},
+    {0},
+};
 
 typedef struct {
     bool proves;
@@ -61,17 +56,10 @@ static void set_size(const char *option, const char *variable) {
     set_variable(variable, optarg);
 }
 
-static char *name_in(const char *option) {
-    if (!optarg[0]) {
-        usage_error("%s takes a name", option);
-    }
-    return optarg;
-}
-
 static void take_option(int option, RunRequest *request) {
     switch (option) {
     case CACHE:
-        request->folder = name_in("--cache");
+        request->folder = option_name();
         break;
     case CACHE_SIZE:
         set_size("--cache-size", "OPSCOPE_CACHE_SIZE");
@@ -92,30 +80,19 @@ static void take_option(int option, RunRequest *request) {
         request->proves = true;
         break;
     case RUNS:
-        request->runs = parse_count("--runs", optarg, 1);
+        request->runs = option_count(1);
         break;
     case COMPARE:
         request->files = with_room(request->files, request->file_count, sizeof(char *));
-        request->files[request->file_count++] = name_in("--compare");
+        request->files[request->file_count++] = option_name();
         break;
     default:
-        request->trace = name_in("-o");
+        request->trace = option_name();
     }
 }
 
 static void parse_request(int argc, char **argv, RunRequest *request) {
-    static const struct option options[] = {{"cache", required_argument, NULL, CACHE},
-                                            {"cache-size", required_argument, NULL, CACHE_SIZE},
-                                            {"folder-size", required_argument, NULL, FOLDER_SIZE},
-                                            {"allow-rounding", no_argument, NULL, ROUNDING},
-                                            {"verify", no_argument, NULL, VERIFY},
-                                            {"serve-all", no_argument, NULL, SERVE_ALL},
-                                            {"output", required_argument, NULL, 'o'},
-                                            {"prove", no_argument, NULL, PROVE},
-                                            {"runs", required_argument, NULL, RUNS},
-                                            {"compare", required_argument, NULL, COMPARE},
-                                            {0}};
-    for (int option; (option = next_option(argc, argv, "+o:", options, HELP)) != -1;) {
+    for (int option; (option = next_option(argc, argv, &run_command)) != -1;) {
         take_option(option, request);
     }
     static const char *const sizes[] = {"OPSCOPE_CACHE_SIZE", "OPSCOPE_FOLDER_SIZE"};
@@ -195,24 +172,26 @@ static int run_cached(const RunRequest *request, char **command, const CacheTota
     }
     Error error;
     Child child = {.command = command};
-    bool recorded = false;
-    if (!(variable_or_empty("OPSCOPE_TRACE")[0] ? run_with_traces(&child, &recorded, &error)
-                                                : run_child(&child, &error))) {
+    StringSet traces = {0};
+    bool ran = variable_or_empty("OPSCOPE_TRACE")[0] ? run_with_traces(&child, &traces, &error)
+                                                     : run_child(&child, &error);
+    string_set_free(&traces);
+    if (!ran) {
         print_error(&error);
         return EXIT_TROUBLE;
     }
     if (child_started(&child) && !is_switched_on(variable_or_empty("OPSCOPE_QUIET"))) {
         Text line = {0};
         totals_describe(totals, &line);
-        (void)fprintf(stderr, "opscope-run: %s\n",
-                      totals->processes > 0 ? text_string(&line)
-                                            : "served 0 calls: no BLAS or LAPACK call was seen");
+        print_message("%s", totals->processes > 0
+                                ? text_string(&line)
+                                : "served 0 calls: no BLAS or LAPACK call was seen");
         text_free(&line);
     }
     return child.status == 0 && totals->different > 0 ? EXIT_FAILURE : end_like(child.status);
 }
 
-int main(int argc, char **argv) {
+static int run(int argc, char **argv) {
     RunRequest request = {0};
     parse_request(argc, argv, &request);
     char **plain = plain_environment();
@@ -231,3 +210,17 @@ int main(int argc, char **argv) {
     free((void *)request.files);
     return status;
 }
+
+const Command run_command = {
+    .name = "run",
+    .summary = "run a program with its repeats served from a cache",
+    .usages = {"[OPTIONS] [--] PROGRAM [ARGUMENTS...]"},
+    .about = "Runs a program unchanged, with its repeated BLAS and LAPACK calls served from a "
+             "cache. Results keep the same bits.",
+    .options = OPTIONS,
+    .ending = "Exit status: the program's; 1 if that is 0 and --verify found a difference; 2 for "
+              "bad usage, 126 or 127 if it cannot be started. With --prove: 0 for the same, 1 for "
+              "different, 2 if it cannot judge.",
+    .runs_program = true,
+    .main = run,
+};

@@ -1,7 +1,7 @@
 #include "miner/csv/source.h"
 
 #include "miner/base/memory.h"
-#include "miner/csv/progress.h"
+#include "miner/base/progress.h"
 #include "miner/csv/signature.h"
 
 #include <errno.h>
@@ -43,7 +43,7 @@ static bool read_raw(Source *source, char *out, size_t room, size_t *got, Error 
     }
     *got = (size_t)count;
     source->bytes_read += *got;
-    progress_show(source->name, source->bytes_read, source->size);
+    progress_of_reading(source->name, source->bytes_read, source->size);
     return true;
 }
 

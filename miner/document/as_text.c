@@ -18,13 +18,28 @@ static void print_prose(Terminal *terminal, const Prose *prose, int spaces) {
     }
 }
 
-/* Columns that have a width hold figures and routines, where a byte is a column. */
-static int padding_of(const TableColumn *column, const Prose *cell) {
-    int padding = abs(column->width);
-    for (size_t i = 0; i < cell->count && padding > 0; i++) {
-        padding -= (int)strlen(cell->runs[i].text);
+static int columns_of(const Prose *cell) {
+    size_t columns = 0;
+    for (size_t i = 0; i < cell->count; i++) {
+        columns += cell->runs[i].text ? terminal_columns(cell->runs[i].text) : 0;
     }
+    return (int)columns;
+}
+
+static int padding_of(const TableColumn *column, const Prose *cell) {
+    int padding = column->width ? abs(column->width) - columns_of(cell) : 0;
     return padding > 0 ? padding : 0;
+}
+
+/* One very long name must not push every row apart. */
+static void fit_column(TableColumn *column, size_t index, const DocumentBlock *table) {
+    enum { WIDEST_FIT = 40 };
+    int width = abs(column->width);
+    for (size_t i = index; i < table->cell_count; i += table->layout->column_count) {
+        int own = columns_of(&table->cells[i]);
+        width = own > width && own <= WIDEST_FIT ? own : width;
+    }
+    column->width = column->width < 0 ? -width : width;
 }
 
 static void print_row(Terminal *terminal, const TableLayout *layout, const Prose *cells) {
@@ -63,7 +78,16 @@ static void print_header(Terminal *terminal, const TableLayout *layout) {
 }
 
 static void print_table(Terminal *terminal, const DocumentBlock *table) {
-    const TableLayout *layout = table->layout;
+    TableLayout fitted = *table->layout;
+    const TableLayout *layout = &fitted;
+    TableColumn *columns = allocate(fitted.column_count, sizeof *columns);
+    for (size_t i = 0; i < fitted.column_count; i++) {
+        columns[i] = fitted.columns[i];
+        if (columns[i].fits) {
+            fit_column(&columns[i], i, table);
+        }
+    }
+    fitted.columns = columns;
     if (layout->has_header) {
         print_header(terminal, layout);
     }
@@ -73,6 +97,7 @@ static void print_table(Terminal *terminal, const DocumentBlock *table) {
         }
         print_row(terminal, layout, &table->cells[i]);
     }
+    free(columns);
 }
 
 void write_as_text(Document *document, bool colour, FILE *out) {

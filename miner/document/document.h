@@ -28,6 +28,7 @@ typedef struct {
     /* In a terminal, it either starts at a column and wraps back to there, or follows a gap and is
      * padded to a width: on its left, or on its right for a negative width. */
     int at, gap, width;
+    bool fits; /* its width grows to that of its widest cell */
 } TableColumn;
 
 typedef enum { SPACE_NONE, SPACE_ABOVE, SPACE_ABOVE_EACH } Spacing;

@@ -9,7 +9,8 @@ void write_as_text(Document *document, bool colour, FILE *out);
 /* GitHub's, for a pull request, an issue or a job summary. */
 void write_as_markdown(Document *document, FILE *out);
 
-/* Elements for a page's body, with a class for each style. Tables become numbered lists. */
+/* Elements for a page's body, with a class for each style. A table without a header becomes a
+ * numbered list. */
 void add_as_html(Document *document, Text *page);
 
 #endif

@@ -39,6 +39,14 @@ static size_t word_columns(const char *word) {
     return columns;
 }
 
+size_t terminal_columns(const char *text) {
+    size_t columns = 0;
+    for (size_t length; (length = printable_length(text)); text += length) {
+        columns += columns_of(text, length);
+    }
+    return columns;
+}
+
 static size_t width_of(Terminal *terminal) {
     enum { FEWEST_COLUMNS = 40, MOST_COLUMNS = 100 };
     if (terminal->width == 0) {

@@ -29,6 +29,9 @@ typedef struct {
 /* True for a terminal, unless NO_COLOR is set or TERM is dumb. */
 bool wants_colour(FILE *out);
 
+/* The columns that printable text takes. */
+size_t terminal_columns(const char *text);
+
 /* Continues the line, with printable text. */
 void terminal_print(Terminal *terminal, Style style, const char *text);
 

@@ -1,15 +1,15 @@
 /* One forward pass of a small network, whose layers show as motifs. */
-#include "miner/cli/command.h"
+#include "miner/cli/options.h"
 #include "miner/drivers/driver.h"
 #include "miner/drivers/matrix.h"
 
 #include <cblas.h>
 #include <math.h>
 
-static const char HELP[] =
-    "Usage: opscope-demo mlp|transformer|moe [LAYERS] [OUT.csv]\n"
-    "Records one forward pass of 16 tokens through LAYERS layers (default 6) of width 64, and\n"
-    "prints its shapes and motifs. The trace is opscope_demo.csv by default.\n" DRIVER_HELP;
+static const char USAGE[] = "mlp|transformer|moe [LAYERS] [OUT.csv]";
+static const char ABOUT[] =
+    "Records one forward pass of 16 tokens through LAYERS layers (default 6) of width 64, and "
+    "prints its shapes and motifs. The trace is opscope_demo.csv by default.";
 
 enum { TOKENS = 16, WIDTH = 64, EXPERTS = 8, CHOSEN_EXPERTS = 2, SEED = 1 };
 
@@ -144,7 +144,7 @@ static uint64_t forward(void (*layer)(Pass *), uint64_t layers) {
 int main(int argc, char **argv) {
     static const char *const kinds[] = {"mlp", "transformer", "moe", NULL};
     static void (*const layer_of[])(Pass *) = {mlp_layer, transformer_layer, moe_layer};
-    DriverArguments arguments = driver_arguments(argc, argv, 3, HELP);
+    DriverArguments arguments = driver_arguments(argc, argv, 3, USAGE, ABOUT);
     if (arguments.count == 0) {
         usage_error("name the kind of network: mlp, transformer or moe");
     }

@@ -1,7 +1,7 @@
 #include "miner/drivers/driver.h"
 
 #include "miner/base/output_file.h"
-#include "miner/cli/command.h"
+#include "miner/cli/options.h"
 #include "miner/document/renderers.h"
 #include "miner/files/destination.h"
 #include "miner/files/load.h"
@@ -16,10 +16,20 @@
 
 enum { EXIT_RESULTS_DIFFER = 1 };
 
-DriverArguments driver_arguments(int argc, char **argv, size_t most_operands, const char *help) {
-    static const struct option options[] = {{"workload", no_argument, NULL, 'w'}, {0}};
+DriverArguments driver_arguments(int argc, char **argv, size_t most_operands, const char *usage,
+                                 const char *about) {
+    static const Option options[] = {
+        {"workload", FIRST_LONG_CODE,
+         .help = "only run the workload, and print a checksum of its results"},
+        {0}};
+    Command command = {.usages = {usage},
+                       .about = about,
+                       .options = options,
+                       .ending =
+                           "Exit status: 0; 1 if the results under the shim differ from a "
+                           "plain run's; 2 for bad usage or a trace that cannot be recorded."};
     DriverArguments arguments = {0};
-    while (next_option(argc, argv, "", options, help) != -1) {
+    while (next_option(argc, argv, &command) != -1) {
         arguments.workload_only = true;
     }
     arguments.operands = argv + optind;

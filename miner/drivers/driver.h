@@ -5,16 +5,6 @@
 
 #include "miner/report/report.h"
 
-/* The end of every driver's --help. */
-#define DRIVER_HELP                                                                                \
-    "\n"                                                                                           \
-    "  --workload  only run the workload, and print a checksum of its results\n"                   \
-    "  -h, --help  show this help\n"                                                               \
-    "  --version   show the version\n"                                                             \
-    "\n"                                                                                           \
-    "Exit status: 0; 1 if the results under the shim differ from a plain run's; 2 for bad\n"       \
-    "usage or a trace that cannot be recorded.\n"
-
 enum { MOST_DRIVER_OPERANDS = 3 };
 
 typedef struct {
@@ -24,7 +14,8 @@ typedef struct {
 } DriverArguments;
 
 /* Exits on bad usage. */
-DriverArguments driver_arguments(int argc, char **argv, size_t most_operands, const char *help);
+DriverArguments driver_arguments(int argc, char **argv, size_t most_operands, const char *usage,
+                                 const char *about);
 
 static inline const char *driver_operand(const DriverArguments *arguments, size_t index,
                                          const char *fallback) {

@@ -1,16 +1,16 @@
 /* A serving workload: a small MLP, on inputs that come back or that drift. */
 #include "core/base/opscope.h"
-#include "miner/cli/command.h"
+#include "miner/cli/options.h"
 #include "miner/drivers/driver.h"
 #include "miner/drivers/matrix.h"
 
 #include <math.h>
 
-static const char HELP[] =
-    "Usage: opscope-replay [STEPS] [POOL] [OUT.csv]\n"
-    "Records a four-layer MLP that serves STEPS inputs (default 20), and prints its ranking.\n"
-    "Inputs come from a pool of POOL (default 4), or from a random walk if POOL is 0.\n"
-    "The trace is opscope_replay.csv by default.\n" DRIVER_HELP;
+static const char USAGE[] = "[STEPS] [POOL] [OUT.csv]";
+static const char ABOUT[] =
+    "Records a four-layer MLP that serves STEPS inputs (default 20), and prints its ranking. "
+    "Inputs come from a pool of POOL (default 4), or from a random walk if POOL is 0. "
+    "The trace is opscope_replay.csv by default.";
 
 enum { ROWS = 32, LAYERS = 4, WEIGHT_SEED = 1, STEP_SEED = 2, FIRST_INPUT_SEED = 3 };
 
@@ -66,7 +66,7 @@ static uint64_t serve(uint64_t steps, uint64_t pool) {
 }
 
 int main(int argc, char **argv) {
-    DriverArguments arguments = driver_arguments(argc, argv, 3, HELP);
+    DriverArguments arguments = driver_arguments(argc, argv, 3, USAGE, ABOUT);
     uint64_t steps = parse_count("STEPS", driver_operand(&arguments, 0, "20"), 1);
     uint64_t pool = parse_count("POOL", driver_operand(&arguments, 1, "4"), 0);
     if (arguments.workload_only) {

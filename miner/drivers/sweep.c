@@ -6,10 +6,10 @@
 
 #include <math.h>
 
-static const char HELP[] =
-    "Usage: opscope-sweep [OUT.csv]\n"
-    "Records products of three shapes, three seeds and seven distributions, with every call\n"
-    "sketched, and prints their structure. The trace is opscope.csv by default.\n" DRIVER_HELP;
+static const char USAGE[] = "[OUT.csv]";
+static const char ABOUT[] =
+    "Records products of three shapes, three seeds and seven distributions, with every call "
+    "sketched, and prints their structure. The trace is opscope.csv by default.";
 
 enum { SEEDS = 3, LOW_RANK = 4, OUTLIER_GAIN = 30 };
 
@@ -104,7 +104,7 @@ static uint64_t sweep(void) {
 }
 
 int main(int argc, char **argv) {
-    DriverArguments arguments = driver_arguments(argc, argv, 1, HELP);
+    DriverArguments arguments = driver_arguments(argc, argv, 1, USAGE, ABOUT);
     if (arguments.workload_only) {
         return driver_print_checksum(sweep());
     }

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-static const double LEAST_MENTIONED = 0.2; /* of the edit's saving */
+static const double LEAST_MENTIONED = 0.2;   /* of the edit's saving */
+static const double LEAST_FOR_OPTION = 0.02; /* of the run */
 static const double LEAST_SECONDS = 0.001;
 /* Well within the default cap on most machines. */
 static const double LIKELY_CAP = 1 << 30;
@@ -31,6 +32,7 @@ static double gain_on_repeats(const Tally *tally, Typical call) {
     double ns = tally->reusable_ns * ratio(tally->repeat_flops, tally_reusable_flops(tally));
     double distinct = fmin(call.calls - tally->repeats, (double)tally->cache_results);
     double hits = fmax(0, tally->repeats - (pays_to_keep_unasked(call.payoff) ? 0 : distinct));
+    hits *= 1 - ratio((double)tally->added_repeats, (double)tally->seen_repeats);
     hits *= fmin(1, LIKELY_CAP / fmax(1, (double)tally->cache_bytes));
     return after_hits(ns * ratio(hits, tally->repeats), hits, call);
 }
@@ -62,7 +64,8 @@ double cache_share(const Finding *finding, KindId kind, double ns, CacheGain *ga
     bool is_small = is_product(site->routine)
                         ? ratio((double)tally->flops, calls) <= 2 * SMALL_PRODUCT
                         : call.payoff.saved_ns < 10 * (uint64_t)LOOKUP_NS;
-    if (KINDS[kind].is_rewrite || is_small || bytes == 0 || tally->served > 0) {
+    if (KINDS[kind].is_rewrite || is_small || bytes == 0 || tally->served > 0 ||
+        tally->uncached_calls > 0) {
         return 0;
     }
     if (kind == KIND_ACROSS) {
@@ -85,4 +88,19 @@ const char *cache_command(const Target *target) {
         return "opscope-run --cache DIR";
     }
     return gain->needs_rounding ? "opscope-run --allow-rounding" : "opscope-run";
+}
+
+CacheGain program_cache_gain(const Findings *findings) {
+    double seconds[2][2] = {{0}}; /* by whether they need rounding, and a folder */
+    for (size_t i = 0; i < findings->target_count; i++) {
+        const CacheGain *gain = &findings->targets[i].cache;
+        seconds[gain->needs_rounding][gain->needs_folder] += gain->seconds;
+    }
+    double least = LEAST_FOR_OPTION * findings->program.seconds;
+    CacheGain total = {.needs_rounding = seconds[1][0] + seconds[1][1] >= least,
+                       .needs_folder = seconds[0][1] + seconds[1][1] >= least};
+    for (int rounding = 0; rounding <= total.needs_rounding; rounding++) {
+        total.seconds += seconds[rounding][0] + (total.needs_folder ? seconds[rounding][1] : 0);
+    }
+    return total;
 }

@@ -11,4 +11,7 @@ double cache_share(const Finding *finding, KindId kind, double ns, CacheGain *ga
 /* "opscope-run --allow-rounding". Empty where it would get too little to mention. */
 const char *cache_command(const Target *target);
 
+/* Of all targets together, with each option that gains enough to be worth giving. */
+CacheGain program_cache_gain(const Findings *findings);
+
 #endif

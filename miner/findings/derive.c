@@ -1,5 +1,6 @@
 #include "miner/findings/derive.h"
 
+#include "miner/findings/hot_lines.h"
 #include "miner/findings/names.h"
 #include "miner/findings/rankings.h"
 #include "miner/findings/targets.h"
@@ -70,5 +71,10 @@ void findings_derive(const Mining *mining, Findings *findings) {
     sum_savings(findings);
     rank_structure(findings);
     rank_motifs(findings);
-    rank_targets(findings);
+    Sources sources = {.changed_after = mining->elapsed.began};
+    Edits edits = edits_survey(findings, &sources);
+    rank_targets(findings, &edits);
+    rank_hot_lines(findings, &edits);
+    edits_free(&edits);
+    sources_free(&sources);
 }

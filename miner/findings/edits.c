@@ -3,6 +3,7 @@
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
 #include "core/trace/frame_names.h"
+#include "miner/findings/reach.h"
 
 #include <stdlib.h>
 
@@ -285,22 +286,30 @@ static const Frame *repeating_caller(const Edits *edits, const Finding *finding,
     return frame;
 }
 
-Edit edit_for(const Edits *edits, const Finding *finding) {
-    const Stack *stack = stack_with_users_frame(edits, finding->site);
-    const Frame *frame = users_frame(stack, stack->frames);
-    if (!frame) {
-        return (Edit){stack, stack_headline_frame(stack), false};
-    }
-    while (is_helper(edits, frame) && users_frame(stack, frame + 1) == frame + 1) {
+Edit line_of(const Edits *edits, const Site *site) {
+    const Stack *stack = stack_with_users_frame(edits, site);
+    const Frame *frame = stack_headline_frame(stack);
+    while (frame && frame_is_users(frame) && is_helper(edits, frame) &&
+           users_frame(stack, frame + 1) == frame + 1) {
         frame++;
     }
-    if (kind_is_repeat(finding->kind)) {
-        frame = repeating_caller(edits, finding, stack, frame);
+    return (Edit){.stack = stack, .frame = frame};
+}
+
+Edit edit_for(const Edits *edits, const Finding *finding) {
+    Edit edit = line_of(edits, finding->site);
+    if (edit.frame && frame_is_users(edit.frame)) {
+        if (kind_is_repeat(finding->kind)) {
+            edit.frame = repeating_caller(edits, finding, edit.stack, edit.frame);
+        }
+        /* Under a line that runs once, it is a library's own loop that repeats. */
+        edit.runs_again =
+            finding->kind == KIND_DUPLICATE || may_run_again(edits, edit.stack, edit.frame);
+        edit.repeats_whole =
+            edit.runs_again && repeats_whole(&caller_at(edits, edit.stack, edit.frame)->repetition);
     }
-    /* Under a line that runs once, it is a library's own loop that repeats. */
-    bool runs_again = finding->kind == KIND_DUPLICATE || may_run_again(edits, stack, frame);
-    return (Edit){stack, frame,
-                  runs_again && repeats_whole(&caller_at(edits, stack, frame)->repetition)};
+    find_reach(edits->sources, &edit);
+    return edit;
 }
 
 void edits_free(Edits *edits) {

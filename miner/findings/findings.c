@@ -16,6 +16,12 @@ double findings_program_share(const Findings *findings, const Tally *tally, doub
                : ratio(ratio(ns, (double)tally->ns) * tally->run_ns, elapsed->span_ns);
 }
 
+double site_share(const Findings *findings, const Finding *finding) {
+    const Tally *tally = &finding->site->tally;
+    double share = findings_program_share(findings, tally, (double)tally->ns);
+    return isnan(share) ? finding->cost_share : share;
+}
+
 DeltaKind largest_delta(const Tally *tally) {
     DeltaKind largest = DELTA_ROWS;
     for (DeltaKind kind = DELTA_ROWS; kind < DELTA_KIND_COUNT; kind++) {
@@ -41,6 +47,7 @@ void findings_free(Findings *findings) {
         free((void *)findings->targets[i].sites);
     }
     free(findings->targets);
+    free(findings->hot_lines);
     free(findings->sites);
     free(findings->structure_targets);
     free(findings->motifs);

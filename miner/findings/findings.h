@@ -40,6 +40,7 @@ typedef struct Finding {
     double seconds_saved; /* 0 unless exact */
     bool estimated;       /* reuse figures come from a sample of the calls */
     bool witnessed;
+    size_t hot_line;              /* its index */
     KindId kind;                  /* that lies behind the verdict */
     const struct Finding *source; /* for KIND_DUPLICATE, where it is known */
     OperandFinding operands[ROLE_COUNT];
@@ -51,19 +52,39 @@ typedef struct {
     bool needs_rounding, needs_folder;
 } CacheGain;
 
+/* Where a call is made, seen from the line to edit. */
+typedef enum {
+    REACH_DIRECT,       /* on the line, or by a function of linear algebra that the line names */
+    REACH_OWN_FUNCTION, /* by a function of the user's, which may do other things too */
+    REACH_LIBRARY,      /* by code that the user cannot edit */
+} Reach;
+
 /* Where to edit. */
 typedef struct {
     const Stack *stack; /* the site's own, or that of the site which it has joined */
     const Frame *frame; /* one of its frames; NULL for an empty stack */
-    bool repeats_whole; /* the line runs again, and all that it calls there repeats */
+    Reach reach;
+    bool has_hidden_callee; /* the line calls a function that has no frame */
+    bool runs_again;
+    bool repeats_whole; /* the line runs again, and all the linear algebra under it repeats */
 } Edit;
+
+/* What a saving rests on that cannot be seen. Only those without count in the prediction. */
+typedef enum {
+    CONDITION_NONE,
+    CONDITION_OF_KIND,   /* as its row in the table of kinds says */
+    CONDITION_LIBRARY,   /* that a library can be changed, or called less often */
+    CONDITION_OF_SAMPLE, /* that a sample speaks for the whole */
+} Condition;
 
 /* One edit that removes the waste of one or more sites. */
 typedef struct {
     Edit edit;
     char *text;                  /* of its line, printable; empty where it cannot be read */
     const Frame *repeating_part; /* a function under a line of which only that repeats; or NULL */
+    const char *library_switch;  /* a sentence on the option that removes the waste; or NULL */
     KindId kind;
+    Condition condition;
     double seconds;       /* 0 without call times */
     double program_share; /* NaN where the program's time is unknown */
     double savings;       /* as a share of all cost */
@@ -72,16 +93,35 @@ typedef struct {
     size_t site_count;
 } Target;
 
-/* Such targets come last. */
-static inline bool target_is_sampled(const Target *target) {
-    return KINDS[target->kind].sureness == SURE_SAMPLED;
+/* Whether the waste is a library's own doing, with no option against it. Rows that come again are
+ * the user's, if it is their loop that passes them. */
+static inline bool target_is_librarys(const Target *target) {
+    KindId kind = target->kind;
+    bool is_of_inputs = kind == KIND_DUPLICATE_ROWS ||
+                        (KINDS[kind].edit == KIND_OVERLAP && target->edit.runs_again);
+    return target->edit.reach == REACH_LIBRARY && !target->library_switch && !is_of_inputs;
 }
+
+/* Of the run, or without clocks of all cost. */
+static inline double target_share(const Target *target) {
+    return isnan(target->program_share) ? target->savings : target->program_share;
+}
+
+/* The calls of one routine under one line of the user's. */
+typedef struct {
+    const Frame *frame; /* NULL for an empty stack */
+    const Finding *costliest;
+    uint64_t calls;
+    Total flops;
+    double seconds; /* of the run, or without clocks of the calls */
+    double share;   /* likewise */
+} HotLine;
 
 /* The whole program. Each figure is NaN where some input does not say how long it ran. */
 typedef struct {
     double seconds;
     double seen_share;  /* of that time, in recorded calls */
-    double saved_share; /* if every target is taken */
+    double saved_share; /* if every target without a condition is taken */
 } Program;
 
 /* An operand that a specialised kernel could exploit. */
@@ -114,7 +154,9 @@ typedef struct {
     double approximate_savings;
     double seconds_saved;
     Program program;
-    Target *targets; /* ranked */
+    HotLine *hot_lines; /* costliest first */
+    size_t hot_line_count;
+    Target *targets; /* by their condition, then ranked */
     size_t target_count;
     Finding *sites; /* ranked: exact savings, approximate ones, then the rest by cost */
     size_t site_count;
@@ -155,10 +197,8 @@ double findings_cost_share(const Findings *findings, double flops, double second
 /* Some of a site's call time, as a share of the program's; NaN where that is unknown. */
 double findings_program_share(const Findings *findings, const Tally *tally, double ns);
 
-/* Some of a site's call time in seconds, without the waits for a processor. */
-static inline double undelayed_seconds(const Tally *tally, double ns) {
-    return ns * (1 - ratio(tally->delayed_ns, (double)tally->ns)) / 1e9;
-}
+/* Of the run, or without clocks of all cost. */
+double site_share(const Findings *findings, const Finding *finding);
 
 /* Of all cost, the share that removing one of a site's wastes saves. */
 static inline double waste_savings(const Finding *finding, KindId kind) {

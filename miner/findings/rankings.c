@@ -23,7 +23,8 @@ void rank_structure(Findings *findings) {
             operand->motion = versions_motion(versions);
             operand->versions = operand->motion == MOTION_STATIONARY ? 1 : versions->count;
             findings->sketched |= operand->structure.sketches > 0;
-            if (operand->structure.worth_ranking) {
+            /* No kernel can use what is known only once it has run. */
+            if (operand->structure.worth_ranking && role != ROLE_OUT) {
                 findings->structure_targets[findings->structure_target_count++] = (StructureTarget){
                     finding, role, finding->cost_share * operand->structure.strength};
             }

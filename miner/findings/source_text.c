@@ -94,6 +94,20 @@ Loop source_loop(Sources *sources, const Frame *frame) {
     return file ? LOOP_NONE : LOOP_UNKNOWN;
 }
 
+bool line_calls(const char *text, const Frame *frame) {
+    const char *package_end =
+        frame_language(frame) == LANGUAGE_R ? strstr(frame->function, "::") : NULL;
+    const char *function = package_end ? package_end + strlen("::") : frame->function;
+    size_t length = strlen(function);
+    for (const char *at = text; length > 0 && (at = strstr(at, function)); at++) {
+        if (at[length] == '(' &&
+            (at == text || !(isalnum((unsigned char)at[-1]) || at[-1] == '_'))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void sources_free(Sources *sources) {
     for (MapEntry *entry = NULL; (entry = map_next(&sources->files, entry));) {
         SourceFile *file = entry->pointer;

@@ -14,6 +14,9 @@ typedef struct {
 /* Without its indentation; empty where it cannot be read. Valid until the sources are freed. */
 const char *source_line(Sources *sources, const Frame *frame);
 
+/* Whether the text of a line calls the frame's function by its name. */
+bool line_calls(const char *text, const Frame *frame);
+
 typedef enum { LOOP_UNKNOWN, LOOP_NONE, LOOP_AROUND } Loop;
 
 /* Whether the line has a loop around it, going by keywords and indentation. */

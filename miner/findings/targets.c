@@ -2,10 +2,12 @@
 
 #include "core/base/mix.h"
 #include "miner/findings/cache_gain.h"
-#include "miner/findings/edits.h"
+#include "miner/findings/switches.h"
 
 #include <stdlib.h>
 
+/* Of a library's waste, what the cache must get for it to count as saved. */
+static const double LEAST_CACHED = 0.5;
 static const double LEAST_ACROSS = 0.05; /* of a site's FLOPs */
 /* Call times are partly estimates, and no program is all waste. */
 static const double MOST_SAVED = 0.999;
@@ -63,10 +65,14 @@ static int by_saving(const void *left, const void *right) {
     return order ? order : (int)a->kind - (int)b->kind;
 }
 
+static Condition rank_of(Condition condition) {
+    return condition == CONDITION_LIBRARY ? CONDITION_OF_KIND : condition;
+}
+
 static int by_seconds(const void *left, const void *right) {
     const Target *a = left;
     const Target *b = right;
-    int order = target_is_sampled(a) - target_is_sampled(b);
+    int order = RISING(rank_of(a->condition), rank_of(b->condition));
     order = order ? order : FALLING(a->seconds, b->seconds);
     order = order ? order : FALLING(a->savings, b->savings);
     return order ? order : RISING(a->sites[0], b->sites[0]);
@@ -89,8 +95,7 @@ static char *text_of(Sources *sources, const Frame *frame) {
 static void add_saving(Target *target, const Saving *part, const Findings *findings) {
     const Tally *tally = &part->finding->site->tally;
     double share = findings_program_share(findings, tally, part->ns);
-    /* fmin passes over the NaN of an unknown program time. */
-    double seconds = fmin(undelayed_seconds(tally, part->ns), share * findings->program.seconds);
+    double seconds = isnan(share) ? part->ns / 1e9 : share * findings->program.seconds;
     target->seconds += seconds;
     target->cache.seconds +=
         seconds * cache_share(part->finding, part->kind, part->ns, &target->cache);
@@ -100,37 +105,52 @@ static void add_saving(Target *target, const Saving *part, const Findings *findi
     target->sites[target->site_count++] = part->finding;
 }
 
-static Target new_target(const Edits *edits, Edit edit, KindId kind) {
+static Target new_target(const Edits *edits, Edit edit, const Saving *first) {
+    KindId kind = first->kind;
     bool repeats_in_part = kind_is_repeat(kind) && !edit.repeats_whole;
+    char *text = text_of(edits->sources, edit.frame);
+    const char *option = library_switch(&first->finding->site->stack, text, kind);
     return (Target){.edit = edit,
-                    .text = text_of(edits->sources, edit.frame),
+                    .text = text,
                     .repeating_part = repeats_in_part ? repeating_part(edits, &edit) : NULL,
+                    .library_switch = option ? option : library_switch(edit.stack, text, kind),
                     .kind = kind};
 }
 
-static void gather(Findings *findings, const Saving *parts, size_t count) {
-    Sources sources = {.changed_after = findings->mining->elapsed.began};
-    Edits edits = edits_survey(findings, &sources);
+static Condition condition_of(const Target *target) {
+    const Kind *kind = &KINDS[target->kind];
+    if (kind->sureness == SURE_SAMPLED) {
+        return CONDITION_OF_SAMPLE;
+    }
+    bool is_cached = target->cache.seconds > LEAST_CACHED * target->seconds;
+    if (target_is_librarys(target) && !is_cached) {
+        return CONDITION_LIBRARY;
+    }
+    return kind->sureness == SURE_CONDITIONAL ? CONDITION_OF_KIND : CONDITION_NONE;
+}
+
+static void gather(Findings *findings, const Edits *edits, const Saving *parts, size_t count) {
     Map places = {0};
     findings->targets = allocate(count, sizeof(Target));
     for (size_t i = 0; i < count; i++) {
         const Saving *part = &parts[i];
-        Edit edit = edit_for(&edits, part->finding);
+        Edit edit = edit_for(edits, part->finding);
         KindId group = KINDS[part->kind].edit ? KINDS[part->kind].edit : part->kind;
         MapEntry *place =
             map_entry(&places, nonzero(mix(edit.frame ? line_key_of(edit.frame) : 0, group)));
         if (!place->pointer) {
             place->pointer = &findings->targets[findings->target_count++];
-            *(Target *)place->pointer = new_target(&edits, edit, part->kind);
+            *(Target *)place->pointer = new_target(edits, edit, part);
         }
         add_saving(place->pointer, part, findings);
     }
     map_free(&places);
-    edits_free(&edits);
-    sources_free(&sources);
+    for (size_t i = 0; i < findings->target_count; i++) {
+        findings->targets[i].condition = condition_of(&findings->targets[i]);
+    }
 }
 
-void rank_targets(Findings *findings) {
+void rank_targets(Findings *findings, const Edits *edits) {
     const Elapsed *elapsed = &findings->mining->elapsed;
     Program *program = &findings->program;
     *program =
@@ -142,7 +162,7 @@ void rank_targets(Findings *findings) {
     if (savings.count > 0) {
         qsort(savings.items, savings.count, sizeof(Saving), by_saving);
     }
-    gather(findings, savings.items, savings.count);
+    gather(findings, edits, savings.items, savings.count);
     free(savings.items);
     qsort(findings->targets, findings->target_count, sizeof(Target), by_seconds);
     if (elapsed->is_unknown) {
@@ -153,8 +173,7 @@ void rank_targets(Findings *findings) {
         program->seen_share = fmin(
             1, program->seen_share + findings_program_share(findings, tally, (double)tally->ns));
     }
-    for (size_t i = 0; i < findings->target_count && !target_is_sampled(&findings->targets[i]);
-         i++) {
+    for (size_t i = 0; i < findings->target_count && !findings->targets[i].condition; i++) {
         program->saved_share =
             fmin(MOST_SAVED, program->saved_share + findings->targets[i].program_share);
     }

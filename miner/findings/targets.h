@@ -2,9 +2,9 @@
 #ifndef OPSCOPE_MINER_FINDINGS_TARGETS_H
 #define OPSCOPE_MINER_FINDINGS_TARGETS_H
 
-#include "miner/findings/findings.h"
+#include "miner/findings/edits.h"
 
 /* Fills in `targets` and `program`, once the sites have their places. */
-void rank_targets(Findings *findings);
+void rank_targets(Findings *findings, const Edits *edits);
 
 #endif

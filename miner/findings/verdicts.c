@@ -50,7 +50,7 @@ static void judge_reuse(Finding *finding) {
     finding->kind = larger ? larger : reuse;
     finding->exact = true;
     finding->savings = finding->cost_share * needless;
-    finding->seconds_saved = undelayed_seconds(tally, tally_needless_ns(tally));
+    finding->seconds_saved = tally_needless_ns(tally) / 1e9;
 }
 
 static void judge_rewrite(Finding *finding, KindId kind) {
@@ -69,7 +69,7 @@ static void judge_rewrite(Finding *finding, KindId kind) {
     }
     finding->exact = true;
     finding->savings += waste_savings(finding, kind);
-    finding->seconds_saved += undelayed_seconds(&finding->site->tally, waste->ns);
+    finding->seconds_saved += waste->ns / 1e9;
 }
 
 static void judge_approximately(Finding *finding, const DriftTally *drift) {

@@ -5,7 +5,7 @@ set(folder ${CMAKE_CURRENT_LIST_DIR}/page)
 set(page_template ${folder}/page.html)
 set(page_style ${folder}/page.css)
 # One script, in this order.
-set(page_script basics.js charts.js flame.js detail.js tables.js main.js)
+set(page_script basics.js charts.js run.js flame.js detail.js tables.js main.js)
 list(TRANSFORM page_script PREPEND ${folder}/)
 
 if(CMAKE_SCRIPT_MODE_FILE)

@@ -100,10 +100,12 @@ static void write_motifs(Sheet *sheet) {
 }
 
 void render_csv(const Findings *findings, const ReportOptions *options, FILE *out) {
-    static void (*const writers[])(Sheet *) = {write_sites, write_kernels, write_shapes,
-                                               write_motifs};
+    static void (*const writers[])(Sheet *) = {[TOPIC_REUSE] = write_sites,
+                                               [TOPIC_STRUCTURE] = write_kernels,
+                                               [TOPIC_SHAPES] = write_shapes,
+                                               [TOPIC_MOTIFS] = write_motifs};
     Topic topic = first_topic(options);
     (void)fprintf(out, "%s,complete\n", HEADERS[topic]);
     writers[topic](&(Sheet){findings, options, HEADERS[topic], top_or(options, SIZE_MAX), out});
-    print_notes_aside(report_notes(findings));
+    print_notes_aside(report_notes(findings, true));
 }

@@ -42,5 +42,5 @@ void render_folded(const Findings *findings, const ReportOptions *options, FILE 
         }
     }
     write_text(&stacks, out);
-    print_notes_aside(report_notes(findings));
+    print_notes_aside(report_notes(findings, true));
 }

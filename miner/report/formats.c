@@ -2,20 +2,31 @@
 
 #include "miner/report/tidy_export.h"
 
-static const struct {
-    const char *name;
-    Renderer *render;
-} formats[] = {
-    {"text", render_text},     {"json", render_json},         {"tidy", render_tidy},
-    {"csv", render_csv},       {"markdown", render_markdown}, {"html", render_html},
-    {"folded", render_folded},
-};
+#include <fnmatch.h>
 
-Renderer *find_renderer(const char *format) {
-    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
-        if (strcmp(formats[i].name, format) == 0) {
-            return formats[i].render;
+/* A format's name, which is that of its renderer too, and the files that it is meant for. */
+#define EACH_FORMAT(FORMAT)                                                                        \
+    FORMAT(text, "*.txt")                                                                          \
+    FORMAT(json, "*.json")                                                                         \
+    FORMAT(csv, "*.csv")                                                                           \
+    FORMAT(markdown, "*.@(md|markdown)")                                                           \
+    FORMAT(html, "*.htm?(l)")                                                                      \
+    FORMAT(folded, "*.folded")                                                                     \
+    FORMAT(tidy, "*.tidy")
+
+#define NAME(name, files) #name,
+#define RENDERER(name, files) render_##name,
+#define FILES(name, files) files,
+
+const char *const FORMAT_NAMES[] = {EACH_FORMAT(NAME) NULL};
+Renderer *const FORMAT_RENDERERS[] = {EACH_FORMAT(RENDERER)};
+
+Renderer *renderer_for_file(const char *path) {
+    static const char *const patterns[] = {EACH_FORMAT(FILES) NULL};
+    for (size_t i = 0; path && patterns[i]; i++) {
+        if (fnmatch(patterns[i], path, FNM_EXTMATCH | FNM_CASEFOLD) == 0) {
+            return FORMAT_RENDERERS[i];
         }
     }
-    return NULL;
+    return render_text;
 }

@@ -3,10 +3,10 @@
 #include "miner/base/units.h"
 #include "miner/report/report.h"
 
-static const double LITTLE_SEEN = 0.2, LITTLE_SAVED = 0.05, MUCH_DELAYED = 0.2;
+static const double LITTLE_SEEN = 0.2, LITTLE_SAVED = 0.05;
 
 static const char *const UNSEEN =
-    "opscope cannot see level-1 BLAS, sparse and GPU libraries, oneDNN, or torch's bf16.";
+    "opscope cannot see level-1 BLAS, sparse and GPU libraries, or oneDNN.";
 
 char *phrase_cost_headline(const Findings *findings) {
     Text text = {0};
@@ -25,7 +25,7 @@ char *phrase_cost_headline(const Findings *findings) {
 }
 
 static bool has_exact_targets(const Findings *findings) {
-    return findings->target_count > 0 && !target_is_sampled(findings->targets);
+    return findings->target_count > 0 && !findings->targets->condition;
 }
 
 bool has_prediction(const Findings *findings) {
@@ -40,13 +40,12 @@ bool promises_much(const Findings *findings) {
 char *phrase_headline(const Findings *findings) {
     Text text = {0};
     const Program *program = &findings->program;
-    double speedup = 1 / (1 - program->saved_share);
     if (!has_prediction(findings)) {
         return phrase_cost_headline(findings);
     }
     if (promises_much(findings)) {
-        text_format(&text, "The program can run about %.*f times as fast",
-                    (speedup < 2) + (speedup < 10), speedup);
+        text_format(&text, "The program can run about %s times as fast",
+                    show_speedup(program->saved_share).text);
     } else if (program->seen_share < LITTLE_SEEN) {
         text_format(&text, "Little of this run was seen: %s of its time",
                     show_share(program->seen_share).text);
@@ -69,13 +68,6 @@ char *phrase_prediction(const Findings *findings) {
                     show_share(program->saved_share).text);
     } else if (program->seen_share < LITTLE_SEEN) {
         text_add(&text, " No exact saving found.");
-    }
-    double delayed = ratio(findings->delayed_seconds, findings->seconds);
-    if (has_exact_targets(findings) && delayed >= MUCH_DELAYED) {
-        text_format(&text,
-                    " The machine was busy: the seconds saved leave out the %s of their time for "
-                    "which calls waited for a processor.",
-                    show_share(delayed).text);
     }
     if (!promises_much(findings)) {
         text_format(&text, " %s", UNSEEN);

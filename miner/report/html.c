@@ -1,11 +1,11 @@
 /* One self-contained page: page/page.html with its {{slots}} filled. Its script draws the rest
  * from the JSON report. */
+#include "core/trace/frame_names.h"
 #include "miner/base/escape.h"
 #include "miner/document/renderers.h"
 #include "miner/report/assets.h"
-#include "miner/report/headline.h"
 #include "miner/report/json.h"
-#include "miner/report/sections.h"
+#include "miner/report/overview.h"
 
 #include <stdlib.h>
 
@@ -32,26 +32,37 @@ static void add_title(Text *page, const Mining *mining) {
     }
 }
 
-/* Frees the phrase. */
-static void add_phrase(Text *page, char *phrase) {
-    add_html_text(page, phrase);
-    free(phrase);
+static json_t *line_json(const HotLine *line) {
+    Text name = {0};
+    if (line->frame) {
+        frame_add_short_name(line->frame, &name);
+    }
+    text_format(&name, " %s", routine_name(line->costliest->site->routine));
+    json_t *text = json_text(text_string(&name));
+    text_free(&name);
+    return text;
 }
 
-static void add_totals(Text *page, const Findings *findings) {
-    if (has_prediction(findings)) {
-        add_phrase(page, phrase_prediction(findings));
-        text_add(page, " ");
+/* For each step of the run: its share in recorded calls, and the line that took most of that. */
+static json_t *timeline_json(const Findings *findings) {
+    const Elapsed *elapsed = &findings->mining->elapsed;
+    json_t *steps = json_array();
+    for (size_t i = 0; i < RUN_STEPS && !elapsed->is_unknown && !findings->mining->has_summary;
+         i++) {
+        const RunStep *step = &elapsed->steps[i];
+        json_t *object = json_object();
+        json_put(object, "share",
+                 json_figure(share_of(step->run_ns, elapsed->span_ns / RUN_STEPS)));
+        for (const Finding *site = findings->sites; site < findings->sites + findings->site_count;
+             site++) {
+            if (&site->site->tally == step->leader) {
+                json_put(object, "rank", json_count(site->hot_line));
+                json_put(object, "line", line_json(&findings->hot_lines[site->hot_line]));
+            }
+        }
+        json_push(steps, object);
     }
-    add_phrase(page, phrase_totals(findings, true));
-}
-
-static void add_note_items(Text *page, const json_t *notes) {
-    for (size_t i = 0; i < json_array_size(notes); i++) {
-        text_add(page, "<li>");
-        add_html_text(page, json_string_value(json_array_get(notes, i)));
-        text_add(page, "</li>");
-    }
+    return steps;
 }
 
 /* For viewers that run no scripts, as some CI servers' do not. */
@@ -60,6 +71,7 @@ static void add_plain(Text *page, const Findings *findings, ReportOptions option
     size_t length = 0;
     FILE *stream = checked(open_memstream(&report, &length));
     options.colour = false;
+    options.topic = first_topic(&options);
     render_text(findings, &options, stream);
     if (fclose(stream) != 0) {
         exit_without_memory();
@@ -87,17 +99,15 @@ void render_html(const Findings *findings, const ReportOptions *options, FILE *o
     json_put(data, "first_tab", json_text(TOPIC_NAMES[first_topic(options)]));
     json_put(data, "site_count", json_count(findings->site_count));
     json_put(data, "version", json_text(OPSCOPE_VERSION));
-    Document edits = {.is_page = true};
-    add_edits(&edits, findings, options);
+    json_put(data, "timeline", timeline_json(findings));
+    Document overview = {.is_page = true};
+    add_overview(&overview, findings, options);
 
     Page page = {.rest = page_template};
     add_title(slot(&page, "{{title}}"), findings->mining);
     text_add(slot(&page, "{{style}}"), page_style);
     add_title(slot(&page, "{{title}}"), findings->mining);
-    add_phrase(slot(&page, "{{headline}}"), phrase_headline(findings));
-    add_totals(slot(&page, "{{totals}}"), findings);
-    add_note_items(slot(&page, "{{notes}}"), json_object_get(data, "notes"));
-    add_as_html(&edits, slot(&page, "{{edits}}"));
+    add_as_html(&overview, slot(&page, "{{overview}}"));
     add_plain(slot(&page, "{{plain}}"), findings, *options);
     json_dump_callback(data, add_json_chunk, slot(&page, "{{data}}"),
                        JSON_COMPACT | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));

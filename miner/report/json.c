@@ -70,11 +70,10 @@ static json_t *waste_json(const Finding *finding) {
     for (KindId kind = 0; kind < KIND_COUNT; kind++) {
         const Waste *waste = &finding->wastes[kind];
         if (waste->share > 0) {
-            double seconds = undelayed_seconds(&finding->site->tally, waste->ns);
             json_t *object = json_object();
             json_put(object, "kind", json_text(KINDS[kind].name));
             json_put(object, "share", json_figure(waste->share));
-            json_put(object, "seconds", json_figure(finding->seconds > 0 ? seconds : NAN));
+            json_put(object, "seconds", json_figure(finding->seconds > 0 ? waste->ns / 1e9 : NAN));
             json_push(array, object);
         }
     }
@@ -145,12 +144,15 @@ static json_t *target_json(const Target *target, const Findings *findings, const
     json_put(object, "edit", edit_json(target));
     json_put(object, "kind", json_text(KINDS[target->kind].name));
     json_put(object, "confidence",
-             json_figure(target_is_sampled(target) ? UNREAD_CONFIDENCE : NAN));
+             json_figure(target->condition == CONDITION_OF_SAMPLE ? UNREAD_CONFIDENCE : NAN));
     json_put(object, "seconds", json_figure(findings->seconds > 0 ? target->seconds : NAN));
     json_put(object, "program_share", json_figure(target->program_share));
     char *advice = advise_target(target);
     json_put(object, "advice", json_text(advice));
     free(advice);
+    json_put(object, "condition", json_text_or_null(condition_sentence(target)));
+    json_put(object, "changes",
+             json_text(KINDS[target->kind].changes == CHANGES_NOTHING ? "nothing" : "rounding"));
     const char *command = cache_command(target);
     json_put(object, "cache_command", json_text_or_null(command));
     json_put(object, "cache_seconds",
@@ -188,7 +190,7 @@ static json_t *failures_json(const Roster *roster) {
 }
 
 static json_t *notes_json(const Findings *findings, const ReportOptions *options) {
-    StringSet notes = report_notes(findings);
+    StringSet notes = report_notes(findings, true);
     add_shapes_note(&notes, findings, options);
     json_t *array = json_texts(&notes);
     string_set_free(&notes);
@@ -200,7 +202,11 @@ json_t *findings_json(const Findings *findings, const ReportOptions *options) {
     Map places = {0};
     for (size_t i = 0; i < findings->site_count && has_room(sites, options); i++) {
         if (report_picks(options, &findings->sites[i])) {
-            json_push(sites, site_json(&findings->sites[i]));
+            const Tally *tally = &findings->sites[i].site->tally;
+            json_t *site = site_json(&findings->sites[i]);
+            json_put(site, "program_share",
+                     json_figure(findings_program_share(findings, tally, (double)tally->ns)));
+            json_push(sites, site);
             map_entry(&places, (uintptr_t)&findings->sites[i])->number = json_array_size(sites);
         }
     }
@@ -220,8 +226,9 @@ json_t *findings_json(const Findings *findings, const ReportOptions *options) {
     json_put(document, "seconds_saved", json_figure(findings->seconds_saved));
     json_put(document, "program_seconds", json_figure(findings->program.seconds));
     json_put(document, "seen_share", json_figure(findings->program.seen_share));
-    json_put(document, "predicted_speedup",
-             json_figure(findings->coverage > 0 ? 1 / (1 - findings->program.saved_share) : NAN));
+    double speedup = findings->coverage > 0 ? 1 / (1 - findings->program.saved_share) : NAN;
+    json_put(document, "predicted_speedup", json_figure(speedup));
+    json_put(document, "possible_speedup", json_figure(speedup));
     json_put(document, "processes", json_count(mining->processes));
     json_put(document, "programs", json_texts(&mining->programs));
     json_put(document, "libraries", json_texts(&mining->libraries));

@@ -3,6 +3,7 @@
 #include "miner/advice/report_notes.h"
 #include "miner/document/renderers.h"
 #include "miner/report/headline.h"
+#include "miner/report/overview.h"
 #include "miner/run/launch.h"
 
 enum { MOST_LISTED = 3 };
@@ -34,7 +35,7 @@ void add_preamble(Document *document, const Findings *findings) {
                   cost_name(findings));
     }
     add_origin(document_sentence(document), findings->mining);
-    StringSet notes = report_notes(findings);
+    StringSet notes = report_notes(findings, true);
     document_notes(document, &notes);
     string_set_free(&notes);
 }
@@ -50,7 +51,7 @@ void add_topic(Document *document, const Findings *findings, const ReportOptions
         [TOPIC_SHAPES] = add_shapes,
         [TOPIC_MOTIFS] = add_motifs,
     };
-    for (Topic topic = 0; topic < TOPIC_ALL; topic++) {
+    for (Topic topic = TOPIC_REUSE; topic < TOPIC_ALL; topic++) {
         if (asks_for(options, topic)) {
             sections[topic](document, findings, options);
         }
@@ -73,15 +74,25 @@ static void add_headline(Document *document, const Findings *findings) {
 /* A terminal answers the question that was put. A page also says what the whole run shows. */
 static Document outline(const Findings *findings, const ReportOptions *options, bool is_page) {
     Document document = {.is_page = is_page};
-    bool is_overview = asks_for(options, TOPIC_REUSE) && !options->site;
-    if (is_page || (is_overview && has_prediction(findings))) {
+    if (options->topic == TOPIC_OVERVIEW) {
+        add_overview(&document, findings, options);
+        if (!is_page && findings->calls > 0) {
+            add_next_steps(&document, findings);
+        }
+        return document;
+    }
+    bool is_of_whole_run = asks_for(options, TOPIC_REUSE) && !options->site;
+    if (is_page || (is_of_whole_run && has_prediction(findings))) {
         add_headline(&document, findings);
     }
     add_preamble(&document, findings);
-    if (is_overview || (is_page && asks_for(options, TOPIC_REUSE))) {
+    if (is_of_whole_run && options->topic == TOPIC_ALL) {
+        add_hot_lines(&document, findings, options);
+    }
+    if (is_of_whole_run || (is_page && asks_for(options, TOPIC_REUSE))) {
         add_edits(&document, findings, options);
     }
-    if (is_overview) {
+    if (is_of_whole_run) {
         add_served(&document, findings);
     }
     if (findings->calls > 0) {

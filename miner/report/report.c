@@ -2,7 +2,8 @@
 
 #include <errno.h>
 
-const char *const TOPIC_NAMES[] = {"reuse", "structure", "shapes", "motifs", "all", NULL};
+const char *const TOPIC_NAMES[] = {"overview", "reuse", "structure", "shapes",
+                                   "motifs",   "all",   NULL};
 
 void print_notes_aside(StringSet notes) {
     for (size_t i = 0; i < notes.count; i++) {

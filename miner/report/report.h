@@ -5,7 +5,14 @@
 #include "miner/base/printing.h"
 #include "miner/findings/findings.h"
 
-typedef enum { TOPIC_REUSE, TOPIC_STRUCTURE, TOPIC_SHAPES, TOPIC_MOTIFS, TOPIC_ALL } Topic;
+typedef enum {
+    TOPIC_OVERVIEW,
+    TOPIC_REUSE,
+    TOPIC_STRUCTURE,
+    TOPIC_SHAPES,
+    TOPIC_MOTIFS,
+    TOPIC_ALL
+} Topic;
 
 /* As --report takes them, and then NULL. */
 extern const char *const TOPIC_NAMES[];
@@ -34,7 +41,8 @@ static inline bool report_picks(const ReportOptions *options, const Finding *fin
 
 /* For a format that shows one topic at a time. */
 static inline Topic first_topic(const ReportOptions *options) {
-    return options->topic == TOPIC_ALL ? TOPIC_REUSE : options->topic;
+    return options->topic == TOPIC_OVERVIEW || options->topic == TOPIC_ALL ? TOPIC_REUSE
+                                                                           : options->topic;
 }
 
 static inline size_t top_or(const ReportOptions *options, size_t usual) {

@@ -1,8 +1,25 @@
 #include "miner/report/sections.h"
 
+#include "core/trace/frame_names.h"
 #include "miner/advice/advice.h"
 
 #include <inttypes.h>
+
+void add_line_name(Prose *prose, const Frame *frame) {
+    Text name = {0};
+    if (frame && frame->offset > 0 && frame->function[0]) {
+        /* gfortran puts a module's name before that of its procedure. */
+        const char *in_module = strstr(frame->function, "_MOD_");
+        Frame function = *frame;
+        function.function +=
+            in_module ? (size_t)(in_module - frame->function) + strlen("_MOD_") : 0;
+        frame_add_function(&function, &name);
+    } else if (frame) {
+        frame_add_short_name(frame, &name);
+    }
+    prose_add(prose, STYLE_NAME, "%s", name.length > 0 ? text_string(&name) : "(unknown caller)");
+    text_free(&name);
+}
 
 Prose *add_site_name(Prose *prose, const Finding *finding) {
     const char *label = finding->site->label;

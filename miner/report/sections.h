@@ -10,20 +10,26 @@ enum { DEFAULT_TOP = 10, INDENT = 2, ENTRY_INDENT = 13 };
 
 #define TOP_SHOWS_MORE "; --top N shows more"
 
+/* Less of a run than this is noise, and would hide what matters. */
+static const double LEAST_SHOWN_SHARE = 0.01;
+
 /* The number of an entry in a ranking. */
 #define RANK_COLUMN                                                                                \
     { .shown = SHOWN_IN_TERMINALS, .width = 4 }
 
 typedef void Section(Document *document, const Findings *findings, const ReportOptions *options);
 
-Section add_edits, add_reuse, add_site_in_depth, add_structure, add_structure_briefly, add_shapes,
-    add_motifs;
+Section add_hot_lines, add_edits, add_edits_worth_making, add_reuse, add_site_in_depth,
+    add_structure, add_structure_briefly, add_shapes, add_motifs;
 
 /* The lines whose calls the cache answered; nothing where there are none. */
 void add_served(Document *document, const Findings *findings);
 
 /* The signals of one site's operands, and whether they stand still. */
 void add_operands(Document *document, const Finding *finding);
+
+/* "fit.py:31", "forward model.c:42", or without lines "forward". The frame may be NULL. */
+void add_line_name(Prose *prose, const Frame *frame);
 
 /* With its routine and label. Returns the prose. */
 Prose *add_site_name(Prose *prose, const Finding *finding);

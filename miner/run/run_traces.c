@@ -31,7 +31,7 @@ typedef struct {
     Map joined;     /* path's digest -> where we have added the row that awaits the end */
     int status;
     uint64_t ended;
-    bool has_recorded;
+    StringSet *written;
 } Run;
 
 /* As the shim would name it, so that the run's processes find its start and folder there. */
@@ -152,7 +152,9 @@ static void settle_trace(const char *path, void *context) {
         return;
     }
     /* Ranks on other hosts may lack our environment, and take themselves for runs. */
-    run->has_recorded |= is_written && (is_of_run(&head, run->name.run) || (head.rank && !rank[0]));
+    if (is_written && (is_of_run(&head, run->name.run) || (head.rank && !rank[0]))) {
+        string_set_add(run->written, run->began_run ? shown_path(run->name.place, path) : path);
+    }
     off_t awaiting = awaiting_place(run, path, trace);
     bool is_ours = run->began_run || awaiting >= 0 ||
                    (is_written && (!rank[0] || strcmp(rank, head.rank_name) == 0));
@@ -183,7 +185,7 @@ static void settle(Run *run, StringSet *moved) {
     uint64_t loss = loss_key(name->run, name->launch.job);
     bool is_alone = run->began_run && !name->launch.job;
     /* It has no trace to hold its status, but others of its job or run may. */
-    if (run->status != 0 && !run->has_recorded && !run->is_nested && !is_alone &&
+    if (run->status != 0 && run->written->count == 0 && !run->is_nested && !is_alone &&
         run->joined.count == 0) {
         char *cause = format_string("%s%s failed with %s, and made no BLAS call",
                                     name->launch.rank[0] ? "rank " : "a step of the run",
@@ -193,15 +195,15 @@ static void settle(Run *run, StringSet *moved) {
     }
     loss_mark_settle(loss, name->place, is_alone, write);
     Error error;
-    if (!run->has_recorded && !set_stale_traces_aside(name, true, moved, &error)) {
+    if (run->written->count == 0 && !set_stale_traces_aside(name, true, moved, &error)) {
         print_error(&error);
     }
     loss_marks_sweep(write);
     launcher_marks_sweep();
 }
 
-bool run_with_traces(Child *child, bool *has_recorded, Error *error) {
-    Run run = {0};
+bool run_with_traces(Child *child, StringSet *written, Error *error) {
+    Run run = {.written = written};
     StringSet moved = {0};
     hold_signals();
     join_run(&run);
@@ -218,7 +220,6 @@ bool run_with_traces(Child *child, bool *has_recorded, Error *error) {
     remove_mark(&run);
     settle(&run, &moved);
     tell_of_vacant_names(&run, &moved);
-    *has_recorded = run.has_recorded;
     string_set_free(&moved);
     map_free(&run.stamps);
     map_free(&run.joined);

@@ -1,6 +1,7 @@
 #include "miner/trial/proof.h"
 
 #include "miner/base/printing.h"
+#include "miner/base/progress.h"
 #include "miner/files/load.h"
 #include "miner/run/launch.h"
 #include "miner/run/shared_totals.h"
@@ -16,6 +17,11 @@
 static bool run_once(Evidence *evidence, bool is_cached, bool is_first, TrialRun *run) {
     const Proof *proof = evidence->proof;
     reset_totals(proof->totals);
+    /* The pairs, a second plain run for a single pair, and the run that names the lines. */
+    uint64_t expected = 2 * proof->runs + (proof->runs == 1) + 1;
+    evidence->started_runs++;
+    progress_of_runs(evidence->started_runs, larger(expected, evidence->started_runs),
+                     is_cached ? "cached" : "plain", is_first);
     if (!run_trial(&proof->trial, is_cached ? NULL : proof->plain_environment, is_first, run,
                    &evidence->error)) {
         return false;
@@ -139,6 +145,7 @@ int prove(const Proof *proof) {
         evidence.plain_difference.length + evidence.cached_difference.length == 0) {
         ran = trace_one_more(&evidence, &mining);
     }
+    progress_erase();
     if (!ran) {
         print_error(&evidence.error);
     }

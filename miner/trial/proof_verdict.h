@@ -22,6 +22,7 @@ typedef struct {
     Text service;                             /* the closing line of the last timed run */
     bool is_reordered;                        /* the cached difference may be one of order alone */
     uint64_t served;
+    uint64_t started_runs;
     int interruption;
     Error error;
 } Evidence;

@@ -62,6 +62,7 @@ bool batch_next(Batch *batch, Call *member) {
             if (!describe_member(batch, member)) {
                 member->flops = 0;
             }
+            member->is_beyond_cache = true;
             batch->done_in_group++;
             batch->done++;
             return true;

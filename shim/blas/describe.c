@@ -5,7 +5,7 @@
 #include "shim/blas/reader.h"
 
 /* Clearing the whole struct would cost more than all the rest. */
-static inline void start_call(Call *call, Routine routine) {
+static inline void start_call(Call *call, Routine routine, Dialect dialect) {
     call->routine = routine;
     const uint64_t single_one = 0x3f800000;
     const uint64_t double_one = 0x3ff0000000000000;
@@ -14,6 +14,8 @@ static inline void start_call(Call *call, Routine routine) {
     call->beta = (Scalar){{0}};
     call->setting_count = 0;
     call->has_hidden_input = false;
+    /* Pivots and `info` of unknown width cannot be copied. */
+    call->is_beyond_cache = !is_product(call->routine) && dialect.width == WIDTH_UNKNOWN;
     call->method = METHOD_NONE;
     call->info = NULL;
     call->settled_count = 0;
@@ -141,7 +143,7 @@ static inline bool finish_call(Call *call, const Reader *reader, Shape shape, Co
 
 #define ROUTINE(family, names, traits, arguments, operands, sizes, cost)                           \
     static inline bool describe_##family(Reader reader, Call *call) {                              \
-        start_call(call, (Routine){FAMILY_##family, reader.precision});                            \
+        start_call(call, (Routine){FAMILY_##family, reader.precision}, reader.dialect);            \
         take_layout(&reader);                                                                      \
         arguments REQUIRES(!reader.is_invalid);                                                    \
         operands return finish_call(call, &reader, SHAPE_OF sizes, cost);                          \

@@ -121,14 +121,8 @@ __attribute__((noinline)) static Answer attempt_call(const Request *request,
     return answer;
 }
 
-/* Pivots and `info` of unknown width cannot be copied. */
-static bool can_be_served(const Request *request) {
-    return !request->call->has_hidden_input &&
-           (is_product(request->call->routine) || request->dialect.width != WIDTH_UNKNOWN);
-}
-
 Answer cache_answer(const Request *request) {
-    if (!can_be_served(request)) {
+    if (request->call->has_hidden_input || request->call->is_beyond_cache) {
         return just_forward(request);
     }
     Level allowed = settings.cache.allows_rounding ? LEVEL_ROUNDING : LEVEL_SAME_BITS;

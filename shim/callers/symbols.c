@@ -2,9 +2,11 @@
 
 #include "core/base/map.h"
 #include "core/base/mix.h"
-#include "shim/callers/source_lines.h"
+#include "core/symbols/demangling.h"
+#include "core/symbols/source_lines.h"
 #include "shim/host/heap.h"
 #include "shim/host/lock.h"
+#include "shim/host/message.h"
 #include "shim/host/modules.h"
 #include "shim/host/scope.h"
 
@@ -16,8 +18,6 @@
 
 /* libdw takes over 100 KiB of stack, and a host's thread may have 64. */
 enum { OWN_STACK_BYTES = 8 << 20 };
-
-typedef char *Demangler(const char *name, char *buffer, size_t *length, int *status);
 
 typedef struct {
     const Libdw *libdw;
@@ -36,18 +36,46 @@ static struct {
     ucontext_t host_context, own_context;
 } shared;
 
+/* The lines of the system's libraries are not the user's, even where they can be had. */
+static bool may_be_named_later(const Module *module) {
+    return module_is_program(module) ||
+           !(starts_with(module->l_name, "/usr/lib") || starts_with(module->l_name, "/lib"));
+}
+
+static DebugFile *open_module(const Libdw *libdw, const Module *module) {
+    Text path = {0};
+    DebugFile *file = malloc(sizeof *file);
+    if (file) {
+        *file = module_add_file(module, &path)
+                    ? debug_file_open(libdw, text_string(&path), module_is_program(module))
+                    : (DebugFile){0};
+    }
+    text_free(&path);
+    return file;
+}
+
 static void look_up_pending(void) {
     const Lookup *lookup = &shared.lookup;
-    MapEntry *file = map_insert(&shared.files, lookup->module_key);
-    if (file && !file->pointer) {
-        file->pointer = debug_file_open(lookup->libdw, lookup->module);
+    MapEntry *entry = map_insert(&shared.files, lookup->module_key);
+    if (entry && !entry->pointer) {
+        entry->pointer = open_module(lookup->libdw, lookup->module);
     }
-    if (file && file->pointer) {
-        add_source_frames(
-            lookup->libdw, file->pointer,
-            (FrameSource){.module = module_name(lookup->module), .offset = lookup->offset},
-            lookup->frames);
+    const DebugFile *file = entry ? entry->pointer : NULL;
+    if (!file) {
+        return;
     }
+    Text build_id = {0};
+    if (!file->dwarf && may_be_named_later(lookup->module)) {
+        debug_file_add_build_id(lookup->libdw, file, &build_id);
+    }
+    FrameSource place = {.module = module_name(lookup->module),
+                         .offset = lookup->offset,
+                         .build_id = text_string(&build_id)};
+    add_source_frames(lookup->libdw, file, place, lookup->frames);
+    if (lookup->frames->count == 0 && build_id.length > 0) {
+        stack_push(lookup->frames, place);
+    }
+    text_free(&build_id);
 }
 
 /* Signals wait meanwhile, since a host's handler may care which stack it is on. Not swapcontext,
@@ -93,39 +121,33 @@ static bool add_known_frames(Lookup lookup, Stack *stack) {
     return added;
 }
 
-/* "Model::forward(float const*) const" becomes "Model::forward". */
-static void drop_parameters(char *name) {
-    int depth = 0;
-    for (char *at = strrchr(name, ')'); at && at > name; at--) {
-        depth += (*at == ')') - (*at == '(');
-        if (depth == 0) {
-            *at = '\0';
-            return;
-        }
+/* With the host's own C++ library: a program that has such names has one. */
+static void demangle(Frame *frame, const Module *module) {
+    Demangler *demangler;
+    if (frame_is_mangled(frame) &&
+        (bind_function(&demangler, module_symbol(module, DEMANGLER_NAME)) ||
+         bind_function(&demangler,
+                       module_own_symbol(module_named("libstdc++.so.6"), DEMANGLER_NAME)))) {
+        frame_demangle(frame, demangler, host_free);
     }
 }
 
-/* With the host's own C++ library: a program that has such names has one. */
-static void demangle(Frame *frame, const Module *module) {
-    if (strncmp(frame->function, "_Z", 2) != 0) {
-        return;
+/* Without a lock, since the loader takes its own; threads that race do the work twice. */
+static const Libdw *libdw_open(void) {
+    static _Atomic(Libdw *) opened;
+    static atomic_bool missing;
+    if (opened || missing) {
+        return opened;
     }
-    static const char DEMANGLER[] = "__cxa_demangle";
-    Demangler *demangler;
-    bool found =
-        bind_function(&demangler, module_symbol(module, DEMANGLER)) ||
-        bind_function(&demangler, module_own_symbol(module_named("libstdc++.so.6"), DEMANGLER));
-    int status = 0;
-    char *readable = found ? demangler(frame->function, NULL, NULL, &status) : NULL;
-    if (readable) {
-        drop_parameters(readable);
+    Libdw *libdw = libdw_load();
+    Libdw *none = NULL;
+    if (!libdw && !atomic_exchange(&missing, true)) {
+        message("libdw.so.1 cannot be loaded, so sites get module and offset, not file and line",
+                NULL);
+    } else if (libdw && !atomic_compare_exchange_strong(&opened, &none, libdw)) {
+        free(libdw);
     }
-    char *copy = readable ? strdup(readable) : NULL;
-    if (copy) {
-        free(frame->function);
-        frame->function = copy;
-    }
-    host_free(readable);
+    return opened;
 }
 
 static const char *exported_name(const char *address) {

@@ -1,13 +1,46 @@
-/* Where the linker sends the shim's own allocations, and no one else's. A sanitized build leaves
- * them to the sanitizer, which checks only its own heap. */
+/* Where the linker sends the shim's own allocations, and no one else's. */
 #include "shim/host/heap.h"
 #include "shim/host/signals.h"
 
+#include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef OPSCOPE_WRAPS_MALLOC
+void free_in_host(void *memory) __asm__("__real_free");
+
+/* A handler that jumped out of it would leave the host's heap broken. */
+void host_free(void *memory) {
+    uint64_t deferred = signals_defer();
+    free_in_host(memory);
+    signals_allow(deferred);
+}
+
+/* A sanitizer checks only its own heap, which is the host's. */
+#ifdef OPSCOPE_IS_SANITIZED
+void *resize_in_host(void *memory, size_t size) __asm__("__real_realloc");
+void *zeros_in_host(size_t count, size_t size) __asm__("__real_calloc");
+
+static void *host_allocate(void *memory, size_t size, size_t alignment) {
+    uint64_t deferred = signals_defer();
+    memory = alignment > 1 ? memalign(alignment, size) : resize_in_host(memory, size);
+    signals_allow(deferred);
+    return memory;
+}
+
+static void *host_allocate_zeroed(size_t size) {
+    uint64_t deferred = signals_defer();
+    void *memory = zeros_in_host(1, size);
+    signals_allow(deferred);
+    return memory;
+}
+
+#define heap_allocate(size, alignment) host_allocate(NULL, size, alignment)
+#define heap_allocate_zeroed host_allocate_zeroed
+#define heap_resize(memory, size) host_allocate(memory, size, 1)
+#define heap_free host_free
+#endif
+
 #define WRAPPER(type, name, parameters)                                                            \
     type own_##name parameters __asm__("__wrap_" #name);                                           \
     type own_##name parameters
@@ -49,16 +82,4 @@ WRAPPER(char *, strdup, (const char *text)) {
 
 WRAPPER(void, free, (void *memory)) {
     heap_free(memory);
-}
-
-void free_in_host(void *memory) __asm__("__real_free");
-#else
-#define free_in_host free
-#endif
-
-/* A handler that jumped out of it would leave the host's heap broken. */
-void host_free(void *memory) {
-    uint64_t deferred = signals_defer();
-    free_in_host(memory);
-    signals_allow(deferred);
 }

@@ -9,6 +9,7 @@ typedef struct {
     Call call;
     Plan plan;
     bool sketched;
+    CallRate rate;  /* of such calls so far */
     uint64_t start; /* by clock_ns, where the plan has the call timed */
     Digests digests;
     CallDetail detail;

@@ -2,6 +2,7 @@
 
 #include "core/base/mix.h"
 #include "core/cache/costs.h"
+#include "core/content/probe.h"
 #include "core/trace/call_detail.h"
 #include "shim/host/float_state.h"
 #include "shim/host/settings.h"
@@ -9,7 +10,7 @@
 #include "shim/record/sketching.h"
 #include "shim/record/watching.h"
 
-enum { KILOFLOP_BITS = 10, LEAST_SPECIAL_FLOPS = 1 << 16 };
+enum { LEAST_SPECIAL_FLOPS = 1 << 16 };
 
 /* Samples are for comparing neighbours. A factor that stays as it is keeps its own. */
 static void take_samples(const LatestRow *latest, Observation *observation) {
@@ -38,7 +39,10 @@ __attribute__((noinline)) static void inspect_inputs(Thread *thread, ThreadSite 
     LatestRow *latest = latest_row_of(&thread->sites, site);
     digests_take(thread->vectors, call, &observation->digests);
     take_samples(latest, observation);
-    observation->detail = (CallDetail){0};
+    const Operand *out = &call->operands[ROLE_OUT];
+    bool adds = is_product(call->routine) && out->access & ACCESS_READ;
+    observation->detail = (CallDetail){.addend = adds ? nonzero(probe_factor(out) >> 32) : 0,
+                                       .is_beyond_cache = call->is_beyond_cache};
     if (!plan_sees_neighbours(&observation->plan)) {
         return;
     }
@@ -56,6 +60,10 @@ void observe_before(Thread *thread, ThreadSite *site, const Callee *callee,
     }
     Price price = price_of(site, callee, &observation->call, &observation->digests.witnessed);
     budget_plan(&thread->budget, &site->budget, &observation->call, price, &observation->plan);
+    if (!observation->plan.timed) {
+        observation->rate = *call_rate_of(&thread->rates, site, observation->call.flops);
+        observation->plan.timed = observation->rate.ns_per_kiloflop == 0;
+    }
     if (observation->plan.fingerprint) {
         FloatState host = float_state_hold();
         inspect_inputs(thread, site, observation);
@@ -210,9 +218,9 @@ void observe_after(Thread *thread, ThreadSite *site, Observation *observation, u
     const Call *call = &observation->call;
     thread->sequence++;
     if (observation->plan.timed) {
-        site->ns_per_kiloflop = (ns << KILOFLOP_BITS) / call->flops;
+        call_rate_note(call_rate_of(&thread->rates, site, call->flops), call->flops, ns);
     } else {
-        ns = site->ns_per_kiloflop * call->flops >> KILOFLOP_BITS;
+        ns = call_rate_ns(observation->rate, call->flops);
     }
     if (observation->plan.fingerprint) {
         FloatState host = float_state_hold();

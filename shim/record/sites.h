@@ -36,7 +36,6 @@ typedef struct ThreadSite {
     uint64_t watched_results;
     Counter *counter; /* the one that it used last */
     Counter *served;
-    uint64_t ns_per_kiloflop; /* of its latest timed call */
 } ThreadSite;
 
 /* A site's latest row, whose samples the next one in that block of the trace need not repeat. */

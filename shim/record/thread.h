@@ -4,6 +4,7 @@
 
 #include "shim/cache/ledger.h"
 #include "shim/detect/watchpoints.h"
+#include "shim/record/call_rates.h"
 #include "shim/record/sites.h"
 
 /* The result that a thread is watching. */
@@ -24,6 +25,7 @@ typedef struct Thread {
     uint64_t sketched_calls;
     ThreadSites sites;
     Budget budget;
+    CallRates rates;
     LargeFactors large_factors;
     History history;
     Flow flow;

@@ -20,6 +20,8 @@ from sample_inputs import (
     record_three_sites,
     render,
     shown,
+    without_run_time,
+    write_clocked_trace,
     write_hostile_trace,
     write_trace,
 )
@@ -92,7 +94,7 @@ def browser(driver):
 
 @pytest.fixture
 def page(browser):
-    browser.open(record_three_sites())
+    browser.open(without_run_time(record_three_sites()))
     return browser
 
 
@@ -100,12 +102,27 @@ def callers(page):
     return [name.split(" < ")[1].split()[0] for name in page.texts("tbody .name")]
 
 
-def test_the_edits_hold_only_the_exact_saving(page):
-    assert page.texts("#edits li .plain") == [
-        "This line computes the same multiply 5 times: move it out of the loop."
+def test_without_clocks_every_share_is_of_flops(page):
+    assert page.texts("#overview li .words") == [
+        "The linear algebra inside multiply is done about 5 times over for the same inputs. Call "
+        "it once, before the loop, unless it also draws random numbers or changes state."
     ]
     assert page.column("Saves") == [f"{EXACT_SAVINGS:.0%}", "–", "–"]
     assert page.column("Headroom") == ["–", f"{DRIFTING_FLOPS / TOTAL_FLOPS / 1.01:.0%}", "–"]
+    assert not page.all("#run-card")[0].is_displayed()
+
+
+def test_with_clocks_every_share_is_of_the_run(browser):
+    # Two seconds of other work, then calls for six of eight.
+    write_clocked_trace("t.csv", [(2, 10, 6, 0)])
+    browser.open("t.csv")
+    assert browser.texts("[role=cell]:first-child") == ["60%", "40%"]
+    assert (browser.column("Cost"), browser.column("Saves")) == (["60%"], ["54%"])
+    assert "60% of the run; 90% of that" in browser.all(".frame")[0].get_attribute("title")
+    whole = browser.all(".steps")[0].rect["height"] - 2
+    heights = [bar.rect["height"] / whole for bar in browser.all(".steps i")]
+    assert heights == pytest.approx([0] * 24 + [0.75] * 96, abs=0.01)
+    assert browser.texts("#run-legend .name")[0].endswith("sgemm")
 
 
 def test_the_ranking_sorts_and_filters(page):
@@ -130,7 +147,7 @@ def test_the_flame_graph_is_sized_by_flops_and_coloured_by_reuse(page):
     assert [frame.rect["width"] / whole for frame in frames] == pytest.approx(shares, abs=0.002)
     repeated, drifting, fresh = (f.value_of_css_property("background-color") for f in frames)
     assert repeated != drifting == fresh
-    assert "80% reusable" in frames[0].get_attribute("title")
+    assert "80% of that is needless" in frames[0].get_attribute("title")
 
 
 def test_the_flame_graph_zooms_and_leads_to_a_site(page):
@@ -214,7 +231,7 @@ def test_names_stay_text(browser):
         assert browser.texts(".path span")[0] == shown(name)
         assert f"sgemm · {shown(name)}" in browser.texts(".badges .badge")
         assert f"sgemm · {shown(name)}" in browser.texts(".frame")
-    assert browser.texts("#notes li") == [shown(" ".join(HOSTILE_NAMES))]
+    assert browser.texts("#overview aside") == [shown(" ".join(HOSTILE_NAMES))]
     assert browser.driver.title.endswith("&lt; · opscope")
     assert (len(browser.all("script")), browser.all("img, a")) == (2, [])
     assert browser.driver.execute_script("return document.body.scrollWidth <= innerWidth")
@@ -248,10 +265,10 @@ def test_every_kind_of_input_makes_a_page(browser, tmp_path):
     for path in (layouts["summary"], layouts["tidy"], counts):
         browser.open(path)
         assert browser.column("Calls") == ["5"] * 3
-        assert browser.texts("#notes li")
+        assert browser.texts("#overview aside")
         for element in browser.all("tbody tr") + browser.all("#tabs button"):
             element.click()
             assert not re.search("undefined|NaN|null", browser.texts("#columns")[0])
     write_trace([])
     browser.open()
-    assert browser.texts("h1") == ["No BLAS call was recorded"]
+    assert browser.texts("h1") == ["No BLAS call was recorded."]

@@ -125,11 +125,11 @@ def test_under_xdist():
 
 CELLS = [
     PRELUDE + "%load_ext opscope",
-    "%%opscope\nfor step in range(9):\n    gram = weights @ (weights + 1) # <b>$x$</b>\n"
-    "square(30)\nstep",
+    "%%opscope\nfor step in range(900):\n    gram = weights @ (weights + 1) # <b>$x$</b>\n"
+    "square(900)\nstep",
     "assert gram.shape == (60, 60)",
     "%%opscope\n1 / 0",
-    "with opscope.record() as run:\n    square(2)\nrun",
+    "with opscope.record() as run:\n    square(900)\nrun",
 ]
 
 
@@ -144,8 +144,8 @@ def test_the_magic_in_a_kernel_and_a_browser():
     outputs = [cell["outputs"] for cell in json.loads(Path("job.ipynb").read_text())["cells"]]
     report, value = outputs[1]
     text = "".join(report["data"]["text/plain"])
-    assert "In[2]:3" in text and "square In[1]:7" in text and "ipykernel_" not in text
-    assert value["data"]["text/plain"] == ["8"] and outputs[2] == []
+    assert "In[2]:3" in text and "In[1]:7" in text and "ipykernel_" not in text
+    assert value["data"]["text/plain"] == ["899"] and outputs[2] == []
     assert [output["ename"] for output in outputs[3]] == ["ZeroDivisionError"]
     assert "In[1]:7" in "".join(outputs[4][0]["data"]["text/markdown"])
 

@@ -1,7 +1,6 @@
 /* The libFuzzer target: any bytes through the readers, then the findings and a renderer. Besides
  * what the sanitizers catch, it aborts where an error is empty or a report is not plain text. */
 #include "miner/findings/derive.h"
-#include "miner/report/formats.h"
 #include "miner/report/report.h"
 #include "tests/fuzz/load_bytes.h"
 
@@ -22,17 +21,17 @@ static void require_plain_text(const char *report, size_t length) {
 /* The input's size picks the format, which leaves its bytes free to be an ordinary file. */
 static void render(const Findings *findings, size_t choice) {
     static const struct {
-        const char *name;
+        Renderer *render;
         bool is_plain; /* JSON may hold DEL and the C1 controls as they are */
-    } formats[] = {{"text", true},     {"json", false}, {"csv", true},
-                   {"markdown", true}, {"html", false}, {"folded", true}};
+    } formats[] = {{render_text, true},     {render_json, false}, {render_csv, true},
+                   {render_markdown, true}, {render_html, false}, {render_folded, true}};
     const size_t count = sizeof formats / sizeof *formats;
     ReportOptions options = {.topic = (Topic)(choice / count % (TOPIC_ALL + 1)),
                              .site = choice % 7 == 0 ? "gemm" : NULL};
     char *report = NULL;
     size_t length = 0;
     FILE *out = checked(open_memstream(&report, &length));
-    find_renderer(formats[choice % count].name)(findings, &options, out);
+    formats[choice % count].render(findings, &options, out);
     (void)fclose(out);
     if (formats[choice % count].is_plain) {
         require_plain_text(report, length);

@@ -3,12 +3,13 @@
 import base64
 import csv
 import io
+import re
 import struct
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from harness import program, run, run_shimmed, tool
+from harness import program, run, run_shimmed, tool, trace_rows
 
 # What hosts/three_sites.c does in 5 rounds: 2mkn FLOPs a call, and 4 of 5 calls repeated.
 REPEATED_FLOPS, DRIFTING_FLOPS, FRESH_FLOPS = (5 * 2 * rows * 16 * 16 for rows in (32, 16, 8))
@@ -114,3 +115,38 @@ def write_hostile_trace():
     """A site for each hostile name, which is its function and its label, ranked in that order."""
     sites = [Site([name, "main"], name, rows=20 - i) for i, name in enumerate(HOSTILE_NAMES)]
     write_trace(sites, program_name="<b onclick=x>{{script}}&lt;", note=" ".join(HOSTILE_NAMES))
+
+
+def without_run_time(trace):
+    """The headline then speaks of FLOPs, which are known by construction."""
+    Path("untimed.csv").write_text(re.sub(r" began=\d+", "", Path(trace).read_text()))
+    return "untimed.csv"
+
+
+SECOND = 10**9
+BEGAN = 1_700_000_000 * SECOND
+
+
+def write_clocked_trace(path, threads, seconds=10, *, apart=False, rank=None, began=BEGAN):
+    """Each thread is (from, to, seconds in calls, seconds delayed): ten calls of one product."""
+    run_shimmed([program("host_processes"), "repeat", 1], env={"OPSCOPE_SKETCH": "off"})
+    model = {row["kind"]: row for row in trace_rows()}
+    rows = []
+    for number, (first, last, in_calls, delayed) in enumerate(threads, 1):
+        own = {"process": number if apart else 1, "thread": number}
+        if apart or number == 1:
+            detail = f"format=1.1 run=1 began={began}" + ("" if rank is None else f" rank={rank}")
+            rows += [model["process"] | own | {"detail": detail}, model["site"] | own]
+        rows.append(model["clock"] | own | {"start": first * SECOND + 1, "detail": ""})
+        for call in range(10):
+            start, ns = first * SECOND + 2 + call, int(in_calls * SECOND / 10)
+            digest = f"x{number:016x}"
+            rows.append(model["call"] | own | {"start": start, "ns": ns, "product": digest})
+        running = (last - first - delayed) * SECOND
+        detail = f"running={running} delayed={delayed * SECOND}"
+        rows.append(model["clock"] | own | {"start": last * SECOND, "detail": detail})
+        rows.append(model["end"] | own | {"start": seconds * SECOND})
+    with open(path, "w", newline="") as file:
+        writer = csv.DictWriter(file, rows[0].keys())
+        writer.writeheader()
+        writer.writerows(rows)

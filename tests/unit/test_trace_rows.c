@@ -133,7 +133,7 @@ static void call_paths_of_any_bytes_survive_on_one_line(void **state) {
             }
             assert_true(
                 stack_push(&stack, (FrameSource){names[0], names[1], names[2], random_number(),
-                                                 random_number(), names[0]}));
+                                                 random_number(), names[0], NULL}));
         }
         Text detail = {0};
         stack_encode(&stack, &detail);

@@ -9,14 +9,23 @@
 static const double SAVED_BY_HALVING = 0.35; /* trmm and syrk are less tuned than gemm */
 static const double SAVED_BY_BATCHING = 0.5;
 
+/* The share of the call's time that a pass over one element takes. */
+static double element_share(Routine routine, const CallRecord *call) {
+    return (double)element_size(routine.precision) / FRESH_BYTES_PER_NS / fmax(1, (double)call->ns);
+}
+
+Claim claim_of_copies(Routine routine, const CallRecord *call, double share) {
+    double passes = call->detail.addend ? 2 : 1;
+    double result = (double)call->shape.m * (double)call->shape.n * element_share(routine, call);
+    return (Claim){KIND_DUPLICATE_ROWS, share, share - passes * result};
+}
+
 Claim claim_of_call(Routine routine, const CallRecord *call) {
     const CallDetail *detail = &call->detail;
     double m = (double)call->shape.m;
     double k = (double)call->shape.k;
     double n = (double)call->shape.n;
-    /* The share of the call's time that a pass over one element takes. */
-    double element =
-        (double)element_size(routine.precision) / FRESH_BYTES_PER_NS / fmax(1, (double)call->ns);
+    double element = element_share(routine, call);
     double result = m * n * element;
     double other = k * (detail->special_role == ROLE_LHS ? n : m) * element;
     if (detail->transpose_of || detail->special == SPECIAL_ZERO) {

@@ -8,4 +8,7 @@
  */
 Claim claim_of_call(Routine routine, const CallRecord *call);
 
+/* For this share of its rows or columns, which equal others. Their results must be copied out. */
+Claim claim_of_copies(Routine routine, const CallRecord *call, double share);
+
 #endif

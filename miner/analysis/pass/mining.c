@@ -19,6 +19,9 @@ static void move_source(Frame *frame, const StringSet *moves) {
 }
 
 Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label) {
+    if (mining->options.late_names) {
+        late_names_apply(mining->options.late_names, stack);
+    }
     for (size_t i = 0; i < stack->count; i++) {
         move_source(&stack->frames[i], mining->options.moved_sources);
     }

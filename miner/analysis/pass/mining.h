@@ -3,6 +3,7 @@
 #define OPSCOPE_MINER_ANALYSIS_PASS_MINING_H
 
 #include "core/trace/routine_list.h"
+#include "miner/analysis/pass/late_names.h"
 #include "miner/analysis/pass/process_history.h"
 #include "miner/analysis/pass/roster.h"
 #include "miner/analysis/time/elapsed.h"
@@ -18,6 +19,7 @@ typedef struct {
     bool find_motifs; /* these two cost time and memory, so they are done on request */
     bool keep_sketches;
     const StringSet *moved_sources; /* each OLD=NEW; or NULL */
+    LateNames *late_names;          /* or NULL, as in the gate, whose baseline has no debug files */
 } MiningOptions;
 
 static const MiningOptions DEFAULT_MINING_OPTIONS = {.tolerance = 1e-3, .ridge = 10};

@@ -39,6 +39,7 @@ void process_free(ProcessHistory *process) {
     }
     map_free_with_pointers(&process->streams_by_site);
     map_free(&process->factorizations);
+    map_free(&process->additions);
     products_free(&process->products);
     free(process->streams);
     free(process);

@@ -31,6 +31,7 @@ struct ProcessHistory {
     uint64_t number; /* across all inputs */
     Products products;
     Map factorizations; /* a set of their fingerprints */
+    Map additions;      /* a set of products, each with what it was added to */
     uint64_t calls;     /* with fingerprints */
     Stream **streams;
     size_t stream_count;

@@ -100,6 +100,13 @@ static double refactoring_share(ProcessHistory *process, const CallRecord *call)
                                          : 0;
 }
 
+/* A product that repeats makes no repeated call if it is added to other values. */
+static bool has_new_addend(ProcessHistory *process, const CallRecord *call) {
+    uint64_t addend = call->detail.addend;
+    return addend &&
+           map_entry(&process->additions, nonzero(mix(call->product, addend)))->number++ == 0;
+}
+
 /* The share of a call's FLOPs that goes into copies of its new rows, or else columns. */
 static double copied_share(const CallRecord *call) {
     static const DeltaKind kinds[FACTOR_COUNT] = {DELTA_ROWS, DELTA_COLUMNS};
@@ -144,8 +151,8 @@ void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, doub
     if (!outcome.repeat) {
         outcome.same_matrix = refactoring_share(stream->process, call);
         bool has_copies = rewrite.flops_share == 0 || rewrite.kind >= KIND_TRIANGULAR;
-        outcome.duplicate_rows = has_copies ? copied_share(call) : 0;
-        kept = delta_share(call) + outcome.same_matrix + outcome.duplicate_rows;
+        outcome.duplicate_rows = claim_of_copies(site->routine, call, has_copies ? copied_share(call) : 0);
+        kept = delta_share(call) + outcome.same_matrix + outcome.duplicate_rows.flops_share;
         kept += add_rewrite(site, call, rewrite, 1 - kept);
         across_add_call(across, &stream->process->member, tally, call, 1 - kept);
     }
@@ -153,6 +160,8 @@ void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, doub
                 (ResultSite){&site->stack, site->routine, &site->estimator, tally}, call,
                 kept > 0 || !may_rewrite);
     tally->seen_repeats += outcome.repeat;
+    tally->added_repeats += has_new_addend(stream->process, call) && outcome.repeat;
+    tally->uncached_calls += call->detail.is_beyond_cache;
     stream->latest_call = ++stream->process->calls;
     outcome.match &= stream->calls > 0;
     estimate_call(&site->estimator, call, outcome, tally);

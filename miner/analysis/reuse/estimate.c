@@ -24,66 +24,90 @@ void estimate_count(Estimator *estimator, const CountRecord *calls) {
     estimator->delta_sampled.flops_since += calls->flops;
 }
 
-/* A sample's waste, for a population `scale` times as large that takes this long for a FLOP. */
-static void add_scaled(WasteTally *waste, const WasteTally *seen, double scale,
-                       double ns_per_flop) {
+static double part_of(double part, double whole) {
+    return whole > 0 ? part / whole : 0;
+}
+
+static double quickest_ns(Estimator *estimator, const CallRecord *call) {
+    float *least = &estimator->least_ns_per_flop[__builtin_clzll(call->flops | 1)];
+    float own = (float)part_of((double)call->ns, (double)call->flops);
+    *least = *least > 0 && (*least < own || own == 0) ? *least : own;
+    return *least * (double)call->flops;
+}
+
+static SampledWork work_of(Estimator *estimator, const CallRecord *call, uint64_t weight) {
+    return (SampledWork){(double)weight, (double)weight * (double)call->flops,
+                         (double)weight * quickest_ns(estimator, call)};
+}
+
+static void add_work(SampledWork *sum, SampledWork work, double times) {
+    sum->calls += times * work.calls;
+    sum->flops += times * work.flops;
+    sum->ns += times * work.ns;
+}
+
+static SampledWork shares_of(SampledWork part, SampledWork whole) {
+    return (SampledWork){part_of(part.calls, whole.calls), part_of(part.flops, whole.flops),
+                         part_of(part.ns, whole.ns)};
+}
+
+/* A sample's waste, for a population that is so many times as large, and as long. */
+static void add_scaled(WasteTally *waste, const WasteTally *seen, double scale, double time_scale) {
     waste->calls += scale * seen->calls;
     waste->flops += scale * seen->flops;
-    waste->ns += scale * seen->ns * ns_per_flop;
+    waste->ns += time_scale * seen->ns;
 }
 
 static void add_sample(DeltaSample *sum, const DeltaSample *sample, double scale) {
     sum->flops += scale * sample->flops;
+    sum->ns += scale * sample->ns;
+    sum->reused_ns += scale * sample->reused_ns;
     for (DeltaKind kind = 0; kind < DELTA_KIND_COUNT; kind++) {
         sum->reused_flops[kind] += scale * sample->reused_flops[kind];
     }
-    add_scaled(&sum->copies, &sample->copies, scale, 1);
+    add_scaled(&sum->copies, &sample->copies, scale, scale);
 }
 
-/* `cost` is the call's time, or in a sample its FLOPs. */
-static void add_waste(WasteTally *waste, const CallRecord *call, double share, double weight,
-                      uint64_t cost) {
-    if (share > 0) {
-        waste->calls += weight;
-        waste->flops += weight * share * (double)call->flops;
-        waste->ns += weight * share * (double)cost;
+static void add_waste(WasteTally *waste, SampledWork work, Claim claim) {
+    if (claim.flops_share > 0) {
+        waste->calls += work.calls;
+        waste->flops += claim.flops_share * work.flops;
+        waste->ns += fmax(0, claim.time_share) * work.ns;
     }
 }
 
+static SampledWork own_work(const CallRecord *call) {
+    return (SampledWork){1, (double)call->flops, (double)call->ns};
+}
+
 static void add_from_burst(Estimator *estimator, const CallRecord *call, Outcome outcome) {
-    double weight = (double)call->weight;
-    double flops = weight * (double)call->flops;
+    SampledWork work = work_of(estimator, call, call->weight);
     /* Repeats that show only thanks to a draw are left to the draws. */
     bool repeat = outcome.occurrences > 0;
-    estimator->sampled.calls += weight;
-    estimator->sampled.flops += flops;
-    estimator->sampled.repeats += repeat ? weight : 0;
-    estimator->sampled.repeat_flops += repeat ? flops : 0;
-    estimator->sampled.frequent_calls += outcome.occurrences == FREQUENT ? weight : 0;
-    estimator->sampled.frequent_flops += outcome.occurrences == FREQUENT ? flops : 0;
-    estimator->sampled.matches += outcome.match && outcome.repeat == repeat ? weight : 0;
+    add_work(&estimator->sampled.all, work, 1);
+    add_work(&estimator->sampled.repeats, work, repeat);
+    add_work(&estimator->sampled.frequent, work, outcome.occurrences == FREQUENT);
+    estimator->sampled.matches += outcome.match && outcome.repeat == repeat ? work.calls : 0;
     count_burst(&estimator->sampled.bursts, call->burst);
 }
 
 static void add_drawn(Estimator *estimator, const CallRecord *call, bool repeat) {
-    double weight = (double)call->drawn;
-    double flops = weight * (double)call->flops;
+    SampledWork work = work_of(estimator, call, call->drawn);
     MapEntry *product = map_entry(&estimator->drawn.flops_by_product, call->product);
-    estimator->drawn.calls += weight;
-    estimator->drawn.flops += flops;
-    estimator->drawn.repeats += repeat ? weight : 0;
-    estimator->drawn.repeat_flops += repeat ? flops : 0;
-    estimator->drawn.squares += flops * (2 * product->real + flops);
-    product->real += flops;
+    add_work(&estimator->drawn.all, work, 1);
+    add_work(&estimator->drawn.repeats, work, repeat);
+    estimator->drawn.squares += work.flops * (2 * product->real + work.flops);
+    product->real += work.flops;
 }
 
-static void add_delta(Estimator *estimator, const CallRecord *call, double copied, Tally *tally) {
+static void add_delta(Estimator *estimator, const CallRecord *call, Claim copied, Tally *tally) {
     double share = delta_share(call);
     if (call->delta_weight == 0 && call->weight == 0) {
         estimator->examined_flops += call->flops;
+        estimator->examined_ns += call->ns;
         tally->deltas[call->delta].flops += share * (double)call->flops;
         tally->reusable_ns += share * (double)call->ns;
-        add_waste(&tally->wastes[KIND_DUPLICATE_ROWS], call, copied, 1, call->ns);
+        add_waste(&tally->wastes[KIND_DUPLICATE_ROWS], own_work(call), copied);
         return;
     }
     DeltaSample *latest = &estimator->delta_sampled.latest;
@@ -93,18 +117,23 @@ static void add_delta(Estimator *estimator, const CallRecord *call, double copie
         estimator->delta_sampled.bursts++;
         estimator->delta_sampled.flops_since = 0;
     }
-    double flops = (double)call->delta_weight * (double)call->flops;
-    latest->flops += flops;
-    latest->reused_flops[call->delta] += share * flops;
-    add_waste(&latest->copies, call, copied, (double)call->delta_weight, call->flops);
+    SampledWork work = work_of(estimator, call, call->delta_weight);
+    latest->flops += work.flops;
+    latest->ns += work.ns;
+    latest->reused_flops[call->delta] += share * work.flops;
+    latest->reused_ns += share * work.ns;
+    add_waste(&latest->copies, work, copied);
 }
 
-static void add_certain(const CallRecord *call, Outcome outcome, Tally *tally) {
+static void add_certain(Estimator *estimator, const CallRecord *call, Outcome outcome,
+                        Tally *tally) {
+    quickest_ns(estimator, call);
     tally->matches += outcome.match;
     if (outcome.repeat) {
         tally->repeats++;
         tally->repeat_flops += (double)call->flops;
         tally->reusable_ns += (double)call->ns;
+        estimator->repeat_ns += (double)call->ns;
     }
 }
 
@@ -114,17 +143,14 @@ void estimate_waste(Estimator *estimator, const CallRecord *call, Claim claim, T
     }
     bool is_sampled = call->weight > 0;
     WasteTally *waste = &(is_sampled ? estimator->sampled.wastes : tally->wastes)[claim.kind];
-    double weight = is_sampled ? (double)call->weight : 1;
-    waste->calls += weight;
-    waste->flops += weight * claim.flops_share * (double)call->flops;
-    waste->ns += weight * fmax(0, claim.time_share) * (double)(is_sampled ? call->flops : call->ns);
+    add_waste(waste, is_sampled ? work_of(estimator, call, call->weight) : own_work(call), claim);
 }
 
 void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome, Tally *tally) {
     double refactoring = outcome.same_matrix;
     estimate_waste(estimator, call, (Claim){KIND_SAME_MATRIX, refactoring, refactoring}, tally);
     if (call->weight == 0) {
-        add_certain(call, outcome, tally);
+        add_certain(estimator, call, outcome, tally);
     } else {
         add_thinned(estimator, &(CountRecord){call->shape, 1, call->flops, call->ns});
         if (!is_only_drawn(call)) {
@@ -151,68 +177,71 @@ static void add_margin(Tally *tally, double rate, double margin, double populati
     tally->error_above += fmin(margin, 1 - rate) * population;
 }
 
-/* Shares of the thinned calls, or of their FLOPs. */
+/* Shares of the thinned calls; the last two are of their FLOPs. */
 typedef struct {
-    double calls, flops;
+    SampledWork share;
     double margin;
     double unknown;
 } Repeats;
 
 static Repeats repeats_by_bursts(const Estimator *estimator) {
-    double rate = estimator->sampled.repeat_flops / estimator->sampled.flops;
+    SampledWork share = shares_of(estimator->sampled.repeats, estimator->sampled.all);
     /* As if all the calls of a burst went the same way. */
-    return (Repeats){estimator->sampled.repeats / estimator->sampled.calls, rate,
-                     margin_of(rate, (double)estimator->sampled.bursts.count), 1 - rate};
+    return (Repeats){share, margin_of(share.flops, (double)estimator->sampled.bursts.count),
+                     1 - share.flops};
 }
 
 static Repeats repeats_by_content(const Estimator *estimator) {
-    double frequent = estimator->sampled.frequent_flops / estimator->sampled.flops;
-    double frequent_calls = estimator->sampled.frequent_calls / estimator->sampled.calls;
-    double frequent_margin = margin_of(frequent, (double)estimator->sampled.bursts.count);
-    double rest = 1 - frequent;
-    double samples = estimator->drawn.flops * estimator->drawn.flops / estimator->drawn.squares;
-    double rate = estimator->drawn.repeat_flops / estimator->drawn.flops;
+    SampledWork frequent = shares_of(estimator->sampled.frequent, estimator->sampled.all);
+    SampledWork rate = shares_of(estimator->drawn.repeats, estimator->drawn.all);
+    double frequent_margin = margin_of(frequent.flops, (double)estimator->sampled.bursts.count);
+    double rest = 1 - frequent.flops;
+    double drawn_flops = estimator->drawn.all.flops;
+    double samples = drawn_flops * drawn_flops / estimator->drawn.squares;
     /* Calls that share one probe are drawn all or not at all. If the draws add up to too little,
      * such calls were missed, and the draws do not speak for them. */
-    double drawn = estimator->drawn.flops / (double)estimator->thinned.flops;
+    double drawn = drawn_flops / (double)estimator->thinned.flops;
     double covered = drawn * (1 + 3 / sqrt(samples)) + frequent_margin >= rest ? rest : drawn;
-    double covered_calls = rest > 0 ? (1 - frequent_calls) * covered / rest : 0;
-    return (Repeats){frequent_calls +
-                         covered_calls * estimator->drawn.repeats / estimator->drawn.calls,
-                     frequent + covered * rate,
-                     hypot(covered * margin_of(rate, samples), (1 - rate) * frequent_margin),
-                     /* The rule of three: so much may be there although no draw shows it. */
-                     rest - covered + covered * (1 - rate) * fmin(1, 3 / samples)};
+    double reach = part_of(covered, rest);
+    return (Repeats){
+        {frequent.calls + (1 - frequent.calls) * reach * rate.calls,
+         frequent.flops + covered * rate.flops, frequent.ns + (1 - frequent.ns) * reach * rate.ns},
+        hypot(covered * margin_of(rate.flops, samples), (1 - rate.flops) * frequent_margin),
+        /* The rule of three: so much may be there although no draw shows it. */
+        rest - covered + covered * (1 - rate.flops) * fmin(1, 3 / samples)};
 }
 
-static void extrapolate_repeats(const Estimator *estimator, Tally *tally) {
+/* Returns the time of the repeats that it adds. */
+static double extrapolate_repeats(const Estimator *estimator, Tally *tally) {
     double population = (double)estimator->thinned.flops;
-    if (estimator->sampled.flops == 0 || population == 0) {
+    SampledWork sample = estimator->sampled.all;
+    if (sample.flops == 0 || population == 0) {
         tally->error_above += population;
-        return;
+        return 0;
     }
     Repeats near = repeats_by_bursts(estimator);
-    Repeats all = estimator->drawn.flops > 0 ? repeats_by_content(estimator) : near;
+    Repeats all = estimator->drawn.all.flops > 0 ? repeats_by_content(estimator) : near;
     /* Bursts do not depend on the values, so their figure stands unless the draws show more. */
-    if (all.flops - near.flops <= fmin(all.margin, MOST_IGNORED)) {
-        all = (Repeats){near.calls, near.flops, near.margin, all.unknown};
+    if (all.share.flops - near.share.flops <= fmin(all.margin, MOST_IGNORED)) {
+        all = (Repeats){near.share, near.margin, all.unknown};
     }
     double calls = (double)estimator->thinned.calls;
     double ns = (double)estimator->thinned.ns;
-    tally->repeats += calls * all.calls;
-    tally->matches += calls * fmin(1, estimator->sampled.matches / estimator->sampled.calls +
-                                          all.calls - near.calls);
-    tally->repeat_flops += all.flops * population;
-    tally->distant_flops += (all.flops - near.flops) * population;
+    tally->repeats += calls * all.share.calls;
+    tally->matches += calls * fmin(1, estimator->sampled.matches / sample.calls + all.share.calls -
+                                          near.share.calls);
+    tally->repeat_flops += all.share.flops * population;
+    tally->distant_flops += (all.share.flops - near.share.flops) * population;
     tally->unknown_flops += all.unknown * population;
-    tally->reusable_ns += all.flops * ns;
-    add_margin(tally, all.flops, all.margin, population);
+    tally->reusable_ns += all.share.ns * ns;
+    add_margin(tally, all.share.flops, all.margin, population);
     /* Some of what the bursts took for new was a distant repeat. */
-    double still_new = near.flops < 1 ? (1 - all.flops) / (1 - near.flops) : 0;
+    double still_new = part_of(1 - all.share.flops, 1 - near.share.flops);
     for (KindId kind = 0; kind < KIND_COUNT; kind++) {
         add_scaled(&tally->wastes[kind], &estimator->sampled.wastes[kind],
-                   still_new * population / estimator->sampled.flops, ns / population);
+                   still_new * population / sample.flops, still_new * part_of(ns, sample.ns));
     }
+    return all.share.ns * ns;
 }
 
 /* The latest burst also speaks for the calls after it that no weight reaches: reuse may have ended
@@ -228,7 +257,7 @@ static DeltaSample delta_sample_of(const Estimator *estimator, double population
     return sample;
 }
 
-static void extrapolate_deltas(const Estimator *estimator, Tally *tally) {
+static void extrapolate_deltas(const Estimator *estimator, double repeat_ns, Tally *tally) {
     double population =
         (double)tally->flops - tally->repeat_flops - (double)estimator->examined_flops;
     DeltaSample sample = delta_sample_of(estimator, population);
@@ -241,19 +270,21 @@ static void extrapolate_deltas(const Estimator *estimator, Tally *tally) {
         tally->deltas[kind].flops += rate * population;
         total_rate += rate;
     }
-    tally->reusable_ns += total_rate * population / (double)tally->flops * (double)tally->ns;
+    double time_scale =
+        part_of(fmax(0, (double)tally->ns - repeat_ns - (double)estimator->examined_ns), sample.ns);
+    tally->reusable_ns += time_scale * sample.reused_ns;
     double margin = margin_of(total_rate, (double)estimator->delta_sampled.bursts);
     add_margin(tally, total_rate, margin, population);
     /* The reuse may also have ended right after the latest burst. */
     double unseen = fmin(population, (double)estimator->delta_sampled.flops_since) * total_rate;
     tally->error_below += fmax(0, unseen - margin * population);
     add_scaled(&tally->wastes[KIND_DUPLICATE_ROWS], &sample.copies, population / sample.flops,
-               (double)tally->ns / (double)tally->flops);
+               time_scale);
 }
 
 void estimate_finish(const Estimator *estimator, Tally *tally) {
-    extrapolate_repeats(estimator, tally);
-    extrapolate_deltas(estimator, tally);
+    double repeat_ns = estimator->repeat_ns + extrapolate_repeats(estimator, tally);
+    extrapolate_deltas(estimator, repeat_ns, tally);
     double rest = fmax(0, (double)tally->flops - tally_reusable_flops(tally));
     tally->error_above = fmin(tally->error_above, rest);
     tally->unknown_flops = fmin(tally->unknown_flops, rest - tally->error_above);

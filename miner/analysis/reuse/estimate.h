@@ -15,8 +15,14 @@ typedef struct {
     uint64_t latest;
 } BurstCount;
 
+/* What some sampled calls stand for. Their ns only weigh them against each other: one wait for a
+ * processor must not tip a sample, so each call counts as the quickest of its size. */
 typedef struct {
-    double flops;
+    double calls, flops, ns;
+} SampledWork;
+
+typedef struct {
+    double flops, ns, reused_ns;
     double reused_flops[DELTA_KIND_COUNT];
     WasteTally copies;
 } DeltaSample;
@@ -25,31 +31,40 @@ typedef struct {
 typedef struct {
     CountRecord thinned; /* sampled for fingerprints, or only counted */
     struct {
-        double calls, flops, repeats, repeat_flops, matches;
-        double frequent_calls, frequent_flops;
-        WasteTally wastes[KIND_COUNT]; /* with FLOPs of equal time in place of ns */
+        SampledWork all, repeats, frequent;
+        double matches;
+        WasteTally wastes[KIND_COUNT];
         BurstCount bursts;
     } sampled;
     /* Of products that were not yet frequent. */
     struct {
-        double calls, flops, repeats, repeat_flops;
+        SampledWork all, repeats;
         double squares; /* of each product's flops, summed */
         Map flops_by_product;
     } drawn;
+    double repeat_ns; /* of the certain calls */
     /* Rows and slices, in calls that are no repeats. */
-    Total examined_flops;
+    Total examined_flops, examined_ns;
     struct {
         DeltaSample earlier, latest; /* bursts */
         uint64_t bursts;
         Total flops_since; /* the latest */
     } delta_sampled;
+    float least_ns_per_flop[64]; /* by the highest bit of a call's FLOPs; 0 before the first */
 } Estimator;
+
+/* A part of one call that is waste. */
+typedef struct {
+    KindId kind;
+    double flops_share, time_share;
+} Claim;
 
 typedef struct {
     bool repeat;
     unsigned occurrences; /* of its product before, as Product counts them */
     bool match;
-    double same_matrix, duplicate_rows; /* shares of the call's FLOPs; 0 in a repeat */
+    double same_matrix; /* a share of the call's FLOPs; 0 in a repeat, as the next is */
+    Claim duplicate_rows;
 } Outcome;
 
 /* The share of a call that rows, columns or slices would save. */
@@ -59,12 +74,6 @@ static inline double delta_share(const CallRecord *call) {
 
 /* Certain calls go straight into the tally; the rest follow in estimate_finish. */
 void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome, Tally *tally);
-
-/* A part of one call that is waste. */
-typedef struct {
-    KindId kind;
-    double flops_share, time_share;
-} Claim;
 
 /* For a call that estimate_call has had, at any time before the finish. */
 void estimate_waste(Estimator *estimator, const CallRecord *call, Claim claim, Tally *tally);

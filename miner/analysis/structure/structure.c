@@ -15,8 +15,10 @@ static const double OUTLIER_RATIO = 6, OUTLIER_KURTOSIS = 20, FULL_OUTLIER_RATIO
 static const double LUT_TOP_SHARE = 0.25, LUT_ELEMENTS = 1024;
 static const double COHERENT_RATIO = 0.5;
 static const double POSITIONAL_CV = 0.75, FULL_POSITIONAL_CV = 3;
-/* The row energies of plain noise vary by sqrt(2 / columns), which passes the threshold. */
-static const double FEWEST_POSITIONAL_COLUMNS = 4;
+/* Among fewer elements, what only helps to quantize shows by chance. */
+static const double FEWEST_ELEMENTS = 64;
+/* The row energies of plain noise vary by sqrt(2 / columns). */
+static const double POSITIONAL_OVER_NOISE = 1.5;
 
 static void average_add(Average *average, double value) {
     if (isfinite(value)) {
@@ -60,6 +62,8 @@ void structure_add(StructureTally *tally, const SketchRecord *record) {
         average_add(&tally->signals[copied[i].signal], stats[copied[i].stat]);
     }
     average_add(&tally->signals[SIGNAL_DENSITY], stats[STAT_NNZ] / stats[STAT_SEEN]);
+    average_add(&tally->offset_share,
+                stats[STAT_MEAN] * stats[STAT_MEAN] * stats[STAT_SEEN] / stats[STAT_SUMSQ]);
     average_add(&tally->elements, stats[STAT_SEEN]);
     average_add(&tally->columns, (double)role_columns(record->shape, record->role));
     add_histogram(tally, record->sketch.series[SERIES_HIST]);
@@ -71,7 +75,11 @@ void structure_add(StructureTally *tally, const SketchRecord *record) {
 }
 
 /* A comparison with NaN is false, which skips the rule of a missing signal. */
-static void choose_exploit(Structure *structure, double elements, bool quantize) {
+static void choose_exploit(Structure *structure, const StructureTally *tally, Precision precision) {
+    double elements = average_of(tally->elements);
+    bool quantize = may_quantize(precision);
+    /* Unrelated rows are alike as far as they share a mean. */
+    double coherent_ratio = COHERENT_RATIO * (1 - fmax(0, average_of(tally->offset_share)));
     const double *signals = structure->signals;
     double rank_share = signals[SIGNAL_RANK] / signals[SIGNAL_RANK_SIDE];
     bool few_values = signals[SIGNAL_DISTINCT] <= LUT_VALUES && elements >= LUT_ELEMENTS;
@@ -89,7 +97,7 @@ static void choose_exploit(Structure *structure, double elements, bool quantize)
                               signals[SIGNAL_OUTLIER] / FULL_OUTLIER_RATIO},
         [EXPLOIT_LUT] = {(quantize && crowding > LUT_TOP_SHARE) || few_values,
                          signals[SIGNAL_HIST_TOP]},
-        [EXPLOIT_COHERENT_ROWS] = {quantize && signals[SIGNAL_ADJ_RATIO] < COHERENT_RATIO,
+        [EXPLOIT_COHERENT_ROWS] = {quantize && signals[SIGNAL_ADJ_RATIO] < coherent_ratio,
                                    1 - signals[SIGNAL_ADJ_RATIO]},
         [EXPLOIT_POSITIONAL] = {quantize && signals[SIGNAL_POS_CV] > POSITIONAL_CV,
                                 signals[SIGNAL_POS_CV] / FULL_POSITIONAL_CV},
@@ -99,6 +107,13 @@ static void choose_exploit(Structure *structure, double elements, bool quantize)
         structure->exploit++;
     }
     structure->strength = fmin(1, fmax(0, rules[structure->exploit].strength));
+}
+
+static bool may_be_chance(const Structure *structure, const StructureTally *tally) {
+    double noise = POSITIONAL_OVER_NOISE * sqrt(2 / average_of(tally->columns));
+    return (structure->exploit > EXPLOIT_LOW_RANK &&
+            average_of(tally->elements) < FEWEST_ELEMENTS) ||
+           (structure->exploit == EXPLOIT_POSITIONAL && structure->signals[SIGNAL_POS_CV] < noise);
 }
 
 Structure structure_judge(const StructureTally *tally, Precision precision) {
@@ -112,10 +127,9 @@ Structure structure_judge(const StructureTally *tally, Precision precision) {
     for (size_t i = 0; i < SKETCH_BINS; i++) {
         structure.hist[i] = average_of(tally->bins[i]);
     }
-    choose_exploit(&structure, average_of(tally->elements), may_quantize(precision));
-    bool is_noise = structure.exploit == EXPLOIT_POSITIONAL &&
-                    average_of(tally->columns) < FEWEST_POSITIONAL_COLUMNS;
-    structure.worth_ranking =
-        structure.exploit != EXPLOIT_UNKNOWN && structure.exploit != EXPLOIT_DENSE && !is_noise;
+    choose_exploit(&structure, tally, precision);
+    structure.worth_ranking = structure.exploit != EXPLOIT_UNKNOWN &&
+                              structure.exploit != EXPLOIT_DENSE &&
+                              !may_be_chance(&structure, tally);
     return structure;
 }

@@ -49,6 +49,7 @@ typedef struct {
     double nans, infinities;
     double max_abs;
     bool has_range;
+    Average offset_share; /* of the elements' mean square, what their mean accounts for */
 } StructureTally;
 
 void structure_add(StructureTally *tally, const SketchRecord *record);

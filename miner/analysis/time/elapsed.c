@@ -12,6 +12,7 @@ enum { STEPS = 1024 };
 typedef struct {
     Interval interval;
     double call_ns;
+    RunStep votes;
     double running_ns, delayed_ns;
 } ClockPeriod;
 
@@ -43,6 +44,15 @@ ThreadClock *run_clock_add_thread(RunClock *run) {
     return thread;
 }
 
+static void vote(RunStep *step, const Tally *tally, double ns) {
+    if (step->leader == tally) {
+        step->lead += ns;
+    } else {
+        step->leader = ns > step->lead ? tally : step->leader;
+        step->lead = fabs(step->lead - ns);
+    }
+}
+
 void thread_clock_add_calls(ThreadClock *thread, Tally *tally, uint64_t ns, uint64_t end) {
     if (tally != thread->latest_tally) {
         thread->latest_tally = tally;
@@ -50,6 +60,7 @@ void thread_clock_add_calls(ThreadClock *thread, Tally *tally, uint64_t ns, uint
     }
     thread->latest_entry->real += (double)ns;
     thread->open.call_ns += (double)ns;
+    vote(&thread->open.votes, tally, (double)ns);
     thread->open.interval.end = larger(end, thread->open.interval.end);
 }
 
@@ -114,14 +125,28 @@ static double weight_of(StepRange steps, const double working[STEPS]) {
     return steps.to > steps.from ? sum / (steps.to - steps.from) : 1;
 }
 
-static void credit_sites(const ThreadClock *thread, const double working[STEPS]) {
+static void add_to_timeline(Elapsed *elapsed, const ClockPeriod *period, StepRange fine,
+                            double ns) {
+    StepRange range = {fine.from * RUN_STEPS / STEPS, fine.to * RUN_STEPS / STEPS};
+    for (size_t step = (size_t)range.from; (double)step < range.to && range.to > range.from;
+         step++) {
+        double part = ns * overlap(range, step) / (range.to - range.from);
+        elapsed->steps[step].run_ns += part;
+        vote(&elapsed->steps[step], period->votes.leader, part);
+    }
+}
+
+static void credit_sites(Elapsed *elapsed, const ThreadClock *thread, const double working[STEPS]) {
     double call_ns = 0;
     double run_ns = 0;
     double delayed_ns = 0;
     for (size_t i = 0; i < thread->period_count; i++) {
         const ClockPeriod *period = &thread->periods[i];
         call_ns += period->call_ns;
-        run_ns += period->call_ns * weight_of(steps_of(period, thread->run->interval), working);
+        StepRange steps = steps_of(period, thread->run->interval);
+        double added_ns = period->call_ns * weight_of(steps, working);
+        run_ns += added_ns;
+        add_to_timeline(elapsed, period, steps, added_ns);
         /* A delay falls into a call as often as the thread is in one. */
         delayed_ns +=
             period->call_ns * period->delayed_ns / fmax(1, period->running_ns + period->delayed_ns);
@@ -133,7 +158,7 @@ static void credit_sites(const ThreadClock *thread, const double working[STEPS])
     }
 }
 
-static void finish_run(RunClock *run) {
+static void finish_run(Elapsed *elapsed, RunClock *run) {
     for (size_t i = 0; i < run->thread_count; i++) {
         if (run->threads[i]->open.call_ns > 0) {
             close_period(run->threads[i]);
@@ -144,7 +169,7 @@ static void finish_run(RunClock *run) {
         add_load(run->threads[i], working);
     }
     for (size_t i = 0; i < run->thread_count; i++) {
-        credit_sites(run->threads[i], working);
+        credit_sites(elapsed, run->threads[i], working);
     }
 }
 
@@ -168,7 +193,7 @@ void elapsed_finish(Elapsed *elapsed) {
     size_t count = 0;
     for (MapEntry *entry = NULL; (entry = map_next(&elapsed->runs, entry));) {
         RunClock *run = entry->pointer;
-        finish_run(run);
+        finish_run(elapsed, run);
         intervals[count++] = run->interval;
         elapsed->span_ns += fmax(run->span_ns, length_of(run->interval));
     }

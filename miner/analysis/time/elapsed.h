@@ -30,6 +30,15 @@ typedef struct {
     size_t thread_count;
 } RunClock;
 
+enum { RUN_STEPS = 120 };
+
+/* One of the equal parts of a run. Several runs are laid over each other. */
+typedef struct {
+    double run_ns;       /* that calls add to it */
+    const Tally *leader; /* of the site that took most of that, by majority vote; or NULL */
+    double lead;
+} RunStep;
+
 /* A zeroed one is empty. */
 typedef struct {
     Map runs;        /* key -> RunClock */
@@ -38,6 +47,7 @@ typedef struct {
     uint64_t began;
     double program_ns; /* during which any run went on */
     double span_ns;    /* the lengths of the runs, summed, which each tally's run_ns is part of */
+    RunStep steps[RUN_STEPS];
 } Elapsed;
 
 /* Made on first use, and owned by `elapsed`, as a thread's clock is. */

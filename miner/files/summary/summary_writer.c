@@ -33,8 +33,9 @@ static Site *portable_site(Mining *portable, const Site *site, Map *files) {
             add_portable_file(frame, &name);
             file->pointer = text_release(&name);
         }
-        if (!stack_push(&stack, (FrameSource){frame->function, file->pointer, frame->module,
-                                              frame->line, frame->offset, frame->code})) {
+        if (!stack_push(&stack,
+                        (FrameSource){frame->function, file->pointer, frame->module, frame->line,
+                                      frame->offset, frame->code, frame->build_id})) {
             exit_without_memory();
         }
     }

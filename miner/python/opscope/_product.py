@@ -40,5 +40,5 @@ def main() -> NoReturn:
     # Python ignores these, and the program would inherit that.
     for number in signal.SIGPIPE, signal.SIGXFSZ:
         signal.signal(number, signal.SIG_DFL)
-    path = command(Path(sys.argv[0]).name.removeprefix("opscope-"))
+    path = str(FOLDER / "bin" / Path(sys.argv[0]).name)
     os.execv(path, [path, *sys.argv[1:]])

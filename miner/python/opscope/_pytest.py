@@ -107,7 +107,8 @@ class Judge:
     def _judge(
         self, run: Recording, item: pytest.Item, report: pytest.TestReport
     ) -> dict[str, Any]:
-        result = {"targets": run.findings["targets"][:SHOWN_TARGETS]}
+        confirmed = [target for target in run.findings["targets"] if not target["condition"]]
+        result: dict[str, Any] = {"targets": confirmed[:SHOWN_TARGETS]}
         failures = list(_breaches(run, _limits_of(item)))
         if self.baseline and (baseline := _baseline_in(self.baseline, item)).exists():
             failures += _check(baseline, run.trace)

@@ -3,7 +3,19 @@
 
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("data").textContent);
+
+// Every share of a whole on this page is one of the run's time, or without clocks of all cost.
+const hasClocks = report.program_seconds != null;
 const costName = report.by === "time" ? "BLAS time" : "FLOPs";
+const wholeName = hasClocks ? "the run" : `all ${costName}`;
+const shareKey = hasClocks ? "program_share" : "cost_share";
+const shareOf = (site) => site[shareKey];
+
+function savedShareOf(site) {
+  const part =
+    hasClocks && site.exact ? site.seconds_saved / site.seconds : site.savings / site.cost_share;
+  return shareOf(site) * Math.min(1, part || 0);
+}
 
 // Control characters, and those that reorder the text around them, become escapes.
 function printable(text) {
@@ -81,7 +93,6 @@ function framePlace(frame, file = baseName(frame.file)) {
 const routineAndLabel = (site) => (site.label ? `${site.routine} · ${site.label}` : site.routine);
 const isApproximate = (site) => !site.exact && site.verdict !== "none";
 const toneOf = (site) => (site.exact ? "exact" : isApproximate(site) ? "rough" : "plain");
-const wasteOf = (site) => site.waste.reduce((sum, waste) => sum + waste.share, 0);
 const reusableOf = (site) => (site.coverage > 0 ? site.reusable : null);
 
 // [role, operand] for those of a site's operands that were sketched.

@@ -57,8 +57,8 @@ function figures(site) {
     ["Calls", showCount(site.calls)],
     ["Work", showFlops(site.flops)],
     ["Time", showSeconds(site.seconds)],
-    [`Of all ${costName}`, showShare(site.cost_share)],
-    ["Reusable", showShare(reusableOf(site))],
+    [`Of ${wholeName}`, showShare(shareOf(site))],
+    ["Its reusable FLOPs", showShare(reusableOf(site))],
     ...(site.estimated && measured
       ? [["Its range", `${showShare(site.reusable_low)} to ${showShare(site.reusable_high)}`]]
       : []),
@@ -77,7 +77,7 @@ function operandPanel([role, operand]) {
   const tone = operand.exploit === "dense" ? "plain" : "exact";
   const signals = SIGNALS.filter(([name]) => operand[name] != null);
   const hints = [
-    report.structure.find((entry) => entry.exploit === operand.exploit)?.advice,
+    role !== "out" && report.structure.find((entry) => entry.exploit === operand.exploit)?.advice,
     operand.prepack && (operand.stationary ? "It never changes: prepack it." : "Prepack its few versions."),
   ];
   return html(

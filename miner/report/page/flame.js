@@ -1,4 +1,4 @@
-// The flame graph: callers above callees, as wide as their FLOPs, coloured by reusable share.
+// The flame graph: callers above callees, as wide as their shares, coloured by needless share.
 
 const ROW_PIXELS = 24;
 // Narrower frames appear on zooming in to their caller; drawing them would only cost time.
@@ -10,11 +10,11 @@ const MOST_CRUMBS = 3;
 const FLAME_HINT = "Click a caller to zoom in, or a routine to see its site.";
 
 function callTree(sites) {
-  const newNode = (name, parent) => ({ name, parent, flops: 0, reusable: 0, children: new Map() });
+  const newNode = (name, parent) => ({ name, parent, share: 0, needless: 0, children: new Map() });
   const childOf = (parent, key, name) =>
     parent.children.get(key) ?? parent.children.set(key, newNode(name, parent)).get(key);
   const root = newNode("all", null);
-  for (const site of sites.filter(({ flops }) => flops > 0)) {
+  for (const site of sites.filter(shareOf)) {
     let node = root;
     for (const frame of [...site.stack].reverse()) {
       const key = `${frame.function} ${framePlace(frame, frame.file)}`;
@@ -23,16 +23,16 @@ function callTree(sites) {
     node = childOf(node, site, routineAndLabel(site));
     node.site = site;
     for (; node; node = node.parent) {
-      node.flops += site.flops;
-      node.reusable += site.flops * (site.reusable + wasteOf(site));
+      node.share += shareOf(site);
+      node.needless += site.exact ? savedShareOf(site) : 0;
     }
   }
   return root;
 }
 
 function describeNode(node) {
-  const cost = `${showFlops(node.flops)}, ${showShare(node.flops / report.flops)} of all`;
-  const reuse = report.coverage > 0 ? `; ${showShare(node.reusable / node.flops)} reusable` : "";
+  const cost = `${showShare(node.share)} of ${wholeName}`;
+  const reuse = report.coverage > 0 ? `; ${showShare(node.needless / node.share)} of that is needless` : "";
   return `${node.name}: ${cost}${reuse}`;
 }
 
@@ -58,7 +58,7 @@ function drawCrumbs(top) {
 function frameButton(node, top, { left, width, depth }) {
   const style =
     `left:${100 * left}%;width:${100 * width}%;top:${depth * ROW_PIXELS}px;` +
-    `--reusable:${((100 * node.reusable) / node.flops).toFixed(1)}%`;
+    `--needless:${((100 * node.needless) / node.share).toFixed(1)}%`;
   const open = () => (node.site ? choose(node.site) : drawFlame(node));
   const frame = button(
     { class: width < LEAST_WIDTH ? "frame narrow" : "frame", style, title: describeNode(node) },
@@ -82,13 +82,13 @@ function drawFlame(top) {
   for (const pending = [{ node: top, left: 0, depth: 0 }]; pending.length > 0; ) {
     const { node, left: start, depth } = pending.pop();
     let left = start;
-    frames.push(frameButton(node, top, { left, width: node.flops / top.flops, depth }));
+    frames.push(frameButton(node, top, { left, width: node.share / top.share, depth }));
     rows = Math.max(rows, depth + 1);
-    for (const child of [...node.children.values()].sort((a, b) => b.flops - a.flops)) {
-      if (child.flops / top.flops >= LEAST_WIDTH || node.flops === top.flops) {
+    for (const child of [...node.children.values()].sort((a, b) => b.share - a.share)) {
+      if (child.share / top.share >= LEAST_WIDTH || node.share === top.share) {
         pending.push({ node: child, left, depth: depth + 1 });
       }
-      left += child.flops / top.flops;
+      left += child.share / top.share;
     }
   }
   replaceContent(byId("flame"), html("div", { style: `height:${rows * ROW_PIXELS}px` }, frames));
@@ -98,8 +98,9 @@ function drawFlame(top) {
 
 function startFlame() {
   const root = callTree(report.sites);
-  byId("flame-card").hidden = root.flops === 0;
-  if (root.flops > 0) {
+  replaceContent(byId("flame-title"), `${hasClocks ? "Time" : costName} by call path`);
+  byId("flame-card").hidden = root.share === 0;
+  if (root.share > 0) {
     drawFlame(firstDrawn(root));
     const showHint = () => replaceContent(byId("flame-status"), FLAME_HINT);
     showHint();

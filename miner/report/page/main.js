@@ -16,29 +16,12 @@ function drawOrigin() {
   byId("logo").nextElementSibling.title = `Version ${report.version}`;
 }
 
-function drawSplit() {
-  const rest = 1 - report.exact_savings - report.approximate_savings;
-  const parts = [
-    ["exact", report.exact_savings, `of the ${costName}: exact saving`],
-    ["rough", report.approximate_savings, "approximate headroom, only if you accept some error"],
-    ["plain", rest, "no saving found"],
-  ].filter(([, share]) => share > 1e-8);
-  const segment = ([tone, share]) => html("i", { class: tone, style: `flex:${1000 * share}` });
-  const key = ([tone, share, meaning]) =>
-    html("span", { class: tone }, html("i"), html("b", {}, showShare(share)), ` ${meaning}`);
-  replaceContent(
-    byId("split"),
-    html("div", { class: "split-bar" }, parts.map(segment)),
-    html("div", { class: "legend" }, parts.map(key)),
-  );
-}
-
 startTheme();
 drawOrigin();
+drawRun();
 document.documentElement.classList.add("running");
 byId("columns").hidden = report.sites.length === 0;
 if (report.sites.length > 0) {
-  if (report.coverage > 0) drawSplit();
   startFlame();
   startTables();
   document.addEventListener("choose", drawDetail);

@@ -29,7 +29,7 @@ const siteColumn = {
 };
 
 function savingsColumn(title, tone, applies) {
-  const largest = report.sites.reduce((most, site) => Math.max(most, site.savings), 0);
+  const largest = report.sites.reduce((most, site) => Math.max(most, savedShareOf(site)), 0);
   const meter = (share) =>
     html(
       "span",
@@ -37,7 +37,7 @@ function savingsColumn(title, tone, applies) {
       showShare(share),
       html("i", { style: `width:${(100 * share) / largest}%` }),
     );
-  return numberColumn(title, (site) => (applies(site) ? site.savings : null), known(meter));
+  return numberColumn(title, (site) => (applies(site) ? savedShareOf(site) : null), known(meter));
 }
 
 // `siteOf` is for rows that lead to a site.
@@ -46,14 +46,13 @@ const RANKINGS = {
     title: "Reuse",
     rows: report.sites,
     siteOf: (site) => site,
-    legend: `Saves, headroom and cost are shares of all ${costName}.`,
+    legend: `Saves, headroom and cost are shares of ${wholeName}.`,
     columns: [
       siteColumn,
       { ...textColumn("Verdict", "verdict"), show: verdictBadge },
       savingsColumn("Saves", "exact", (site) => site.exact),
       savingsColumn("Headroom", "rough", isApproximate),
-      keyColumn("Cost", "cost_share", showShare),
-      numberColumn("Reusable", reusableOf, showShare),
+      numberColumn("Cost", shareOf, showShare),
       keyColumn("Calls", "calls", showCount),
     ],
   },
@@ -61,13 +60,13 @@ const RANKINGS = {
     title: "Structure",
     rows: report.structure,
     siteOf: (row) => sitesByKey.get(siteKey(row)),
-    legend: "The score is the site's cost share × strength.",
+    legend: `Cost is a share of ${wholeName}.`,
     columns: [
       siteColumn,
       textColumn("Operand", "operand"),
       textColumn("Exploit", "exploit"),
       keyColumn("Strength", "strength", showShare),
-      keyColumn("Score", "score", showShare),
+      numberColumn("Cost", (row) => sitesByKey.get(siteKey(row))?.[shareKey], showShare),
     ],
   },
   shapes: {
@@ -93,7 +92,8 @@ const RANKINGS = {
       textColumn("Kind", "kind"),
       keyColumn("Length", "length", showCount),
       { ...keyColumn("Count", "count"), show: (row) => [row.estimated && "≈ ", showCount(row.count)] },
-      keyColumn("Cost", "cost_share", showShare),
+      keyColumn("Work", "flops", showFlops),
+      keyColumn("Time", "seconds", showSeconds),
     ],
   },
 };

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from check_support import CANNOT_JUDGE, REGRESSION, check, end_run, judge, record, save
-from harness import ROOT, SHIM, mine, program, run, tool
+from harness import ROOT, mine, program, run, run_shimmed, tool
 from sample_inputs import render
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -69,7 +69,7 @@ def test_a_rank_that_fails_without_any_blas_call(order, how):
             if how == "launched":
                 run([tool("opscope-record"), *command], env=env, check=False)
             else:
-                run(command, env=env | {"LD_PRELOAD": SHIM}, check=False)
+                run_shimmed(command, env=env, check=False)
         return f"{name}.1.csv"
 
     whole = run_job("whole", 0)

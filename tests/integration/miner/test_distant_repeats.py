@@ -34,7 +34,7 @@ def test_fresh_inputs_are_never_repeats_and_the_range_says_so():
     site = only_site(report_of("epochs", "200000,1,0,8"))
     assert (site["repeats"], site["reusable_low"]) == (0, 0)
     assert site["reusable_high"] < 0.01
-    assert "Nothing to reuse" in run([tool("opscope-mine")]).stdout
+    assert "Nothing to reuse" in run([tool("opscope-mine"), "--report", "reuse"]).stdout
 
 
 def test_calls_that_a_probe_cannot_tell_apart_widen_the_range_and_add_no_repeat():
@@ -50,7 +50,7 @@ def test_a_wide_range_is_never_nothing_to_reuse():
     undrawn = [row | {"drawn": ""} | (counted if row["weight"] == "1" else {}) for row in rows]
     lines = [rows[0].keys(), *(row.values() for row in undrawn)]
     Path("bursts.csv").write_text("".join(",".join(line) + "\n" for line in lines))
-    text = run([tool("opscope-mine"), "bursts.csv"]).stdout
+    text = run([tool("opscope-mine"), "--report=reuse", "bursts.csv"]).stdout
     assert "Nothing to reuse" not in text
     assert "may repeat" in text
 

@@ -51,7 +51,7 @@ def test_format_1_0_opens_whole():
 
 
 def test_the_report_starts_with_totals_and_keeps_approximate_savings_apart():
-    edits, report = " ".join(text(TRACE).split()).split(" An estimated ")
+    edits, report = " ".join(text("--report=reuse", TRACE).split()).split(" An estimated ")
     assert edits.startswith("28 BLAS calls at 4 sites: 7.42 kFLOP in ")
     assert "Edits that save most" in edits and "no exact saving" not in edits
     landmarks = [

@@ -116,4 +116,4 @@ def test_a_files_own_mode_decides_and_not_its_folders():
             report.chmod(mode)
             os.chmod(folder, folder_mode)
             assert run([*command, "-o", report], check=False, **user).returncode == status
-            assert ("BLAS calls" in report.read_text()) == (status == 0)
+            assert ("Where the time went" in report.read_text()) == (status == 0)

@@ -1,40 +1,12 @@
 """The whole program's time, and each thread's part in it. The traces' clocks are set by hand."""
 
-import csv
 import time
 
 import pytest
 from pytest import approx
 
 from harness import ROOT, mine, program, run, run_shimmed, tool, trace_rows
-
-SECOND = 10**9
-BEGAN = 1_700_000_000 * SECOND
-
-
-def write_trace(path, threads, seconds=10, *, apart=False, rank=None, began=BEGAN):
-    """Each thread is (from, to, seconds in calls, seconds delayed): ten calls of one product."""
-    run_shimmed([program("host_processes"), "repeat", 1], env={"OPSCOPE_SKETCH": "off"})
-    model = {row["kind"]: row for row in trace_rows()}
-    rows = []
-    for number, (first, last, in_calls, delayed) in enumerate(threads, 1):
-        own = {"process": number if apart else 1, "thread": number}
-        if apart or number == 1:
-            detail = f"format=1.1 run=1 began={began}" + ("" if rank is None else f" rank={rank}")
-            rows += [model["process"] | own | {"detail": detail}, model["site"] | own]
-        rows.append(model["clock"] | own | {"start": first * SECOND + 1, "detail": ""})
-        for call in range(10):
-            start, ns = first * SECOND + 2 + call, int(in_calls * SECOND / 10)
-            digest = f"x{number:016x}"
-            rows.append(model["call"] | own | {"start": start, "ns": ns, "product": digest})
-        running = (last - first - delayed) * SECOND
-        detail = f"running={running} delayed={delayed * SECOND}"
-        rows.append(model["clock"] | own | {"start": last * SECOND, "detail": detail})
-        rows.append(model["end"] | own | {"start": seconds * SECOND})
-    with open(path, "w", newline="") as file:
-        writer = csv.DictWriter(file, rows[0].keys())
-        writer.writeheader()
-        writer.writerows(rows)
+from sample_inputs import BEGAN, SECOND, write_clocked_trace
 
 
 def figures(*paths):
@@ -43,34 +15,38 @@ def figures(*paths):
 
 
 def test_one_thread():
-    write_trace("t.csv", [(0, 10, 6, 0)])
+    write_clocked_trace("t.csv", [(0, 10, 6, 0)])
     assert figures("t.csv") == approx((10, 0.6, 0.54))
     (target,) = mine("t.csv")["targets"]
     assert (target["seconds"], target["program_share"]) == approx((5.4, 0.54))
-    assert run([tool("opscope-mine"), "t.csv"]).stdout.startswith("The program can run about 2.2 t")
+    assert run([tool("opscope-mine"), "t.csv"]).stdout.startswith(
+        "The program ran for 10 s. It could run about 2.2 times as fast.\n"
+    )
 
 
 @pytest.mark.parametrize("apart", [False, True])
 def test_no_second_counts_twice(apart):
-    write_trace("together.csv", [(0, 10, 6, 0)] * 4, apart=apart)
+    write_clocked_trace("together.csv", [(0, 10, 6, 0)] * 4, apart=apart)
     assert figures("together.csv") == approx((10, 0.6, 0.54))
     assert mine("together.csv")["targets"][0]["seconds"] == approx(5.4)
-    write_trace("in_turn.csv", [(0, 5, 3, 0), (5, 10, 3, 0)], apart=apart)
+    write_clocked_trace("in_turn.csv", [(0, 5, 3, 0), (5, 10, 3, 0)], apart=apart)
     assert figures("in_turn.csv") == approx((10, 0.6, 0.54), rel=0.01)
 
 
-def test_a_busy_machine_keeps_the_share_and_not_the_waiting():
-    write_trace("t.csv", [(0, 10, 6, 8)])
+def test_a_busy_machine_gives_seconds_and_shares_of_the_same_run():
+    write_clocked_trace("t.csv", [(0, 10, 6, 8)])
     report = mine("t.csv")
     assert figures("t.csv") == approx((10, 0.6, 0.54))
-    assert report["seconds_saved"] == report["targets"][0]["seconds"] == approx(5.4 / 5)
+    assert [report["seconds_saved"], report["targets"][0]["seconds"]] == approx([5.4, 5.4])
     assert "The machine was busy" in run([tool("opscope-mine"), "t.csv"]).stdout
 
 
 @pytest.mark.parametrize(("offset", "seconds"), [(0, 10), (100, 20)])
 def test_ranks_overlap_and_runs_add_up_also_as_summaries(offset, seconds):
     for rank in range(2):
-        write_trace(f"{rank}.csv", [(0, 10, 6, 0)], rank=rank, began=BEGAN + rank * offset * SECOND)
+        write_clocked_trace(
+            f"{rank}.csv", [(0, 10, 6, 0)], rank=rank, began=BEGAN + rank * offset * SECOND
+        )
         run([tool("opscope-check"), "--times", "--save", f"s{rank}.csv", f"{rank}.csv"])
     run([tool("opscope-check"), "--times", "--save", "both.csv", "s0.csv", "s1.csv"])
     for inputs in (["0.csv", "1.csv"], ["s0.csv", "s1.csv"], ["both.csv"]):
@@ -78,11 +54,11 @@ def test_ranks_overlap_and_runs_add_up_also_as_summaries(offset, seconds):
 
 
 @pytest.mark.parametrize("format_name", ["text", "markdown", "html"])
-def test_little_seen_is_said_first_with_what_cannot_be_seen(format_name):
-    write_trace("t.csv", [(0, 10, 0.006, 0)])
+def test_where_little_is_seen_the_report_says_what_the_rest_is(format_name):
+    write_clocked_trace("t.csv", [(0, 10, 0.006, 0)])
     text = run([tool("opscope-mine"), "--format", format_name, "t.csv"]).stdout
     text = text[text.find("<h1>") + 1 :]
-    assert text.index("Little of this run was seen") < text.index("oneDNN") < text.index("FLOP")
+    assert text.index("Nothing here is worth") < text.index("99.9%") < text.index("not look into")
 
 
 def test_inputs_without_clocks_give_null():

@@ -24,6 +24,7 @@ from sample_inputs import (
     record_three_sites,
     render,
     shown,
+    without_run_time,
     write_hostile_trace,
     write_trace,
 )
@@ -76,7 +77,9 @@ class Page(HTMLParser):
     def __init__(self, *arguments):
         super().__init__()
         self.tags = []
-        self.feed(render("html", *arguments).stdout)
+        page = render("html", *arguments).stdout
+        self.feed(page)
+        self.heading = re.sub("<.*?>", "", re.search("<h1>.*?</h1>", page)[0])
 
     def handle_starttag(self, tag, attrs):
         self.tags.append({"tag": tag, "text": "", **dict(attrs)})
@@ -128,17 +131,11 @@ def test_csv_holds_no_formula():
         assert not [cell for cell in cells if re.match(r'[ "]*[=+@-]', cell)]
 
 
-def without_run_time(trace):
-    """The headline then speaks of FLOPs, which are known by construction."""
-    Path("untimed.csv").write_text(re.sub(r" began=\d+", "", trace.read_text()))
-    return "untimed.csv"
-
-
 def test_markdown_keeps_headroom_out_of_the_headline(trace):
     page = markdown("--report", "reuse", without_run_time(trace))
     assert text_of(page.find("h2")) == HEADLINE
     (edit,), (exact,), (approximate,), (rest,) = (tables(page)[title] for title in REUSE_TITLES)
-    assert "5 times: move it out of the loop" in edit[2]
+    assert "5 times over for the same inputs. Call it once" in edit[2]
     assert (exact[0], exact[2]) == (f"{EXACT_SAVINGS:.0%}", "5")
     assert "4 of 5 calls repeat" in exact[3]
     assert "drifting" in approximate[1] and "no exact saving" in approximate[3]
@@ -150,6 +147,7 @@ def test_markdown_shows_the_topics_asked_for(trace):
     assert list(tables(markdown("--report", "shapes", trace))) == ["Hot shapes"]
     every = tables(markdown("--report", "all", trace))
     assert list(every) == [
+        "Where the time went",
         *REUSE_TITLES,
         *("Operand structure", "Specialised kernels", "Stationary operands", "Drifting operands"),
         *("Hot shapes", "Motifs: repeating sequences", "Motifs: neighbours that share an operand"),
@@ -185,7 +183,7 @@ def test_markdown_keeps_names_text():
         assert f"{shown(name).strip()} a.c:1" in map(text_of, page.iter("li"))
     page = markdown("--report", "all")
     assert {element.tag for element in page.iter()} <= set(own_tags.split())
-    cells = [row[1] for row in page.findall("table/tbody")[1]]
+    cells = [row[1] for row in page.findall("table/tbody")[2]]
     assert [cell[1].text for cell in cells] == [f"[sgemm {shown(name)}]" for name in HOSTILE_NAMES]
     assert text_of(page.find("blockquote")) == shown(" ".join(HOSTILE_NAMES))
     assert not re.search(r"[@#]\w", page.find("blockquote/p").text)
@@ -214,7 +212,7 @@ def test_folded_names_add_no_frame_or_line():
 
 def test_the_page_is_self_contained_and_reads_without_scripts(trace):
     page = Page(without_run_time(trace))
-    assert page.texts("h1") == [HEADLINE]
+    assert page.heading == f"{EXACT_SAVINGS:.0%} of the FLOPs can be saved."
     assert "Hoist it out of the loop" in page.texts("pre")[0]
     links = [tag[key] for tag in page.tags for key in ("src", "href") if key in tag]
     assert links == ["data:,"]
@@ -277,7 +275,7 @@ def test_estimates_are_marked():
         file.write("count,1,1,,1,,4,4096,0,8,8,8,,,,,,,,,,,,\nend,1,,,,,0,0,0,,,,,,,,,,,,,,,\n")
     assert (csv_rows()[0]["estimated"], csv_rows()[0]["coverage"]) == ("true", "0.5")
     assert text_of(markdown().find("h2")).startswith("An estimated ")
-    assert Page().texts("h1")[0].startswith("An estimated ")
+    assert Page().heading.startswith("An estimated ")
     assert "estimates" in render("folded").stderr
 
 

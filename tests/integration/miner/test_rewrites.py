@@ -84,7 +84,9 @@ def test_a_batch_saves_time_and_no_flops():
     report = profile([host("formulas"), "batch", 2])
     (target,) = report["targets"]
     assert target["kind"] == "batch" and report["exact_savings"] == 0
-    assert 0 < target["seconds"] < report["seconds"] and report["predicted_speedup"] > 1
+    assert 0 < target["seconds"] < report["seconds"]
+    assert "depends on an earlier result" in target["condition"]
+    assert report["predicted_speedup"] == 1
 
 
 def test_both_lines_are_named_in_every_report_and_from_a_summary():
@@ -122,7 +124,7 @@ def test_a_result_that_is_hardly_read(reader, evidence):
     assert (target["kind"], target["confidence"]) == ("unread", 0.95)
     assert evidence in target["advice"]
     assert (report["predicted_speedup"], report["exact_savings"]) == (1, 0)
-    assert "hardly read" in run([tool("opscope-mine")]).stdout
+    assert "What might help" in run([tool("opscope-mine"), "--report=reuse"]).stdout
     assert mine(save("summary.csv", "trace.csv"))["targets"][0]["advice"] == target["advice"]
 
 
@@ -142,6 +144,6 @@ def test_refused_watchpoints_are_explained_once():
 
 def test_the_report_suggests_watching_a_costly_product():
     run([tool("opscope-record"), host("formulas"), "without_watchpoints", 2])
-    assert "--watch" in run([tool("opscope-mine")]).stdout
+    assert "--watch" in run([tool("opscope-mine"), "--report", "reuse"]).stdout
     run([tool("opscope-record"), "--watch", host("formulas"), "without_watchpoints", 2])
-    assert "--watch" not in run([tool("opscope-mine")]).stdout
+    assert "--watch" not in run([tool("opscope-mine"), "--report", "reuse"]).stdout

@@ -168,7 +168,7 @@ def test_the_ranking_goes_by_cost_share_times_strength():
     table, ranking = text.split("Specialised kernels")
     assert sum(line.split()[:1] == ["lhs"] for line in table.splitlines()) == 7
     assert "lhs: positional" in ranking
-    reuse, brief = text_report().split("Specialised kernels")
+    reuse, brief = text_report("--report", "reuse").split("Specialised kernels")
     assert "Nothing to reuse" in reuse
     assert "  3." in brief and "  4." not in brief
     assert "6/32" in text_report("--site", "low-rank")
@@ -193,7 +193,7 @@ def test_nan_and_inf_are_counted_and_poison_nothing():
     assert None not in (lhs["outlier"], lhs["pos_cv"], lhs["adj_ratio"], lhs["rank"])
     assert sum(lhs["hist"]) == pytest.approx(1)
     json.dumps(report, allow_nan=False)
-    assert "3 NaN and 2 Inf" in text_report()
+    assert "3 NaN and 2 Inf" in text_report("--report", "reuse")
 
 
 LOOP = """

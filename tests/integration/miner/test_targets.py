@@ -37,8 +37,9 @@ def test_a_caller_under_which_everything_repeats_is_one_target():
         SOURCE.read_text().splitlines()[target["edit"]["line"] - 1].strip()
         == target["edit"]["text"]
     )
-    assert (
-        target["advice"] == "This line computes the same encode 4 times: move it out of the loop."
+    assert target["advice"] == (
+        "The linear algebra inside encode is done about 4 times over for the same inputs. Call it "
+        "once, before the loop, unless it also draws random numbers or changes state."
     )
     assert [report["sites"][index]["repeats"] for index in target["sites"]] == [3, 3, 3]
 
@@ -84,7 +85,9 @@ def test_a_library_function_is_named_by_the_users_line():
     )
     (target,) = report["targets"]
     assert target["edit"]["text"] == "step = expm(rates)"
-    assert target["advice"] == "This line computes the same expm 30 times: move it out of the loop."
+    assert target["advice"] == (
+        "This line computes the same expm 30 times: move that computation out of the loop."
+    )
 
 
 def test_the_part_of_a_library_call_that_repeats_is_named():
@@ -229,7 +232,7 @@ def test_a_source_that_changed_since_is_not_quoted():
 )
 def test_each_format_leads_with_the_edits_and_keeps_their_text(format_name, quoted):
     python(REPEATING)
-    text = run([tool("opscope-mine"), "--format", format_name]).stdout
+    text = run([tool("opscope-mine"), "--report=reuse", "--format", format_name]).stdout
     assert text.index("Edits that save most") < text.index(quoted) < text.index("Exact savings")
 
 

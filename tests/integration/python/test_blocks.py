@@ -19,7 +19,9 @@ def test_a_block_has_its_own_calls_and_leaves_nothing_behind():
             square(1)
             assert run.findings["complete"] and run.findings["calls"] == times
         assert [site["repeats"] for site in run.findings["sites"]] == [6]
-        assert "job.py:7" in str(run) and "out of the loop" in str(run)
+        assert "Where the time went" in str(run)
+        ranking = run.report("text", "--report=reuse")
+        assert "job.py:7" in ranking and "out of the loop" in ranking
         assert dict(os.environ) == before
         assert "OPSCOPE" not in os.popen("env").read().replace("OPSCOPE_TEST", "")
         """)

@@ -63,7 +63,7 @@ def test_repeats_between_sites_survive_thinning():
 def test_two_runs_give_the_same_findings():
     def findings():
         site = only_site(report_of("pool-from-halfway", 300_000))
-        timed = ("seconds", "seconds_saved", "warning")
+        timed = ("seconds", "seconds_saved", "program_share", "warning")
         return {key: value for key, value in site.items() if key not in timed}
 
     assert findings() == findings()

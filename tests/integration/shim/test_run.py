@@ -171,7 +171,7 @@ def test_the_miner_says_what_it_would_get(scenario, count, served):
     assert target["cache_command"] == "opscope-run"
     # Hashing and copying take under 2% of either call.
     assert 0.98 * served < target["cache_seconds"] / target["seconds"] < served
-    assert "With no edit, opscope-run saves about" in run([tool("opscope-mine")]).stdout
+    assert "With no edit, opscope run makes it about" in run([tool("opscope-mine")]).stdout
 
 
 def test_the_miner_promises_nothing_for_calls_that_are_too_small():

@@ -1,4 +1,4 @@
-#include "miner/csv/progress.h"
+#include "miner/base/progress.h"
 
 #include "core/base/clock.h"
 #include "core/base/text.h"
@@ -15,7 +15,7 @@ enum { MOST_NAME_BYTES = 32 };
 
 /* One for the process, so that many small files count as one long read. */
 static struct {
-    bool started;
+    uint64_t start; /* 0 until it is first asked */
     bool on_terminal;
     uint64_t next_draw;
     int width;
@@ -34,13 +34,25 @@ static void add_short_name(Text *line, const char *name) {
     }
 }
 
-void progress_show(const char *name, uint64_t bytes, uint64_t total) {
-    if (!progress.started) {
-        progress.started = true;
+static bool is_due(void) {
+    if (progress.start == 0) {
+        progress.start = clock_ns();
         progress.on_terminal = isatty(STDERR_FILENO);
-        progress.next_draw = clock_ns() + QUIET_NS;
+        progress.next_draw = progress.start + QUIET_NS;
     }
-    if (!progress.on_terminal || clock_ns() < progress.next_draw) {
+    return progress.on_terminal && clock_ns() >= progress.next_draw;
+}
+
+/* Frees the line. */
+static void draw(Text *line) {
+    progress.width = (int)line->length > progress.width ? (int)line->length : progress.width;
+    (void)fprintf(stderr, "\r%-*s", progress.width, text_string(line));
+    progress.next_draw = clock_ns() + REDRAW_NS;
+    text_free(line);
+}
+
+void progress_of_reading(const char *name, uint64_t bytes, uint64_t total) {
+    if (!is_due()) {
         return;
     }
     Text line = {0};
@@ -51,10 +63,22 @@ void progress_show(const char *name, uint64_t bytes, uint64_t total) {
         text_format(&line, " of %s (%d%%)", show_bytes((double)total).text,
                     (int)(100 * (double)bytes / (double)total));
     }
-    progress.width = (int)line.length > progress.width ? (int)line.length : progress.width;
-    (void)fprintf(stderr, "\r%-*s", progress.width, text_string(&line));
-    progress.next_draw = clock_ns() + REDRAW_NS;
-    text_free(&line);
+    draw(&line);
+}
+
+void progress_of_runs(uint64_t run, uint64_t total, const char *kind, bool shares_terminal) {
+    if (!is_due() || run < 2) {
+        return;
+    }
+    double each = (double)(clock_ns() - progress.start) / 1e9 / (double)(run - 1);
+    Text line = {0};
+    text_format(&line, "Run %s of %s (%s): about %s left", show_count(run).text,
+                show_count(total).text, kind, show_seconds(each * (double)(total + 1 - run)).text);
+    draw(&line);
+    if (shares_terminal) {
+        (void)fputc('\n', stderr);
+        progress.width = 0;
+    }
 }
 
 void progress_erase(void) {

@@ -1,4 +1,4 @@
-#include "miner/advice/switches.h"
+#include "miner/findings/switches.h"
 
 #define ONLY(id) (UINT64_C(1) << KIND_##id)
 #define REPEATS (ONLY(INVARIANT) | ONLY(RECURRING) | ONLY(DUPLICATE) | ONLY(ACROSS))
@@ -6,7 +6,7 @@
 
 /* The first that fits applies. */
 static const struct {
-    const char *file;     /* part of a frame's path */
+    const char *file;     /* part of a frame's path; NULL for a function that has no frame */
     const char *function; /* part of its name; NULL for any */
     uint64_t kinds;
     const char *sentence;
@@ -20,6 +20,10 @@ static const struct {
      "estimator with metric=\"precomputed\"."},
     {"/scipy/stats/_multivariate.py", "__init__", REPEATS,
      "A frozen distribution, such as multivariate_normal(cov=cov), factors its matrix once."},
+    {NULL, "multivariate_normal(", REPEATS,
+     "Draw all of the samples in one call, with size=N, which factors the covariance once."},
+    {"", "MASS::mvrnorm", REPEATS,
+     "Draw all of the samples in one call, with n = N, which factors the covariance once."},
     {"/sentence_transformers/", NULL, REPEATS | OLD_ROWS | ONLY(DUPLICATE_ROWS),
      "If texts recur, encode list(dict.fromkeys(texts)) and look each one up."},
     {"/transformers/generation/", "prepare_encoder", REPEATS,
@@ -31,12 +35,14 @@ static const struct {
      "Pass use_cache=True, and hand each call the past_key_values of the one before."},
 };
 
-const char *library_switch(const Stack *stack, KindId kind) {
+const char *library_switch(const Stack *stack, const char *line, KindId kind) {
     for (size_t i = 0; i < sizeof SWITCHES / sizeof *SWITCHES; i++) {
+        const char *file = SWITCHES[i].file;
+        const char *function = SWITCHES[i].function ? SWITCHES[i].function : "";
         for (size_t depth = 0; SWITCHES[i].kinds >> kind & 1 && depth < stack->count; depth++) {
             const Frame *frame = &stack->frames[depth];
-            if (strstr(frame->file, SWITCHES[i].file) &&
-                (!SWITCHES[i].function || strstr(frame->function, SWITCHES[i].function))) {
+            if (file ? strstr(frame->file, file) && strstr(frame->function, function)
+                     : strstr(line, function) != NULL) {
                 return SWITCHES[i].sentence;
             }
         }

@@ -1,7 +1,7 @@
 /* libdw, opened at run time so that the shim needs only the C library to load. Its libdwfl layer is
  * not used: that keeps descriptors open in the host, and may ask debuginfod servers. */
-#ifndef OPSCOPE_SHIM_CALLERS_LIBDW_H
-#define OPSCOPE_SHIM_CALLERS_LIBDW_H
+#ifndef OPSCOPE_CORE_SYMBOLS_LIBDW_H
+#define OPSCOPE_CORE_SYMBOLS_LIBDW_H
 
 #include <elfutils/libdwelf.h>
 
@@ -46,7 +46,7 @@ typedef struct {
     unsigned long (*crc32_z)(unsigned long checksum, const void *bytes, size_t count);
 } Libdw;
 
-/* Opens it privately. Where it is missing, says so once and returns NULL. Calls the loader. */
-const Libdw *libdw_open(void);
+/* Opens it privately, through the loader. The caller frees the table. NULL where it is missing. */
+Libdw *libdw_load(void);
 
 #endif

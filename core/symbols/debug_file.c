@@ -1,7 +1,6 @@
-#include "shim/callers/debug_file.h"
+#include "core/symbols/debug_file.h"
 
 #include "core/base/file.h"
-#include "core/base/text.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -23,12 +22,14 @@ static DebugFile open_file(const Libdw *dw, const char *path) {
     return file;
 }
 
-static void close_file(const Libdw *dw, DebugFile file) {
+void debug_file_close(const Libdw *dw, DebugFile file) {
     dw->dwarf_end(file.dwarf);
     dw->elf_end(file.elf);
+    dw->dwarf_end(file.shared_dwarf);
+    dw->elf_end(file.shared_elf);
 }
 
-static Span build_id(const Libdw *dw, Elf *elf) {
+static Span build_id_of(const Libdw *dw, Elf *elf) {
     const void *bytes = NULL;
     ssize_t length = dw->dwelf_elf_gnu_build_id(elf, &bytes);
     return length > 0 ? (Span){bytes, (size_t)length} : (Span){"", 0};
@@ -45,7 +46,7 @@ typedef struct {
 static bool is_wanted(const Libdw *dw, const FileSearch *search, Elf *elf) {
     Span wanted = search->build_id;
     if (wanted.length > 0) {
-        Span id = build_id(dw, elf);
+        Span id = build_id_of(dw, elf);
         return id.length == wanted.length && memcmp(id.data, wanted.data, id.length) == 0;
     }
     size_t size = 0;
@@ -56,7 +57,7 @@ static bool is_wanted(const Libdw *dw, const FileSearch *search, Elf *elf) {
 static void try_path(const Libdw *dw, FileSearch *search) {
     search->found = open_file(dw, text_string(&search->path));
     if (!search->found.dwarf || !is_wanted(dw, search, search->found.elf)) {
-        close_file(dw, search->found);
+        debug_file_close(dw, search->found);
         search->found = (DebugFile){0};
     }
 }
@@ -73,15 +74,27 @@ static void try_beside(const Libdw *dw, FileSearch *search, const char *neighbou
     free(real);
 }
 
+static void add_hexadecimal(Text *text, Span bytes) {
+    for (size_t i = 0; i < bytes.length; i++) {
+        text_format(text, "%02x", (unsigned char)bytes.data[i]);
+    }
+}
+
+void debug_file_add_build_id(const Libdw *dw, const DebugFile *file, Text *text) {
+    add_hexadecimal(text, file->elf ? build_id_of(dw, file->elf) : span_of(""));
+}
+
+static void add_installed_path(Text *path, const char *id) {
+    text_format(path, "/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + strnlen(id, 2));
+}
+
 static void try_system_folder(const Libdw *dw, FileSearch *search) {
-    Span id = search->build_id;
-    if (!search->found.dwarf && id.length > 1) {
+    if (!search->found.dwarf && search->build_id.length > 1) {
+        Text id = {0};
+        add_hexadecimal(&id, search->build_id);
         text_truncate(&search->path, 0);
-        text_add(&search->path, "/usr/lib/debug/.build-id/");
-        for (size_t i = 0; i < id.length; i++) {
-            text_format(&search->path, "%02x%s", (unsigned char)id.data[i], i == 0 ? "/" : "");
-        }
-        text_add(&search->path, ".debug");
+        add_installed_path(&search->path, text_string(&id));
+        text_free(&id);
         try_path(dw, search);
     }
 }
@@ -89,7 +102,7 @@ static void try_system_folder(const Libdw *dw, FileSearch *search) {
 /* The system's debug folder is searched for the program alone: its libraries' files take long to
  * unpack, and their lines are not the user's. Replaces the file and its path. */
 static void find_separate_file(const Libdw *dw, DebugFile *file, Text *path, bool is_program) {
-    FileSearch search = {.build_id = build_id(dw, file->elf)};
+    FileSearch search = {.build_id = build_id_of(dw, file->elf)};
     const char *link = dw->dwelf_elf_gnu_debuglink(file->elf, &search.checksum);
     if (link) {
         try_beside(dw, &search, text_string(path), "", link);
@@ -99,7 +112,7 @@ static void find_separate_file(const Libdw *dw, DebugFile *file, Text *path, boo
         try_system_folder(dw, &search);
     }
     if (search.found.dwarf) {
-        close_file(dw, *file);
+        debug_file_close(dw, *file);
         *file = search.found;
         text_truncate(path, 0);
         text_add(path, text_string(&search.path));
@@ -129,18 +142,27 @@ static void attach_shared_part(const Libdw *dw, DebugFile *file, const char *pat
     }
 }
 
-DebugFile *debug_file_open(const Libdw *dw, const Module *module) {
-    DebugFile *file = calloc(1, sizeof *file);
-    Text path = {0};
-    if (file && module_add_file(module, &path)) {
-        *file = open_file(dw, text_string(&path));
-        if (file->elf && !file->dwarf) {
-            find_separate_file(dw, file, &path, module_is_program(module));
-        }
-        if (file->dwarf) {
-            attach_shared_part(dw, file, text_string(&path));
-        }
+DebugFile debug_file_open(const Libdw *dw, const char *path, bool is_program) {
+    DebugFile file = open_file(dw, path);
+    Text final_path = {0};
+    text_add(&final_path, path);
+    if (file.elf && !file.dwarf) {
+        find_separate_file(dw, &file, &final_path, is_program);
     }
+    if (file.dwarf) {
+        attach_shared_part(dw, &file, text_string(&final_path));
+    }
+    text_free(&final_path);
+    return file;
+}
+
+DebugFile debug_file_installed(const Libdw *dw, const char *build_id) {
+    if (build_id[strspn(build_id, "0123456789abcdef")]) {
+        return (DebugFile){0};
+    }
+    Text path = {0};
+    add_installed_path(&path, build_id);
+    DebugFile file = debug_file_open(dw, text_string(&path), false);
     text_free(&path);
     return file;
 }

@@ -1,10 +1,10 @@
 /* Options of stock libraries that remove a kind of waste. */
-#ifndef OPSCOPE_MINER_ADVICE_SWITCHES_H
-#define OPSCOPE_MINER_ADVICE_SWITCHES_H
+#ifndef OPSCOPE_MINER_FINDINGS_SWITCHES_H
+#define OPSCOPE_MINER_FINDINGS_SWITCHES_H
 
 #include "miner/findings/findings.h"
 
 /* A sentence that names the switch for this waste on this path, or NULL. */
-const char *library_switch(const Stack *stack, KindId kind);
+const char *library_switch(const Stack *stack, const char *line, KindId kind);
 
 #endif

@@ -1,6 +1,6 @@
 /* A linker that discards a function keeps its debug information, and lets it start at address 0 or
  * 1. If it is long enough it then seems to cover live code, so all that starts there is ignored. */
-#include "shim/callers/source_lines.h"
+#include "core/symbols/source_lines.h"
 
 #include <dwarf.h>
 #include <sys/auxv.h>
