@@ -84,9 +84,9 @@ char *advise_target(const Target *target) {
     add_if_any(&text, " ", target->library_switch);
     if (target->condition == CONDITION_LIBRARY) {
         add_if_any(&text, " ", condition_sentence(target));
-    } else if (target_is_librarys(target) && cache_command(target)[0]) {
+    } else if (target_is_librarys(target) && cache_command(target)) {
         text_format(&text, " With no edit to the library, opscope %s skips that work.",
-                    cache_command(target) + strlen("opscope-"));
+                    cache_command(target));
     }
     return text_release(&text);
 }

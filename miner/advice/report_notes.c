@@ -125,7 +125,7 @@ char *report_hint(const Findings *findings) {
         Reading reading = reading_of(&finding->site->tally);
         if (is_worth_watching(finding) && !findings->mining->was_watched) {
             text_format(&hint,
-                        "The product at %s is costly, and shows no waste. opscope-record --watch "
+                        "The product at %s is costly, and shows no waste. opscope --watch "
                         "tells whether all of its result is read.",
                         finding->name);
         } else if (reading.unknown > reading.read && !reading.is_hardly_read) {

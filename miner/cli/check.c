@@ -247,7 +247,7 @@ static bool save(CheckRequest *request, Input inputs[SIDE_COUNT], Judgement *jud
 static void hint_at_saving(const char *baseline, Judgement *judgement) {
     if (strcmp(baseline, "-") != 0 && access(baseline, F_OK) != 0) {
         add_note(&judgement->problems,
-                 "To make the baseline, run: opscope-check --save %s TRACE...", baseline);
+                 "To make the baseline, run: opscope check --save %s TRACE...", baseline);
     }
 }
 

@@ -82,12 +82,12 @@ double cache_share(const Finding *finding, KindId kind, double ns, CacheGain *ga
 const char *cache_command(const Target *target) {
     const CacheGain *gain = &target->cache;
     if (gain->seconds < LEAST_SECONDS || gain->seconds < LEAST_MENTIONED * target->seconds) {
-        return "";
+        return NULL;
     }
     if (gain->needs_folder) {
-        return "opscope-run --cache DIR";
+        return "run --cache DIR";
     }
-    return gain->needs_rounding ? "opscope-run --allow-rounding" : "opscope-run";
+    return gain->needs_rounding ? "run --allow-rounding" : "run";
 }
 
 CacheGain program_cache_gain(const Findings *findings) {

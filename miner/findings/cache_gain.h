@@ -8,7 +8,7 @@
  * the options that it needs. */
 double cache_share(const Finding *finding, KindId kind, double ns, CacheGain *gain);
 
-/* "opscope-run --allow-rounding". Empty where it would get too little to mention. */
+/* "run --allow-rounding". NULL where it would get too little to mention. */
 const char *cache_command(const Target *target);
 
 /* Of all targets together, with each option that gains enough to be worth giving. */

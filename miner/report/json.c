@@ -153,10 +153,12 @@ static json_t *target_json(const Target *target, const Findings *findings, const
     json_put(object, "condition", json_text_or_null(condition_sentence(target)));
     json_put(object, "changes",
              json_text(KINDS[target->kind].changes == CHANGES_NOTHING ? "nothing" : "rounding"));
-    const char *command = cache_command(target);
-    json_put(object, "cache_command", json_text_or_null(command));
+    char *command =
+        cache_command(target) ? format_string("opscope-%s", cache_command(target)) : NULL;
+    json_put(object, "cache_command", command ? json_text(command) : json_null());
     json_put(object, "cache_seconds",
-             json_figure(findings->seconds > 0 ? (command[0] ? target->cache.seconds : 0) : NAN));
+             json_figure(findings->seconds > 0 ? (command ? target->cache.seconds : 0) : NAN));
+    free(command);
     json_put(object, "sites", sites);
     return object;
 }

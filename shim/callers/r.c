@@ -325,7 +325,7 @@ static void add_way_to_lines(Text *note) {
     }
     text_format(note,
                 "R kept no lines for some code, so its sites are expressions. For lines, run: "
-                "opscope-record Rscript -e 'source(\"%s\", keep.source = TRUE, print.eval = TRUE)'",
+                "opscope Rscript -e 'source(\"%s\", keep.source = TRUE, print.eval = TRUE)'",
                 script);
     text_free(&arguments);
 }

@@ -62,7 +62,7 @@ class TestR:
         }
         assert "weights %*% weights" in [target["edit"]["text"] for target in report["targets"]]
         (note,) = report["notes"]
-        arguments = shlex.split(note.split("run: opscope-record Rscript")[1])
+        arguments = shlex.split(note.split("run: opscope Rscript")[1])
         assert work_at(profile([rscript, *arguments, "lines"]), R, "invariant") == (12, 11)
 
     def test_a_packages_repeat_is_at_the_users_line(self, rscript):

@@ -217,7 +217,7 @@ def test_a_killed_program_cannot_be_judged_though_it_did_less(baseline):
 
 def test_a_missing_baseline_says_how_to_make_one():
     message = check("base.csv", record("trace.csv", "encode:1"), status=CANNOT_JUDGE).stderr
-    assert "opscope-check --save base.csv" in message
+    assert "opscope check --save base.csv" in message
 
 
 def test_merged_runs_get_a_note():

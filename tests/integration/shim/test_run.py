@@ -1,13 +1,15 @@
 """opscope-run, as its user runs it."""
 
+import os
 import re
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from cache_support import entries, forge, totals
-from harness import SANITIZER_RUNTIME, mine, only_site, run, shim_environment, tool
+from harness import SANITIZER_RUNTIME, environment, mine, only_site, run, shim_environment, tool
 from host_checks import SOURCES, host, marked_line, using_lapack
 
 # This host's clock counts FLOPs, one for each nanosecond.
@@ -151,6 +153,24 @@ def test_prove_finds_an_injected_fault_in_output_and_in_a_file():
 def test_prove_on_other_programs(script, status, verdict):
     result = opscope_run("--prove", "--runs", 1, "sh", "-c", script)
     assert (result.returncode, verdict in words(result) + result.stderr) == (status, True), result
+
+
+def test_prove_shows_its_progress_on_a_terminal_alone():
+    """It is quiet for a second, which has passed when the third run starts."""
+    arguments = ["--prove", "--runs", "1", "sh", "-c", "sleep 0.55; echo 1"]
+    screen, terminal = os.openpty()
+    subprocess.run(
+        [tool("opscope-run"), *arguments],
+        stdin=subprocess.DEVNULL,
+        stderr=terminal,
+        env=environment(settings()),
+        check=True,
+    )
+    drawn = os.read(screen, 4096).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert re.search(r"\rRun 3 of 4 \(plain\): about [\d.]+ s left *\r +\r$", drawn)
+    assert "Run 3" not in opscope_run(*arguments).stderr
 
 
 def test_prove_does_not_take_a_file_of_an_earlier_run():
