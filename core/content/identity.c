@@ -5,18 +5,16 @@
 
 enum { PROBED = 6 };
 
-static uint32_t word_at(const Operand *operand, uint64_t row, uint64_t column) {
+static const char *element_at(const Operand *operand, uint64_t row, uint64_t column) {
     uint64_t line = operand->by_rows ? row : column;
     uint64_t offset = operand->by_rows ? column : row;
     bool is_stored =
         operand->part == PART_WHOLE || (offset < line) == (operand->part == PART_UP_TO_DIAGONAL);
     size_t size = element_size(operand->precision);
-    const char *element =
-        operand_line(operand, is_stored ? line : offset) + (is_stored ? offset : line) * size;
-    return identity_word(element, operand->precision);
+    return operand_line(operand, is_stored ? line : offset) + (is_stored ? offset : line) * size;
 }
 
-uint64_t identity_probe(const Operand *operand, bool transposed) {
+static uint64_t probe_elements(const Operand *operand, bool transposed, bool is_exact) {
     /* In 256ths of each side. One is on the diagonal, which programs like to add to. */
     static const uint8_t places[PROBED][2] = {{0, 0},     {37, 201}, {101, 19},
                                               {149, 233}, {197, 83}, {255, 131}};
@@ -26,10 +24,23 @@ uint64_t identity_probe(const Operand *operand, bool transposed) {
     for (size_t i = 0; i < PROBED; i++) {
         uint64_t row = places[i][0] * rows >> 8;
         uint64_t column = places[i][1] * columns >> 8;
-        probe = (probe ^ probe >> 29) * 0x9e3779b97f4a7c15U +
-                word_at(operand, transposed ? column : row, transposed ? row : column);
+        const char *element =
+            element_at(operand, transposed ? column : row, transposed ? row : column);
+        uint64_t word = identity_word(element, operand->precision);
+        if (is_exact) {
+            memcpy(&word, element, scalar_size(operand->precision));
+        }
+        probe = (probe ^ probe >> 29) * 0x9e3779b97f4a7c15U + word;
     }
     return nonzero(scramble(probe));
+}
+
+uint64_t identity_probe(const Operand *operand, bool transposed) {
+    return probe_elements(operand, transposed, false);
+}
+
+uint64_t identity_exact_probe(const Operand *operand, bool transposed) {
+    return probe_elements(operand, transposed, true);
 }
 
 /* Each scrambled element counts with the weights of its row and of its column, multiplied. */

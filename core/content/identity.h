@@ -8,6 +8,9 @@
 /* A digest of a few of its elements, or of those of its transpose. */
 uint64_t identity_probe(const Operand *operand, bool transposed);
 
+/* The same, with no rounding to floats. */
+uint64_t identity_exact_probe(const Operand *operand, bool transposed);
+
 /* A digest of every element, equal for any layout and for the transpose. */
 uint64_t identity_digest(const VectorPath *path, const Operand *operand);
 

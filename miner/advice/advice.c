@@ -66,13 +66,25 @@ static void explain_first_site(const Target *target, Text *text) {
     advice_free(&advice);
 }
 
-const char *condition_sentence(const Target *target) {
-    if (target->condition != CONDITION_LIBRARY) {
-        return target->condition ? WORDINGS[target->kind].condition : "";
+static void add_condition(const Target *target, Text *text) {
+    if (target->condition == CONDITION_PACKAGE) {
+        text_format(
+            text, "Loading %s may take longer than this saves, unless the program loads it anyway.",
+            target->missing_package);
+    } else if (target->condition == CONDITION_LIBRARY) {
+        text_add(text,
+                 kind_is_repeat(target->kind) && target->edit.repeats_whole
+                     ? "That holds only if the call depends on nothing else, which cannot be seen."
+                     : "That is a library's own work, so it takes a change to the library.");
+    } else if (target->condition) {
+        text_add(text, WORDINGS[target->kind].condition);
     }
-    return kind_is_repeat(target->kind) && target->edit.repeats_whole
-               ? "That holds only if the call depends on nothing else, which cannot be seen."
-               : "That is a library's own work, so it takes a change to the library.";
+}
+
+char *condition_sentence(const Target *target) {
+    Text text = {0};
+    add_condition(target, &text);
+    return text_release(&text);
 }
 
 char *advise_target(const Target *target) {
@@ -81,9 +93,10 @@ char *advise_target(const Target *target) {
     if (!explain || !explain(target, &text)) {
         explain_first_site(target, &text);
     }
-    add_if_any(&text, " ", target->library_switch);
-    if (target->condition == CONDITION_LIBRARY) {
-        add_if_any(&text, " ", condition_sentence(target));
+    add_if_any(&text, " ", target->library_switch ? target->library_switch->sentence : NULL);
+    if (target->condition == CONDITION_LIBRARY || target->condition == CONDITION_PACKAGE) {
+        text_add(&text, " ");
+        add_condition(target, &text);
     } else if (target_is_librarys(target) && cache_command(target)) {
         text_format(&text, " With no edit to the library, opscope %s skips that work.",
                     cache_command(target));

@@ -11,7 +11,7 @@ void advice_free(Advice *advice);
 /* Sentences, which the caller frees. */
 char *advise_target(const Target *target);
 
-/* One of those. Empty where the target has no condition. */
-const char *condition_sentence(const Target *target);
+/* One of those, which the caller frees too. Empty where the target has no condition. */
+char *condition_sentence(const Target *target);
 
 #endif

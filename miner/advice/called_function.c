@@ -16,6 +16,8 @@ static const Frame *callee_of(const Target *target) {
         }
         bool is_wrapper = !isalpha((unsigned char)function[0]) || strstr(function, "wrap") ||
                           strstr(function, "decorat") || strstr(function, "inner");
+        /* C++'s expression templates compute a product under the name of a later operator. */
+        is_wrapper |= frame_language(frame) == LANGUAGE_NATIVE && strchr(function, '<');
         bool has_source = frame->line > 0 || frame->code[0];
         plain = !plain && has_source && !is_wrapper ? frame : plain;
     }
@@ -49,4 +51,5 @@ void add_whereabouts(const Target *target, Text *advice) {
     } else {
         text_format(advice, "At this %s", routine);
     }
+    text_add(advice, target->has_other_paths ? ", on one of its call paths" : "");
 }

@@ -8,7 +8,7 @@
 /* How often the edit's line computes the same thing: as often as its least repeated site does. */
 typedef struct {
     double times;
-    bool has_one_result;
+    bool is_invariant, has_one_result;
     bool is_all_copied;
 } Recurrence;
 
@@ -21,10 +21,12 @@ static Recurrence recurrence_of(const Target *target) {
         double distinct = fmax(fmax(1, calls - tally->repeats), (double)tally->cache_results);
         if (calls / distinct < recurrence.times) {
             recurrence.times = calls / distinct;
-            recurrence.has_one_result = false;
+            recurrence.is_invariant = recurrence.has_one_result = false;
         }
-        recurrence.has_one_result |=
-            calls / distinct == recurrence.times && finding->kind == KIND_INVARIANT;
+        if (calls / distinct == recurrence.times && finding->kind == KIND_INVARIANT) {
+            recurrence.is_invariant = true;
+            recurrence.has_one_result |= has_one_product(finding->site);
+        }
         recurrence.is_all_copied &= finding->kind == KIND_DUPLICATE;
     }
     return recurrence;
@@ -44,6 +46,12 @@ static void explain_whole(const Target *target, Text *advice) {
         text_add(advice, "This line computes the same ");
         add_callee(target, advice);
         text_format(advice, " %s times: move that computation out of the loop.", times.text);
+    } else if (recurrence.is_invariant) {
+        text_add(advice, "This line computes the same ");
+        add_callee(target, advice);
+        text_format(advice,
+                    " about %s times in a row: move that computation to where its operands change.",
+                    times.text);
     } else {
         text_add(advice, "This line's ");
         add_callee(target, advice);
@@ -89,7 +97,8 @@ static void explain_part(const Target *target, Text *advice) {
 
 bool explain_repeating_line(const Target *target, Text *advice) {
     const Finding *first = target->sites[0];
-    bool wraps_sites = target->site_count > 1 || first->kind == KIND_INVARIANT;
+    bool wraps_sites =
+        (target->site_count > 1 && !comes_to_rest(first->site)) || first->kind == KIND_INVARIANT;
     /* A solve with a new right-hand side can repeat its factorization and be no repeat. */
     bool is_whole = target->edit.repeats_whole && !may_be_part_of_solve(first->site) &&
                     !adds_to_result(first->site);

@@ -4,6 +4,8 @@
 #include "miner/advice/phrasebooks.h"
 #include "miner/base/units.h"
 
+static const double MOSTLY = 0.8;
+
 /* "95 of 101 calls". Those that did no work, such as queries for work space, are no part of it. */
 static void add_part_of_calls(Advice *advice, uint64_t part) {
     const Tally *tally = &advice->finding->site->tally;
@@ -13,7 +15,7 @@ static void add_part_of_calls(Advice *advice, uint64_t part) {
                 show_count(calls).text, tally->idle_calls > 0 ? "working " : "", plural(calls));
 }
 
-void explain_repeats(Advice *advice) {
+static void explain_repeats(Advice *advice) {
     const Finding *finding = advice->finding;
     add_part_of_calls(advice, finding->repeats);
     text_format(&advice->evidence, " repeat%s an earlier %s", finding->repeats == 1 ? "s" : "",
@@ -32,12 +34,35 @@ static void warn_of_lookup(const Tally *tally, Text *warning) {
     }
 }
 
-void explain_recurring(Advice *advice) {
-    const Tally *tally = &advice->finding->site->tally;
+void explain_invariant(Advice *advice) {
     explain_repeats(advice);
-    text_format(&advice->remedy, "Cache %s in %s, and look each call up there first",
-                show_counted(tally->cache_results, "result").text,
-                show_bytes((double)tally->cache_bytes).text);
+    text_add(&advice->remedy,
+             has_one_product(advice->finding->site)
+                 ? "Hoist it out of the loop: the operands are those of the call before"
+                 : "Hoist it to where its operands change: until then, they are those of the call "
+                   "before");
+}
+
+void explain_recurring(Advice *advice) {
+    const Site *site = advice->finding->site;
+    const Tally *tally = &site->tally;
+    explain_repeats(advice);
+    if (comes_to_rest(site)) {
+        text_add(
+            &advice->remedy,
+            "Its operands change at times, so it must stay in the loop. Keep its latest result "
+            "for as long as they do not, or end an iteration once it has converged");
+    } else {
+        text_format(&advice->remedy, "Cache %s in %s, and look each call up there first",
+                    show_counted(tally->cache_results, "result").text,
+                    show_bytes((double)tally->cache_bytes).text);
+        /* An interpreter's line is one site, however many products it has. */
+        if (is_general_product(site->routine) && site_language(site) != LANGUAGE_NATIVE &&
+            advice->finding->reusable < MOSTLY) {
+            text_add(&advice->remedy, ". If the line has several products, it may be enough to "
+                                      "compute one of them beforehand");
+        }
+    }
     warn_of_lookup(tally, &advice->warning);
 }
 
@@ -59,6 +84,15 @@ void explain_same_matrix(Advice *advice) {
     add_part_of_calls(advice, calls);
     text_format(&advice->evidence, " solve%s with a matrix that was factored before",
                 calls == 1 ? "s" : "");
+    const Tally *tally = &advice->finding->site->tally;
+    if (tally->matrices <= tally->first_calls) {
+        text_add(&advice->remedy, "Factor it once");
+    } else if (tally_first_factorings(tally) < 1) {
+        text_add(&advice->remedy, "Share the factors with the other call that needs them");
+    } else {
+        text_add(&advice->remedy,
+                 "The others bring a new matrix. Keep the factors of each one that comes again");
+    }
     if (clause) {
         text_format(&advice->remedy, ": %s", clause);
     }

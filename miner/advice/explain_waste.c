@@ -27,6 +27,18 @@ void explain_calls(Advice *advice) {
     text_format(&advice->evidence, " %s", advice->seen);
 }
 
+/* The trace does not tell whether a complex factor is conjugated. */
+void explain_symmetric(Advice *advice) {
+    explain_calls(advice);
+    if (is_complex(advice->finding->site->routine.precision)) {
+        text_add(&advice->evidence, ", conjugated or not");
+        text_truncate(&advice->remedy, 0);
+        text_add(&advice->remedy,
+                 "One triangle of the result gives the other. BLAS's herk computes "
+                 "that alone for a conjugate transpose, and syrk for a plain one");
+    }
+}
+
 void explain_factor(Advice *advice) {
     const Site *site = advice->finding->site;
     const uint64_t *calls = site->tally.special_calls;

@@ -24,6 +24,15 @@ static inline bool adds_to_result(const Site *site) {
     return 2 * site->tally.added_repeats > site->tally.seen_repeats;
 }
 
+static inline bool has_one_product(const Site *site) {
+    return site->tally.fingerprinted_calls - site->tally.seen_repeats <= site->tally.first_calls;
+}
+
+/* Whether its operands change from call to call for a while, and then no longer. */
+static inline bool comes_to_rest(const Site *site) {
+    return site->tally.changing_calls > 0 && site->tally.cache_results <= 1;
+}
+
 /* Any field may be NULL. */
 typedef struct {
     Explainer *explain;
@@ -34,9 +43,10 @@ typedef struct {
     const char *condition; /* a sentence */
 } Wording;
 
-Explainer explain_repeats, explain_recurring, explain_duplicate, explain_growing, explain_overlap,
+Explainer explain_invariant, explain_recurring, explain_duplicate, explain_growing, explain_overlap,
     explain_slices, explain_same_matrix, explain_near, explain_drift;
-Explainer explain_flops, explain_calls, explain_factor, explain_pair, explain_chain, explain_unread;
+Explainer explain_flops, explain_calls, explain_factor, explain_symmetric, explain_pair,
+    explain_chain, explain_unread;
 LineExplainer explain_repeating_line, explain_across;
 
 #endif

@@ -24,8 +24,8 @@ static const Phrasebook PHRASEBOOKS[LANGUAGE_COUNT] = {
     [LANGUAGE_R] = {
         .library = "libR.", .hides_blas = true, .times = " %*% ", .diagonal = "rowSums(a * t(b))",
         .factoring = {
-            [PROBLEM_GENERAL] = "keep f <- qr(a) and use solve(f, b), or chol and backsolve if "
-                                "it is positive definite",
+            [PROBLEM_GENERAL] = "keep f <- qr(a, LAPACK = TRUE) and use solve(f, b), or chol and "
+                                "backsolve if it is positive definite",
             [PROBLEM_DEFINITE] = "keep r <- chol(a) and use backsolve(r, backsolve(r, b, "
                                  "transpose = TRUE))",
             [PROBLEM_LEAST_SQUARES] = "keep f <- qr(x) and use qr.coef(f, y), or give lm all "

@@ -19,7 +19,12 @@ typedef enum {
 } Sureness;
 
 /* What the remedy may do to the program's results. */
-typedef enum { CHANGES_NOTHING, CHANGES_ROUNDING, CHANGES_VALUES } SideEffect;
+typedef enum {
+    CHANGES_NOTHING,
+    CHANGES_ROUNDING,
+    CHANGES_EQUIVALENT, /* to another answer that is as good */
+    CHANGES_VALUES,
+} SideEffect;
 
 typedef struct {
     const char *name;
@@ -35,6 +40,11 @@ extern const Kind KINDS[KIND_COUNT];
 /* Whether whole calls come again. */
 static inline bool kind_is_repeat(KindId kind) {
     return KINDS[kind].edit == KIND_RECURRING;
+}
+
+/* Whether a factor is so simple that no product is needed. */
+static inline bool kind_removes_product(KindId kind) {
+    return kind >= KIND_ZERO && kind <= KIND_CONSTANT;
 }
 
 #endif

@@ -12,8 +12,7 @@ KIND(NONE, FACTS("none"), WORDS(NULL))
 
 KIND(INVARIANT,
      FACTS("loop-invariant", SURE_EXACT, CHANGES_NOTHING, .edit = KIND_RECURRING),
-     WORDS(explain_repeats, .of_line = explain_repeating_line,
-           .remedy = "Hoist it out of the loop: the operands are those of the call before"))
+     WORDS(explain_invariant, .of_line = explain_repeating_line))
 KIND(RECURRING,
      FACTS("recurring", SURE_EXACT, CHANGES_NOTHING, .edit = KIND_RECURRING),
      WORDS(explain_recurring, .of_line = explain_repeating_line))
@@ -31,7 +30,7 @@ KIND(SLICES,
      WORDS(explain_slices))
 TALLIED_KIND(SAME_MATRIX, "same_matrix",
      FACTS("same-matrix", SURE_EXACT, CHANGES_ROUNDING),
-     WORDS(explain_same_matrix, .remedy = "Factor it once"))
+     WORDS(explain_same_matrix))
 TALLIED_KIND(DUPLICATE_ROWS, "duplicate_rows",
      FACTS("duplicate-rows", SURE_EXACT, CHANGES_ROUNDING),
      WORDS(explain_flops, .seen = "are on rows or columns that equal another of the same call",
@@ -48,6 +47,7 @@ KIND(DRIFT,
      FACTS("drift", SURE_APPROXIMATE, CHANGES_VALUES),
      WORDS(explain_drift, .remedy = "If some error is acceptable, recompute it less often"))
 
+/* From here to CONSTANT, the product can go. */
 TALLIED_KIND(ZERO, "zero",
      FACTS("zero", SURE_EXACT, CHANGES_NOTHING, .is_rewrite = true),
      WORDS(explain_factor, .seen = "all zeros", .remedy = "Skip the product, which is zero",
@@ -72,22 +72,20 @@ TALLIED_KIND(CONSTANT, "constant",
                         "c * a.sum(axis=1, keepdims=True), or c * b.sum(axis=0), which broadcast",
                         "c * rowSums(a), or c * colSums(b)", "c * sum(a, 2), or c * sum(b, 1)",
                         "c * sum(a, dims=2), or c * sum(b, dims=1)"}))
-/* From here on, a call with a rewrite may have duplicate rows as well. */
 TALLIED_KIND(TRIANGULAR, "triangular",
      FACTS("triangular", SURE_EXACT, CHANGES_ROUNDING, .is_rewrite = true),
      WORDS(explain_factor, .seen = "triangular",
            .remedy = "A triangular product takes half the work",
            .examples = {"trmm or trmv",
-                        "scipy.linalg.blas's trmm or trmv, such as dtrmm(1, t, b, lower=True)",
-                        "Matrix::tril(t) or Matrix::triu(t) as the factor",
+                        "scipy.linalg.blas's trmm or trmv, such as dtrmm(1, a, b, lower=True)",
+                        "Matrix::tril(a) or Matrix::triu(a) as the factor",
                         "trmm, which Octave reaches only from an oct-file",
-                        "LowerTriangular(t) or UpperTriangular(t) as the factor"}))
+                        "LowerTriangular(a) or UpperTriangular(a) as the factor"}))
 TALLIED_KIND(SYMMETRIC, "symmetric",
      FACTS("symmetric", SURE_EXACT, CHANGES_ROUNDING, .is_rewrite = true),
-     WORDS(explain_calls, .seen = "multiply a matrix by its own transpose",
+     WORDS(explain_symmetric, .seen = "multiply a matrix by its own transpose",
            .remedy = "The result is symmetric, so half of it is enough",
-           .examples = {"syrk or herk",
-                        "a @ a.T on the very same array, or scipy.linalg.blas's syrk or herk",
+           .examples = {"syrk, which fills one triangle", "a @ a.T on the very same array",
                         "crossprod(x) for t(x) %*% x, and tcrossprod(x) for x %*% t(x)",
                         "a' * a or a * a' in one expression",
                         "a' * a or a * a' on the very same array"}))

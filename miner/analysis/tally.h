@@ -74,6 +74,9 @@ typedef struct {
     double run_ns;     /* what they add to their run's elapsed time */
     double delayed_ns; /* spent waiting for a processor */
 
+    uint64_t changing_calls; /* new, as was the site's call just before */
+    uint64_t matrices;       /* seen calls that factor another matrix than that call did */
+
     /* Of the repeats that were seen. */
     uint64_t seen_repeats;
     uint64_t adjacent_repeats; /* of the site's previous product */
@@ -95,6 +98,12 @@ typedef struct {
 
 static inline uint64_t tally_working_calls(const Tally *tally) {
     return tally->calls - tally->idle_calls;
+}
+
+/* The calls that were the first of their process to factor their matrix. */
+static inline double tally_first_factorings(const Tally *tally) {
+    return (double)tally_working_calls(tally) - tally->repeats -
+           tally->wastes[KIND_SAME_MATRIX].calls;
 }
 
 static inline double tally_delta_flops(const Tally *tally) {

@@ -1,19 +1,20 @@
 #include "miner/base/output_file.h"
 #include "miner/cli/commands.h"
+#include "miner/cli/mine.h"
 #include "miner/diff/diff_report.h"
 #include "miner/files/load.h"
 #include "miner/findings/derive.h"
 
 #include <stdlib.h>
 
-enum { FORMAT = FIRST_LONG_CODE, TOP };
+enum { FORMAT = FIRST_LONG_CODE, TOP, SYMBOLS };
 
-static bool compare_files(char *const paths[SIDE_COUNT], DiffOutput *write, size_t top,
-                          Error *error) {
+static bool compare_files(char *const paths[SIDE_COUNT], const StringSet *debug_files,
+                          DiffOutput *write, size_t top, Error *error) {
     LateNames late_names = {0};
     Mining minings[SIDE_COUNT] = {0};
     Findings findings[SIDE_COUNT] = {0};
-    bool done = true;
+    bool done = late_names_add_files(&late_names, debug_files, error);
     for (Side side = 0; side < SIDE_COUNT && done; side++) {
         minings[side].options = DEFAULT_MINING_OPTIONS;
         minings[side].options.late_names = &late_names;
@@ -41,9 +42,12 @@ static int diff(int argc, char **argv) {
     static DiffOutput *const writers[] = {write_diff_text, write_diff_json, write_diff_markdown};
     DiffOutput *write = write_diff_text;
     size_t top = 0;
+    static StringSet debug_files; /* a usage error exits while it holds them */
     for (int code; (code = next_option(argc, argv, &diff_command)) != -1;) {
         if (code == FORMAT) {
             write = writers[option_choice()];
+        } else if (code == SYMBOLS) {
+            string_set_add(&debug_files, option_name());
         } else {
             top = option_count(1);
         }
@@ -52,7 +56,7 @@ static int diff(int argc, char **argv) {
         usage_error("name two files: the run before the edit, and the run after it");
     }
     Error error;
-    if (!compare_files(argv + optind, write, top, &error)) {
+    if (!compare_files(argv + optind, &debug_files, write, top, &error)) {
         print_error(&error);
         return EXIT_TROUBLE;
     }
@@ -68,6 +72,7 @@ const Command diff_command = {
     .options = (const Option[]){{"format", FORMAT, "FORMAT", "text (default), json or markdown",
                                  (const char *const[]){"text", "json", "markdown", NULL}},
                                 {"top", TOP, "N", .help = "show the first N lines (default 10)"},
+                                {"symbols", SYMBOLS, "FILE", .help = SYMBOLS_HELP},
                                 {0}},
     .ending = "Exit status: 0, or 2 for bad usage or unreadable input.",
     .main = diff,

@@ -33,8 +33,7 @@ static const Option OPTIONS[] = {
      .help = "the FLOPs per byte below which a shape is memory-bound (default 10)"},
     {"source", SOURCE, "OLD=NEW",
      .help = "read, and name, the sources under OLD as NEW; may be repeated"},
-    {"symbols", SYMBOLS, "FILE",
-     .help = "name a stripped program's lines from this debug file; may be repeated"},
+    {"symbols", SYMBOLS, "FILE", .help = SYMBOLS_HELP},
     {0},
 };
 

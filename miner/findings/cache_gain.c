@@ -27,20 +27,38 @@ static double after_hits(double ns, double hits, Typical call) {
     return pays_to_serve(hit) ? ns - hits * (double)hit_ns(hit.input_bytes, hit.output_bytes) : 0;
 }
 
-/* Unless a result is costly, the cache keeps it only when it comes a second time. */
+/* A site that shows repeats has its other results kept too, in vain, on pages that are dear. */
+static double after_keeping(double ns, double results, Typical call) {
+    double keeping = (double)keeping_ns(call.payoff.input_bytes, call.payoff.output_bytes);
+    return fmax(0, ns - 2 * fmax(0, results) * keeping);
+}
+
+/* Unless a result is costly, the cache keeps it only when it comes a second time, or its own site
+ * has shown repeats. */
 static double gain_on_repeats(const Tally *tally, Typical call) {
     double ns = tally->reusable_ns * ratio(tally->repeat_flops, tally_reusable_flops(tally));
     double distinct = fmin(call.calls - tally->repeats, (double)tally->cache_results);
-    double hits = fmax(0, tally->repeats - (pays_to_keep_unasked(call.payoff) ? 0 : distinct));
+    double foreign =
+        tally->repeats * ratio((double)tally->foreign_repeats, (double)tally->seen_repeats);
+    double hits =
+        fmax(0, tally->repeats - (pays_to_keep_unasked(call.payoff) ? 0 : distinct + foreign));
     hits *= 1 - ratio((double)tally->added_repeats, (double)tally->seen_repeats);
     hits *= fmin(1, LIKELY_CAP / fmax(1, (double)tally->cache_bytes));
-    return after_hits(ns * ratio(hits, tally->repeats), hits, call);
+    return after_keeping(after_hits(ns * ratio(hits, tally->repeats), hits, call),
+                         call.calls - tally->repeats - distinct, call);
 }
 
 static double gain_on_factors(const Site *site, Typical call) {
     const WasteTally *waste = &site->tally.wastes[KIND_SAME_MATRIX];
-    double hits = traits_of(site->routine)->has_solver ? fmax(0, waste->calls - 1) : 0;
-    return after_hits(waste->ns * ratio(hits, waste->calls), hits, call);
+    const Tally *tally = &site->tally;
+    /* Where another site factors each matrix first, it is kept only here. */
+    double misses =
+        tally_first_factorings(tally) < 1
+            ? call.calls * ratio((double)tally->matrices, (double)tally->fingerprinted_calls)
+            : 1;
+    double hits = traits_of(site->routine)->has_solver ? fmax(0, waste->calls - misses) : 0;
+    return after_keeping(after_hits(waste->ns * ratio(hits, waste->calls), hits, call),
+                         tally_first_factorings(tally) - 1, call);
 }
 
 /* The fixed factor is read twice: for its hash, and for the new lines. */

@@ -57,6 +57,9 @@ static void sum_savings(Findings *findings) {
 
 void findings_derive(const Mining *mining, Findings *findings) {
     *findings = (Findings){.mining = mining, .complete = mining->gaps.count == 0};
+    const Elapsed *elapsed = &mining->elapsed;
+    findings->program =
+        elapsed->is_unknown ? (Program){NAN, NAN, NAN} : (Program){elapsed->program_ns / 1e9, 0, 0};
     sum_costs(mining, findings);
     findings->sites = allocate(mining->site_count, sizeof *findings->sites);
     for (size_t i = 0; i < mining->site_count; i++) {
@@ -73,8 +76,8 @@ void findings_derive(const Mining *mining, Findings *findings) {
     rank_motifs(findings);
     Sources sources = {.changed_after = mining->elapsed.began};
     Edits edits = edits_survey(findings, &sources);
-    rank_targets(findings, &edits);
     rank_hot_lines(findings, &edits);
+    rank_targets(findings, &edits);
     edits_free(&edits);
     sources_free(&sources);
 }

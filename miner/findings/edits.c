@@ -289,6 +289,11 @@ static const Frame *repeating_caller(const Edits *edits, const Finding *finding,
 Edit line_of(const Edits *edits, const Site *site) {
     const Stack *stack = stack_with_users_frame(edits, site);
     const Frame *frame = stack_headline_frame(stack);
+    /* In a program with no lines, the place to edit is still not inside a library such as GSL. */
+    while (frame && !frame_is_users(frame) && frame_language(frame) == LANGUAGE_NATIVE &&
+           frame_is_linear_algebra(frame) && frame + 1 < stack->frames + stack->count) {
+        frame++;
+    }
     while (frame && frame_is_users(frame) && is_helper(edits, frame) &&
            users_frame(stack, frame + 1) == frame + 1) {
         frame++;

@@ -74,15 +74,24 @@ typedef enum {
     CONDITION_NONE,
     CONDITION_OF_KIND,   /* as its row in the table of kinds says */
     CONDITION_LIBRARY,   /* that a library can be changed, or called less often */
+    CONDITION_PACKAGE,   /* that the program loads its missing_package anyway */
     CONDITION_OF_SAMPLE, /* that a sample speaks for the whole */
 } Condition;
+
+/* An option of a library that removes some waste. */
+typedef struct {
+    const char *sentence;
+    SideEffect changes;
+} LibrarySwitch;
 
 /* One edit that removes the waste of one or more sites. */
 typedef struct {
     Edit edit;
     char *text;                  /* of its line, printable; empty where it cannot be read */
     const Frame *repeating_part; /* a function under a line of which only that repeats; or NULL */
-    const char *library_switch;  /* a sentence on the option that removes the waste; or NULL */
+    const LibrarySwitch *library_switch; /* or NULL */
+    const char *missing_package; /* that the remedy needs, and that loads too slowly; or NULL */
+    bool has_other_paths; /* to its first site's routine, so that site has only some of the calls */
     KindId kind;
     Condition condition;
     double seconds;       /* 0 without call times */
@@ -100,6 +109,13 @@ static inline bool target_is_librarys(const Target *target) {
     bool is_of_inputs = kind == KIND_DUPLICATE_ROWS ||
                         (KINDS[kind].edit == KIND_OVERLAP && target->edit.runs_again);
     return target->edit.reach == REACH_LIBRARY && !target->library_switch && !is_of_inputs;
+}
+
+static inline SideEffect target_changes(const Target *target) {
+    SideEffect own = KINDS[target->kind].changes;
+    return target->library_switch && target->library_switch->changes > own
+               ? target->library_switch->changes
+               : own;
 }
 
 /* Of the run, or without clocks of all cost. */

@@ -4,7 +4,7 @@
 
 #include "miner/findings/findings.h"
 
-/* A sentence that names the switch for this waste on this path, or NULL. */
-const char *library_switch(const Stack *stack, const char *line, KindId kind);
+/* The one for this waste on this path, or NULL. */
+const LibrarySwitch *library_switch(const Stack *stack, const char *line, KindId kind);
 
 #endif

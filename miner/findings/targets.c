@@ -2,6 +2,7 @@
 
 #include "core/base/mix.h"
 #include "miner/findings/cache_gain.h"
+#include "miner/findings/packages.h"
 #include "miner/findings/switches.h"
 
 #include <stdlib.h>
@@ -66,7 +67,8 @@ static int by_saving(const void *left, const void *right) {
 }
 
 static Condition rank_of(Condition condition) {
-    return condition == CONDITION_LIBRARY ? CONDITION_OF_KIND : condition;
+    return condition == CONDITION_NONE || condition == CONDITION_OF_SAMPLE ? condition
+                                                                           : CONDITION_OF_KIND;
 }
 
 static int by_seconds(const void *left, const void *right) {
@@ -109,7 +111,7 @@ static Target new_target(const Edits *edits, Edit edit, const Saving *first) {
     KindId kind = first->kind;
     bool repeats_in_part = kind_is_repeat(kind) && !edit.repeats_whole;
     char *text = text_of(edits->sources, edit.frame);
-    const char *option = library_switch(&first->finding->site->stack, text, kind);
+    const LibrarySwitch *option = library_switch(&first->finding->site->stack, text, kind);
     return (Target){.edit = edit,
                     .text = text,
                     .repeating_part = repeats_in_part ? repeating_part(edits, &edit) : NULL,
@@ -126,7 +128,24 @@ static Condition condition_of(const Target *target) {
     if (target_is_librarys(target) && !is_cached) {
         return CONDITION_LIBRARY;
     }
+    if (target->missing_package && !is_cached) {
+        return CONDITION_PACKAGE;
+    }
     return kind->sureness == SURE_CONDITIONAL ? CONDITION_OF_KIND : CONDITION_NONE;
+}
+
+static uint64_t target_key(const Frame *line, KindId group) {
+    return nonzero(mix(line ? line_key_of(line) : 0, group));
+}
+
+/* A solve that factors its matrix again also estimates its condition again. */
+static Target *solve_behind(const Map *places, const Edits *edits, const Saving *part) {
+    const Site *site = part->finding->site;
+    const MapEntry *solve =
+        traits_of(site->routine)->estimates
+            ? map_find(places, target_key(line_of(edits, site).frame, KIND_SAME_MATRIX))
+            : NULL;
+    return solve ? solve->pointer : NULL;
 }
 
 static void gather(Findings *findings, const Edits *edits, const Saving *parts, size_t count) {
@@ -136,8 +155,12 @@ static void gather(Findings *findings, const Edits *edits, const Saving *parts, 
         const Saving *part = &parts[i];
         Edit edit = edit_for(edits, part->finding);
         KindId group = KINDS[part->kind].edit ? KINDS[part->kind].edit : part->kind;
-        MapEntry *place =
-            map_entry(&places, nonzero(mix(edit.frame ? line_key_of(edit.frame) : 0, group)));
+        Target *solve = solve_behind(&places, edits, part);
+        if (solve) {
+            add_saving(solve, part, findings);
+            continue;
+        }
+        MapEntry *place = map_entry(&places, target_key(edit.frame, group));
         if (!place->pointer) {
             place->pointer = &findings->targets[findings->target_count++];
             *(Target *)place->pointer = new_target(edits, edit, part);
@@ -146,15 +169,17 @@ static void gather(Findings *findings, const Edits *edits, const Saving *parts, 
     }
     map_free(&places);
     for (size_t i = 0; i < findings->target_count; i++) {
-        findings->targets[i].condition = condition_of(&findings->targets[i]);
+        Target *target = &findings->targets[i];
+        const Finding *first = target->sites[0];
+        target->has_other_paths =
+            findings->hot_lines[first->hot_line].calls > tally_working_calls(&first->site->tally);
+        target->missing_package = missing_package(target, findings);
+        target->condition = condition_of(target);
     }
 }
 
 void rank_targets(Findings *findings, const Edits *edits) {
-    const Elapsed *elapsed = &findings->mining->elapsed;
     Program *program = &findings->program;
-    *program =
-        elapsed->is_unknown ? (Program){NAN, NAN, NAN} : (Program){elapsed->program_ns / 1e9, 0, 0};
     Savings savings = {0};
     for (size_t i = 0; i < findings->site_count; i++) {
         list_savings(&findings->sites[i], &savings);
@@ -165,7 +190,7 @@ void rank_targets(Findings *findings, const Edits *edits) {
     gather(findings, edits, savings.items, savings.count);
     free(savings.items);
     qsort(findings->targets, findings->target_count, sizeof(Target), by_seconds);
-    if (elapsed->is_unknown) {
+    if (isnan(program->seconds)) {
         return;
     }
     for (size_t i = 0; i < findings->site_count; i++) {

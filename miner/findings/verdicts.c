@@ -19,7 +19,9 @@ static KindId kind_of_repeats(const Tally *tally) {
         return KIND_DUPLICATE;
     }
     bool are_adjacent = (double)tally->adjacent_repeats >= NEARLY_ALL * (seen - foreign);
-    return are_adjacent && tally->cache_results <= 1 ? KIND_INVARIANT : KIND_RECURRING;
+    /* An iteration that has converged repeats too, but must stay in its loop. */
+    bool can_move = are_adjacent && tally->cache_results <= 1 && tally->changing_calls == 0;
+    return can_move ? KIND_INVARIANT : KIND_RECURRING;
 }
 
 static KindId kind_of_delta(const Tally *tally) {
@@ -56,7 +58,10 @@ static void judge_reuse(Finding *finding) {
 static void judge_rewrite(Finding *finding, KindId kind) {
     Waste *waste = &finding->wastes[kind];
     Sureness sureness = KINDS[kind].sureness;
-    if (waste->share < (sureness == SURE_CONDITIONAL ? LEAST_CONDITIONAL : LEAST_REUSABLE)) {
+    /* Old rows may have most of the FLOPs of a product that can go altogether. */
+    bool is_hidden = kind_removes_product(kind) && finding->verdict == VERDICT_DELTA;
+    if (!is_hidden &&
+        waste->share < (sureness == SURE_CONDITIONAL ? LEAST_CONDITIONAL : LEAST_REUSABLE)) {
         *waste = (Waste){0};
     }
     if (waste->share == 0 || sureness == SURE_SAMPLED) {

@@ -150,9 +150,11 @@ static json_t *target_json(const Target *target, const Findings *findings, const
     char *advice = advise_target(target);
     json_put(object, "advice", json_text(advice));
     free(advice);
-    json_put(object, "condition", json_text_or_null(condition_sentence(target)));
-    json_put(object, "changes",
-             json_text(KINDS[target->kind].changes == CHANGES_NOTHING ? "nothing" : "rounding"));
+    char *condition = condition_sentence(target);
+    json_put(object, "condition", json_text_or_null(condition));
+    free(condition);
+    static const char *const changes[] = {"nothing", "rounding", "equivalent", "values"};
+    json_put(object, "changes", json_text(changes[target_changes(target)]));
     char *command =
         cache_command(target) ? format_string("opscope-%s", cache_command(target)) : NULL;
     json_put(object, "cache_command", command ? json_text(command) : json_null());

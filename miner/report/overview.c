@@ -80,7 +80,7 @@ static void add_verdict(Prose *title, const Findings *findings) {
 
 static void add_caveats(Document *document, const Findings *findings) {
     StringSet notes = report_notes(findings, false);
-    const Finding *open = open_site(findings);
+    const Finding *open = has_edit(findings, false) ? NULL : open_site(findings);
     if (open) {
         add_note(&notes,
                  "Too few calls were sampled to tell: up to %s of the work at %s may repeat. "

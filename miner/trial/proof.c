@@ -17,8 +17,9 @@
 static bool run_once(Evidence *evidence, bool is_cached, bool is_first, TrialRun *run) {
     const Proof *proof = evidence->proof;
     reset_totals(proof->totals);
-    /* The pairs, a second plain run for a single pair, and the run that names the lines. */
-    uint64_t expected = 2 * proof->runs + (proof->runs == 1) + 1;
+    /* The pairs, a second plain run for a single pair, a first one that was not timed, and the run
+     * that names the lines. */
+    uint64_t expected = 2 * proof->runs + (proof->runs == 1) + evidence->reference.has_waited + 1;
     evidence->started_runs++;
     progress_of_runs(evidence->started_runs, larger(expected, evidence->started_runs),
                      is_cached ? "cached" : "plain", is_first);
@@ -123,7 +124,7 @@ static bool trace_one_more(Evidence *evidence, Mining *mining) {
         mkdtemp(folder) || fail(&evidence->error, "cannot make %s: %s", folder, strerror(errno));
     if (traced) {
         double seconds;
-        char *path = format_string("%s/trace.csv", folder);
+        char *path = format_string("%s/last-run.csv", folder);
         set_trace_path(path);
         free(path);
         set_variable("OPSCOPE_DETAIL", "counts");

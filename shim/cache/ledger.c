@@ -11,6 +11,7 @@ enum {
     /* A grid search can go hundreds of calls before its first repeat. */
     MOST_COSTLY_MISSES = 256,
     MOST_FAMILIAR_MISSES = 4096,
+    FEWEST_FAMILIAR_MISSES = 8,
     KEPT_AFTER_FAMILIAR = 4,
     /* One wait for a processor must not switch a site off. */
     FORGIVEN_FALSE_ALARMS = 1,
@@ -68,6 +69,13 @@ bool may_have_been_filed(Payoff payoff) {
     return is_worth_filing(payoff);
 }
 
+/* By now the results that it kept should have come again, had they been going to. */
+bool account_is_overdue(const Account *account) {
+    return account->likely_misses >=
+           least(MOST_FAMILIAR_MISSES,
+                 FEWEST_FAMILIAR_MISSES + 2 * (int64_t)account->longest_distance);
+}
+
 void plan_decide(WayPlan *plan, bool is_familiar) {
     Account *account = plan->account;
     Payoff payoff = plan->payoff;
@@ -100,7 +108,7 @@ void plan_note_hit(WayPlan *plan, uint64_t saved_ns, uint64_t spent_ns) {
         plan_note_miss(plan, spent_ns - slowest_hit_ns(saved_ns));
     } else {
         account->balance_ns = most(0, account->balance_ns) + (int64_t)(saved_ns - spent_ns) / 2;
-        account->misses = account->false_alarms = 0;
+        account->misses = account->likely_misses = account->false_alarms = 0;
     }
 }
 
@@ -108,8 +116,10 @@ void plan_note_hit(WayPlan *plan, uint64_t saved_ns, uint64_t spent_ns) {
  * debt. */
 void plan_note_miss(const WayPlan *plan, uint64_t spent_ns) {
     Account *account = plan->account;
-    account->misses += account->misses < MOST_FAMILIAR_MISSES;
-    bool is_false_alarm = plan->is_false_alarm || account->misses == MOST_FAMILIAR_MISSES;
+    account->misses += account->misses < MOST_COSTLY_MISSES;
+    account->likely_misses += plan->reason >= REASON_LIKELY && !account_is_overdue(account);
+    account->longest_distance = (uint32_t)most(account->longest_distance, (int64_t)plan->distance);
+    bool is_false_alarm = plan->is_false_alarm || account_is_overdue(account);
     account->false_alarms += is_false_alarm && account->false_alarms <= FORGIVEN_FALSE_ALARMS;
     int64_t left_ns = account->balance_ns - (int64_t)spent_ns;
     if (is_false_alarm || plan->reason == REASON_COSTLY) {

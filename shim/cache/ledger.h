@@ -18,11 +18,13 @@ enum {
 typedef struct {
     /* Half of what hits have saved, less what misses have cost. Each call repays a little debt. */
     int64_t balance_ns;
-    uint64_t memo;        /* the way's own */
-    uint32_t distance;    /* in calls, between the latest repeat and its original */
-    uint16_t misses;      /* since the last good hit */
-    uint8_t false_alarms; /* likewise */
-    uint8_t keep_next;    /* new calls still to be kept, since a familiar one came */
+    uint64_t memo;     /* the way's own */
+    uint32_t distance; /* in calls, between the latest repeat and its original */
+    uint32_t longest_distance;
+    uint16_t misses;        /* since the last good hit */
+    uint16_t likely_misses; /* those of them that repeats gave the reason for */
+    uint8_t false_alarms;   /* since the last good hit */
+    uint8_t keep_next;      /* new calls still to be kept, since a familiar one came */
 } Account;
 
 /* Of a site's calls of about one size, on one thread. */
@@ -72,6 +74,8 @@ typedef struct {
     WideDigest key;
     uint64_t spent_ns;
 } WayPlan;
+
+bool account_is_overdue(const Account *account);
 
 /* Gives a plan that has its payoff a reason, if its account allows one. */
 void plan_decide(WayPlan *plan, bool is_familiar);

@@ -21,7 +21,9 @@ static void check_probe(WayPlan *plan) {
     plan->is_false_alarm = was_hashed_before && distance == 0;
     if (distance > 0) {
         account->distance = (uint32_t)distance;
-        account->balance_ns = account->balance_ns > 0 ? account->balance_ns : 0;
+        if (account->balance_ns < 0 && !account_is_overdue(account)) {
+            account->balance_ns = 0;
+        }
     } else if (plan->distance > 0 && !plan->is_false_alarm) {
         account->distance = (uint32_t)plan->distance;
     }

@@ -322,6 +322,11 @@ static void add_way_to_lines(Text *note) {
             script = argument + strlen("--file=");
             break;
         }
+        /* It has been asked already, but keeps none for code that it builds, as in replicate. */
+        if (strstr(argument, "keep.source")) {
+            text_free(&arguments);
+            return;
+        }
     }
     text_format(note,
                 "R kept no lines for some code, so its sites are expressions. For lines, run: "

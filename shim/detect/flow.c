@@ -95,7 +95,9 @@ static uint64_t form_of(const Call *call, bool swapped) {
                     : 0;
 }
 
-/* By its factors where they are the very same arrays, since its last bits may then still differ. */
+/* By its factors where they are the very same arrays, since its last bits may then still differ.
+ * Otherwise these must agree: P H' is nearly the transpose of H P for a P that is nearly symmetric,
+ * but a Kalman filter that takes one for the other diverges. */
 static void find_transposed(Flow *flow, const VectorPath *vectors, KeptResult *made,
                             const Call *call, CallDetail *detail) {
     for (KeptResult *other = flow->results; other < flow->results + KEPT_RESULTS; other++) {
@@ -107,7 +109,8 @@ static void find_transposed(Flow *flow, const VectorPath *vectors, KeptResult *m
                             other->factors[ROLE_RHS] == made->factors[ROLE_LHS] && other->form &&
                             other->form == form_of(call, true) &&
                             made->factors[ROLE_LHS] != made->factors[ROLE_RHS];
-        if (!is_transpose && other->transposed_probe == made->probe) {
+        if (!is_transpose && other->exact_transposed_probe ==
+                                 identity_exact_probe(&call->operands[ROLE_OUT], false)) {
             other->site->is_followed = true;
             made->digest = made->digest || !other->digest
                                ? made->digest
@@ -130,6 +133,7 @@ void flow_keep_result(Flow *flow, const VectorPath *vectors, FlowSite *site, con
     KeptResult made = {
         .probe = identity_probe(out, false),
         .transposed_probe = identity_probe(out, true),
+        .exact_transposed_probe = identity_exact_probe(out, true),
         .digest = site->is_followed || is_first ? identity_digest(vectors, out) : 0,
         .sequence = sequence,
         .used_at = sequence,

@@ -15,7 +15,7 @@ typedef struct {
 } FlowSite;
 
 typedef struct {
-    uint64_t probe, transposed_probe;
+    uint64_t probe, transposed_probe, exact_transposed_probe;
     uint64_t digest; /* 0 where it was not taken */
     uint64_t sequence;
     uint64_t used_at;

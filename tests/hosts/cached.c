@@ -91,6 +91,20 @@ static void pairs(const char *count) {
     solve_in_steps(2 * number(count), 2);
 }
 
+// Each matrix comes at two sites, and never again.
+static void twice(const char *count) {
+    static double matrix[AREA], state[ORDER];
+    int order = 48, one = 1, pivots[ORDER] = {0}, info = 1;
+    for (int i = 0; i < number(count); i++) {
+        fill(matrix, AREA, (uint64_t)i);
+        fill(state, ORDER, 1);
+        dgesv_(&order, &one, matrix, &order, pivots, state, &order, &info);
+        fill(matrix, AREA, (uint64_t)i);
+        dgesv_(&order, &one, matrix, &order, pivots, state, &order, &info);
+    }
+    show(add_digest(0, state, ORDER));
+}
+
 #ifdef CLOCKED
 extern const double *latest_result;
 
@@ -209,6 +223,7 @@ int main(int argc, char **argv) {
                                             {"crowded", crowded},
                                             {"killed", killed},
                                             {"pairs", pairs},
+                                            {"twice", twice},
 #ifdef CLOCKED
                                             {"sparse", sparse},
 #endif

@@ -19,6 +19,7 @@ typedef struct {
     uint64_t calls;       /* that did work */
     uint64_t latest_call; /* by the process's count */
     uint64_t previous_product;
+    bool was_new; /* its previous call, which was sure to be seen */
     Shape previous_shape;
     uint64_t previous_digests[FACTOR_COUNT];
     Recency recency;

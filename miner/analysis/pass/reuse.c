@@ -127,7 +127,7 @@ static double add_rewrite(Site *site, const CallRecord *call, Claim claim, doubl
         return 0;
     }
     claim.flops_share *= left;
-    claim.time_share *= left;
+    claim.time_share *= kind_removes_product(claim.kind) ? 1 : left;
     estimate_waste(&site->estimator, call, claim, &site->tally);
     site->tally.special_calls[call->detail.special_role] += call->detail.special != 0;
     if (claim.kind == KIND_TRANSPOSED && call->transposed_site) {
@@ -150,8 +150,9 @@ void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, doub
     double kept = 1; /* the share that some finding claims */
     if (!outcome.repeat) {
         outcome.same_matrix = refactoring_share(stream->process, call);
-        bool has_copies = rewrite.flops_share == 0 || rewrite.kind >= KIND_TRIANGULAR;
-        outcome.duplicate_rows = claim_of_copies(site->routine, call, has_copies ? copied_share(call) : 0);
+        outcome.is_needless = kind_removes_product(rewrite.kind);
+        outcome.duplicate_rows =
+            claim_of_copies(site->routine, call, outcome.is_needless ? 0 : copied_share(call));
         kept = delta_share(call) + outcome.same_matrix + outcome.duplicate_rows.flops_share;
         kept += add_rewrite(site, call, rewrite, 1 - kept);
         across_add_call(across, &stream->process->member, tally, call, 1 - kept);
@@ -159,6 +160,11 @@ void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, doub
     results_add(&stream->process->results,
                 (ResultSite){&site->stack, site->routine, &site->estimator, tally}, call,
                 kept > 0 || !may_rewrite);
+    bool is_new = !outcome.repeat && call->weight == 0;
+    tally->changing_calls += is_new && stream->was_new;
+    stream->was_new = is_new;
+    tally->matrices += call->detail.factorization &&
+                       call->factors->digests[ROLE_LHS] != stream->previous_digests[ROLE_LHS];
     tally->seen_repeats += outcome.repeat;
     tally->added_repeats += has_new_addend(stream->process, call) && outcome.repeat;
     tally->uncached_calls += call->detail.is_beyond_cache;
@@ -186,12 +192,13 @@ void reuse_finish(Site *site) {
     reading_finish(&site->tally);
     cache_curve_finish(&site->cache);
     const Tally *tally = &site->tally;
-    /* Distances were measured among the sampled products, and a cache may need them all. */
+    /* Distances were measured among the sampled products, each of which stands for many. */
     if (site->cache.count > 0 &&
         tally->distant_flops > (1 - CACHE_HIT_TARGET) * tally->repeat_flops) {
         double seen = (double)site->cache.points[site->cache.count - 1].size.results;
         double distinct = (double)tally_working_calls(tally) - tally->repeats;
-        cache_curve_scale(&site->cache, fmax(1, distinct / fmax(1, seen)));
+        double odds = (double)site->estimator.drawn.longest_odds;
+        cache_curve_scale(&site->cache, fmax(1, fmin(odds, distinct / fmax(1, seen))));
     }
     const CachePoint *enough = cache_curve_reaching(&site->cache, CACHE_HIT_TARGET);
     if (enough && enough->size.bytes > site->tally.cache_bytes) {

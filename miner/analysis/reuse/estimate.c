@@ -98,16 +98,18 @@ static void add_drawn(Estimator *estimator, const CallRecord *call, bool repeat)
     add_work(&estimator->drawn.repeats, work, repeat);
     estimator->drawn.squares += work.flops * (2 * product->real + work.flops);
     product->real += work.flops;
+    estimator->drawn.longest_odds = larger(estimator->drawn.longest_odds, call->drawn);
 }
 
-static void add_delta(Estimator *estimator, const CallRecord *call, Claim copied, Tally *tally) {
+static void add_delta(Estimator *estimator, const CallRecord *call, Outcome outcome, Tally *tally) {
     double share = delta_share(call);
+    double time_share = outcome.is_needless ? 0 : share;
     if (call->delta_weight == 0 && call->weight == 0) {
         estimator->examined_flops += call->flops;
         estimator->examined_ns += call->ns;
         tally->deltas[call->delta].flops += share * (double)call->flops;
-        tally->reusable_ns += share * (double)call->ns;
-        add_waste(&tally->wastes[KIND_DUPLICATE_ROWS], own_work(call), copied);
+        tally->reusable_ns += time_share * (double)call->ns;
+        add_waste(&tally->wastes[KIND_DUPLICATE_ROWS], own_work(call), outcome.duplicate_rows);
         return;
     }
     DeltaSample *latest = &estimator->delta_sampled.latest;
@@ -121,8 +123,8 @@ static void add_delta(Estimator *estimator, const CallRecord *call, Claim copied
     latest->flops += work.flops;
     latest->ns += work.ns;
     latest->reused_flops[call->delta] += share * work.flops;
-    latest->reused_ns += share * work.ns;
-    add_waste(&latest->copies, work, copied);
+    latest->reused_ns += time_share * work.ns;
+    add_waste(&latest->copies, work, outcome.duplicate_rows);
 }
 
 static void add_certain(Estimator *estimator, const CallRecord *call, Outcome outcome,
@@ -163,7 +165,7 @@ void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome
     if (call->delta == DELTA_UNEXAMINED) {
         estimator->delta_sampled.flops_since += call->flops;
     } else if (!outcome.repeat) {
-        add_delta(estimator, call, outcome.duplicate_rows, tally);
+        add_delta(estimator, call, outcome, tally);
     }
 }
 

@@ -41,6 +41,7 @@ typedef struct {
         SampledWork all, repeats;
         double squares; /* of each product's flops, summed */
         Map flops_by_product;
+        uint64_t longest_odds;
     } drawn;
     double repeat_ns; /* of the certain calls */
     /* Rows and slices, in calls that are no repeats. */
@@ -65,6 +66,7 @@ typedef struct {
     bool match;
     double same_matrix; /* a share of the call's FLOPs; 0 in a repeat, as the next is */
     Claim duplicate_rows;
+    bool is_needless; /* a rewrite removes the product, and so takes the time of its old rows too */
 } Outcome;
 
 /* The share of a call that rows, columns or slices would save. */

@@ -63,6 +63,8 @@ static const Figure FIGURES[] = {
     FIGURE("error_above", error_above, ESTIMATE)
     FIGURE("unknown_flops", unknown_flops, ESTIMATE)
     FIGURE("distant_flops", distant_flops, ESTIMATE)
+    FIGURE("changing_calls", changing_calls, COUNT)
+    FIGURE("matrices", matrices, COUNT)
     FIGURE("seen_repeats", seen_repeats, COUNT)
     FIGURE("adjacent_repeats", adjacent_repeats, COUNT)
     FIGURE("foreign_repeats", foreign_repeats, COUNT)

@@ -76,6 +76,7 @@ def test_a_random_draw_is_never_to_be_moved():
     """)
     (target,) = found["targets"]
     assert "out of the loop" not in target["advice"] and "size=N" in target["advice"]
+    assert "a mean of zero" in target["advice"] and target["changes"] == "equivalent"
 
 
 def test_a_product_that_is_added_up_must_stay_and_is_not_promised_to_the_cache():
@@ -89,6 +90,104 @@ def test_a_product_that_is_added_up_must_stay_and_is_not_promised_to_the_cache()
     assert "it must stay" in added["advice"] and added["cache_command"] is None
     (same,) = python(script.format(False))["targets"]
     assert same["cache_command"] == "opscope-run"
+
+
+def test_an_iteration_that_has_converged_must_stay_in_its_loop():
+    (target,) = python("""
+        a, v = rng.random((300, 300)), np.ones(300)
+        for _ in range(200):
+            v = np.round(a @ v / 300 + 1, 3)
+    """)["targets"]
+    assert target["kind"] == "recurring" and "must stay in the loop" in target["advice"]
+
+
+def test_an_invariant_of_an_inner_loop_moves_only_out_of_that():
+    (target,) = python("""
+        for _ in range(4):
+            a = rng.random((100, 100))
+            for _ in range(10):
+                a @ a
+    """)["targets"]
+    assert target["kind"] == "loop-invariant"
+    assert "10 times in a row: move that computation to where its operands" in target["advice"]
+
+
+@pytest.mark.parametrize(("matrix", "is_once"), [("a", True), ("a * (1 + i % 2 * i)", False)])
+def test_a_matrix_is_factored_once_only_if_there_is_no_other(matrix, is_once):
+    (target,) = python(f"""
+        a = rng.random((60, 60))
+        for i in range(20):
+            np.linalg.solve({matrix}, rng.random(60))
+    """)["targets"]
+    assert ("Factor it once" in target["advice"]) == is_once
+
+
+def test_a_matrix_that_two_calls_need_is_shared_and_not_hoisted():
+    (target,) = python("""
+        for _ in range(20):
+            a = rng.random((200, 200))
+            np.linalg.slogdet(a)
+            np.linalg.solve(a, a[0])
+    """)["targets"]
+    assert "Share the factors" in target["advice"] and target["cache_command"] is None
+
+
+@pytest.mark.parametrize(("elsewhere", "is_sure"), [("", False), ("lu_factor(a + 1)", True)])
+def test_a_saving_must_be_worth_the_package_that_it_needs(elsewhere, is_sure):
+    """Systems this small take microseconds, and the cache passes over them."""
+    (target,) = python(f"""
+        a = rng.random((8, 8))
+        for _ in range(20):
+            np.linalg.solve(a, rng.random(8))
+        from scipy.linalg import lu_factor
+        {elsewhere}
+    """)["targets"]
+    assert (target["condition"] is None) == is_sure
+    assert ("Loading scipy.linalg" in target["advice"]) != is_sure
+
+
+@pytest.mark.parametrize(("noise", "kinds"), [(0, ["transposed"]), (1e-13, [])])
+def test_a_transpose_that_rests_on_symmetry_must_be_exact(noise, kinds):
+    """Small whole numbers give the same bits in any order of summing."""
+    found = python(f"""
+        for _ in range(10):
+            p, h = (rng.integers(1, 9, (rows, 64)).astype(float) for rows in (64, 40))
+            p = p + p.T + {noise} * rng.random((64, 64))
+            h @ p
+            p @ h.T
+    """)
+    assert [target["kind"] for target in found["targets"]] == kinds
+
+
+def test_a_conjugate_is_not_advised_away():
+    (target,) = python("""
+        for _ in range(5):
+            c = rng.random((100, 100)) + 1j * rng.random((100, 100))
+            c @ c.conj().T
+    """)["targets"]
+    assert "herk" in target["advice"] and "a @ a.T" not in target["advice"]
+
+
+def test_a_diagonal_factor_comes_before_its_rows():
+    diagonal, rows = python("""
+        d, b = rng.random(400), rng.random((400, 100))
+        for i in range(4):
+            d[:100] += 1
+            np.diag(d) @ b
+    """)["targets"]
+    assert (diagonal["kind"], rows["kind"], rows["seconds"]) == ("diagonal", "overlap", 0)
+    assert rows["cache_command"] is None
+
+
+def test_a_product_made_just_twice_is_not_promised_to_the_cache():
+    """It keeps a result when that comes a second time, which is too late."""
+    (target,) = python("""
+        for _ in range(10):
+            a, b = rng.random((2, 100, 100))
+            a @ b
+            a @ b
+    """)["targets"]
+    assert target["kind"] == "duplicate" and target["cache_command"] is None
 
 
 def test_an_inverse_that_other_code_may_need_is_listed_apart():

@@ -133,6 +133,11 @@ def test_it_stops_keeping_where_nothing_repeats():
     assert 256 * RESULT_BYTES < clocked("once_each", 400).most_bytes < 270 * RESULT_BYTES
 
 
+def test_it_backs_off_where_what_it_keeps_never_comes_again():
+    done = clocked("twice", 400)
+    assert done.served == 0 and done.most_bytes < 400 * 48 * 48 * 8 / 2
+
+
 def test_a_cycle_larger_than_the_cap_still_hits():
     done = clocked("cycle", 20, EVERYTHING | {"OPSCOPE_CACHE_SIZE": "1M"})
     # Seven results fit, and plain LRU would serve none.
