@@ -100,6 +100,13 @@ class TestR:
         for kind, advice in expected.items():
             assert advice in target_at(report, R, kind)["advice"]
 
+    def test_the_advice_for_a_solve_is_one_edit_and_works_where_qr_would_drop_columns(self, rscript):
+        start = "x <- seq(0, 10, length = 100); a <- exp(-outer(x, x, '-')^2) + 1e-8 * diag(100)"
+        (target,) = profile([rscript, "-e", f"{start}; for (i in 1:9) solve(a, x + i)"])["targets"]
+        factoring, solving = re.search(r"keep (.*) and use (.*), or", target["advice"]).groups()
+        check = f"{start}; b <- sin(x); {factoring}; cat(max(abs(a %*% {solving} - b)) < 1e-5)"
+        assert run([rscript, "-e", check]).stdout == "TRUE"
+
     def test_mclapply(self, rscript):
         report = with_lines(rscript, "workers")
         assert work_at(report, R, "worker") == (4, 2) and report["complete"]

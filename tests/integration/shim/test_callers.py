@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import mine, only_site, profile, run_unharmed
+from harness import mine, only_site, profile, run, run_unharmed
 from host_checks import (
     BLAS_NAMES,
     PRODUCT_FLOPS,
@@ -35,6 +35,12 @@ def test_gsl():
     report = profile([host("gsl", "libgsl-dev")])
     assert figures(report["sites"]) == FIVE_PRODUCTS_AND_A_SOLVE
     assert "main" in functions(only_site(report, routine="dtrsm"))
+
+
+def test_the_edit_of_a_stripped_program_is_not_inside_gsl():
+    run(["strip", "-o", "app", host("gsl", "libgsl-dev")])
+    (target,) = profile(["./app"])["targets"]
+    assert "gsl" not in (target["edit"]["function"] or "")
 
 
 @pytest.mark.parametrize("blas", ["openblas", "netlib"])
