@@ -100,7 +100,9 @@ class TestR:
         for kind, advice in expected.items():
             assert advice in target_at(report, R, kind)["advice"]
 
-    def test_the_advice_for_a_solve_is_one_edit_and_works_where_qr_would_drop_columns(self, rscript):
+    def test_the_advice_for_a_solve_is_one_edit_and_works_where_qr_would_drop_columns(
+        self, rscript
+    ):
         start = "x <- seq(0, 10, length = 100); a <- exp(-outer(x, x, '-')^2) + 1e-8 * diag(100)"
         (target,) = profile([rscript, "-e", f"{start}; for (i in 1:9) solve(a, x + i)"])["targets"]
         factoring, solving = re.search(r"keep (.*) and use (.*), or", target["advice"]).groups()
