@@ -11,6 +11,8 @@ enum {
     COSTLY_RATIO = 50,
     /* Likewise for a file in the folder. */
     FILED_RATIO = 4,
+    /* A row or column is looked for if it takes this long, a hundred times what its probe costs. */
+    LEAST_LINE_NS = 2000,
 };
 
 /* Of one hit. */
@@ -34,6 +36,10 @@ static inline bool pays_to_keep_unasked(Payoff payoff) {
 
 static inline bool pays_to_file(Payoff payoff) {
     return payoff.saved_ns / FILED_RATIO >= filing_ns(payoff.input_bytes, payoff.output_bytes);
+}
+
+static inline bool pays_to_probe_lines(uint64_t call_ns, uint64_t lines) {
+    return call_ns / LEAST_LINE_NS >= lines;
 }
 
 #endif

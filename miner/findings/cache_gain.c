@@ -64,9 +64,21 @@ static double gain_on_factors(const Site *site, Typical call) {
 /* The fixed factor is read twice: for its hash, and for the new lines. */
 static double gain_on_lines(const Site *site, Typical call) {
     const Tally *tally = &site->tally;
-    const WasteTally *copies = &tally->wastes[KIND_DUPLICATE_ROWS];
-    double flops = tally->deltas[DELTA_ROWS].flops + tally->deltas[DELTA_COLUMNS].flops;
-    double ns = tally->reusable_ns * ratio(flops, tally_reusable_flops(tally)) + copies->ns;
+    double rows = 0;
+    double columns = 0;
+    for (size_t i = 0; i < site->shapes.count; i++) {
+        const CountRecord *calls = &site->shapes.items[i];
+        rows += (double)calls->calls * (double)calls->shape.m;
+        columns += (double)calls->calls * (double)calls->shape.n;
+    }
+    uint64_t site_ns = whole_number((double)tally->ns);
+    bool finds_rows = pays_to_probe_lines(site_ns, whole_number(rows));
+    bool finds_columns = pays_to_probe_lines(site_ns, whole_number(columns));
+    double flops = (finds_rows ? tally->deltas[DELTA_ROWS].flops : 0) +
+                   (finds_columns ? tally->deltas[DELTA_COLUMNS].flops : 0);
+    /* A tally does not say on which side the copies are. */
+    double copies_ns = finds_rows && finds_columns ? tally->wastes[KIND_DUPLICATE_ROWS].ns : 0;
+    double ns = tally->reusable_ns * ratio(flops, tally_reusable_flops(tally)) + copies_ns;
     return is_matrix_by_matrix(site->routine)
                ? after_hits(ns, 2 * (call.calls - tally->repeats), call)
                : 0;

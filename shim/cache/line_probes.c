@@ -1,13 +1,13 @@
 #include "shim/cache/line_probes.h"
 
 #include "core/base/mix.h"
+#include "core/cache/payoff.h"
 #include "core/content/probe.h"
 #include "shim/cache/gemm_line.h"
 #include "shim/cache/last_seen.h"
 #include "shim/host/settings.h"
 
 enum {
-    LEAST_LINE_NS = 2000, /* a hundred times what its probe costs */
     PROBED_RUN = 3,
     SAMPLED = 16,
 };
@@ -56,8 +56,8 @@ static void sample_add(LineSample *sample, uint64_t probe) {
 static LineSample sample_lines(const Call *call, Role role, uint64_t expected_ns) {
     uint64_t count = count_lines(call, role);
     LineSample sample = {0};
-    for (uint64_t i = 0;
-         i < count && (settings.cache.serves_all || expected_ns >= count * LEAST_LINE_NS); i++) {
+    bool is_probed = settings.cache.serves_all || pays_to_probe_lines(expected_ns, count);
+    for (uint64_t i = 0; is_probed && i < count; i++) {
         uint64_t probe = probe_line(line_at(&call->operands[role], role, i));
         sample.sum += probe;
         sample_add(&sample, probe);

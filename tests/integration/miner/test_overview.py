@@ -190,6 +190,23 @@ def test_a_product_made_just_twice_is_not_promised_to_the_cache():
     assert target["kind"] == "duplicate" and target["cache_command"] is None
 
 
+@pytest.mark.parametrize(("row_ns", "is_promised"), [(1900, False), (2100, True)])
+def test_rows_are_promised_to_the_cache_only_where_it_looks_for_them(row_ns, is_promised):
+    python("""
+        series, weights = rng.random((1100, 64)), rng.random((64, 64))
+        for start in range(0, 100, 10):
+            series[start : start + 1000] @ weights
+    """)
+    rows = trace_rows()
+    for row in rows:
+        if row["kind"] in ("call", "count"):
+            row["ns"] = int(row["calls"]) * 1000 * row_ns
+    Path("trace.csv").write_text(csv_text([rows[0].keys(), *(row.values() for row in rows)]))
+    (target,) = mine()["targets"]
+    assert target["kind"] == "overlap"
+    assert ("--allow-rounding" in (target["cache_command"] or "")) == is_promised
+
+
 def test_an_inverse_that_other_code_may_need_is_listed_apart():
     found = python("""
         for _ in range(20):
