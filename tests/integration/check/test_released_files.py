@@ -23,6 +23,7 @@ SUMMARIES = sorted(path.name for path in FIXTURES.glob("*summary*")) + [
 ]
 
 NEW_IN_1_1 = {"idle_calls", "operand_bytes", "products"}
+NEW_IN_1_2 = {"changing_calls", "matrices"}
 
 
 def figures(text):
@@ -55,7 +56,9 @@ def test_a_summary_keeps_every_figure_when_saved_again(name):
     assert saved_again(FIXTURES / name, " times=1" in text) == figures(text)
 
 
-@pytest.mark.parametrize(("version", "new"), [("1.0", NEW_IN_1_1), ("1.1", set())])
+@pytest.mark.parametrize(
+    ("version", "new"), [("1.0", NEW_IN_1_1 | NEW_IN_1_2), ("1.1", NEW_IN_1_2)]
+)
 def test_a_trace_gives_every_figure_that_its_release_found(version, new):
     expected = figures((FIXTURES / f"saved-trace-{version}.csv").read_text())
     found = saved_again(FIXTURES / f"trace-{version}.csv", times=True)
@@ -91,6 +94,7 @@ def test_each_figure_of_a_summary_keeps_its_meaning():
             given["reusable_flops"] + given["error_above"] + given["unknown_flops"],
             given["same_matrix_flops"],
             given["duplicate_rows_flops"],
+            *(given[f"{kind}_flops"] for kind in ("zero", "identity", "diagonal", "constant")),
         ]
     )
 
