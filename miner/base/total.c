@@ -4,7 +4,11 @@
 
 #include <math.h>
 
-enum { NARROW_DIGITS = 19, MOST_DIGITS = 30 };
+enum {
+    NARROW_DIGITS = 19,
+    TOTAL_DIGITS = 30,
+    ROUNDED_DIGITS = 37, /* of 2^120, where total_of stops */
+};
 
 TotalDigits total_digits(Total total) {
     TotalDigits digits = {{0}};
@@ -22,10 +26,11 @@ Total total_of(double value) {
     return value > 0 ? (Total)round(fmin(value, 0x1p120)) : 0;
 }
 
-bool parse_total(Span cell, const char *column, Total *total, Error *error) {
+static bool parse_wide(Span cell, const char *column, size_t most_digits, Total *total,
+                       Error *error) {
     size_t digits = 0;
     *total = 0;
-    for (; digits < cell.length && digits < MOST_DIGITS && cell.data[digits] >= '0' &&
+    for (; digits < cell.length && digits < most_digits && cell.data[digits] >= '0' &&
            cell.data[digits] <= '9';
          digits++) {
         *total = *total * 10 + (Total)(cell.data[digits] - '0');
@@ -36,5 +41,16 @@ bool parse_total(Span cell, const char *column, Total *total, Error *error) {
     uint64_t narrow = 0;
     bool parsed = trace_parse_number(cell, column, &narrow, error);
     *total = narrow;
+    return parsed;
+}
+
+bool parse_total(Span cell, const char *column, Total *total, Error *error) {
+    return parse_wide(cell, column, TOTAL_DIGITS, total, error);
+}
+
+bool parse_rounded(Span cell, const char *column, double *value, Error *error) {
+    Total total;
+    bool parsed = parse_wide(cell, column, ROUNDED_DIGITS, &total, error);
+    *value = (double)total;
     return parsed;
 }

@@ -34,4 +34,7 @@ Total total_of(double value);
 /* As trace_parse_number, up to 30 digits. Sums of such numbers cannot wrap. */
 bool parse_total(Span cell, const char *column, Total *total, Error *error);
 
+/* Reads back whatever total_of gives. */
+bool parse_rounded(Span cell, const char *column, double *value, Error *error);
+
 #endif

@@ -105,6 +105,8 @@ class Trial:
         figures.predicted_speedup = report["predicted_speedup"]
         figures.trace_bytes = self.trace("recorded").stat().st_size
         self.compare(run)
+        call("opscope-check", "--save", self.trace("baseline"), self.trace("recorded"))
+        self.gate("recorded")
 
     def verify(self) -> None:
         """A served call that differs fails the run, by the status of opscope-run."""
@@ -127,10 +129,9 @@ class Trial:
         self.figures.gains.append(plain.seconds / cached.seconds)
         self.compare(cached)
 
-    def gate(self) -> None:
+    def gate(self, name: str = "recorded-1") -> None:
         """An unchanged program must pass against its own baseline."""
-        call("opscope-check", "--save", self.trace("baseline"), self.trace("recorded"))
-        call("opscope-check", self.trace("baseline"), self.trace("recorded-1"))
+        call("opscope-check", self.trace("baseline"), self.trace(name))
 
     def attempt(self, step: Callable[..., None], *arguments: int) -> bool:
         try:

@@ -149,9 +149,9 @@ static bool read_figure(Span cell, const Figure *figure, void *member, Error *er
     if (!is_real(figure)) {
         return trace_parse_number(cell, figure->key, member, error);
     }
-    Total value;
-    bool parsed = parse_total(cell, figure->key, &value, error);
-    *(double *)member = (double)value / scale_of(figure);
+    double value;
+    bool parsed = parse_rounded(cell, figure->key, &value, error);
+    *(double *)member = value / scale_of(figure);
     return parsed;
 }
 

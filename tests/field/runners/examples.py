@@ -22,8 +22,9 @@ from typing import Any
 import numpy as np
 
 DEPTH = 4
-# The names under which scikit-learn and pyscf keep clock readings.
-CLOCK = re.compile(r"_time_?$|^_[tw]0$")
+# The clock readings of scikit-learn and pyscf, and the scratch arrays of scipy's splines, whose
+# ends are never initialized.
+NO_RESULT = re.compile(r"_time_?$|^_[tw]0$|^_data$")
 seeds = itertools.count()
 
 
@@ -59,7 +60,7 @@ def parts(value: Any) -> Sequence[Any]:
     if type(value).__module__.startswith("matplotlib"):
         return []
     named = value if isinstance(value, dict) else getattr(value, "__dict__", {})
-    return [part for name, part in named.items() if not CLOCK.search(str(name))]
+    return [part for name, part in named.items() if not NO_RESULT.search(str(name))]
 
 
 def show(name: str, value: Any) -> None:

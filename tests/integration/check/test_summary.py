@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import resource
 import signal
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from check_support import CANNOT_JUDGE, PRODUCT_FLOPS, check, judge, record, save
-from harness import ROOT, mine, program, run, run_shimmed, tool
+from harness import ROOT, mine, need_python, program, run, run_shimmed, tool
 
 FIXTURE = ROOT / "tests/fixtures/summary-1.0.csv"
 WORK = ["encode:100:100:1", "decode:40:4", "label=again", "score:30:30:1", "label=", "tiny:20:1"]
@@ -78,6 +79,27 @@ def test_rows_and_drift_survive_too():
     run_shimmed([program("check_example")])
     assert_same_ranking([save("summary.csv", "trace.csv")], ["trace.csv"])
     assert {"growing", "drift"} <= {site["pattern"] for site in mine("summary.csv")["sites"]}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_baseline_opens_whatever_the_size_of_the_operands(seed):
+    """A factor that all but vanishes has moved by very many times its own norm."""
+    script = f"""import numpy as np
+rng = np.random.default_rng({seed})
+a, b = rng.random((2, 8, 8))
+for scale in [*10.0 ** rng.integers(-60, 60, 30), 1, 1e-40, 0, np.inf, np.nan]:
+    (scale * a) @ b
+"""
+    run_shimmed([need_python("numpy"), "-W", "ignore", "-c", script])
+    check("--max-flops-rise=0", save("baseline.csv", "trace.csv"), "trace.csv")
+    assert check("--save=-", "baseline.csv").stdout == Path("baseline.csv").read_text()
+
+
+def test_the_largest_distance_that_a_release_wrote_is_read():
+    text = FIXTURE.read_text()
+    (distance,) = re.findall(r"_distance=(\d+)", text)
+    (*_, site) = mine(edited(f"_distance={distance}", f"_distance={2**120}"))["sites"]
+    assert site["drift"] == pytest.approx(0.03 * 2**120 / int(distance))
 
 
 def test_summaries_merge_in_any_order_and_by_cat():
