@@ -129,11 +129,11 @@ class Trial:
         self.figures.gains.append(plain.seconds / cached.seconds)
         self.compare(cached)
 
-    def gate(self, name: str = "recorded-1") -> None:
+    def gate(self, name: str) -> None:
         """An unchanged program must pass against its own baseline."""
         call("opscope-check", self.trace("baseline"), self.trace(name))
 
-    def attempt(self, step: Callable[..., None], *arguments: int) -> bool:
+    def attempt(self, step: Callable[..., None], *arguments: int | str) -> bool:
         try:
             step(*arguments)
         except Failure as failure:
@@ -152,7 +152,7 @@ class Trial:
             self.attempt(self.time_recording, number)
             self.attempt(self.time_cache, number)
         if not self.figures.problems and not self.figures.unsteady:
-            self.attempt(self.gate)
+            self.attempt(self.gate, "recorded-1")
 
 
 def judge(workload: Workload, folder: Path, rounds: int) -> Figures:
