@@ -112,6 +112,22 @@ static inline size_t element_size(Precision precision) {
     return scalar_size(precision) << is_complex(precision);
 }
 
+/* For tables that compare the shapes too. Its top bits are the best. */
+static inline uint64_t shape_hash(Shape shape) {
+    return (shape.m + (shape.k << 21) + (shape.n << 42)) * 0x9e3779b97f4a7c15U;
+}
+
+enum { LARGEST_EXACT_SIDE = 4 };
+
+/* The middle between two powers of two. */
+static inline uint64_t side_class_of(uint64_t side) {
+    return side <= LARGEST_EXACT_SIDE ? side : (uint64_t)3 << (62 - __builtin_clzll(side - 1));
+}
+
+static inline Shape size_class_of(Shape shape) {
+    return (Shape){side_class_of(shape.m), side_class_of(shape.k), side_class_of(shape.n)};
+}
+
 static inline bool same_shape(Shape a, Shape b) {
     return a.m == b.m && a.k == b.k && a.n == b.n;
 }

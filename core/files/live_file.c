@@ -28,17 +28,20 @@ uint64_t own_pid_space(void) {
 bool take_counter_row(RowBuffer *buffer, Counter *counter, char detail[COUNTER_DETAIL_BYTES],
                       TraceRow *row) {
     uint64_t calls = counter->calls - counter->written_calls;
+    uint64_t flops = counter->flops - counter->written_flops;
     uint64_t ns = counter->ns - counter->written_ns;
     if (calls == 0) {
         return false;
     }
     counter->written_calls += calls;
+    counter->written_flops += flops;
     counter->written_ns += ns;
-    *row = (TraceRow){.kind = counter->kind,
+    const CounterKey *key = &counter->key;
+    *row = (TraceRow){.kind = key->kind == COUNTER_SERVED ? ROW_SERVED : ROW_COUNT,
                       .thread = buffer->state.thread,
-                      .id = counter->site,
+                      .id = key->site,
                       .site = {buffer->names + counter->name_at, counter->name_length}};
-    if (counter->kind == ROW_SERVED) {
+    if (row->kind == ROW_SERVED) {
         /* Its figures stay out of the columns, whose sums count each call once. */
         Text pairs = {.data = detail, .capacity = COUNTER_DETAIL_BYTES};
         detail_add_number(&pairs, "calls", calls);
@@ -46,11 +49,12 @@ bool take_counter_row(RowBuffer *buffer, Counter *counter, char detail[COUNTER_D
         row->detail = text_span(&pairs);
     } else {
         row->calls = calls;
-        row->flops = calls * counter->flops;
+        row->flops = flops;
         row->ns = ns;
-        row->m = counter->shape.m;
-        row->k = counter->shape.k;
-        row->n = counter->shape.n;
+        row->m = key->shape.m;
+        row->k = key->shape.k;
+        row->n = key->shape.n;
+        row->detail = span_of(key->kind == COUNTER_SIZE_CLASS ? "size_class=1" : "");
     }
     return true;
 }

@@ -10,17 +10,38 @@
 
 enum { BLOCK_BYTES = 64 << 10, MOST_COUNTERS = 768, COUNTER_NAME_BYTES = 32 << 10 };
 
-/* Calls of one site and shape that were only counted. Their thread adds to it without a lock,
- * whose fence would cost as much as a tiny product. */
+typedef enum {
+    COUNTER_CALLS,
+    COUNTER_SIZE_CLASS, /* calls of about its shape */
+    COUNTER_SERVED,     /* served calls, and the time that they saved */
+    COUNTER_KIND_COUNT
+} CounterKind;
+
 typedef struct {
-    uint32_t site; /* its id; 0 for a free counter */
-    uint32_t kind; /* ROW_COUNT, or ROW_SERVED for served calls and the time that they saved */
     Shape shape;
-    _Atomic(uint64_t) calls, ns;
-    uint64_t flops; /* of each */
-    uint64_t written_calls, written_ns;
+    uint32_t site; /* its id; 0 for a free counter */
+    uint32_t kind;
+} CounterKey;
+
+/* Calls of one site and shape that were only counted. */
+typedef struct {
+    CounterKey key;
+    _Atomic(uint64_t) calls, flops, ns;
+    uint64_t written_calls, written_flops, written_ns;
     uint32_t name_at, name_length;
 } Counter;
+
+/* There is one writer, and an atomic addition's fence would cost as much as a tiny product. */
+static inline void add_alone(_Atomic(uint64_t) *sum, uint64_t amount) {
+    atomic_store_explicit(sum, atomic_load_explicit(sum, memory_order_relaxed) + amount,
+                          memory_order_relaxed);
+}
+
+static inline void counter_add(Counter *counter, uint64_t flops, uint64_t ns) {
+    add_alone(&counter->ns, ns);
+    add_alone(&counter->flops, flops);
+    add_alone(&counter->calls, 1);
+}
 
 /* What a reader takes first. Each field changes only after what it speaks of. */
 typedef struct {
@@ -47,7 +68,7 @@ typedef enum { WORKER_RUNNING, WORKER_BEING_STOPPED, WORKER_STOPPED } WorkerStat
 enum {
     LIVE_HEADER_BYTES = 64 << 10,
     LIVE_BUFFER_BYTES = (sizeof(RowBuffer) / LIVE_HEADER_BYTES + 1) * LIVE_HEADER_BYTES,
-    LIVE_LAYOUT = 0x6f700001, /* changes with these structs and with the trace's columns */
+    LIVE_LAYOUT = 0x6f700002, /* changes with these structs and with the trace's columns */
 };
 
 typedef struct {

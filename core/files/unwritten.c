@@ -58,7 +58,8 @@ static bool belongs_to(int trace, const LiveHeader *header) {
 }
 
 static bool is_sound(const Counter *counter) {
-    return counter->site > 0 && (counter->kind == ROW_COUNT || counter->kind == ROW_SERVED) &&
+    return counter->key.site > 0 && counter->key.kind < COUNTER_KIND_COUNT &&
+           counter->written_flops <= counter->flops &&
            (uint64_t)counter->name_at + counter->name_length <= COUNTER_NAME_BYTES &&
            counter->written_calls <= counter->calls && counter->written_ns <= counter->ns;
 }

@@ -48,13 +48,22 @@ static inline bool is_only_drawn(const CallRecord *call) {
     return call->drawn > 0 && call->weight == 1;
 }
 
+static inline bool has_samples(const CallRecord *call) {
+    return !is_only_drawn(call) && !call->detail.lacks_samples;
+}
+
 /* Calls of one shape that were only counted. */
 typedef struct {
     Shape shape;
     uint64_t calls;
     Total flops;
     Total ns;
+    bool is_size_class; /* their shapes are only about that */
 } CountRecord;
+
+static inline CountRecord count_of_call(const CallRecord *call) {
+    return (CountRecord){.shape = call->shape, .calls = 1, .flops = call->flops, .ns = call->ns};
+}
 
 static inline void count_record_add(CountRecord *sum, const CountRecord *calls) {
     sum->calls += calls->calls;

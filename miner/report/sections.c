@@ -55,9 +55,11 @@ void add_advice(Prose *prose, const Finding *finding) {
 }
 
 void add_shape_cells(Document *document, const CountRecord *calls) {
-    document_put(document, "%" PRIu64, calls->shape.m);
-    document_put(document, "%" PRIu64, calls->shape.k);
-    document_put(document, "%" PRIu64, calls->shape.n);
+    const uint64_t sides[] = {calls->shape.m, calls->shape.k, calls->shape.n};
+    for (size_t i = 0; i < sizeof sides / sizeof *sides; i++) {
+        bool is_rounded = calls->is_size_class && sides[i] > LARGEST_EXACT_SIDE;
+        document_put(document, "%s%" PRIu64, is_rounded ? "~" : "", sides[i]);
+    }
     document_put(document, "%s", show_count(calls->calls).text);
     document_put(document, "%s", show_flops((double)calls->flops).text);
 }

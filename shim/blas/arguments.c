@@ -23,8 +23,8 @@ static inline void add(Signature *signature, bool is_fortran, Parameter paramete
 #define DIAG ADD(DIAG)
 #define FLAG(name, letters) ADD(LETTER)
 #define SIZE(name) ADD(SIZE)
-#define INTEGER_IF(used, name) ADD(INTEGER)
-#define REAL_IF(used) ADD(REAL)
+#define INTEGER_IF(used, name) ADD(INTEGER) signature.has_options = true;
+#define REAL_IF(used) ADD(REAL) signature.has_options = true;
 #define REAL_ALPHA ADD(REAL)
 #define REAL_BETA ADD(REAL)
 #define ALPHA add(&signature, is_fortran, complex ? PARAMETER_COMPLEX : PARAMETER_REAL);

@@ -61,6 +61,7 @@ enum { MOST_PARAMETERS = 24 };
 typedef struct {
     WordCount words;
     bool has_info;
+    bool has_options; /* scalars that may be unused, and then need not be readable */
     uint8_t count;
     uint8_t parameters[MOST_PARAMETERS]; /* without the layout and `info` */
 } Signature;

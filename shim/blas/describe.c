@@ -142,7 +142,7 @@ static inline bool finish_call(Call *call, const Reader *reader, Shape shape, Co
 #define SHAPE_OF(m, k, n) ((Shape){(uint64_t)(m), (uint64_t)(k), (uint64_t)(n)})
 
 #define ROUTINE(family, names, traits, arguments, operands, sizes, cost)                           \
-    static inline bool describe_##family(Reader reader, Call *call) {                              \
+    __attribute__((flatten)) static inline bool describe_##family(Reader reader, Call *call) {     \
         start_call(call, (Routine){FAMILY_##family, reader.precision}, reader.dialect);            \
         take_layout(&reader);                                                                      \
         arguments REQUIRES(!reader.is_invalid);                                                    \

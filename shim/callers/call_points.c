@@ -17,7 +17,8 @@ typedef struct Node {
     struct Node *leaf;     /* of a root: where its latest path ended */
     CallPoint *point;
     bool varies;       /* the next slot is not always the same, as behind alloca */
-    const Step *steps; /* of a leaf: the way from the root, one for each of its point's frames */
+    const Premise *steps; /* of a leaf: the way from the root, one for each of its point's frames */
+    const Premise *steps_end;
 } Node;
 
 typedef struct {
@@ -36,13 +37,7 @@ static uint64_t child_key(const Node *parent, uintptr_t value) {
 
 /* Unlike the trie's, these loads need not wait for each other. */
 static inline bool is_on_path(const Node *leaf) {
-    const Step *end = leaf->steps + leaf->point->count;
-    for (const Step *step = leaf->steps; step < end; step++) {
-        if (read_slot(step->slot) != step->value) {
-            return false;
-        }
-    }
-    return true;
+    return premises_hold(leaf->steps, leaf->steps_end);
 }
 
 __attribute__((noinline)) static CallPoint *follow_trie(const CallPoints *points, Node *root) {
@@ -82,23 +77,26 @@ static void add_to_trie(CallPoints *points, const Query *query, const NativePath
             node->value = value;
         }
     }
-    Step *steps =
-        node ? map_block(&points->steps, (uintptr_t)node, point->count * sizeof *steps) : NULL;
+    Premise *steps =
+        node ? map_block(&points->steps, (uintptr_t)node, (point->count + PREMISE_BATCH) * sizeof *steps) : NULL;
     if (steps) {
         for (size_t i = 0; i < point->count; i++) {
-            steps[i] = (Step){path->slots[i], read_slot(path->slots[i])};
+            steps[i] = premise_at(path->slots[i]);
         }
         node->steps = steps;
+        node->steps_end = premises_pad(steps, point->count);
         node->point = point;
     }
 }
 
-static inline bool is_current(const CallPoint *point) {
-    for (size_t i = 0; i < point->guard_count; i++) {
+static inline bool is_current(CallPoint *point) {
+    uint64_t loads = atomic_load_explicit(&module_loads, memory_order_acquire);
+    for (size_t i = 0; point->checked_at != loads && i < point->guard_count; i++) {
         if (module_stamp(point->guards[i].address) != point->guards[i].stamp) {
             return false;
         }
     }
+    point->checked_at = loads;
     return true;
 }
 
@@ -251,4 +249,15 @@ CallPoint *call_point(CallPoints *points, uint64_t callee_key, Caller caller) {
 
 CallPoint *call_point_past_interpreter(CallPoints *points, uint64_t callee_key, Caller caller) {
     return look_up(points, &(Query){callee_key, caller, true});
+}
+
+const CallPoint *call_point_premises(CallPoints *points, uint64_t callee_key, Caller caller,
+                                     Premise premises[MOST_NATIVE_FRAMES]) {
+    const MapEntry *entry = map_find(&points->nodes, root_key(&(Query){callee_key, caller, false}));
+    const Node *leaf = entry && entry->pointer ? ((const Node *)entry->pointer)->leaf : NULL;
+    if (!leaf || !is_on_path(leaf)) {
+        return NULL;
+    }
+    memcpy(premises, leaf->steps, leaf->point->count * sizeof *premises);
+    return leaf->point;
 }

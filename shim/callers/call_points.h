@@ -21,6 +21,7 @@ typedef struct {
     bool nested; /* made by a BLAS function that is itself being recorded */
     Guard guards[MOST_GUARDS];
     size_t guard_count;
+    uint64_t checked_at; /* by module_loads */
     uint64_t key; /* of the frames that get a name, and of the modules that the path runs through */
     const Interpreter *interpreter; /* whose frames take over where the path ends; or NULL */
     uint64_t label_key;
@@ -45,6 +46,11 @@ CallPoint *call_point(CallPoints *points, uint64_t callee_key, Caller caller);
 
 /* As call_point, for a path that goes on through an interpreter's native frames. */
 CallPoint *call_point_past_interpreter(CallPoints *points, uint64_t callee_key, Caller caller);
+
+/* For a path that has just been looked up: gives a premise for each of its frames. NULL where those
+ * have no fixed places. */
+const CallPoint *call_point_premises(CallPoints *points, uint64_t callee_key, Caller caller,
+                                     Premise premises[MOST_NATIVE_FRAMES]);
 
 /* Frees all that it knows. */
 void call_points_forget(CallPoints *points);

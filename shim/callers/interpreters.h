@@ -22,10 +22,6 @@ const Interpreter *interpreter_in(const Module *module, const NativePath *path, 
  * that is loaded, if any. */
 const Interpreter *interpreter_beyond(const NativePath *path, Output *output);
 
-static inline uint64_t interpreter_path_key(const Interpreter *interpreter) {
-    return interpreter->language->path_key(interpreter->state);
-}
-
 /* Leaves the host's heap alone. */
 static inline uint64_t interpreter_coarse_key(const Interpreter *interpreter) {
     const Language *language = interpreter->language;

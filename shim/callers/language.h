@@ -8,7 +8,12 @@
 #include "shim/callers/unwind.h"
 #include "shim/host/scope.h"
 
-enum { MOST_INTERPRETED_FRAMES = 128 };
+enum { MOST_INTERPRETED_FRAMES = 128, MOST_PATH_PREMISES = 256 };
+
+typedef struct {
+    size_t count;
+    Premise items[MOST_PATH_PREMISES];
+} PathPremises;
 
 /* `state` is the language's own, of `state_bytes`. All but the keys run on a slow path. */
 typedef struct {
@@ -25,6 +30,10 @@ typedef struct {
     uint64_t (*path_key)(const void *state);
     /* Where path_key takes blocks from the host's heap: a coarser digest that does not. */
     uint64_t (*coarse_key)(const void *state);
+    /* These two may be NULL. The calling thread's path is as before while the first gives the same,
+     * and then the premises hold. The second is false where there would be too many. */
+    const void *(*innermost_frame)(const void *state);
+    bool (*take_premises)(const void *state, PathPremises *premises);
     /* Adds that path by name, and may add a sentence for the reports. False when memory runs out.
      */
     bool (*add_frames)(const void *state, NativeFrames native, Stack *stack, Text *note);

@@ -27,7 +27,7 @@ static inline NestedPath *nested_set_for(NestedPaths *known, Caller caller) {
 }
 
 /* Passes over a path that does not fit. */
-static inline void nested_paths_add(NestedPaths *known, Caller caller, const Step *steps,
+static inline void nested_paths_add(NestedPaths *known, Caller caller, const Premise *steps,
                                     size_t count) {
     NestedPath path = {.frame = caller.frame};
     if (count > NESTED_STEPS || (steps[count - 1].slot - path.frame) >> DISTANCE_BITS != 0) {

@@ -95,11 +95,13 @@ typedef struct {
     const Python *python;
     const char *next;
     size_t visited;
-    const char *code; /* of the frame that walk_next reached */
+    const char *frame; /* that walk_next reached */
+    const char *code;
     int offset;       /* in its bytecode */
 } PythonWalk;
 
-static PythonWalk walk_start(const Python *python) {
+static const void *innermost_frame(const void *own_state) {
+    const Python *python = own_state;
     const PythonLayout *layout = python->layout;
     /* At shutdown, a daemon thread's state is freed under it, though its frames are not. Shutdown
      * is announced first, so a second look tells whether the pointer that we read was sound. */
@@ -111,7 +113,11 @@ static PythonWalk walk_start(const Python *python) {
     if (frame && layout->c_frame_current != ABSENT) {
         frame = pointer_at(frame, layout->c_frame_current);
     }
-    return (PythonWalk){.python = python, .next = frame};
+    return frame;
+}
+
+static PythonWalk walk_start(const Python *python) {
+    return (PythonWalk){.python = python, .next = innermost_frame(python)};
 }
 
 /* In bytes. It lies outside the code where another thread has just replaced the list of copies. */
@@ -140,6 +146,7 @@ static bool walk_next(PythonWalk *walk) {
         code = code ? code - ((uintptr_t)code & tag_bits) : NULL;
         const void *type = code ? pointer_at(code, layout->object_type) : NULL;
         if (type && (type == walk->python->code_types[0] || type == walk->python->code_types[1])) {
+            walk->frame = frame;
             walk->code = code;
             walk->offset = (int)offset_in(layout, frame, code);
             return true;
@@ -211,6 +218,56 @@ static uint64_t path_key(const void *state) {
         key = nonzero(mix(key + (uint64_t)walk.offset, code_identity(python->layout, walk.code)));
     }
     return key;
+}
+
+static void add_premise(PathPremises *premises, const char *object, int offset) {
+    if (premises->count < MOST_PATH_PREMISES) {
+        premises->items[premises->count++] = premise_at(object + offset);
+    }
+}
+
+/* An instruction's address says which code it is in, unless that has been freed and another has
+ * taken its place. That happens to what a program compiles as it runs. */
+static void add_code_premises(const PythonWalk *walk, PathPremises *premises) {
+    const PythonLayout *layout = walk->python->layout;
+    const char *code = walk->code;
+    bool lasts = is_installed(characters_of(layout, pointer_at(code, layout->code_file)).bytes);
+    if (!lasts || layout->code_instructions == ABSENT) {
+        add_premise(premises, walk->frame, layout->frame_code);
+    }
+    if (!lasts) {
+        bool has_version = layout->code_version != ABSENT && integer_at(code, layout->code_version);
+        add_premise(premises, code, has_version ? layout->code_version : layout->code_file);
+    }
+}
+
+/* From 3.11 on, a function's frame lies right after its caller's, whose code gives its size. */
+static bool lies_after(const PythonLayout *layout, const char *frame, const char *caller) {
+    enum { PAGE = 4096, OWNED_BY_THREAD = 0 };
+    return layout->frame_owner != ABSENT && caller && caller < frame &&
+           (uintptr_t)caller / PAGE == (uintptr_t)frame / PAGE &&
+           frame[layout->frame_owner] == OWNED_BY_THREAD &&
+           caller[layout->frame_owner] == OWNED_BY_THREAD;
+}
+
+static bool take_premises(const void *state, PathPremises *premises) {
+    const PythonLayout *layout = ((const Python *)state)->layout;
+    PythonWalk walk = walk_start(state);
+    const char *frame = walk.next;
+    premises->count = 0;
+    for (walk_next(&walk); frame && premises->count < MOST_PATH_PREMISES;) {
+        const char *caller = pointer_at(frame, layout->frame_previous);
+        add_premise(premises, frame, layout->frame_instruction);
+        if (frame == walk.frame) {
+            add_code_premises(&walk, premises);
+            walk_next(&walk);
+        }
+        if (!lies_after(layout, frame, caller)) {
+            add_premise(premises, frame, layout->frame_previous);
+        }
+        frame = caller;
+    }
+    return premises->count < MOST_PATH_PREMISES;
 }
 
 static void add_utf8(Text *text, uint32_t point) {
@@ -288,4 +345,6 @@ const Language python_language = {.name = "Python",
                                   .state_bytes = sizeof(Python),
                                   .detect = detect,
                                   .path_key = path_key,
+ .innermost_frame = innermost_frame,
+ .take_premises = take_premises,
                                   .add_frames = add_frames};

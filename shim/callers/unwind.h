@@ -2,9 +2,8 @@
 #ifndef OPSCOPE_SHIM_CALLERS_UNWIND_H
 #define OPSCOPE_SHIM_CALLERS_UNWIND_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "shim/host/premises.h"
+
 #include <unwind.h>
 
 /* As the thunks' common entry sees it. */
@@ -21,18 +20,6 @@ typedef struct {
     const uintptr_t *slots[MOST_NATIVE_FRAMES]; /* where the stack holds each, or NULL if unknown */
     size_t count;
 } NativePath;
-
-/* Where the stack held a return address. */
-typedef struct {
-    const uintptr_t *slot;
-    uintptr_t value;
-} Step;
-
-/* The slots lie in the host's live frames, which sanitizers take for foreign memory. */
-__attribute__((no_sanitize("address", "thread"))) static inline uintptr_t
-read_slot(const uintptr_t *slot) {
-    return *slot;
-}
 
 /* Return addresses, innermost first. */
 typedef struct {

@@ -153,6 +153,15 @@ static bool prepare(Search *search, const DeltaHints *hints, FactorSplit sides[F
     return sides[ROLE_LHS].fixed && sides[ROLE_RHS].fixed;
 }
 
+uint64_t delta_saved_ns(const Delta *delta, Shape shape, uint64_t call_ns) {
+    __uint128_t ns = call_ns;
+    uint64_t rows = (uint64_t)(ns * delta->copies[ROLE_LHS] / shape.m);
+    uint64_t columns = (uint64_t)(ns * delta->copies[ROLE_RHS] / shape.n);
+    uint64_t copied = rows > columns ? rows : columns;
+    uint64_t reused = (uint64_t)(ns * delta->reused / delta_extent(delta->kind, shape));
+    return reused > copied ? reused : copied;
+}
+
 Delta delta_examine(History *history, DeltaHints *hints, const VectorPath *path, const Call *call,
                     const Digests *digests) {
     Search search = {history, path, call, digests, {.kind = DELTA_NONE}};

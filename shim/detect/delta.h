@@ -16,6 +16,9 @@ typedef struct {
     uint64_t copies[FACTOR_COUNT]; /* new rows of lhs, and columns of rhs, that equal another */
 } Delta;
 
+/* Of a call that takes so long, by the best kind of reuse or of copies. */
+uint64_t delta_saved_ns(const Delta *delta, Shape shape, uint64_t call_ns);
+
 /* What experience at a site says about digesting each factor. Starts zeroed. */
 typedef struct {
     uint64_t calls;

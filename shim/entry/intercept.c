@@ -45,6 +45,9 @@ typedef struct {
     uint64_t place;   /* for the cache; 0 for a call that is not to be served */
     bool is_nested;   /* in another call of ours */
     Arguments *arguments;
+    const void *return_address;
+    uintptr_t point;
+    uint64_t interpreted_key;
 } Route;
 
 /* Each of Fortran's hidden lengths is passed as 1, since the caller may have left them out. */
@@ -117,12 +120,15 @@ static inline void find_route(Route *route, Caller caller) {
     Thread *thread = this_thread.state ? this_thread.state : start_recording_thread();
     CallPoint *point = thread ? call_point(&thread->sites.points, callee->key, caller) : NULL;
     route->thread = thread;
+    route->point = (uintptr_t)point;
     route->is_nested = point && point->nested;
     route->function = function_to_run(route->binding, route->is_nested);
     route->place = settings.cache.is_on && point && !point->nested ? place_of(point) : 0;
+    bool is_interpreted = point && point->interpreter;
     route->site = settings.records && point && !point->nested
                       ? site_of_call(&thread->sites, point, callee, &this_thread.label, caller)
                       : NULL;
+    route->interpreted_key = is_interpreted ? thread->sites.interpreted.key : 0;
     if (!point) {
         report_lost_calls("out of memory");
     }
@@ -152,6 +158,10 @@ static inline __attribute__((always_inline)) uintptr_t forward_and_record(const 
     if (describe_outcome(route->binding->spelling, dialect_of(route), route->arguments,
                          answer.result, &observation.call)) {
         observe_after(route->thread, route->site, &observation, end - observation.start);
+        habits_learn(route->thread, route->site,
+                     &(Arrival){&route->binding->callee, route->binding->spelling, dialect_of(route),
+                                route->arguments, {route->return_address, route->arguments}, route->point, route->interpreted_key},
+                     &observation);
     } else {
         observe_idle(route->thread, route->site);
     }
@@ -214,7 +224,7 @@ __attribute__((noinline)) static uintptr_t forward_unseen(Route *route, const ch
 
 __attribute__((noinline)) static Continuation follow_call(Binding *binding, Arguments *arguments,
                                                           const void *return_address) {
-    Route route = {.binding = binding, .arguments = arguments};
+    Route route = {.binding = binding, .arguments = arguments, .return_address = return_address};
     Caller caller = {return_address, arguments};
     if (this_thread.is_shared) {
         return (Continuation){.result = forward_unseen(&route, "there are too many threads")};
@@ -241,19 +251,43 @@ __attribute__((noinline)) static Continuation follow_call(Binding *binding, Argu
                                              : forward_and_record(&route, host_errno)};
 }
 
+static inline bool is_ready(const ThisThread *self) {
+    return self->state && self->epoch == *epoch && !self->busy;
+}
+
+/* It touches neither errno nor the heap. */
+static inline bool is_counted_by_habit(ThisThread *self, Binding *binding,
+                                       const Arguments *arguments) {
+    if (!is_ready(self) || !self->state->habits.latest || self->ending) {
+        return false;
+    }
+    self->busy = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    bool is_counted = habits_count(self->state, &binding->callee, arguments);
+    atomic_signal_fence(memory_order_seq_cst);
+    self->busy = false;
+    return is_counted;
+}
+
 /* With OPSCOPE_BLAS there is more to settle; see function_to_run. */
-static inline bool is_known_to_be_nested(Caller caller) {
-    return this_thread.state && this_thread.epoch == *epoch && !this_thread.busy &&
-           !settings.blas[0] && nested_paths_have(&this_thread.state->sites.points.nested, caller);
+static inline bool is_known_to_be_nested(const ThisThread *self, Caller caller) {
+    return is_ready(self) && !settings.blas[0] &&
+           nested_paths_have(&self->state->sites.points.nested, caller);
 }
 
 __attribute__((used)) Continuation intercept(unsigned thunk, Arguments *arguments,
                                              const void *return_address) {
     Binding *binding = &bindings[thunk];
-    if (settings.is_asleep ||
-        is_passed_over(atomic_load_explicit(&binding->small_calls, memory_order_relaxed), arguments,
-                       &this_thread.marginal_calls) ||
-        is_known_to_be_nested((Caller){return_address, arguments})) {
+    if (settings.is_asleep) {
+        return (Continuation){.jump_to = binding->original};
+    }
+    ThisThread *self = &this_thread;
+    if (is_counted_by_habit(self, binding, arguments)) {
+        return (Continuation){.result = forward(&(Route){binding, binding->callee.function, .arguments = arguments})};
+    }
+    if (is_passed_over(atomic_load_explicit(&binding->small_calls, memory_order_relaxed), arguments,
+                       &self->marginal_calls) ||
+        is_known_to_be_nested(self, (Caller){return_address, arguments})) {
         return (Continuation){.jump_to = binding->original};
     }
     return follow_call(binding, arguments, return_address);

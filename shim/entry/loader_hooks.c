@@ -25,6 +25,7 @@ static bool has_started;
 
 static void catch_up(void) {
     int host_errno = errno;
+    module_loads++;
     if (!has_started) {
         /* The first hook can run before any constructor, when even dlsym may not be safe. */
         has_started = true;
@@ -89,6 +90,7 @@ __attribute__((constructor)) static void start(void) {
 UNINSTRUMENTED const void *before_dlopen(const char *path) {
     if (has_started && path) {
         this_thread.has_opened = true;
+        module_loads++;
     }
     return next_function(&next_dlopen);
 }

@@ -13,6 +13,8 @@
 
 enum { MOST_PERMANENT = 512 };
 
+_Atomic(uint64_t) module_loads;
+
 static const Module *self;
 static const Module *permanent[MOST_PERMANENT];
 static size_t permanent_count;

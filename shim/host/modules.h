@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 
 #include <link.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -37,6 +38,9 @@ bool returns_into(const char *return_address, const char *const *library_prefixe
 
 /* Adds a path to the very file that is mapped. False where that has been deleted or replaced. */
 bool module_add_file(const Module *module, Text *path);
+
+/* Grows before any code of a newly loaded module runs. Until then, no stamp has changed. */
+extern _Atomic(uint64_t) module_loads __attribute__((visibility("hidden")));
 
 /* Changes when dlclose and dlopen put something else at this address. Takes no lock on glibc 2.35
  * and later. */

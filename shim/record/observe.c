@@ -12,14 +12,18 @@
 
 enum { LEAST_SPECIAL_FLOPS = 1 << 16 };
 
+/* Of 64, each of which stands for the shapes with its number. About 32 shapes set so many. */
+enum { MOST_SHAPE_BITS = 25 };
+
 /* Samples are for comparing neighbours. A factor that stays as it is keeps its own. */
 static void take_samples(const LatestRow *latest, Observation *observation) {
     const Call *call = &observation->call;
+    observation->row_ns = BARE_ROW_NS;
     const Digests *digests = &observation->digests;
     for (Role role = 0; role < FACTOR_COUNT; role++) {
         SampleCell *cell = &observation->samples[role];
         cell->single = scalar_size(call->routine.precision) == sizeof(float);
-        if (!plan_sees_neighbours(&observation->plan) && role != digests->witnessed) {
+        if (!observation->plan.compare && role != digests->witnessed) {
             cell->sample = (Sample){0};
         } else if (digests->factors[role] != 0 &&
                    digests->factors[role] == latest->factors[role].digest &&
@@ -29,6 +33,7 @@ static void take_samples(const LatestRow *latest, Observation *observation) {
             cell->sample = observation->samples[ROLE_LHS].sample;
         } else {
             sample_take(&call->operands[role], &cell->sample);
+            observation->row_ns += SAMPLE_BYTE_NS * SAMPLE_VALUES * scalar_size(call->routine.precision);
         }
     }
 }
@@ -58,8 +63,8 @@ void observe_before(Thread *thread, ThreadSite *site, const Callee *callee,
     if (settings.watches && may_watch(&observation->call)) {
         watching_before(thread, &observation->call);
     }
-    Price price = price_of(site, callee, &observation->call, &observation->digests.witnessed);
-    budget_plan(&thread->budget, &site->budget, &observation->call, price, &observation->plan);
+    observation->price = price_of(site, callee, &observation->call, &observation->digests.witnessed);
+    budget_plan(&thread->budget, &site->budget, &observation->call, &observation->price, &observation->plan);
     if (!observation->plan.timed) {
         observation->rate = *call_rate_of(&thread->rates, site, observation->call.flops);
         observation->plan.timed = observation->rate.ns_per_kiloflop == 0;
@@ -73,13 +78,14 @@ void observe_before(Thread *thread, ThreadSite *site, const Callee *callee,
         site->budget.calls >= site->next_sketched_call && sketch_factors(thread, site, observation);
 }
 
-/* Returns its price. */
-static uint64_t examine_parts(Thread *thread, ThreadSite *site, Observation *observation,
-                              TraceRow *row) {
+static void examine_parts(Thread *thread, ThreadSite *site, Observation *observation,
+                              TraceRow *row, Look *look) {
     Delta delta = delta_examine(&thread->history, &site->hints, thread->vectors, &observation->call,
                                 &observation->digests);
+    look->parts_ns = delta.ns;
     if (delta.material) {
-        budget_note_find(&thread->budget, &site->budget, delta.distance);
+        look->reused_ns = nonzero(delta_saved_ns(&delta, observation->call.shape, observation->price.call_ns));
+        look->distance = delta.distance;
     }
     if (!observation->plan.warming_up) {
         row->delta = delta.kind;
@@ -88,7 +94,6 @@ static uint64_t examine_parts(Thread *thread, ThreadSite *site, Observation *obs
         row->equal_columns = delta.copies[ROLE_RHS];
         row->delta_weight = observation->plan.delta_weight;
     }
-    return delta.ns;
 }
 
 static Span flags_of(LatestRow *latest, const Call *call) {
@@ -137,6 +142,7 @@ static void inspect_result(Thread *thread, ThreadSite *site, LatestRow *latest,
 static Span detail_of(Thread *thread, Observation *observation) {
     const Call *call = &observation->call;
     CallDetail *detail = &observation->detail;
+    detail->lacks_samples = !observation->plan.compare && plan_sees_neighbours(&observation->plan);
     detail->result_bytes = is_product(call->routine) ? 0 : call_result_bytes(call);
     if (call->method != METHOD_NONE && !call->has_hidden_input) {
         detail->factorization =
@@ -159,7 +165,6 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
         digests->product = nonzero(mix(mix(digests->product, (uintptr_t)thread),
                                        mix(thread->sequence, observation->start)));
     }
-    budget_note_product(&thread->budget, &site->budget, digests->product);
     LatestRow *latest = latest_row_of(&thread->sites, site);
     TraceRow row = {.kind = ROW_CALL,
                     .sequence = thread->sequence,
@@ -185,14 +190,16 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
         inspect_result(thread, site, latest, observation);
     }
     row.detail = detail_of(thread, observation);
-    uint64_t parts_ns =
-        observation->plan.examine ? examine_parts(thread, site, observation, &row) : 0;
-    budget_charge(&thread->budget, &site->budget,
-                  TRACE_ROW_NS + digests->ns + flow_price(&site->flow, call), parts_ns);
+    Look look = {.fingerprint_ns = observation->row_ns + digests->ns + flow_price(&site->flow, call),
+                 .product = digests->product};
+    if (observation->plan.examine) {
+        examine_parts(thread, site, observation, &row, &look);
+    }
+    budget_charge(&thread->budget, &site->budget, &observation->price, &look);
     if (!recorder_lock(&thread->recorder)) {
         return;
     }
-    if (!plan_sees_neighbours(&observation->plan)) {
+    if (!observation->plan.compare) {
         row.lhs_sample.present = row.rhs_sample.present = false;
         latest->block = 0;
         recorder_add_row(&thread->recorder, site->site, &row);
@@ -214,6 +221,20 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
     }
 }
 
+/* A site with many shapes has them counted by size class, or each would get rows of its own. */
+static void count_call(Thread *thread, ThreadSite *site, const Call *call, uint64_t ns) {
+    CounterKey key = {call->shape, (uint32_t)site->site->id, COUNTER_CALLS};
+    if (site->shape_count < MOST_SHAPE_BITS) {
+        uint64_t bit = (uint64_t)1 << (shape_hash(call->shape) >> 58);
+        site->shape_count += !(site->shape_bits & bit);
+        site->shape_bits |= bit;
+    } else {
+        key.shape = size_class_of(call->shape);
+        key.kind = COUNTER_SIZE_CLASS;
+    }
+    recorder_count(&thread->recorder, site->site, &site->counter, &key, call->flops, ns);
+}
+
 void observe_after(Thread *thread, ThreadSite *site, Observation *observation, uint64_t ns) {
     const Call *call = &observation->call;
     thread->sequence++;
@@ -227,8 +248,7 @@ void observe_after(Thread *thread, ThreadSite *site, Observation *observation, u
         record_in_detail(thread, site, observation, ns);
         float_state_release(host);
     } else {
-        recorder_count(&thread->recorder, site->site, &site->counter, ROW_COUNT, &call->shape,
-                       call->flops, ns);
+        count_call(thread, site, call, ns);
     }
     if (observation->sketched) {
         sketch_result(thread, site, call);
@@ -239,10 +259,11 @@ void observe_after(Thread *thread, ThreadSite *site, Observation *observation, u
 }
 
 void observe_served(Thread *thread, ThreadSite *site, uint64_t saved_ns) {
-    recorder_count(&thread->recorder, site->site, &site->served, ROW_SERVED, &(Shape){0}, 0,
-                   saved_ns);
+    CounterKey key = {.site = (uint32_t)site->site->id, .kind = COUNTER_SERVED};
+    recorder_count(&thread->recorder, site->site, &site->served, &key, 0, saved_ns);
 }
 
 void observe_idle(Thread *thread, ThreadSite *site) {
-    recorder_count(&thread->recorder, site->site, &site->counter, ROW_COUNT, &(Shape){0}, 0, 0);
+    CounterKey key = {.site = (uint32_t)site->site->id, .kind = COUNTER_CALLS};
+    recorder_count(&thread->recorder, site->site, &site->counter, &key, 0, 0);
 }

@@ -25,10 +25,10 @@ static uint64_t call_ns(const Call *call, const Callee *callee) {
 }
 
 Price price_of(const ThreadSite *site, const Callee *callee, const Call *call, Role *witnessed) {
-    Price price = {call->flops / DOUBLE_FLOPS_PER_NS, TRACE_ROW_NS,
-                   is_general_product(call->routine)};
+    Price price = {call->flops, call->flops / DOUBLE_FLOPS_PER_NS, TRACE_ROW_NS,
+                   is_general_product(call->routine), is_tiny(call)};
     *witnessed = ROLE_OUT;
-    if (settings.detail == DETAIL_AUTO && !(price.has_parts && is_tiny(call))) {
+    if (settings.detail == DETAIL_AUTO && !price.is_tiny) {
         *witnessed = witnessed_factor(call);
         price.call_ns = call_ns(call, callee);
         price.fingerprint_ns += digests_price(call, *witnessed) + flow_price(&site->flow, call);

@@ -147,7 +147,7 @@ ThreadSite *site_of_call(ThreadSites *sites, CallPoint *point, const Callee *cal
         return NULL;
     }
     if (point->interpreter) {
-        uint64_t interpreted_key = interpreter_path_key(point->interpreter);
+        uint64_t interpreted_key = path_memo_key(&sites->interpreted, point->interpreter);
         if (interpreted_key) {
             return site_at(sites, point, callee, label, interpreted_key);
         }

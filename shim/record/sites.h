@@ -5,6 +5,7 @@
 #include "core/content/special.h"
 #include "shim/blas/callee.h"
 #include "shim/callers/call_points.h"
+#include "shim/callers/path_memo.h"
 #include "shim/detect/batches.h"
 #include "shim/detect/delta.h"
 #include "shim/detect/flow.h"
@@ -34,6 +35,8 @@ typedef struct ThreadSite {
     DeltaHints hints;
     FlowSite flow;
     uint64_t watched_results;
+    uint64_t shape_bits; /* a small Bloom filter of its counted calls' shapes */
+    unsigned shape_count; /* of those bits */
     Counter *counter; /* the one that it used last */
     Counter *served;
 } ThreadSite;
@@ -56,6 +59,7 @@ enum { LATEST_ROWS = 256 };
 typedef struct {
     SiteTable *table;
     CallPoints points;
+    PathMemo interpreted;
     Map by_place; /* addresses and label -> ThreadSite */
     Map by_id;
     LatestRow latest_rows[LATEST_ROWS];

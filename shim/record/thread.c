@@ -49,6 +49,8 @@ void thread_detach(void) {
         recorder_flush_with_clock(&thread->recorder);
         lock_release(&thread->recorder.lock);
         history_free(&thread->history);
+        habits_forget(&thread->habits);
+        thread->sites.interpreted.interpreter = NULL;
         thread->flow = (Flow){0};
         thread_stop_watching(thread);
         thread->in_use = false;
@@ -56,6 +58,7 @@ void thread_detach(void) {
 }
 
 void thread_free(Thread *thread) {
+    habits_forget(&thread->habits);
     thread_sites_free(&thread->sites);
     large_factors_free(&thread->large_factors);
     text_free(&thread->detail);

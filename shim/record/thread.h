@@ -5,7 +5,7 @@
 #include "shim/cache/ledger.h"
 #include "shim/detect/watchpoints.h"
 #include "shim/record/call_rates.h"
-#include "shim/record/sites.h"
+#include "shim/record/habits.h"
 
 /* The result that a thread is watching. */
 typedef struct {
@@ -25,6 +25,7 @@ typedef struct Thread {
     uint64_t sketched_calls;
     ThreadSites sites;
     Budget budget;
+    Habits habits;
     CallRates rates;
     LargeFactors large_factors;
     History history;

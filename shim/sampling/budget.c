@@ -1,34 +1,54 @@
 #include "shim/sampling/budget.h"
 
+#include "core/base/mix.h"
 #include "core/cache/costs.h"
-#include "core/content/probe.h"
 #include "shim/host/settings.h"
 #include "shim/sampling/rates.h"
 
 enum {
     WORK_PER_LOOK = 100, /* so looking may add 1% */
-    /* What a thread may owe, and what a site may spend whatever is owed. */
+    /* What a thread may owe. Tiny calls get a part of it, once: they would only fill the trace. */
     CREDIT_NS = 12000000,
-    SITE_CREDIT_NS = 500000,
-    /* A site that shows waste gets more for a while, so that a short run's findings are exact. */
+    TINY_CREDIT_NS = 6000000,
+    /* Where waste repays part of the look, more may be spent, so a short run's findings are exact.
+     */
     WASTEFUL_CREDIT_NS = 96000000,
-    FEWEST_FIRST_CALLS = 16,
+    LOOK_PER_WASTE = 4,
+    /* Whatever is owed, a site gets a first call for each of these that its calls take. */
+    NS_PER_FIRST_CALL = 1000,
+    FEWEST_FIRST_CALLS = 2,
+    USUAL_FIRST_CALLS = 16,
     MOST_FIRST_CALLS = 10000,
+    /* A sample is thinned until it adds no more than this to a call, or little beside the call. */
+    NS_PER_BURST_CALL = TRACE_ROW_NS / 15,
+    NS_PER_DRAWN_CALL = 2 * TRACE_ROW_NS,
     MOST_THINNING_BITS = 5,
+    /* Values fill most of a tiny call's row, and say the least. */
+    COMPARED_ONE_IN = 8,
     /* Reading the clock adds too much to a smaller call, which is timed in proportion. */
     TIMED_FLOPS = 1 << 20,
+    FLOPS_PER_LOT = 1 << 13,
+    LOT_BITS = 9,
 };
 
-static bool can_pay(const Budget *budget, const SiteBudget *site, int64_t credit_ns) {
-    return site->spent_ns <= SITE_CREDIT_NS || budget->balance >= -credit_ns * WORK_PER_LOOK;
+static uint64_t sure_calls(const Price *price) {
+    return clamp(price->call_ns / NS_PER_FIRST_CALL, FEWEST_FIRST_CALLS, USUAL_FIRST_CALLS);
 }
 
-static bool goes_on_fingerprinting(const Budget *budget, const SiteBudget *site) {
-    bool is_wasteful =
-        (site->has_repeated || site->last_find > 0) && site->calls <= MOST_FIRST_CALLS / 10;
-    return site->calls <= FEWEST_FIRST_CALLS ||
-           (site->calls <= MOST_FIRST_CALLS &&
-            can_pay(budget, site, is_wasteful ? WASTEFUL_CREDIT_NS : CREDIT_NS));
+static bool is_wasteful(const Budget *budget, const SiteBudget *site) {
+    return site->found_ns * LOOK_PER_WASTE > site->spent_ns &&
+           site->calls <= MOST_FIRST_CALLS / 10 && budget->waste_ns < WASTEFUL_CREDIT_NS;
+}
+
+static bool can_pay(const Budget *budget, const Price *price, int64_t credit_ns) {
+    return budget->balance >= -credit_ns * WORK_PER_LOOK &&
+           (!price->is_tiny || budget->tiny_ns < TINY_CREDIT_NS);
+}
+
+static bool goes_on_fingerprinting(const Budget *budget, const SiteBudget *site,
+                                   const Price *price) {
+    return site->calls <= sure_calls(price) || is_wasteful(budget, site) ||
+           (site->calls <= MOST_FIRST_CALLS && can_pay(budget, price, CREDIT_NS));
 }
 
 static bool awaits_find(const SiteBudget *site) {
@@ -36,95 +56,138 @@ static bool awaits_find(const SiteBudget *site) {
 }
 
 /* Rows and slices leave the last third of the credit to fingerprints. */
-static bool goes_on_examining(const Budget *budget, const SiteBudget *site) {
-    bool is_wasteful = site->last_find > 0 && site->calls <= USUAL_BURST;
-    int64_t credit_ns = is_wasteful ? WASTEFUL_CREDIT_NS : CREDIT_NS;
-    return site->calls <= FEWEST_FIRST_CALLS / 4 ||
-           (awaits_find(site) && can_pay(budget, site, credit_ns / 3 * 2));
+static bool goes_on_examining(const Budget *budget, const SiteBudget *site, const Price *price) {
+    return site->calls <= sure_calls(price) / 4 ||
+           (site->last_find > 0 && site->calls <= USUAL_BURST && is_wasteful(budget, site)) ||
+           (awaits_find(site) && can_pay(budget, price, (int64_t)CREDIT_NS / 3 * 2));
 }
 
 /* True where this call is the first past the site's first calls, in either respect, so that a
- * burst must start: the site may end soon. One whose finds have merely run out can wait. */
-static bool plan_first_call(const Budget *budget, SiteBudget *site, bool has_parts, Plan *plan) {
-    bool examined = has_parts && !site->samples_parts;
-    site->samples_calls = !goes_on_fingerprinting(budget, site);
-    site->samples_parts |= site->samples_calls || !goes_on_examining(budget, site);
+ * burst should start: the site may end soon. One whose finds have merely run out can wait. */
+static bool plan_first_call(const Budget *budget, SiteBudget *site, const Price *price,
+                            Plan *plan) {
+    bool examined = price->has_parts && !site->samples_parts;
+    site->samples_calls = !goes_on_fingerprinting(budget, site, price);
+    site->samples_parts |= site->samples_calls || !goes_on_examining(budget, site, price);
     plan->fingerprint |= !site->samples_calls;
-    plan->examine = has_parts && !site->samples_parts;
+    plan->examine = price->has_parts && !site->samples_parts;
     return site->samples_calls || (examined && !plan->examine && awaits_find(site));
 }
 
-/* A call is sampled the less, the more its fingerprint adds to it. Where that takes about as long
- * as a trace row, this comes by degrees, as the site's calls outgrow a sample. */
-static unsigned thinning_bits(Price price, uint64_t calls) {
-    uint64_t ns = price.fingerprint_ns;
-    bool is_dear = ns > (uint64_t)8 * TRACE_ROW_NS;
+/* Each halves a call's chance to be sampled. */
+static unsigned thinning_bits(const Price *price, uint64_t least_ns) {
+    uint64_t allowed = clamp(price->call_ns / USUAL_ODDS, least_ns, UINT64_MAX);
     unsigned bits = 0;
-    while (bits < MOST_THINNING_BITS && ns * USUAL_ODDS > price.call_ns << bits &&
-           (is_dear || (ns > (uint64_t)TRACE_ROW_NS * 6 / 5 << bits && calls > (uint64_t)SAMPLE_SIZE
-                                                                                   << bits))) {
+    while (bits < MOST_THINNING_BITS && price->fingerprint_ns > allowed << bits) {
         bits++;
     }
     return bits;
 }
 
-static void plan_within_budget(Budget *budget, SiteBudget *site, const Call *call, Price price,
-                               Plan *plan) {
-    budget->balance += (int64_t)price.call_ns;
-    plan->fingerprint = price.fingerprint_ns * WORK_PER_LOOK <= price.call_ns;
-    bool starts_burst =
-        !site->samples_calls && plan_first_call(budget, site, price.has_parts, plan);
-    if (plan->fingerprint && plan->examine == price.has_parts) {
+/* The first few are, for the sake of short runs. */
+static bool is_compared(const Bursts *bursts) {
+    return bursts->count <= 2 || scramble(bursts->count) % COMPARED_ONE_IN == 0;
+}
+
+static void plan_within_budget(Budget *budget, SiteBudget *site, const Call *call,
+                               const Price *price, Plan *plan) {
+    budget->balance += (int64_t)price->call_ns;
+    plan->fingerprint = price->fingerprint_ns * WORK_PER_LOOK <= price->call_ns;
+    bool starts_burst = !site->samples_calls && plan_first_call(budget, site, price, plan) &&
+                        sure_calls(price) == USUAL_FIRST_CALLS;
+    plan->compare = plan->fingerprint;
+    if (plan->fingerprint && plan->examine == price->has_parts) {
         return;
     }
     budget->bursts.thins_repeats |= !plan->fingerprint;
-    unsigned thinning = thinning_bits(price, site->calls);
-    BurstPlace place = bursts_next(&budget->bursts, &site->bursts, starts_burst, thinning);
+    BurstPlace place = bursts_next(&budget->bursts, &site->bursts, starts_burst,
+                                   thinning_bits(price, NS_PER_BURST_CALL));
     if (!plan->fingerprint) {
-        plan->drawn = draw_call(&budget->draws, probe_call(call), thinning);
+        plan->drawn = draw_call(&budget->draws[price->is_tiny], call, thinning_bits(price, NS_PER_DRAWN_CALL));
         plan->weight = place.weight > 0 ? place.weight : plan->drawn > 0;
         plan->fingerprint = plan->weight > 0;
+        plan->compare =
+            place.weight > 0 && (!price->is_tiny || is_compared(&budget->bursts));
     }
     if (place.weight > 0) {
-        plan->examine = price.has_parts && place.examines;
+        plan->examine = price->has_parts && place.examines;
         plan->warming_up = place.warms_up;
         plan->delta_weight = place.delta_weight;
     }
 }
 
-/* At least one in 32 is. */
-static bool is_timed(const SiteBudget *site, const Call *call) {
-    uint64_t lot = site->calls * 0x9e3779b97f4a7c15U >> 59;
-    return site->calls <= USUAL_BURST || lot * (TIMED_FLOPS / 32) <= call->flops;
+/* `number` counts the site's calls. */
+static inline bool wins_timing(uint64_t number, uint64_t flops) {
+    return (number * 0x9e3779b97f4a7c15U >> (64 - LOT_BITS)) * FLOPS_PER_LOT <= flops;
 }
 
-void budget_plan(Budget *budget, SiteBudget *site, const Call *call, Price price, Plan *plan) {
+void budget_plan(Budget *budget, SiteBudget *site, const Call *call, const Price *price,
+                 Plan *plan) {
     *plan = (Plan){0};
     site->calls++;
     if (settings.detail == DETAIL_AUTO) {
         plan_within_budget(budget, site, call, price, plan);
     } else if (settings.detail == DETAIL_FULL) {
-        plan->fingerprint = true;
-        plan->examine = price.has_parts;
+        plan->fingerprint = plan->compare = true;
+        plan->examine = price->has_parts;
     }
-    plan->timed = plan->fingerprint || is_timed(site, call);
+    plan->timed = plan->fingerprint || site->calls <= USUAL_BURST || price->flops >= TIMED_FLOPS || wins_timing(site->calls, price->flops);
 }
 
-void budget_charge(Budget *budget, SiteBudget *site, uint64_t fingerprint_ns, uint64_t parts_ns) {
-    uint64_t ns = (site->samples_calls ? 0 : fingerprint_ns) + (site->samples_parts ? 0 : parts_ns);
-    budget->balance -= (int64_t)ns * WORK_PER_LOOK;
+bool budget_grant_pass(Budget *budget, const SiteBudget *site, const Price *price, Pass *pass) {
+    if (site->calls <= USUAL_BURST || price->flops >= TIMED_FLOPS) {
+        return false;
+    }
+    *pass = (Pass){.flops = price->flops};
+    if (settings.detail == DETAIL_AUTO) {
+        pass->call_ns = price->call_ns;
+        pass->draws = &budget->draws[price->is_tiny];
+        pass->thinning = thinning_bits(price, NS_PER_DRAWN_CALL);
+        return site->samples_calls && thinning_bits(price, NS_PER_BURST_CALL) >= SHORTENING_BITS && draws_go_by_glance(pass->draws, pass->thinning);
+    }
+    return settings.detail == DETAIL_COUNTS;
+}
+
+bool budget_pass_over(Budget *budget, SiteBudget *site, const Pass *pass, uint64_t glance) {
+    if (wins_timing(site->calls + 1, pass->flops)) {
+        return false;
+    }
+    if (pass->draws) {
+        if (!bursts_are_resting(&budget->bursts) ||
+            !draws_pass_over(pass->draws, glance, pass->thinning)) {
+            return false;
+        }
+        bursts_advance(&budget->bursts);
+        budget->balance += (int64_t)pass->call_ns;
+    }
+    site->calls++;
+    return true;
+}
+
+static bool is_recent(Budget *budget, uint64_t product) {
+    uint32_t *slot = &budget->recent_products[product % RECENT_PRODUCTS];
+    bool was_there = *slot == (uint32_t)(product >> 32);
+    *slot = (uint32_t)(product >> 32);
+    return was_there;
+}
+
+void budget_charge(Budget *budget, SiteBudget *site, const Price *price, const Look *look) {
+    if (look->reused_ns > 0) {
+        site->last_find = site->calls;
+        budget->bursts.cycle = clamp(price->is_tiny ? 0 : look->distance, budget->bursts.cycle, UINT64_MAX);
+    }
+    if (site->samples_calls) {
+        return;
+    }
+    uint64_t ns = look->fingerprint_ns + (site->samples_parts ? 0 : look->parts_ns);
+    if (is_wasteful(budget, site)) {
+        budget->waste_ns += ns;
+    } else {
+        budget->balance -= (int64_t)ns * WORK_PER_LOOK;
+    }
+    budget->tiny_ns += price->is_tiny ? look->fingerprint_ns : 0;
     site->spent_ns += ns;
-}
-
-void budget_note_product(Budget *budget, SiteBudget *site, uint64_t product) {
-    if (!site->samples_calls && !site->has_repeated) {
-        uint32_t *slot = &budget->recent_products[product % RECENT_PRODUCTS];
-        site->has_repeated = *slot == (uint32_t)(product >> 32);
-        *slot = (uint32_t)(product >> 32);
+    if (!price->is_tiny) {
+        site->found_ns += is_recent(budget, look->product) ? price->call_ns : look->reused_ns;
     }
-}
-
-void budget_note_find(Budget *budget, SiteBudget *site, uint64_t distance) {
-    site->last_find = site->calls;
-    budget->bursts.cycle = distance > budget->bursts.cycle ? distance : budget->bursts.cycle;
 }

@@ -14,30 +14,34 @@ enum { RECENT_PRODUCTS = 512 };
 typedef struct {
     int64_t balance; /* in ns of the host's work, of which looking for one ns costs many */
     Bursts bursts;
-    Draws draws;
+    uint64_t tiny_ns;  /* spent on tiny calls */
+    uint64_t waste_ns; /* spent beside the balance, at sites that show waste */
+    Draws draws[2];    /* by whether calls are tiny, so that those do not crowd the others out */
     uint32_t recent_products[RECENT_PRODUCTS];
 } Budget;
 
 /* Starts zeroed. */
 typedef struct {
     uint64_t calls;
-    uint64_t spent_ns;
-    uint64_t last_find; /* the latest call that reused rows or slices */
+    uint64_t spent_ns, found_ns; /* on its first calls, and of waste in them */
+    uint64_t last_find;          /* the latest call that reused rows or slices */
     SiteBursts bursts;
-    bool has_repeated;
     bool samples_parts; /* its first calls are over for rows and slices */
     bool samples_calls; /* and for fingerprints too */
 } SiteBudget;
 
 typedef struct {
+    uint64_t flops;
     uint64_t call_ns;        /* of the host's work */
     uint64_t fingerprint_ns; /* of all that comes with a row of its own in the trace */
     bool has_parts;          /* rows and slices to examine, whose price shows only afterwards */
+    bool is_tiny;            /* it takes less time than its row does */
 } Price;
 
 typedef struct {
     bool timed;
     bool fingerprint;
+    bool compare;    /* sample its factors' values, for their distance to those of other calls */
     bool examine;    /* digest rows and slices */
     bool warming_up; /* but only for later calls to compare with */
     uint64_t weight; /* 0 for certain, or how many calls this one is sampled from */
@@ -50,15 +54,31 @@ static inline bool plan_sees_neighbours(const Plan *plan) {
     return plan->fingerprint && !(plan->drawn > 0 && plan->weight == 1);
 }
 
-void budget_plan(Budget *budget, SiteBudget *site, const Call *call, Price price, Plan *plan);
+void budget_plan(Budget *budget, SiteBudget *site, const Call *call, const Price *price,
+                 Plan *plan);
 
-/* What looking at the latest call has taken. Sampled calls are free, since their odds bound them.
- */
-void budget_charge(Budget *budget, SiteBudget *site, uint64_t fingerprint_ns, uint64_t parts_ns);
+/* What it takes to plan most of a site's further calls of one size. */
+typedef struct {
+    uint64_t flops, call_ns;
+    Draws *draws; /* NULL where nothing is sampled */
+    unsigned thinning;
+} Pass;
 
-void budget_note_product(Budget *budget, SiteBudget *site, uint64_t product);
+/* False unless a glance can now tell that such a call is to be neither looked at nor timed. */
+bool budget_grant_pass(Budget *budget, const SiteBudget *site, const Price *price, Pass *pass);
 
-/* Tells it that the latest call reused parts of one made `distance` examined calls earlier. */
-void budget_note_find(Budget *budget, SiteBudget *site, uint64_t distance);
+/* In place of budget_plan. False, with nothing done, where the call needs a plan. */
+bool budget_pass_over(Budget *budget, SiteBudget *site, const Pass *pass, uint64_t glance);
+
+/* What looking at a call has taken and found. */
+typedef struct {
+    uint64_t fingerprint_ns, parts_ns;
+    uint64_t product;
+    uint64_t reused_ns; /* of its rows or slices; 0 where that is not material */
+    uint64_t distance;  /* to the call that had them, in examined calls */
+} Look;
+
+/* Sampled calls are free, since their odds bound them. */
+void budget_charge(Budget *budget, SiteBudget *site, const Price *price, const Look *look);
 
 #endif

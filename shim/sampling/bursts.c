@@ -17,7 +17,7 @@ static void choose_lengths(Bursts *bursts) {
     bool may_be_short = !bursts->thins_repeats && bursts->cycle > 0;
     bursts->length = 2 * clamp(bursts->cycle, may_be_short ? 2 : USUAL_CYCLE, LONGEST_CYCLE);
     /* A long burst need not be examined to its end. */
-    bursts->warm_up = clamp(bursts->cycle, may_be_short ? 2 : USUAL_CYCLE / 8, LONGEST_CYCLE);
+    bursts->warm_up = clamp(bursts->cycle, may_be_short ? 2 : USUAL_CYCLE >> SHORTENING_BITS, LONGEST_CYCLE);
     /* A young thread's bursts come more often, and reach the usual odds at twice the pace. */
     uint64_t age = bursts->age / USUAL_BURST;
     uint64_t early =
@@ -45,14 +45,17 @@ static void start_period(Bursts *bursts, bool after_gap) {
 /* A thinned site takes only the start of a burst, and in time only of some. */
 static BurstPlace place_in_burst(const Bursts *bursts, SiteBursts *site, unsigned thinning) {
     uint64_t length = clamp(bursts->length >> thinning, 2 * bursts->warm_up, bursts->length);
+    if (bursts->position > length) {
+        return (BurstPlace){0};
+    }
     uint64_t skipping =
         clamp((length << thinning) / bursts->length, 1, 1 + site->joined / BURSTS_PER_SKIP);
     if (site->latest != bursts->count) {
         site->latest = bursts->count;
         site->missed = site->missed + 1U < skipping ? site->missed + 1 : 0;
-        site->joined += site->missed == 0;
+        site->joined += site->missed == 0 ? (uint32_t)clamp(length / USUAL_CYCLE, 1, length) : 0;
     }
-    if (bursts->position > length || site->missed > 0) {
+    if (site->missed > 0) {
         return (BurstPlace){0};
     }
     return (BurstPlace){.weight = bursts->weight * skipping * bursts->length / length,
@@ -65,7 +68,6 @@ BurstPlace bursts_next(Bursts *bursts, SiteBursts *site, bool starts_now, unsign
     if (bursts->position == bursts->period || starts_now) {
         start_period(bursts, !starts_now);
     }
-    bursts->age++;
-    return bursts->position++ < bursts->length ? place_in_burst(bursts, site, thinning)
-                                               : (BurstPlace){0};
+    bursts_advance(bursts);
+    return place_in_burst(bursts, site, thinning);
 }

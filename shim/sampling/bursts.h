@@ -9,6 +9,9 @@
 /* A burst is two of the program's cycles long: one to warm up, and one to measure. */
 enum { USUAL_CYCLE = 128, USUAL_BURST = 2 * USUAL_CYCLE };
 
+/* So much thinning shortens a site's part in a burst. More makes it skip some. */
+enum { SHORTENING_BITS = 3 };
+
 /* A thread's. A zeroed one is at its start. */
 typedef struct {
     uint64_t age;      /* calls that were left to sampling */
@@ -27,7 +30,7 @@ typedef struct {
 /* A site's part in them. Starts zeroed. */
 typedef struct {
     uint32_t latest; /* burst that it has met */
-    uint32_t joined;
+    uint32_t joined; /* a long one counts as several */
     uint8_t missed; /* in a row */
 } SiteBursts;
 
@@ -36,6 +39,17 @@ typedef struct {
     uint64_t delta_weight;
     bool examines, warms_up;
 } BurstPlace;
+
+/* Whether the next call is in no burst, at a site whose part is as short as it gets. */
+static inline bool bursts_are_resting(const Bursts *bursts) {
+    return bursts->position >= 2 * bursts->warm_up && bursts->position < bursts->period;
+}
+
+/* For such a call, in place of bursts_next. */
+static inline void bursts_advance(Bursts *bursts) {
+    bursts->age++;
+    bursts->position++;
+}
 
 /* For each call that is left to sampling. `starts_now` cuts the gap short, and each bit of
  * `thinning` halves the site's part. */

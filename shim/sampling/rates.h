@@ -8,8 +8,6 @@ enum {
     /* Each takes one call in 16, before thinning. */
     USUAL_ODDS_BITS = 4,
     USUAL_ODDS = 1 << USUAL_ODDS_BITS,
-    /* So many sampled calls put two standard errors near one point. */
-    SAMPLE_SIZE = 8192,
 };
 
 static inline uint64_t clamp(uint64_t value, uint64_t least, uint64_t most) {

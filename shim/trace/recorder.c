@@ -1,12 +1,15 @@
 #include "shim/trace/recorder.h"
 
 #include "core/base/clock.h"
-#include "core/content/fingerprint.h"
+#include "core/base/mix.h"
 #include "core/trace/detail.h"
 #include "shim/host/signals.h"
 #include "shim/host/thread_time.h"
 
 static const uint64_t FLUSH_EVERY_NS = 80 * (uint64_t)NS_PER_MS;
+
+/* Or less often, so that a thread with many counters does not fill the trace with them. */
+static const uint64_t NS_PER_COUNT_ROW = NS_PER_MS;
 
 /* Fewer rows than pandas looks at in one go. */
 enum { MOST_BLOCKS_A_CLOCK = 32 };
@@ -34,7 +37,8 @@ void recorder_unlock(Recorder *recorder) {
         } else {
             recorder_flush(recorder);
         }
-        recorder->flush_at = now + FLUSH_EVERY_NS;
+        uint64_t rest_ns = recorder->flushed_counters * NS_PER_COUNT_ROW;
+        recorder->flush_at = now + (rest_ns > FLUSH_EVERY_NS ? rest_ns : FLUSH_EVERY_NS);
         /* A worker that still makes calls has outlived any signal to stop. */
         uint32_t stopped = WORKER_STOPPED;
         atomic_compare_exchange_strong(&recorder->output->live.header->worker_state, &stopped,
@@ -95,6 +99,7 @@ void recorder_add_row(Recorder *recorder, const TraceSite *site, TraceRow *row) 
 
 static void append_counters(Recorder *recorder) {
     RowBuffer *buffer = recorder->buffer;
+    recorder->flushed_counters = 0;
     for (size_t i = 0; i < buffer->state.counter_count; i++) {
         char detail[COUNTER_DETAIL_BYTES];
         TraceRow row = {.site.length = buffer->counters[i].name_length + sizeof detail};
@@ -102,6 +107,7 @@ static void append_counters(Recorder *recorder) {
         make_room(recorder, trace_row_bound(&row));
         if (take_counter_row(buffer, &buffer->counters[i], detail, &row)) {
             add_named_row(recorder, &row);
+            recorder->flushed_counters++;
         }
     }
 }
@@ -133,18 +139,16 @@ void recorder_flush_with_clock(Recorder *recorder) {
     signals_allow(signals);
 }
 
-static bool counts(const Counter *counter, const TraceSite *site, RowKind kind,
-                   const Shape *shape) {
-    return counter->site == site->id && counter->kind == kind && same_shape(counter->shape, *shape);
+static bool counts(const Counter *counter, const CounterKey *key) {
+    return counter->key.site == key->site && counter->key.kind == key->kind &&
+           same_shape(counter->key.shape, key->shape);
 }
 
 /* The slot that has the counter, or else where it belongs. */
-static uint16_t *probe(Recorder *recorder, const TraceSite *site, RowKind kind,
-                       const Shape *shape) {
+static uint16_t *probe(Recorder *recorder, const CounterKey *key) {
     uint16_t *slots = recorder->counter_slots;
-    size_t slot = fingerprint_shape(site->id, *shape) % COUNTER_SLOTS;
-    while (slots[slot] &&
-           !counts(&recorder->buffer->counters[slots[slot] - 1], site, kind, shape)) {
+    size_t slot = mix(key->site, shape_hash(key->shape)) % COUNTER_SLOTS;
+    while (slots[slot] && !counts(&recorder->buffer->counters[slots[slot] - 1], key)) {
         slot = (slot + 1) % COUNTER_SLOTS;
     }
     return &slots[slot];
@@ -154,17 +158,27 @@ static void retire_counters(Recorder *recorder) {
     RowBuffer *buffer = recorder->buffer;
     recorder_flush(recorder);
     for (size_t i = atomic_exchange(&buffer->state.counter_count, 0); i-- > 0;) {
-        buffer->counters[i].site = 0;
+        buffer->counters[i].key.site = 0;
     }
     memset(recorder->counter_slots, 0, sizeof recorder->counter_slots);
     recorder->name_bytes = 0;
+    recorder->retirements++;
 }
 
-__attribute__((noinline)) static Counter *find_counter(Recorder *recorder, const TraceSite *site,
-                                                       RowKind kind, const Shape *shape,
-                                                       uint64_t flops) {
+/* A site's counters share its name. */
+static uint32_t place_name(Recorder *recorder, const TraceSite *site, const Counter *sibling) {
+    if (sibling && sibling->key.site == site->id) {
+        return sibling->name_at;
+    }
+    memcpy(recorder->buffer->names + recorder->name_bytes, site->name, site->name_length);
+    recorder->name_bytes += site->name_length;
+    return (uint32_t)(recorder->name_bytes - site->name_length);
+}
+
+__attribute__((noinline)) static Counter *
+find_counter(Recorder *recorder, const TraceSite *site, const Counter *sibling, const CounterKey *key) {
     RowBuffer *buffer = recorder->buffer;
-    uint16_t *slot = probe(recorder, site, kind, shape);
+    uint16_t *slot = probe(recorder, key);
     if (*slot) {
         return &buffer->counters[*slot - 1];
     }
@@ -174,36 +188,23 @@ __attribute__((noinline)) static Counter *find_counter(Recorder *recorder, const
     if (buffer->state.counter_count == MOST_COUNTERS ||
         recorder->name_bytes + site->name_length > COUNTER_NAME_BYTES) {
         retire_counters(recorder);
-        slot = probe(recorder, site, kind, shape);
+        slot = probe(recorder, key);
     }
+    uint32_t name_at = place_name(recorder, site, sibling);
     Counter *counter = &buffer->counters[buffer->state.counter_count];
-    *counter = (Counter){.site = (uint32_t)site->id,
-                         .kind = kind,
-                         .shape = *shape,
-                         .flops = flops,
-                         .name_at = (uint32_t)recorder->name_bytes,
-                         .name_length = (uint32_t)site->name_length};
-    memcpy(buffer->names + recorder->name_bytes, site->name, site->name_length);
-    recorder->name_bytes += site->name_length;
+    *counter = (Counter){.key = *key, .name_at = name_at, .name_length = (uint32_t)site->name_length};
     *slot = (uint16_t)++buffer->state.counter_count;
     lock_release(&recorder->lock);
     return counter;
 }
 
-/* There is one writer, so no atomic addition is needed. */
-static void add_to(_Atomic(uint64_t) *sum, uint64_t amount) {
-    atomic_store_explicit(sum, atomic_load_explicit(sum, memory_order_relaxed) + amount,
-                          memory_order_relaxed);
-}
-
-void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest, RowKind kind,
-                    const Shape *shape, uint64_t flops, uint64_t ns) {
-    if (!*latest || !counts(*latest, site, kind, shape)) {
-        *latest = find_counter(recorder, site, kind, shape, flops);
+void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest,
+                    const CounterKey *key, uint64_t flops, uint64_t ns) {
+    if (!*latest || !counts(*latest, key)) {
+        *latest = find_counter(recorder, site, *latest, key);
     }
     if (*latest) {
-        add_to(&(*latest)->ns, ns);
-        add_to(&(*latest)->calls, 1);
+        counter_add(*latest, flops, ns);
     }
     if (coarse_clock_ns() >= recorder->flush_at && recorder_lock(recorder)) {
         recorder_unlock(recorder);

@@ -4,7 +4,7 @@
 
 #include "shim/trace/output.h"
 
-enum { COUNTER_SLOTS = 1024 };
+enum { COUNTER_SLOTS = 2048 };
 
 /* A site as the trace names it. */
 typedef struct {
@@ -23,6 +23,8 @@ typedef struct {
     uint64_t flush_at;    /* by the coarse clock */
     uint64_t clock_at;    /* likewise */
     uint64_t clock_block; /* that of its latest clock row */
+    uint64_t flushed_counters; /* at the latest flush */
+    uint64_t retirements; /* of all its counters, to make room */
     size_t name_bytes;
     uint16_t counter_slots[COUNTER_SLOTS]; /* a counter's index plus 1 */
 } Recorder;
@@ -42,8 +44,8 @@ static inline void recorder_mark_call(Recorder *recorder, bool is_under_way) {
 
 /* Takes the lock if it needs it, and flushes when that is due. `latest` remembers the counter
  * that the site used last, and starts as NULL. */
-void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest, RowKind kind,
-                    const Shape *shape, uint64_t flops, uint64_t ns);
+void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest,
+                    const CounterKey *key, uint64_t flops, uint64_t ns);
 
 /* False, with the loss reported, where the lock cannot be had. The functions below need it. */
 bool recorder_lock(Recorder *recorder);

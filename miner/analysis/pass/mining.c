@@ -72,7 +72,8 @@ static void add_to_totals(Stream *stream, const CountRecord *calls) {
 
 void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call) {
     reuse_add_call(stream, call, &mining->across, mining->options.tolerance);
-    add_to_totals(stream, &(CountRecord){call->shape, 1, call->flops, call->ns});
+    CountRecord count = count_of_call(call);
+    add_to_totals(stream, &count);
     stream->site->tally.fingerprinted_calls++;
     stream->site->tally.fingerprinted_flops += call->flops;
     for (Role role = 0; role < FACTOR_COUNT; role++) {

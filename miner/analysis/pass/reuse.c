@@ -142,7 +142,7 @@ void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, doub
     Tally *tally = &site->tally;
     Outcome outcome = {0};
     outcome.repeat = !call->inexact && find_repeat(stream, call, &outcome.occurrences);
-    outcome.match = outcome.repeat || (!is_only_drawn(call) &&
+    outcome.match = outcome.repeat || (has_samples(call) &&
                                        near_match_or_add(&stream->near, call->factors, tolerance));
     /* What LAPACK does inside is no one's to rewrite. */
     bool may_rewrite = !outcome.repeat && !stack_is_inside_lapack(&site->stack);
@@ -171,7 +171,7 @@ void reuse_add_call(Stream *stream, const CallRecord *call, Across *across, doub
     stream->latest_call = ++stream->process->calls;
     outcome.match &= stream->calls > 0;
     estimate_call(&site->estimator, call, outcome, tally);
-    if (!is_only_drawn(call)) {
+    if (has_samples(call)) {
         drift_add(&stream->drift, call, tally->drifts);
     }
     if (!outcome.repeat && call->reused > 0) {

@@ -80,6 +80,25 @@ static SampledWork own_work(const CallRecord *call) {
     return (SampledWork){1, (double)call->flops, (double)call->ns};
 }
 
+/* A burst's first sight of a product stands for many new calls. If other bursts keep meeting that
+ * product, all but one of those were repeats. */
+static void follow_product(Estimator *estimator, const CallRecord *call, SampledWork work,
+                           bool repeat) {
+    enum { CONVINCING_BURSTS = 3 };
+    Map *sightings = &estimator->sampled.sightings;
+    if (repeat && !map_find(sightings, call->product)) {
+        return;
+    }
+    Sighting *sighting = map_item(sightings, call->product, sizeof *sighting);
+    uint64_t earlier_bursts = sighting->bursts.count;
+    count_burst(&sighting->bursts, call->burst);
+    if (earlier_bursts == 0) {
+        add_work(&sighting->all_but_one, work, 1 - 1 / work.calls);
+    } else if (earlier_bursts < CONVINCING_BURSTS && sighting->bursts.count == CONVINCING_BURSTS) {
+        add_work(&estimator->sampled.hidden_repeats, sighting->all_but_one, 1);
+    }
+}
+
 static void add_from_burst(Estimator *estimator, const CallRecord *call, Outcome outcome) {
     SampledWork work = work_of(estimator, call, call->weight);
     /* Repeats that show only thanks to a draw are left to the draws. */
@@ -87,7 +106,11 @@ static void add_from_burst(Estimator *estimator, const CallRecord *call, Outcome
     add_work(&estimator->sampled.all, work, 1);
     add_work(&estimator->sampled.repeats, work, repeat);
     add_work(&estimator->sampled.frequent, work, outcome.occurrences == FREQUENT);
-    estimator->sampled.matches += outcome.match && outcome.repeat == repeat ? work.calls : 0;
+    follow_product(estimator, call, work, repeat);
+    if (has_samples(call)) {
+        estimator->sampled.compared += work.calls;
+        estimator->sampled.near_matches += outcome.match && !outcome.repeat ? work.calls : 0;
+    }
     count_burst(&estimator->sampled.bursts, call->burst);
 }
 
@@ -154,7 +177,8 @@ void estimate_call(Estimator *estimator, const CallRecord *call, Outcome outcome
     if (call->weight == 0) {
         add_certain(estimator, call, outcome, tally);
     } else {
-        add_thinned(estimator, &(CountRecord){call->shape, 1, call->flops, call->ns});
+        CountRecord count = count_of_call(call);
+        add_thinned(estimator, &count);
         if (!is_only_drawn(call)) {
             add_from_burst(estimator, call, outcome);
         }
@@ -187,7 +211,9 @@ typedef struct {
 } Repeats;
 
 static Repeats repeats_by_bursts(const Estimator *estimator) {
-    SampledWork share = shares_of(estimator->sampled.repeats, estimator->sampled.all);
+    SampledWork repeats = estimator->sampled.repeats;
+    add_work(&repeats, estimator->sampled.hidden_repeats, 1);
+    SampledWork share = shares_of(repeats, estimator->sampled.all);
     /* As if all the calls of a burst went the same way. */
     return (Repeats){share, margin_of(share.flops, (double)estimator->sampled.bursts.count),
                      1 - share.flops};
@@ -230,15 +256,14 @@ static double extrapolate_repeats(const Estimator *estimator, Tally *tally) {
     double calls = (double)estimator->thinned.calls;
     double ns = (double)estimator->thinned.ns;
     tally->repeats += calls * all.share.calls;
-    tally->matches += calls * fmin(1, estimator->sampled.matches / sample.calls + all.share.calls -
-                                          near.share.calls);
+    tally->matches += calls * fmin(1, all.share.calls + part_of(estimator->sampled.near_matches, estimator->sampled.compared));
     tally->repeat_flops += all.share.flops * population;
     tally->distant_flops += (all.share.flops - near.share.flops) * population;
     tally->unknown_flops += all.unknown * population;
     tally->reusable_ns += all.share.ns * ns;
     add_margin(tally, all.share.flops, all.margin, population);
-    /* Some of what the bursts took for new was a distant repeat. */
-    double still_new = part_of(1 - all.share.flops, 1 - near.share.flops);
+    /* Some of what the bursts took for new was a repeat. */
+    double still_new = part_of(1 - all.share.flops, 1 - estimator->sampled.repeats.flops / sample.flops);
     for (KindId kind = 0; kind < KIND_COUNT; kind++) {
         add_scaled(&tally->wastes[kind], &estimator->sampled.wastes[kind],
                    still_new * population / sample.flops, still_new * part_of(ns, sample.ns));
@@ -293,5 +318,6 @@ void estimate_finish(const Estimator *estimator, Tally *tally) {
 }
 
 void estimate_free(Estimator *estimator) {
+    map_free_with_pointers(&estimator->sampled.sightings);
     map_free(&estimator->drawn.flops_by_product);
 }

@@ -27,12 +27,19 @@ typedef struct {
     WasteTally copies;
 } DeltaSample;
 
+typedef struct {
+    SampledWork all_but_one; /* of the calls that the first stands for */
+    BurstCount bursts;
+} Sighting;
+
 /* A zeroed one is empty. */
 typedef struct {
     CountRecord thinned; /* sampled for fingerprints, or only counted */
     struct {
         SampledWork all, repeats, frequent;
-        double matches;
+        SampledWork hidden_repeats; /* behind first sights */
+        Map sightings; /* of the products that a burst saw first */
+        double compared, near_matches; /* calls with samples, and those of them that were near */
         WasteTally wastes[KIND_COUNT];
         BurstCount bursts;
     } sampled;

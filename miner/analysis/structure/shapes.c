@@ -6,11 +6,13 @@
 #include <stdlib.h>
 
 void shape_counts_add(ShapeCounts *shapes, const CountRecord *calls) {
-    if (shapes->count == 0 || !same_shape(shapes->items[shapes->latest].shape, calls->shape)) {
-        MapEntry *position = map_entry(&shapes->positions, fingerprint_shape(0, calls->shape));
+    const CountRecord *latest = shapes->count > 0 ? &shapes->items[shapes->latest] : NULL;
+    if (!latest || !same_shape(latest->shape, calls->shape) ||
+        latest->is_size_class != calls->is_size_class) {
+        MapEntry *position = map_entry(&shapes->positions, fingerprint_shape(calls->is_size_class, calls->shape));
         if (position->number == 0) {
             shapes->items = with_room(shapes->items, shapes->count, sizeof *shapes->items);
-            shapes->items[shapes->count++] = (CountRecord){.shape = calls->shape};
+            shapes->items[shapes->count++] = (CountRecord){.shape = calls->shape, .is_size_class = calls->is_size_class};
             position->number = shapes->count;
         }
         shapes->latest = position->number - 1;
@@ -24,7 +26,8 @@ int shape_order(const void *left, const void *right) {
     int order = order_of(b->flops, a->flops);
     order = order ? order : order_of(a->shape.m, b->shape.m);
     order = order ? order : order_of(a->shape.k, b->shape.k);
-    return order ? order : order_of(a->shape.n, b->shape.n);
+    order = order ? order : order_of(a->shape.n, b->shape.n);
+    return order ? order : a->is_size_class - b->is_size_class;
 }
 
 void shape_counts_sort(ShapeCounts *shapes) {

@@ -140,7 +140,7 @@ static void mine_call(TidyCall *call, ProcessHistory *process, Mining *mining,
     Stream *stream = process_stream(process, call->site);
     uint64_t flops = flops_of(call);
     if (!factors.digests[ROLE_LHS] || !factors.digests[ROLE_RHS]) {
-        mining_add_count(stream, &(CountRecord){call->shape, 1, flops, 0});
+        mining_add_count(stream, &(CountRecord){.shape = call->shape, .calls = 1, .flops = flops});
         mining->bursts++;
         return;
     }

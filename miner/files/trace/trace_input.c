@@ -128,13 +128,6 @@ static bool read_call(TraceReader *reader, ProcessEntry *process, SiteEntry *sit
     Shape shape = {row->m, row->k, row->n};
     uint64_t flags = fingerprint_bytes(0, row->flags);
     site->latest.form = fingerprint_shape(flags, shape);
-    if (row->drawn > 0 && row->weight == 1) {
-        site->latest.digests[ROLE_LHS] = row->lhs;
-        site->latest.digests[ROLE_RHS] = row->rhs;
-    } else if (!update_factor(&site->latest, ROLE_LHS, row->lhs, &row->lhs_sample, error) ||
-               !update_factor(&site->latest, ROLE_RHS, row->rhs, &row->rhs_sample, error)) {
-        return false;
-    }
     CallRecord call = {.shape = shape,
                        .flops = row->flops,
                        .ns = row->ns,
@@ -158,6 +151,13 @@ static bool read_call(TraceReader *reader, ProcessEntry *process, SiteEntry *sit
                                      (row->flags.data[at] == 'T' || row->flags.data[at] == 'C');
     }
     if (row->detail.length > 0 && !call_detail_decode(row->detail, &call.detail, error)) {
+        return false;
+    }
+    if (!has_samples(&call)) {
+        site->latest.digests[ROLE_LHS] = row->lhs;
+        site->latest.digests[ROLE_RHS] = row->rhs;
+    } else if (!update_factor(&site->latest, ROLE_LHS, row->lhs, &row->lhs_sample, error) ||
+               !update_factor(&site->latest, ROLE_RHS, row->rhs, &row->rhs_sample, error)) {
         return false;
     }
     const MapEntry *other =
@@ -244,7 +244,8 @@ static bool read_at_site(TraceReader *reader, ProcessEntry *process, const Trace
     }
     if (row->kind == ROW_COUNT) {
         mining_add_count(site->stream,
-                         &(CountRecord){{row->m, row->k, row->n}, row->calls, row->flops, row->ns});
+                         &(CountRecord){{row->m, row->k, row->n}, row->calls, row->flops, row->ns,
+ span_is(detail_value(row->detail, "size_class"), "1")});
     }
     return true;
 }

@@ -75,7 +75,10 @@ const RANKINGS = {
     legend: "An m × k matrix times a k × n one.",
     columns: [
       textColumn("Routine", "routine"),
-      ...["m", "k", "n"].map((side) => keyColumn(side, side, showCount)),
+      ...["m", "k", "n"].map((side) => ({
+        ...keyColumn(side, side),
+        show: (row) => [row.size_class && "≈ ", showCount(row[side])],
+      })),
       keyColumn("Calls", "calls", showCount),
       keyColumn("Work", "flops", showFlops),
       keyColumn("Time", "seconds", showSeconds),
