@@ -94,21 +94,31 @@ Special special_of(const Operand *operand) {
     return is_constant(operand) ? SPECIAL_CONSTANT : SPECIAL_NONE;
 }
 
-static inline bool mirror_each_other(const Operand *a, const Operand *b, size_t size,
-                                     bool conjugated) {
+static inline bool mirrors(const char *own, const char *other, size_t size, bool conjugated) {
     size_t last_word = size - sizeof(uint32_t);
+    uint32_t words[2];
+    memcpy(&words[0], own + last_word, sizeof *words);
+    memcpy(&words[1], other + last_word, sizeof *words);
+    return memcmp(own, other, last_word) == 0 && (words[0] ^ words[1]) == (uint32_t)conjugated << 31;
+}
+
+/* A band of lines at a time, so that each cache line of `b` is fetched once. */
+static inline __attribute__((always_inline)) bool
+mirror_each_other(const Operand *a, const Operand *b, size_t size, bool conjugated) {
+    enum { BAND = 16 };
     bool lines_agree = a->by_rows != b->by_rows;
-    for (uint64_t line = 0; line < a->lines; line++) {
-        const char *own = operand_line(a, line);
-        const char *other = lines_agree ? operand_line(b, line) : b->data + line * size;
-        int64_t step = (lines_agree ? 1 : b->stride) * (int64_t)size;
-        for (uint64_t i = 0; i < a->length; i++, own += size, other += step) {
-            uint32_t words[2];
-            memcpy(&words[0], own + last_word, sizeof *words);
-            memcpy(&words[1], other + last_word, sizeof *words);
-            if (memcmp(own, other, last_word) != 0 || (words[0] ^ words[1]) != (uint32_t)conjugated
-                                                                                   << 31) {
-                return false;
+    int64_t own_step = a->stride * (int64_t)size;
+    int64_t line_step = (lines_agree ? b->stride : 1) * (int64_t)size;
+    int64_t element_step = (lines_agree ? 1 : b->stride) * (int64_t)size;
+    int64_t band = lines_agree ? 1 : BAND;
+    for (int64_t first = 0, lines = (int64_t)a->lines; first < lines; first += band) {
+        int64_t end = first + band < lines ? first + band : lines;
+        for (int64_t i = 0; i < (int64_t)a->length; i++) {
+            for (int64_t line = first; line < end; line++) {
+                if (!mirrors(a->data + line * own_step + i * (int64_t)size,
+                             b->data + line * line_step + i * element_step, size, conjugated)) {
+                    return false;
+                }
             }
         }
     }

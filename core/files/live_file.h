@@ -8,7 +8,7 @@
 
 #include <stdatomic.h>
 
-enum { BLOCK_BYTES = 64 << 10, MOST_COUNTERS = 768, COUNTER_NAME_BYTES = 32 << 10 };
+enum { BLOCK_BYTES = 64 << 10, MOST_COUNTERS = 1024, COUNTER_NAME_BYTES = 32 << 10 };
 
 typedef enum {
     COUNTER_CALLS,

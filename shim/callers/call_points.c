@@ -28,7 +28,8 @@ typedef struct {
 } Query;
 
 static uint64_t root_key(const Query *query) {
-    return nonzero(query->callee_key + query->past_interpreter + (uintptr_t)query->caller.frame);
+    return nonzero(query->callee_key + query->past_interpreter + (uintptr_t)query->caller.frame +
+ ((uintptr_t)query->caller.return_address << 24));
 }
 
 static uint64_t child_key(const Node *parent, uintptr_t value) {
@@ -150,10 +151,17 @@ static PathEnd find_end(const Query *query, const NativePath *path, Output *outp
 }
 
 static PathEnd follow_path(const Query *query, NativePath *path, Output *output) {
-    unwind(&own_unwinder, query->caller, path);
+    /* An interpreter's own frames are many, and slow to cross. Only a few more are needed. */
+    enum { FIRST_FRAMES = 20, FURTHER_FRAMES = 6 };
+    unwind(&own_unwinder, query->caller, FIRST_FRAMES, path);
     PathEnd end = find_end(query, path, output);
+    if (path->count == FIRST_FRAMES && !end.nested &&
+        !(end.interpreter && end.count + FURTHER_FRAMES <= path->count)) {
+        unwind(&own_unwinder, query->caller, MOST_NATIVE_FRAMES, path);
+        end = find_end(query, path, output);
+    }
     if (end.interpreter && end.interpreter->language->unwinder) {
-        unwind(end.interpreter->language->unwinder(end.interpreter->state), query->caller, path);
+        unwind(end.interpreter->language->unwinder(end.interpreter->state), query->caller, MOST_NATIVE_FRAMES, path);
         PathEnd whole = find_end(&(Query){.past_interpreter = true}, path, output);
         end = (PathEnd){whole.count, whole.nested, end.interpreter};
     }
@@ -188,6 +196,7 @@ void call_points_forget(CallPoints *points) {
     map_free_with_pointers(&points->nodes);
     map_free_with_pointers(&points->steps);
     map_free_with_pointers(&points->points);
+    map_free(&points->modules);
 }
 
 static CallPoint *learn(CallPoints *points, const Query *query) {

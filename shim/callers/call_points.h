@@ -17,17 +17,17 @@ typedef struct {
 
 enum { MOST_GUARDS = 4 };
 
+/* What each call needs comes first. */
 typedef struct {
     bool nested; /* made by a BLAS function that is itself being recorded */
-    Guard guards[MOST_GUARDS];
-    size_t guard_count;
-    uint64_t checked_at; /* by module_loads */
+    uint64_t checked_at; /* its guards were, by module_loads */
     uint64_t key; /* of the frames that get a name, and of the modules that the path runs through */
     const Interpreter *interpreter; /* whose frames take over where the path ends; or NULL */
-    uint64_t label_key;
-    struct ThreadSite *site; /* under that label; NULL until known */
+    uint64_t naming_key;     /* of the label and the interpreted path of its latest call */
+    struct ThreadSite *site; /* under those; NULL until known */
+    Guard guards[MOST_GUARDS];
+    size_t guard_count;
     size_t lapack_count;     /* of its innermost frames; the outermost of those stands for all */
-    uint64_t library_frames; /* a bit for each that is known not to be the user's */
     size_t count;
     const char *addresses[];
 } CallPoint;
@@ -38,6 +38,7 @@ typedef struct {
     Map nodes;      /* (parent, return address) -> node */
     Map steps;      /* leaf -> the slots and values on the way to it */
     Map points;     /* (callee, addresses) -> CallPoint */
+    Map modules;    /* whether each is the user's */
     NestedPaths nested;
 } CallPoints;
 

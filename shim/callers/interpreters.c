@@ -2,9 +2,9 @@
 
 #include "core/base/file.h"
 #include "core/base/mix.h"
+#include "shim/host/exported_names.h"
 #include "shim/trace/note_rows.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 
 /* Where several are loaded, Julia is the likelier to have generated a frame. */
@@ -62,10 +62,9 @@ static const Interpreter *look_up(uint64_t key, Interpreter *if_new) {
 
 static bool is_its_thread(const Language *language, const Module *module, const NativePath *path) {
     for (size_t i = 0; language->evaluator && i < path->count; i++) {
-        Dl_info info;
         const char *call = path->addresses[i] - 1;
-        if (module_at(call) == module && dladdr(call, &info) && info.dli_sname &&
-            strstr(info.dli_sname, language->evaluator)) {
+        const char *name = module_at(call) == module ? exported_name(call) : NULL;
+        if (name && strstr(name, language->evaluator)) {
             return true;
         }
     }

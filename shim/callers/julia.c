@@ -2,9 +2,9 @@
  * cross the code that it generates. */
 #include "core/base/mix.h"
 #include "shim/callers/language.h"
+#include "shim/host/exported_names.h"
 #include "shim/host/heap.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
 
@@ -92,9 +92,8 @@ static bool add_frames_at(const Julia *julia, const char *return_address, Stack 
 }
 
 static bool evaluates_top_level(const char *return_address) {
-    Dl_info info;
-    return dladdr(return_address - 1, &info) && info.dli_sname &&
-           strstr(info.dli_sname, "jl_toplevel_eval");
+    const char *name = exported_name(return_address - 1);
+    return name && strstr(name, "jl_toplevel_eval");
 }
 
 /* It holds only Base and the standard library. Another image may hold the user's code. */

@@ -1,6 +1,7 @@
 #include "shim/callers/path_names.h"
 
 #include "core/base/file.h"
+#include "core/base/mix.h"
 #include "shim/callers/symbols.h"
 #include "shim/trace/note_rows.h"
 
@@ -38,17 +39,23 @@ static bool is_users_module(const Module *module, const Interpreter *interpreter
     return is_users;
 }
 
-static bool add_interpreted_path(CallPoint *point, size_t first, Output *output, Stack *stack) {
+static bool is_users_frame(CallPoints *points, const char *call, const Interpreter *interpreter) {
+    enum { UNKNOWN, USERS, INSTALLED };
+    MapEntry *known = map_insert(&points->modules, nonzero(mix((uintptr_t)interpreter + (uintptr_t)module_at(call), module_stamp(call))));
+    if (known && known->number == UNKNOWN) {
+        known->number = is_users_module(module_at(call), interpreter) ? USERS : INSTALLED;
+    }
+    return known && known->number == USERS;
+}
+
+static bool add_interpreted_path(CallPoints *points, const CallPoint *point, Stack *stack) {
+    size_t first = point->lapack_count;
     const Interpreter *interpreter = point->interpreter;
     const Language *language = interpreter->language;
     bool added = true;
     for (size_t i = first; i < point->count && added && !language->unwinder; i++) {
-        uint64_t bit = (uint64_t)1 << i;
-        if (!(point->library_frames & bit) &&
-            is_users_module(module_at(point->addresses[i] - 1), interpreter)) {
+        if (is_users_frame(points, point->addresses[i] - 1, interpreter)) {
             added = symbols_add_frames(point->addresses[i], stack);
-        } else {
-            point->library_frames |= bit;
         }
     }
     Text note = {0};
@@ -57,19 +64,19 @@ static bool add_interpreted_path(CallPoint *point, size_t first, Output *output,
                                  (NativeFrames){point->addresses + first, point->count - first},
                                  stack, &note);
     if (note.length > 0) {
-        note_remark(output, text_string(&note));
+        note_remark(points->output, text_string(&note));
     }
     text_free(&note);
     return added;
 }
 
-bool name_call_path(CallPoint *point, Output *output, Stack *stack) {
+bool name_call_path(CallPoints *points, const CallPoint *point, Stack *stack) {
     size_t folded = point->lapack_count;
     if (folded > 0 && !symbols_add_function(point->addresses[folded - 1], stack)) {
         return false;
     }
     if (point->interpreter) {
-        return add_interpreted_path(point, folded, output, stack);
+        return add_interpreted_path(points, point, stack);
     }
     size_t count = count_own_frames(point);
     for (size_t i = folded; i < count; i++) {

@@ -5,6 +5,6 @@
 #include "shim/callers/call_points.h"
 
 /* For the call that is being made now. Calls the loader; false when memory runs out. */
-bool name_call_path(CallPoint *point, Output *output, Stack *stack);
+bool name_call_path(CallPoints *points, const CallPoint *point, Stack *stack);
 
 #endif

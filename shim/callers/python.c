@@ -158,18 +158,19 @@ static bool walk_next(PythonWalk *walk) {
 typedef struct {
     Span bytes;
     size_t width; /* of a character */
+    bool is_ascii;
 } Characters;
 
 static Characters characters_of(const PythonLayout *layout, const char *string) {
     unsigned state = (unsigned)integer_at(string, layout->string_state);
     /* Only a subclass of str keeps its characters elsewhere. */
     if (!(state & layout->compact_bit)) {
-        return (Characters){span_of("?"), 1};
+        return (Characters){span_of("?"), 1, true};
     }
     size_t width = state & layout->ascii_bit ? 1 : state / layout->kind_unit % 8;
     const char *data =
         string + (state & layout->ascii_bit ? layout->ascii_data : layout->compact_data);
-    return (Characters){{data, size_at(string, layout->string_length) * width}, width};
+    return (Characters){{data, size_at(string, layout->string_length) * width}, width, state & layout->ascii_bit};
 }
 
 static uint64_t hash_span(Span bytes) {
@@ -285,7 +286,10 @@ static void add_utf8(Text *text, uint32_t point) {
 static const char *decode(const PythonLayout *layout, const char *string, Text *text) {
     Characters characters = characters_of(layout, string);
     text_truncate(text, 0);
-    for (size_t at = 0; at < characters.bytes.length; at += characters.width) {
+    if (characters.is_ascii) {
+        text_append(text, characters.bytes);
+    }
+    for (size_t at = 0; !characters.is_ascii && at < characters.bytes.length; at += characters.width) {
         uint32_t point = 0;
         memcpy(&point, characters.bytes.data + at, characters.width);
         add_utf8(text, point);

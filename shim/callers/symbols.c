@@ -4,13 +4,13 @@
 #include "core/base/mix.h"
 #include "core/symbols/demangling.h"
 #include "core/symbols/source_lines.h"
+#include "shim/host/exported_names.h"
 #include "shim/host/heap.h"
 #include "shim/host/lock.h"
 #include "shim/host/message.h"
 #include "shim/host/modules.h"
 #include "shim/host/scope.h"
 
-#include <dlfcn.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -148,11 +148,6 @@ static const Libdw *libdw_open(void) {
         free(libdw);
     }
     return opened;
-}
-
-static const char *exported_name(const char *address) {
-    Dl_info info;
-    return dladdr(address, &info) ? info.dli_sname : NULL;
 }
 
 bool symbols_add_frames(const char *return_address, Stack *stack) {

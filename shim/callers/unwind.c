@@ -7,6 +7,7 @@ const Unwinder own_unwinder = {_Unwind_Backtrace, _Unwind_GetIP, _Unwind_GetCFA,
 typedef struct {
     const Unwinder *unwinder;
     NativePath *path;
+    size_t most_frames;
     uintptr_t entry_frame;
     uintptr_t inner_stack;  /* the stack pointer of the frame before */
     uintptr_t inner_record; /* and on AArch64 its frame pointer */
@@ -44,11 +45,11 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *state) {
         path->addresses[path->count] = (const char *)address;
         path->slots[path->count++] = slot;
     }
-    return path->count < MOST_NATIVE_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+    return path->count < walk->most_frames ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-void unwind(const Unwinder *unwinder, Caller caller, NativePath *path) {
-    StackWalk walk = {.unwinder = unwinder, .path = path, .entry_frame = (uintptr_t)caller.frame};
+void unwind(const Unwinder *unwinder, Caller caller, size_t most_frames, NativePath *path) {
+    StackWalk walk = {.unwinder = unwinder, .path = path, .most_frames = most_frames, .entry_frame = (uintptr_t)caller.frame};
     path->count = 0;
     unwinder->backtrace(visit, &walk);
     if (path->count == 0) {

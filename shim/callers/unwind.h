@@ -39,6 +39,6 @@ typedef struct {
 extern const Unwinder own_unwinder;
 
 /* Takes microseconds. */
-void unwind(const Unwinder *unwinder, Caller caller, NativePath *path);
+void unwind(const Unwinder *unwinder, Caller caller, size_t most_frames, NativePath *path);
 
 #endif

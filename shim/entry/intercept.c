@@ -57,8 +57,11 @@ static inline uintptr_t forward(const Route *route) {
     for (; declared < REGISTER_WORDS && hidden > 0; hidden--) {
         route->arguments->words[declared++] = 1;
     }
-    return call_function(route->function, route->arguments,
+    this_thread.may_be_in_call = true;
+    uintptr_t result = call_function(route->function, route->arguments,
                          declared > REGISTER_WORDS ? declared - REGISTER_WORDS : 0, hidden);
+    this_thread.may_be_in_call = false;
+    return result;
 }
 
 static inline Dialect dialect_of(const Route *route) {
@@ -122,6 +125,7 @@ static inline void find_route(Route *route, Caller caller) {
     route->thread = thread;
     route->point = (uintptr_t)point;
     route->is_nested = point && point->nested;
+    this_thread.may_be_in_call = route->is_nested;
     route->function = function_to_run(route->binding, route->is_nested);
     route->place = settings.cache.is_on && point && !point->nested ? place_of(point) : 0;
     bool is_interpreted = point && point->interpreter;
@@ -258,7 +262,7 @@ static inline bool is_ready(const ThisThread *self) {
 /* It touches neither errno nor the heap. */
 static inline bool is_counted_by_habit(ThisThread *self, Binding *binding,
                                        const Arguments *arguments) {
-    if (!is_ready(self) || !self->state->habits.latest || self->ending) {
+    if (self->may_be_in_call || !is_ready(self) || !self->state->habits.latest || self->ending) {
         return false;
     }
     self->busy = true;
@@ -271,7 +275,7 @@ static inline bool is_counted_by_habit(ThisThread *self, Binding *binding,
 
 /* With OPSCOPE_BLAS there is more to settle; see function_to_run. */
 static inline bool is_known_to_be_nested(const ThisThread *self, Caller caller) {
-    return is_ready(self) && !settings.blas[0] &&
+    return self->may_be_in_call && is_ready(self) && !settings.blas[0] &&
            nested_paths_have(&self->state->sites.points.nested, caller);
 }
 

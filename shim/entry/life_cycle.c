@@ -5,6 +5,7 @@
 #include "shim/entry/exported.h"
 #include "shim/entry/libraries.h"
 #include "shim/entry/loader.h"
+#include "shim/host/exported_names.h"
 #include "shim/host/message.h"
 #include "shim/host/settings.h"
 #include "shim/host/slow_path.h"
@@ -96,6 +97,7 @@ static void after_fork_in_child(void) {
     lock_release(&starting);
     this_thread.state = NULL;
     slow_path_after_fork(true);
+    exported_names_after_fork();
     symbols_after_fork();
     interpreters_after_fork();
     history_after_fork();

@@ -124,18 +124,21 @@ typedef struct {
     uint32_t bucket_count, first_symbol, filter_words, filter_shift;
 } GnuHeader;
 
+static inline bool passes_filter(const GnuHeader *header, uint32_t hash) {
+    if (header->bucket_count == 0) {
+        return false;
+    }
+    uint64_t word = ((const uint64_t *)(header + 1))[hash / 64 & (header->filter_words - 1)];
+    return word >> hash % 64 & word >> (hash >> header->filter_shift) % 64 & 1;
+}
+
 /* The first symbol after `previous` that has this hash, or 0. */
 static uint32_t next_in_gnu_table(const uint32_t *table, uint32_t hash, uint32_t previous) {
     const GnuHeader *header = (const GnuHeader *)table;
-    const uint64_t *filter = (const uint64_t *)(header + 1);
-    if (header->bucket_count == 0) {
+    if (!passes_filter(header, hash)) {
         return 0;
     }
-    uint64_t word = filter[hash / 64 & (header->filter_words - 1)];
-    if (!(word >> hash % 64 & word >> (hash >> header->filter_shift) % 64 & 1)) {
-        return 0;
-    }
-    const uint32_t *buckets = (const uint32_t *)(filter + header->filter_words);
+    const uint32_t *buckets = (const uint32_t *)((const uint64_t *)(header + 1) + header->filter_words);
     const uint32_t *hashes = buckets + header->bucket_count;
     /* The lowest bit of a stored hash marks the end of its bucket. */
     for (uint32_t index = buckets[hash % header->bucket_count]; index != 0;) {
@@ -185,7 +188,7 @@ bool elf_may_export_functions(const ElfObject *object) {
 }
 
 bool elf_may_define(const ElfObject *object, uint32_t hash) {
-    return object->gnu_table ? next_in_gnu_table(object->gnu_table, hash, 0) != 0
+    return object->gnu_table ? passes_filter((const GnuHeader *)object->gnu_table, hash) && next_in_gnu_table(object->gnu_table, hash, 0) != 0
                              : object->sysv_table != NULL;
 }
 

@@ -15,6 +15,8 @@ enum {
     STRANGERS_PER_HABIT = 32,
     LEAST_USES = 4,
     LONGEST_PAUSE = 255,
+    TRIAL_MISSES = 4096,
+    REST_ONE_IN = 4, /* of the calls so far */
 };
 
 enum { MOST_OWN_PREMISES = PREMISE_BATCH };
@@ -65,6 +67,7 @@ bool habits_count(Thread *thread, const Callee *callee, const Arguments *argumen
     counter_add(habit->counter, habit->pass.flops, habit->ns);
     thread->sequence++;
     thread->habits.latest = habit;
+    thread->habits.hits++;
     habit->uses++;
     return true;
 }
@@ -138,12 +141,28 @@ static void renew(Habit *habit, Thread *thread, ThreadSite *site, const Arrival 
     habit->arguments = is_learnt ? arrival->arguments : NULL;
 }
 
+/* Where most calls follow none, looking for one only adds to them. */
+static void review(Habits *habits, uint64_t sequence) {
+    if (habits->hits < habits->misses / 2) {
+        habits->resting_until = sequence + sequence / REST_ONE_IN;
+        habits->latest = NULL;
+    }
+    habits->hits = habits->misses = 0;
+}
+
 void habits_learn(Thread *thread, ThreadSite *site, const Arrival *arrival,
                   const Observation *observation) {
     uint64_t flops = observation->call.flops;
     Pass pass;
+    if (thread->sequence < thread->habits.resting_until) {
+        return;
+    }
     if (!budget_grant_pass(&thread->budget, &site->budget, &observation->price, &pass) || settings.cache.is_on || settings.watches ||
         this_thread.ending || this_thread.defers_signals) {
+        return;
+    }
+    if (++thread->habits.misses == TRIAL_MISSES) {
+        review(&thread->habits, thread->sequence);
         return;
     }
     uint64_t place = mix(arrival->point + (uintptr_t)arrival->arguments, (uintptr_t)site);

@@ -12,6 +12,8 @@ typedef struct Habit Habit;
 /* A thread's. Starts zeroed. */
 typedef struct {
     Habit *latest; /* which knows those that have followed it */
+    uint64_t hits, misses;  /* since the latest review */
+    uint64_t resting_until; /* by the thread's sequence */
     Map by_key;
     uint64_t strangers; /* calls that found none */
 } Habits;

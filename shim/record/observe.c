@@ -12,8 +12,9 @@
 
 enum { LEAST_SPECIAL_FLOPS = 1 << 16 };
 
-/* Of 64, each of which stands for the shapes with its number. About 32 shapes set so many. */
-enum { MOST_SHAPE_BITS = 25 };
+/* Of 64, each of which stands for the shapes with its number. About 32 shapes set the most. The
+ * fewest hold once a thread has run out of counters. */
+enum { MOST_SHAPE_BITS = 25, FEWEST_SHAPE_BITS = 4 };
 
 /* Samples are for comparing neighbours. A factor that stays as it is keeps its own. */
 static void take_samples(const LatestRow *latest, Observation *observation) {
@@ -223,8 +224,8 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
 
 /* A site with many shapes has them counted by size class, or each would get rows of its own. */
 static void count_call(Thread *thread, ThreadSite *site, const Call *call, uint64_t ns) {
-    CounterKey key = {call->shape, (uint32_t)site->site->id, COUNTER_CALLS};
-    if (site->shape_count < MOST_SHAPE_BITS) {
+    CounterKey key = {call->shape, site->flow.id, COUNTER_CALLS};
+    if (site->shape_count < (thread->recorder.retirements > 0 ? FEWEST_SHAPE_BITS : MOST_SHAPE_BITS)) {
         uint64_t bit = (uint64_t)1 << (shape_hash(call->shape) >> 58);
         site->shape_count += !(site->shape_bits & bit);
         site->shape_bits |= bit;
@@ -259,11 +260,11 @@ void observe_after(Thread *thread, ThreadSite *site, Observation *observation, u
 }
 
 void observe_served(Thread *thread, ThreadSite *site, uint64_t saved_ns) {
-    CounterKey key = {.site = (uint32_t)site->site->id, .kind = COUNTER_SERVED};
+    CounterKey key = {.site = site->flow.id, .kind = COUNTER_SERVED};
     recorder_count(&thread->recorder, site->site, &site->served, &key, 0, saved_ns);
 }
 
 void observe_idle(Thread *thread, ThreadSite *site) {
-    CounterKey key = {.site = (uint32_t)site->site->id, .kind = COUNTER_CALLS};
+    CounterKey key = {.site = site->flow.id, .kind = COUNTER_CALLS};
     recorder_count(&thread->recorder, site->site, &site->counter, &key, 0, 0);
 }

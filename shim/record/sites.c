@@ -102,7 +102,7 @@ static ThreadSite *learn_site(ThreadSites *sites, CallPoint *point, const Callee
                               const char *label) {
     note_library(sites->table->output, callee->function);
     Stack stack = {0};
-    bool named = name_call_path(point, sites->table->output, &stack);
+    bool named = name_call_path(&sites->points, point, &stack);
     for (size_t i = 1; settings.runner[0] && i < stack.count; i++) {
         if (strstr(stack.frames[i].file, settings.runner)) {
             stack_truncate(&stack, i);
@@ -119,7 +119,7 @@ static ThreadSite *learn_site(ThreadSites *sites, CallPoint *point, const Callee
     return own;
 }
 
-static ThreadSite *site_at(ThreadSites *sites, CallPoint *point, const Callee *callee,
+__attribute__((noinline)) static ThreadSite *site_at(ThreadSites *sites, CallPoint *point, const Callee *callee,
                            const Label *label, uint64_t interpreted_key) {
     uint64_t place = nonzero(mix(mix(point->key, interpreted_key), label->key));
     const MapEntry *known = map_find(&sites->by_place, place);
@@ -146,11 +146,9 @@ ThreadSite *site_of_call(ThreadSites *sites, CallPoint *point, const Callee *cal
     if (output_has_failed(sites->points.output)) {
         return NULL;
     }
-    if (point->interpreter) {
-        uint64_t interpreted_key = path_memo_key(&sites->interpreted, point->interpreter);
-        if (interpreted_key) {
-            return site_at(sites, point, callee, label, interpreted_key);
-        }
+    uint64_t interpreted_key =
+        point->interpreter ? path_memo_key(&sites->interpreted, point->interpreter) : 0;
+    if (point->interpreter && !interpreted_key) {
         point = call_point_past_interpreter(&sites->points, callee->key, caller);
         if (!point) {
             output_lose_calls(sites->table->output, "out of memory");
@@ -160,9 +158,10 @@ ThreadSite *site_of_call(ThreadSites *sites, CallPoint *point, const Callee *cal
             return NULL;
         }
     }
-    if (!point->site || point->label_key != label->key) {
-        point->site = site_at(sites, point, callee, label, 0);
-        point->label_key = label->key;
+    uint64_t naming_key = label->key + 3 * interpreted_key;
+    if (!point->site || point->naming_key != naming_key) {
+        point->site = site_at(sites, point, callee, label, interpreted_key);
+        point->naming_key = naming_key;
     }
     return point->site;
 }

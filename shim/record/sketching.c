@@ -7,8 +7,8 @@
 #include "shim/trace/note_rows.h"
 
 /* A statistics package has hundreds of sites that each do less than a sketch does. So past a
- * thread's first sketched calls, a site must have done this much. */
-enum { FREELY_SKETCHED_CALLS = 64, LEAST_SITE_FLOPS = 16 << 20 };
+ * thread's first sketched calls, a site must have done this much for each call so far. */
+enum { FREELY_SKETCHED_CALLS = 32, SITE_FLOPS_PER_SKETCH = 1 << 20 };
 
 static void add_row(Thread *thread, const ThreadSite *site, Shape shape, Role role, Span detail) {
     if (recorder_lock(&thread->recorder)) {
@@ -68,10 +68,12 @@ bool sketch_factors(Thread *thread, ThreadSite *site, const Observation *observa
         /* Calls 1, 2, 5, 14, 41: the gaps are odd, so a line that serves many layers does not
          * always meet the same one. */
         site->next_sketched_call = 3 * site->budget.calls - 1;
-        if (++thread->sketched_calls > FREELY_SKETCHED_CALLS &&
-            observation->call.flops < LEAST_SITE_FLOPS / site->budget.calls) {
+        uint64_t least_flops = thread->sketched_calls * SITE_FLOPS_PER_SKETCH;
+        if (thread->sketched_calls >= FREELY_SKETCHED_CALLS &&
+            observation->call.flops < least_flops / site->budget.calls) {
             return false;
         }
+        thread->sketched_calls++;
     }
     for (Role role = 0; role < FACTOR_COUNT; role++) {
         uint64_t contents = contents_of(observation, role);

@@ -24,7 +24,7 @@ static void abandon(Thread *thread) {
 
 bool thread_is_interrupted(Caller caller) {
     NativePath path;
-    unwind(&own_unwinder, caller, &path);
+    unwind(&own_unwinder, caller, MOST_NATIVE_FRAMES, &path);
     for (size_t i = 0; i < path.count; i++) {
         if (module_at(path.addresses[i] - 1) == shim_module()) {
             return true;

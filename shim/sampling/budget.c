@@ -7,13 +7,15 @@
 
 enum {
     WORK_PER_LOOK = 100, /* so looking may add 1% */
-    /* What a thread may owe. Tiny calls get a part of it, once: they would only fill the trace. */
-    CREDIT_NS = 12000000,
-    TINY_CREDIT_NS = 6000000,
+    /* What a thread may owe. Tiny calls get a part of it, once, and less where there are many
+     * sites: that is a large program, in which they would only fill the trace. */
+    CREDIT_NS = 9000000,
+    MOST_TINY_CREDIT_NS = 6000000,
+    LEAST_TINY_CREDIT_NS = 1500000,
     /* Where waste repays part of the look, more may be spent, so a short run's findings are exact.
      */
-    WASTEFUL_CREDIT_NS = 96000000,
-    LOOK_PER_WASTE = 4,
+    WASTEFUL_CREDIT_NS = 64000000,
+    LOOK_PER_WASTE = 8,
     /* Whatever is owed, a site gets a first call for each of these that its calls take. */
     NS_PER_FIRST_CALL = 1000,
     FEWEST_FIRST_CALLS = 2,
@@ -42,7 +44,7 @@ static bool is_wasteful(const Budget *budget, const SiteBudget *site) {
 
 static bool can_pay(const Budget *budget, const Price *price, int64_t credit_ns) {
     return budget->balance >= -credit_ns * WORK_PER_LOOK &&
-           (!price->is_tiny || budget->tiny_ns < TINY_CREDIT_NS);
+           (!price->is_tiny || budget->tiny_ns < clamp((uint64_t)2 * MOST_TINY_CREDIT_NS / budget->sites, LEAST_TINY_CREDIT_NS, MOST_TINY_CREDIT_NS));
 }
 
 static bool goes_on_fingerprinting(const Budget *budget, const SiteBudget *site,
@@ -124,7 +126,7 @@ static inline bool wins_timing(uint64_t number, uint64_t flops) {
 void budget_plan(Budget *budget, SiteBudget *site, const Call *call, const Price *price,
                  Plan *plan) {
     *plan = (Plan){0};
-    site->calls++;
+    budget->sites += site->calls++ == 0;
     if (settings.detail == DETAIL_AUTO) {
         plan_within_budget(budget, site, call, price, plan);
     } else if (settings.detail == DETAIL_FULL) {
@@ -174,7 +176,7 @@ static bool is_recent(Budget *budget, uint64_t product) {
 void budget_charge(Budget *budget, SiteBudget *site, const Price *price, const Look *look) {
     if (look->reused_ns > 0) {
         site->last_find = site->calls;
-        budget->bursts.cycle = clamp(price->is_tiny ? 0 : look->distance, budget->bursts.cycle, UINT64_MAX);
+        budget->bursts.cycle = clamp(look->distance, budget->bursts.cycle, UINT64_MAX);
     }
     if (site->samples_calls) {
         return;

@@ -14,6 +14,7 @@ enum { RECENT_PRODUCTS = 512 };
 typedef struct {
     int64_t balance; /* in ns of the host's work, of which looking for one ns costs many */
     Bursts bursts;
+    uint64_t sites;
     uint64_t tiny_ns;  /* spent on tiny calls */
     uint64_t waste_ns; /* spent beside the balance, at sites that show waste */
     Draws draws[2];    /* by whether calls are tiny, so that those do not crowd the others out */

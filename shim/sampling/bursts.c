@@ -48,16 +48,17 @@ static BurstPlace place_in_burst(const Bursts *bursts, SiteBursts *site, unsigne
     if (bursts->position > length) {
         return (BurstPlace){0};
     }
-    uint64_t skipping =
-        clamp((length << thinning) / bursts->length, 1, 1 + site->joined / BURSTS_PER_SKIP);
+    /* A power of two, so that sites which skip alike still meet. */
+    uint64_t skipping = (uint64_t)1 << (63 - __builtin_clzll(clamp((length << thinning) / bursts->length, 1, 1 + site->joined / BURSTS_PER_SKIP)));
     if (site->latest != bursts->count) {
         site->latest = bursts->count;
-        site->missed = site->missed + 1U < skipping ? site->missed + 1 : 0;
-        site->joined += site->missed == 0 ? (uint32_t)clamp(length / USUAL_CYCLE, 1, length) : 0;
+        site->skipping = (uint8_t)skipping;
+        site->joined += bursts->count % skipping == 0 ? (uint32_t)clamp(length / USUAL_CYCLE, 1, length) : 0;
     }
-    if (site->missed > 0) {
+    if (bursts->count % site->skipping != 0) {
         return (BurstPlace){0};
     }
+    skipping = site->skipping;
     return (BurstPlace){.weight = bursts->weight * skipping * bursts->length / length,
                         .delta_weight = bursts->delta_weight * skipping,
                         .examines = bursts->position <= 2 * bursts->warm_up,

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     uint32_t latest; /* burst that it has met */
     uint32_t joined; /* a long one counts as several */
-    uint8_t missed; /* in a row */
+    uint8_t skipping; /* it joins one in so many, as of the latest */
 } SiteBursts;
 
 typedef struct {

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-static const double MOST_IGNORED = 0.01;
-
 static void count_burst(BurstCount *bursts, uint64_t burst) {
     bursts->count += bursts->count == 0 || bursts->latest != burst;
     bursts->latest = burst;
@@ -116,11 +114,11 @@ static void add_from_burst(Estimator *estimator, const CallRecord *call, Outcome
 
 static void add_drawn(Estimator *estimator, const CallRecord *call, bool repeat) {
     SampledWork work = work_of(estimator, call, call->drawn);
-    MapEntry *product = map_entry(&estimator->drawn.flops_by_product, call->product);
+    DrawnProduct *product = map_item(&estimator->drawn.products, call->product, sizeof *product);
     add_work(&estimator->drawn.all, work, 1);
     add_work(&estimator->drawn.repeats, work, repeat);
-    estimator->drawn.squares += work.flops * (2 * product->real + work.flops);
-    product->real += work.flops;
+    product->flops += work.flops;
+    product->repeat_flops += repeat ? work.flops : 0;
     estimator->drawn.longest_odds = larger(estimator->drawn.longest_odds, call->drawn);
 }
 
@@ -225,7 +223,16 @@ static Repeats repeats_by_content(const Estimator *estimator) {
     double frequent_margin = margin_of(frequent.flops, (double)estimator->sampled.bursts.count);
     double rest = 1 - frequent.flops;
     double drawn_flops = estimator->drawn.all.flops;
-    double samples = drawn_flops * drawn_flops / estimator->drawn.squares;
+    double squares = 0;
+    double deviations = 0;
+    for (MapEntry *entry = NULL; (entry = map_next(&estimator->drawn.products, entry));) {
+        const DrawnProduct *product = entry->pointer;
+        squares += pow(product->flops, 2);
+        deviations += pow(product->repeat_flops - rate.flops * product->flops, 2);
+    }
+    double samples = drawn_flops * drawn_flops / squares;
+    /* A product that comes often weighs much, and whether it is drawn is one piece of luck. */
+    double margin = fmax(margin_of(rate.flops, samples), 2 * sqrt(deviations) / drawn_flops);
     /* Calls that share one probe are drawn all or not at all. If the draws add up to too little,
      * such calls were missed, and the draws do not speak for them. */
     double drawn = drawn_flops / (double)estimator->thinned.flops;
@@ -234,7 +241,7 @@ static Repeats repeats_by_content(const Estimator *estimator) {
     return (Repeats){
         {frequent.calls + (1 - frequent.calls) * reach * rate.calls,
          frequent.flops + covered * rate.flops, frequent.ns + (1 - frequent.ns) * reach * rate.ns},
-        hypot(covered * margin_of(rate.flops, samples), (1 - rate.flops) * frequent_margin),
+        hypot(covered * margin, (1 - rate.flops) * frequent_margin),
         /* The rule of three: so much may be there although no draw shows it. */
         rest - covered + covered * (1 - rate.flops) * fmin(1, 3 / samples)};
 }
@@ -250,8 +257,9 @@ static double extrapolate_repeats(const Estimator *estimator, Tally *tally) {
     Repeats near = repeats_by_bursts(estimator);
     Repeats all = estimator->drawn.all.flops > 0 ? repeats_by_content(estimator) : near;
     /* Bursts do not depend on the values, so their figure stands unless the draws show more. */
-    if (all.share.flops - near.share.flops <= fmin(all.margin, MOST_IGNORED)) {
-        all = (Repeats){near.share, near.margin, all.unknown};
+    double excess = all.share.flops - near.share.flops;
+    if (excess <= all.margin) {
+        all = (Repeats){near.share, near.margin, all.unknown + fmax(0, excess)};
     }
     double calls = (double)estimator->thinned.calls;
     double ns = (double)estimator->thinned.ns;
@@ -319,5 +327,5 @@ void estimate_finish(const Estimator *estimator, Tally *tally) {
 
 void estimate_free(Estimator *estimator) {
     map_free_with_pointers(&estimator->sampled.sightings);
-    map_free(&estimator->drawn.flops_by_product);
+    map_free_with_pointers(&estimator->drawn.products);
 }

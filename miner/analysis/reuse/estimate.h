@@ -32,6 +32,10 @@ typedef struct {
     BurstCount bursts;
 } Sighting;
 
+typedef struct {
+    double flops, repeat_flops;
+} DrawnProduct;
+
 /* A zeroed one is empty. */
 typedef struct {
     CountRecord thinned; /* sampled for fingerprints, or only counted */
@@ -46,8 +50,7 @@ typedef struct {
     /* Of products that were not yet frequent. */
     struct {
         SampledWork all, repeats;
-        double squares; /* of each product's flops, summed */
-        Map flops_by_product;
+        Map products;
         uint64_t longest_odds;
     } drawn;
     double repeat_ns; /* of the certain calls */
