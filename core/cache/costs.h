@@ -23,7 +23,7 @@ enum {
     FOLLOWED_ELEMENT_NS = 1, /* of a result that is followed to later calls */
     REMEMBERED_LINE_NS = 16, /* for each row or column */
     LOOKUP_NS = 400,         /* the cache's work on a call, apart from its bytes */
-    TRACE_ROW_NS = 1000,      /* about what BARE_ROW_NS and two samples come to */
+    TRACE_ROW_NS = 1000,     /* about what BARE_ROW_NS and two samples come to */
     BARE_ROW_NS = 400,
     SAMPLE_BYTE_NS = 3,
     FILE_NS = 100000,

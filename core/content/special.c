@@ -99,7 +99,8 @@ static inline bool mirrors(const char *own, const char *other, size_t size, bool
     uint32_t words[2];
     memcpy(&words[0], own + last_word, sizeof *words);
     memcpy(&words[1], other + last_word, sizeof *words);
-    return memcmp(own, other, last_word) == 0 && (words[0] ^ words[1]) == (uint32_t)conjugated << 31;
+    return memcmp(own, other, last_word) == 0 && (words[0] ^ words[1]) == (uint32_t)conjugated
+                                                                              << 31;
 }
 
 /* A band of lines at a time, so that each cache line of `b` is fetched once. */

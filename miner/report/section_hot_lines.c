@@ -23,7 +23,8 @@ static void add_shape(Document *document, const Site *site) {
     Shape shape = site->shapes.count > 0 ? site->shapes.items[0].shape : (Shape){0};
     Prose *cell = document_cell(document);
     if (shape.m > 0) {
-        prose_add(cell, STYLE_PLAIN, "%s%" PRIu64 " x %" PRIu64, site->shapes.items[0].is_size_class ? "~" : "", shape.m, shape.k);
+        prose_add(cell, STYLE_PLAIN, "%s%" PRIu64 " x %" PRIu64,
+                  site->shapes.items[0].is_size_class ? "~" : "", shape.m, shape.k);
     }
     if (shape.m > 0 && is_product(site->routine) && shape.n > 1) {
         prose_add(cell, STYLE_PLAIN, " x %" PRIu64, shape.n);

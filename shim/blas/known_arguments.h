@@ -46,7 +46,7 @@ static inline bool arguments_are_known(const KnownArguments *known) {
     }
     for (size_t i = 0; __builtin_expect(i < known->flag_count, false); i++) {
         const KnownScalar *flag = &known->flags[i];
-        if (!*flag->reference || (uint8_t)**flag->reference != flag->bits) {
+        if (!*flag->reference || (uint8_t) * *flag->reference != flag->bits) {
             return false;
         }
     }

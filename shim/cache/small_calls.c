@@ -7,7 +7,7 @@
 enum { SMALL_SPECTRUM = 6 * 6 * 6, SMALL_FACTORING = 24 * 24 * 24 };
 
 SmallCalls small_calls_of(Spelling spelling, WordCount words) {
-    if (settings.records || settings.cache.serves_all || words.size_count == 0) {
+    if (settings.cache.serves_all || words.size_count == 0) {
         return (SmallCalls){0};
     }
     Routine routine = spelling_routine(spelling);

@@ -16,7 +16,7 @@ typedef struct Node {
     struct Node *latest;   /* the child that was taken last */
     struct Node *leaf;     /* of a root: where its latest path ended */
     CallPoint *point;
-    bool varies;       /* the next slot is not always the same, as behind alloca */
+    bool varies;          /* the next slot is not always the same, as behind alloca */
     const Premise *steps; /* of a leaf: the way from the root, one for each of its point's frames */
     const Premise *steps_end;
 } Node;
@@ -29,7 +29,7 @@ typedef struct {
 
 static uint64_t root_key(const Query *query) {
     return nonzero(query->callee_key + query->past_interpreter + (uintptr_t)query->caller.frame +
- ((uintptr_t)query->caller.return_address << 24));
+                   ((uintptr_t)query->caller.return_address << 24));
 }
 
 static uint64_t child_key(const Node *parent, uintptr_t value) {
@@ -78,8 +78,9 @@ static void add_to_trie(CallPoints *points, const Query *query, const NativePath
             node->value = value;
         }
     }
-    Premise *steps =
-        node ? map_block(&points->steps, (uintptr_t)node, (point->count + PREMISE_BATCH) * sizeof *steps) : NULL;
+    Premise *steps = node ? map_block(&points->steps, (uintptr_t)node,
+                                      (point->count + PREMISE_BATCH) * sizeof *steps)
+                          : NULL;
     if (steps) {
         for (size_t i = 0; i < point->count; i++) {
             steps[i] = premise_at(path->slots[i]);
@@ -150,6 +151,22 @@ static PathEnd find_end(const Query *query, const NativePath *path, Output *outp
     return end;
 }
 
+/* Leaves out what runs before main or a thread's start function. */
+static size_t count_own_frames(const NativePath *path) {
+    static const char *const runtime[] = {"libc.so",    "libpthread.so", "ld-linux",
+                                          "libasan.so", "libtsan.so",    NULL};
+    size_t count = path->count;
+    const Module *outermost = module_at(path->addresses[count - 1] - 1);
+    if (count > 2 && count < MOST_NATIVE_FRAMES && (!outermost || module_is_program(outermost)) &&
+        returns_into(path->addresses[count - 2], runtime)) {
+        count--; /* _start */
+    }
+    while (count > 1 && returns_into(path->addresses[count - 1], runtime)) {
+        count--;
+    }
+    return count;
+}
+
 static PathEnd follow_path(const Query *query, NativePath *path, Output *output) {
     /* An interpreter's own frames are many, and slow to cross. Only a few more are needed. */
     enum { FIRST_FRAMES = 20, FURTHER_FRAMES = 6 };
@@ -161,9 +178,12 @@ static PathEnd follow_path(const Query *query, NativePath *path, Output *output)
         end = find_end(query, path, output);
     }
     if (end.interpreter && end.interpreter->language->unwinder) {
-        unwind(end.interpreter->language->unwinder(end.interpreter->state), query->caller, MOST_NATIVE_FRAMES, path);
+        unwind(end.interpreter->language->unwinder(end.interpreter->state), query->caller,
+               MOST_NATIVE_FRAMES, path);
         PathEnd whole = find_end(&(Query){.past_interpreter = true}, path, output);
         end = (PathEnd){whole.count, whole.nested, end.interpreter};
+    } else if (!end.interpreter && !end.nested) {
+        end.count = count_own_frames(path);
     }
     return end;
 }

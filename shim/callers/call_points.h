@@ -19,15 +19,15 @@ enum { MOST_GUARDS = 4 };
 
 /* What each call needs comes first. */
 typedef struct {
-    bool nested; /* made by a BLAS function that is itself being recorded */
+    bool nested;         /* made by a BLAS function that is itself being recorded */
     uint64_t checked_at; /* its guards were, by module_loads */
     uint64_t key; /* of the frames that get a name, and of the modules that the path runs through */
     const Interpreter *interpreter; /* whose frames take over where the path ends; or NULL */
-    uint64_t naming_key;     /* of the label and the interpreted path of its latest call */
-    struct ThreadSite *site; /* under those; NULL until known */
+    uint64_t naming_key;            /* of the label and the interpreted path of its latest call */
+    struct ThreadSite *site;        /* under those; NULL until known */
     Guard guards[MOST_GUARDS];
     size_t guard_count;
-    size_t lapack_count;     /* of its innermost frames; the outermost of those stands for all */
+    size_t lapack_count; /* of its innermost frames; the outermost of those stands for all */
     size_t count;
     const char *addresses[];
 } CallPoint;

@@ -7,22 +7,6 @@
 
 #include <stdlib.h>
 
-/* Leaves out what runs before main or a thread's start function. */
-static size_t count_own_frames(const CallPoint *point) {
-    static const char *const runtime[] = {"libc.so",    "libpthread.so", "ld-linux",
-                                          "libasan.so", "libtsan.so",    NULL};
-    size_t count = point->count;
-    const Module *outermost = module_at(point->addresses[count - 1] - 1);
-    if (count > 2 && count < MOST_NATIVE_FRAMES && (!outermost || module_is_program(outermost)) &&
-        returns_into(point->addresses[count - 2], runtime)) {
-        count--; /* _start */
-    }
-    while (count > 1 && returns_into(point->addresses[count - 1], runtime)) {
-        count--;
-    }
-    return count;
-}
-
 /* An extension that the user has built, and not one of the interpreter's or of a package's. */
 static bool is_users_module(const Module *module, const Interpreter *interpreter) {
     static const char *const packages[] = {"-packages/", "/share/octave/", "/artifacts/", NULL};
@@ -41,7 +25,9 @@ static bool is_users_module(const Module *module, const Interpreter *interpreter
 
 static bool is_users_frame(CallPoints *points, const char *call, const Interpreter *interpreter) {
     enum { UNKNOWN, USERS, INSTALLED };
-    MapEntry *known = map_insert(&points->modules, nonzero(mix((uintptr_t)interpreter + (uintptr_t)module_at(call), module_stamp(call))));
+    MapEntry *known = map_insert(
+        &points->modules,
+        nonzero(mix((uintptr_t)interpreter + (uintptr_t)module_at(call), module_stamp(call))));
     if (known && known->number == UNKNOWN) {
         known->number = is_users_module(module_at(call), interpreter) ? USERS : INSTALLED;
     }
@@ -78,8 +64,7 @@ bool name_call_path(CallPoints *points, const CallPoint *point, Stack *stack) {
     if (point->interpreter) {
         return add_interpreted_path(points, point, stack);
     }
-    size_t count = count_own_frames(point);
-    for (size_t i = folded; i < count; i++) {
+    for (size_t i = folded; i < point->count; i++) {
         if (!symbols_add_frames(point->addresses[i], stack)) {
             return false;
         }

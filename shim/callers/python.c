@@ -8,7 +8,9 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-enum { ABSENT = -1, INSTRUCTION_BYTES = 2 };
+enum { ABSENT = -1, INSTRUCTION_BYTES = 2, LASTING_FILES = 256 };
+
+static const char NUMPY_WRAPPERS[] = "<__array_function__ internals>";
 
 /* Byte offsets, or ABSENT where a version has no such member. */
 typedef struct {
@@ -39,6 +41,7 @@ typedef struct {
     int (*place_at)(const void *code, int offset, int *line, int *column, int *last_line,
                     int *last_column);
     int (*line_at)(const void *code, int offset);
+    _Atomic(const char *) lasting_files[LASTING_FILES]; /* their names, as lately met */
 } Python;
 
 static bool is_free_threaded(const Module *module) {
@@ -97,7 +100,7 @@ typedef struct {
     size_t visited;
     const char *frame; /* that walk_next reached */
     const char *code;
-    int offset;       /* in its bytecode */
+    int offset; /* in its bytecode */
 } PythonWalk;
 
 static const void *innermost_frame(const void *own_state) {
@@ -170,14 +173,11 @@ static Characters characters_of(const PythonLayout *layout, const char *string) 
     size_t width = state & layout->ascii_bit ? 1 : state / layout->kind_unit % 8;
     const char *data =
         string + (state & layout->ascii_bit ? layout->ascii_data : layout->compact_data);
-    return (Characters){{data, size_at(string, layout->string_length) * width}, width, state & layout->ascii_bit};
+    return (Characters){
+        {data, size_at(string, layout->string_length) * width}, width, state & layout->ascii_bit};
 }
 
-static uint64_t hash_span(Span bytes) {
-    return XXH3_64bits(bytes.data, bytes.length);
-}
-
-static bool is_installed(Span path) {
+static bool lies_in_package(Span path) {
     const Span folder = span_of("-packages/");
     const char *end = path.data + path.length;
     const char *dash = memchr(path.data, '-', path.length);
@@ -190,33 +190,61 @@ static bool is_installed(Span path) {
     return false;
 }
 
+/* Packages are not compiled over and over. Nor are the wrappers that numpy before 1.25 generates.
+ */
+static bool is_lasting(const Python *python, const char *file) {
+    _Atomic(const char *) *known =
+        &((Python *)python)->lasting_files[scramble((uintptr_t)file) % LASTING_FILES];
+    if (atomic_load_explicit(known, memory_order_relaxed) == file) {
+        return true;
+    }
+    Span path = characters_of(python->layout, file).bytes;
+    bool lasts = lies_in_package(path) || span_is(path, NUMPY_WRAPPERS);
+    if (lasts) {
+        atomic_store_explicit(known, file, memory_order_relaxed);
+    }
+    return lasts;
+}
+
+/* Both kinds of object keep their hash, once it is known, right after their length. The compiler
+ * has hashed most. */
+static uint64_t hash_of(const char *object, int length_offset, Span contents) {
+    size_t known = size_at(object, length_offset + (int)sizeof(size_t));
+    return known != SIZE_MAX ? known : XXH3_64bits(contents.data, contents.length);
+}
+
+static uint64_t hash_of_string(const PythonLayout *layout, const char *string) {
+    return hash_of(string, layout->string_length, characters_of(layout, string).bytes);
+}
+
+static uint32_t version_of(const PythonLayout *layout, const char *code) {
+    return layout->code_version == ABSENT ? 0 : (uint32_t)integer_at(code, layout->code_version);
+}
+
 /* A freed code object's address can be reused, and so can those of its strings. */
-static uint64_t code_identity(const PythonLayout *layout, const char *code) {
-    uint32_t version =
-        layout->code_version == ABSENT ? 0 : (uint32_t)integer_at(code, layout->code_version);
-    if (version != 0) {
-        return (uintptr_t)code ^ (uint64_t)version << 32;
+static uint64_t code_identity(const Python *python, const char *code) {
+    const PythonLayout *layout = python->layout;
+    if (version_of(layout, code) != 0) {
+        return (uintptr_t)code ^ (uint64_t)version_of(layout, code) << 32;
     }
     const char *lines = pointer_at(code, layout->code_line_table);
     const char *file = pointer_at(code, layout->code_file);
     const char *name = pointer_at(code, layout->code_name);
-    uint64_t first_line = (uint64_t)integer_at(code, layout->code_first_line);
-    Span path = characters_of(layout, file).bytes;
-    /* Packages are not compiled over and over, so four addresses are evidence enough. */
-    if (is_installed(path)) {
-        return mix((uintptr_t)code + 3 * (uintptr_t)file + (first_line << 48),
-                   (uintptr_t)lines + 3 * (uintptr_t)name);
+    if (is_lasting(python, file)) {
+        return (uintptr_t)code + ((uintptr_t)file << 16) + ((uintptr_t)lines << 24) +
+               ((uintptr_t)name << 32);
     }
-    return hash_span(path) + 3 * hash_span(characters_of(layout, name).bytes) +
-           5 * hash_span((Span){lines + layout->bytes_data, size_at(lines, layout->bytes_size)}) +
-           first_line;
+    Span table = {lines + layout->bytes_data, size_at(lines, layout->bytes_size)};
+    return hash_of_string(layout, file) + 3 * hash_of_string(layout, name) +
+           5 * hash_of(lines, layout->bytes_size, table) +
+           (uint64_t)integer_at(code, layout->code_first_line);
 }
 
 static uint64_t path_key(const void *state) {
     const Python *python = state;
     uint64_t key = 0;
     for (PythonWalk walk = walk_start(python); walk_next(&walk);) {
-        key = nonzero(mix(key + (uint64_t)walk.offset, code_identity(python->layout, walk.code)));
+        key = nonzero(mix(key + (uint64_t)walk.offset, code_identity(python, walk.code)));
     }
     return key;
 }
@@ -228,17 +256,27 @@ static void add_premise(PathPremises *premises, const char *object, int offset) 
 }
 
 /* An instruction's address says which code it is in, unless that has been freed and another has
- * taken its place. That happens to what a program compiles as it runs. */
-static void add_code_premises(const PythonWalk *walk, PathPremises *premises) {
+ * taken its place. That happens to what a program compiles as it runs, a file at a time. */
+static void add_code_premises(const PythonWalk *walk, const char *caller_code,
+                              PathPremises *premises) {
     const PythonLayout *layout = walk->python->layout;
     const char *code = walk->code;
-    bool lasts = is_installed(characters_of(layout, pointer_at(code, layout->code_file)).bytes);
-    if (!lasts || layout->code_instructions == ABSENT) {
+    const char *file = pointer_at(code, layout->code_file);
+    bool is_checked = !is_lasting(walk->python, file) &&
+                      !(caller_code && pointer_at(caller_code, layout->code_file) == file);
+    if (is_checked || layout->code_instructions == ABSENT) {
         add_premise(premises, walk->frame, layout->frame_code);
     }
-    if (!lasts) {
-        bool has_version = layout->code_version != ABSENT && integer_at(code, layout->code_version);
-        add_premise(premises, code, has_version ? layout->code_version : layout->code_file);
+    if (is_checked && version_of(layout, code) != 0) {
+        add_premise(premises, code, layout->code_version);
+    } else if (is_checked) {
+        const char *lines = pointer_at(code, layout->code_line_table);
+        add_premise(premises, code, layout->code_line_table);
+        add_premise(premises, lines, layout->bytes_size + (int)sizeof(size_t));
+        add_premise(premises, code, layout->code_file);
+        /* The end of its name, where those of a notebook's cells differ. */
+        Span name = characters_of(layout, file).bytes;
+        add_premise(premises, name.data, name.length > 4 ? (int)name.length - 4 : 0);
     }
 }
 
@@ -260,8 +298,9 @@ static bool take_premises(const void *state, PathPremises *premises) {
         const char *caller = pointer_at(frame, layout->frame_previous);
         add_premise(premises, frame, layout->frame_instruction);
         if (frame == walk.frame) {
-            add_code_premises(&walk, premises);
-            walk_next(&walk);
+            PythonWalk own = walk;
+            bool has_caller = walk_next(&walk);
+            add_code_premises(&own, has_caller ? walk.code : NULL, premises);
         }
         if (!lies_after(layout, frame, caller)) {
             add_premise(premises, frame, layout->frame_previous);
@@ -289,7 +328,8 @@ static const char *decode(const PythonLayout *layout, const char *string, Text *
     if (characters.is_ascii) {
         text_append(text, characters.bytes);
     }
-    for (size_t at = 0; !characters.is_ascii && at < characters.bytes.length; at += characters.width) {
+    for (size_t at = 0; !characters.is_ascii && at < characters.bytes.length;
+         at += characters.width) {
         uint32_t point = 0;
         memcpy(&point, characters.bytes.data + at, characters.width);
         add_utf8(text, point);
@@ -329,7 +369,7 @@ static bool add_frames(const void *state, NativeFrames native, Stack *stack, Tex
         int line = line_of(&walk);
         const char *path = decode(layout, pointer_at(walk.code, layout->code_file), &file);
         /* numpy before 1.25 wraps its functions in generated code that has no source to show. */
-        if (line > 0 && strcmp(path, "<__array_function__ internals>") != 0) {
+        if (line > 0 && strcmp(path, NUMPY_WRAPPERS) != 0) {
             added = stack_push(
                 stack,
                 (FrameSource){
@@ -349,6 +389,6 @@ const Language python_language = {.name = "Python",
                                   .state_bytes = sizeof(Python),
                                   .detect = detect,
                                   .path_key = path_key,
- .innermost_frame = innermost_frame,
- .take_premises = take_premises,
+                                  .innermost_frame = innermost_frame,
+                                  .take_premises = take_premises,
                                   .add_frames = add_frames};

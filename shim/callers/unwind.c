@@ -49,7 +49,10 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *state) {
 }
 
 void unwind(const Unwinder *unwinder, Caller caller, size_t most_frames, NativePath *path) {
-    StackWalk walk = {.unwinder = unwinder, .path = path, .most_frames = most_frames, .entry_frame = (uintptr_t)caller.frame};
+    StackWalk walk = {.unwinder = unwinder,
+                      .path = path,
+                      .most_frames = most_frames,
+                      .entry_frame = (uintptr_t)caller.frame};
     path->count = 0;
     unwinder->backtrace(visit, &walk);
     if (path->count == 0) {

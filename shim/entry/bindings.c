@@ -30,7 +30,7 @@ Binding *binding_add(const ElfObject *library, const Elf64_Sym *symbol, Spelling
     binding->library = library->dynamic;
     binding->spelling = spelling;
     binding->words = signature_of(spelling).words;
-    binding->fetched_by_handle = false;
+    binding->fetched_by_handle = binding->has_nested = false;
     binding->callee.routine = spelling_routine(spelling);
     binding->callee.key =
         fingerprint_bytes(fingerprint_bytes(0, span_of(library->path)), span_of(binding->name));
@@ -102,6 +102,7 @@ void binding_prepare(Binding *binding) {
 
 void binding_follow_settings(Binding *binding) {
     if (binding->original && binding->callee.function == binding->original) {
-        binding->small_calls = small_calls_of(binding->spelling, binding->words);
+        binding->small_calls =
+            settings.records ? (SmallCalls){0} : small_calls_of(binding->spelling, binding->words);
     }
 }

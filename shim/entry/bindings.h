@@ -10,7 +10,7 @@
 #include "shim/host/elf_object.h"
 
 /* One exported name of one loaded library. */
-typedef struct {
+typedef struct Binding {
     /* What the symbol stood for; NULL for a free binding. Each starts a cache line. */
     _Alignas(64) _Atomic(const void *) original;
     Callee callee;
@@ -19,6 +19,7 @@ typedef struct {
     WordCount words;
     _Atomic(Dialect) dialect; /* set before the callee's function */
     atomic_bool fetched_by_handle;
+    atomic_bool has_nested;   /* it has called another binding */
     const Elf64_Dyn *library; /* its dynamic section, which stands for it */
     const Elf64_Sym *symbol;
     const char *name;
@@ -41,6 +42,12 @@ static inline uintptr_t thunk_of(const Binding *binding) {
 
 /* NULL for an address that is no thunk in use. */
 Binding *binding_of_thunk(uintptr_t address);
+
+static inline void binding_note_nested_call(Binding *outer) {
+    if (!atomic_load_explicit(&outer->has_nested, memory_order_relaxed)) {
+        outer->has_nested = true;
+    }
+}
 
 /* Settles which function runs, and how it reads its arguments. Calls the loader. */
 void binding_prepare(Binding *binding);

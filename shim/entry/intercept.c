@@ -1,298 +1,50 @@
-/* What every thunk does: find the site, describe the call, serve or forward it, and record it. */
-#include "core/base/clock.h"
-#include "core/base/mix.h"
-#include "shim/blas/batch.h"
-#include "shim/cache/serve.h"
-#include "shim/entry/bindings.h"
+/* Where every thunk leads. Calls that can be told at once are sent on, and the others followed. */
+#include "shim/entry/follow.h"
 #include "shim/entry/life_cycle.h"
 #include "shim/host/settings.h"
-#include "shim/host/signals.h"
-#include "shim/host/slow_path.h"
-#include "shim/record/observe.h"
-
-#include <errno.h>
-
-/* The shim's own work runs between these two; the real function runs outside them, since it may
- * call us again, or never return. */
-static inline int enter(void) {
-    /* Each jump out of the shim costs a thread its state, so it is worth two system calls. */
-    if (this_thread.defers_signals) {
-        this_thread.deferred_signals = signals_defer();
-    }
-    this_thread.busy = true;
-    atomic_signal_fence(memory_order_seq_cst);
-    return errno;
-}
-
-static inline void leave(int host_errno) {
-    /* Nothing will flush a call made after the exit handler, so it finishes again. */
-    if (this_thread.ending) {
-        finish_recording();
-    }
-    errno = host_errno;
-    atomic_signal_fence(memory_order_seq_cst);
-    this_thread.busy = false;
-    if (this_thread.defers_signals) {
-        signals_allow(this_thread.deferred_signals);
-    }
-}
-
-typedef struct {
-    Binding *binding;
-    const void *function;
-    Thread *thread;
-    ThreadSite *site; /* NULL for a call that is not to be recorded */
-    uint64_t place;   /* for the cache; 0 for a call that is not to be served */
-    bool is_nested;   /* in another call of ours */
-    Arguments *arguments;
-    const void *return_address;
-    uintptr_t point;
-    uint64_t interpreted_key;
-} Route;
-
-/* Each of Fortran's hidden lengths is passed as 1, since the caller may have left them out. */
-static inline uintptr_t forward(const Route *route) {
-    size_t declared = route->binding->words.declared;
-    size_t hidden = route->binding->words.hidden;
-    for (; declared < REGISTER_WORDS && hidden > 0; hidden--) {
-        route->arguments->words[declared++] = 1;
-    }
-    this_thread.may_be_in_call = true;
-    uintptr_t result = call_function(route->function, route->arguments,
-                         declared > REGISTER_WORDS ? declared - REGISTER_WORDS : 0, hidden);
-    this_thread.may_be_in_call = false;
-    return result;
-}
-
-static inline Dialect dialect_of(const Route *route) {
-    return atomic_load_explicit(&route->binding->dialect, memory_order_relaxed);
-}
-
-__attribute__((noinline)) static const void *prepare(Binding *binding) {
-    SlowPath slow_path = slow_path_enter();
-    binding_prepare(binding);
-    slow_path_leave(slow_path);
-    return binding->callee.function;
-}
-
-static inline const void *function_to_run(Binding *binding, bool nested) {
-    /* An overriding library may be a mere switch that fetches the original and calls it. */
-    if (nested && (!settings.blas[0] || binding->fetched_by_handle)) {
-        return binding->original;
-    }
-    const void *function = atomic_load_explicit(&binding->callee.function, memory_order_acquire);
-    return function ? function : prepare(binding);
-}
-
-static uintptr_t forward_for_cache(const void *route) {
-    return forward(route);
-}
-
-__attribute__((noinline)) static Answer ask_cache(const Route *route, Call *call) {
-    return cache_answer(&(Request){.call = call,
-                                   .spelling = route->binding->spelling,
-                                   .dialect = dialect_of(route),
-                                   .arguments = route->arguments,
-                                   .function = route->function,
-                                   .surveys = &route->binding->surveys,
-                                   .vectors = route->thread->vectors,
-                                   .ledger = ledger_of(&route->thread->ledgers, route->place, call),
-                                   .forward = forward_for_cache,
-                                   .route = route});
-}
-
-__attribute__((noinline)) static uintptr_t serve_unrecorded(const Route *route) {
-    Call call;
-    if (!describe_call(route->binding->spelling, dialect_of(route), route->arguments, &call)) {
-        return forward(route);
-    }
-    recorder_mark_call(&route->thread->recorder, true);
-    Answer answer = ask_cache(route, &call);
-    recorder_mark_call(&route->thread->recorder, false);
-    this_thread.marginal_calls = answer.is_promising ? 0 : this_thread.marginal_calls;
-    return answer.result;
-}
-
-static uint64_t place_of(const CallPoint *point) {
-    return nonzero(point->key +
-                   (point->interpreter ? interpreter_coarse_key(point->interpreter) : 0));
-}
-
-static inline void find_route(Route *route, Caller caller) {
-    Callee *callee = &route->binding->callee;
-    Thread *thread = this_thread.state ? this_thread.state : start_recording_thread();
-    CallPoint *point = thread ? call_point(&thread->sites.points, callee->key, caller) : NULL;
-    route->thread = thread;
-    route->point = (uintptr_t)point;
-    route->is_nested = point && point->nested;
-    this_thread.may_be_in_call = route->is_nested;
-    route->function = function_to_run(route->binding, route->is_nested);
-    route->place = settings.cache.is_on && point && !point->nested ? place_of(point) : 0;
-    bool is_interpreted = point && point->interpreter;
-    route->site = settings.records && point && !point->nested
-                      ? site_of_call(&thread->sites, point, callee, &this_thread.label, caller)
-                      : NULL;
-    route->interpreted_key = is_interpreted ? thread->sites.interpreted.key : 0;
-    if (!point) {
-        report_lost_calls("out of memory");
-    }
-}
-
-/* Called between enter and leave, as is its twin for batches. */
-static inline __attribute__((always_inline)) uintptr_t forward_and_record(const Route *route,
-                                                                          int host_errno) {
-    Observation observation;
-    if (!describe_call(route->binding->spelling, dialect_of(route), route->arguments,
-                       &observation.call)) {
-        /* Counted now, as the error handler may not return. */
-        observe_idle(route->thread, route->site);
-        leave(host_errno);
-        return forward(route);
-    }
-    recorder_mark_call(&route->thread->recorder, true);
-    observe_before(route->thread, route->site, &route->binding->callee, &observation);
-    leave(host_errno);
-
-    observation.start = observation.plan.timed ? clock_ns() : 0;
-    Answer answer =
-        route->place ? ask_cache(route, &observation.call) : (Answer){.result = forward(route)};
-    uint64_t end = observation.plan.timed ? clock_ns() : 0;
-
-    host_errno = enter();
-    if (describe_outcome(route->binding->spelling, dialect_of(route), route->arguments,
-                         answer.result, &observation.call)) {
-        observe_after(route->thread, route->site, &observation, end - observation.start);
-        habits_learn(route->thread, route->site,
-                     &(Arrival){&route->binding->callee, route->binding->spelling, dialect_of(route),
-                                route->arguments, {route->return_address, route->arguments}, route->point, route->interpreted_key},
-                     &observation);
-    } else {
-        observe_idle(route->thread, route->site);
-    }
-    if (answer.is_served) {
-        observe_served(route->thread, route->site, answer.saved_ns);
-    }
-    recorder_mark_call(&route->thread->recorder, false);
-    leave(host_errno);
-    return answer.result;
-}
-
-/* gemm leaves its factors as they were, so the members can be looked at afterwards. They share
- * the time by their FLOPs. */
-static void record_batch(const Route *route, uint64_t start, uint64_t ns) {
-    const Batch whole = batch_start(route->binding->spelling, dialect_of(route), route->arguments);
-    if (!whole.is_readable) {
-        report_lost_calls("a batch has integers of unknown width");
-    }
-    Observation observation;
-    uint64_t flops = 0;
-    for (Batch batch = whole; batch_next(&batch, &observation.call);) {
-        flops += observation.call.flops;
-    }
-    for (Batch batch = whole; batch_next(&batch, &observation.call);) {
-        if (observation.call.flops == 0 || flops == 0) {
-            observe_idle(route->thread, route->site);
-            continue;
-        }
-        observe_before(route->thread, route->site, &route->binding->callee, &observation);
-        observation.plan.timed = true;
-        observation.start = start;
-        uint64_t own_ns = (uint64_t)((__uint128_t)ns * observation.call.flops / flops);
-        observe_after(route->thread, route->site, &observation, own_ns);
-        start += own_ns;
-    }
-}
-
-__attribute__((noinline)) static uintptr_t forward_and_record_batch(const Route *route,
-                                                                    int host_errno) {
-    recorder_mark_call(&route->thread->recorder, true);
-    leave(host_errno);
-    uint64_t start = clock_ns();
-    uintptr_t result = forward(route);
-    uint64_t ns = clock_ns() - start;
-    host_errno = enter();
-    record_batch(route, start, ns);
-    recorder_mark_call(&route->thread->recorder, false);
-    leave(host_errno);
-    return result;
-}
-
-__attribute__((noinline)) static uintptr_t forward_unseen(Route *route, const char *cause) {
-    int host_errno = errno;
-    const void *function = route->binding->callee.function;
-    route->function = function ? function : route->binding->original;
-    report_lost_calls(cause);
-    errno = host_errno;
-    return forward(route);
-}
-
-__attribute__((noinline)) static Continuation follow_call(Binding *binding, Arguments *arguments,
-                                                          const void *return_address) {
-    Route route = {.binding = binding, .arguments = arguments, .return_address = return_address};
-    Caller caller = {return_address, arguments};
-    if (this_thread.is_shared) {
-        return (Continuation){.result = forward_unseen(&route, "there are too many threads")};
-    }
-    if (this_thread.epoch != *epoch) {
-        catch_up_with_epoch();
-    }
-    if (this_thread.busy && thread_is_interrupted(caller)) {
-        return (Continuation){.result =
-                                  forward_unseen(&route, "BLAS was called from a signal handler")};
-    }
-    int host_errno = enter();
-    find_route(&route, caller);
-    bool is_batch = binding->spelling.convention == CONVENTION_CBLAS_BATCH;
-    if (!route.site) {
-        leave(host_errno);
-        if (route.is_nested) {
-            return (Continuation){.jump_to = route.function};
-        }
-        return (Continuation){.result = route.place && !is_batch ? serve_unrecorded(&route)
-                                                                 : forward(&route)};
-    }
-    return (Continuation){.result = is_batch ? forward_and_record_batch(&route, host_errno)
-                                             : forward_and_record(&route, host_errno)};
-}
+#include "shim/record/habits.h"
 
 static inline bool is_ready(const ThisThread *self) {
     return self->state && self->epoch == *epoch && !self->busy;
 }
 
-/* It touches neither errno nor the heap. */
-static inline bool is_counted_by_habit(ThisThread *self, Binding *binding,
-                                       const Arguments *arguments) {
-    if (self->may_be_in_call || !is_ready(self) || !self->state->habits.latest || self->ending) {
-        return false;
-    }
+/* With OPSCOPE_BLAS there is more to settle; see function_to_run. */
+static inline bool is_known_to_be_nested(const ThisThread *self, Caller caller) {
+    return self->running && is_ready(self) && !settings.blas[0] &&
+           nested_paths_have(&self->state->sites.points.nested, caller);
+}
+
+/* It touches neither errno nor the heap. A function that has never called another needs no frame of
+ * the shim's to tell that by. */
+__attribute__((noinline)) static Continuation
+try_habits(Binding *binding, Arguments *arguments, const void *return_address, ThisThread *self) {
     self->busy = true;
     atomic_signal_fence(memory_order_seq_cst);
     bool is_counted = habits_count(self->state, &binding->callee, arguments);
     atomic_signal_fence(memory_order_seq_cst);
     self->busy = false;
-    return is_counted;
-}
-
-/* With OPSCOPE_BLAS there is more to settle; see function_to_run. */
-static inline bool is_known_to_be_nested(const ThisThread *self, Caller caller) {
-    return self->may_be_in_call && is_ready(self) && !settings.blas[0] &&
-           nested_paths_have(&self->state->sites.points.nested, caller);
+    if (!is_counted) {
+        return follow_call(binding, arguments, return_address);
+    }
+    return atomic_load_explicit(&binding->has_nested, memory_order_relaxed)
+               ? (Continuation){.result = forward_counted(binding, arguments)}
+               : (Continuation){.jump_to = binding->callee.function};
 }
 
 __attribute__((used)) Continuation intercept(unsigned thunk, Arguments *arguments,
                                              const void *return_address) {
     Binding *binding = &bindings[thunk];
-    if (settings.is_asleep) {
+    if (settings.is_asleep ||
+        is_passed_over(atomic_load_explicit(&binding->small_calls, memory_order_relaxed), arguments,
+                       &this_thread.marginal_calls)) {
         return (Continuation){.jump_to = binding->original};
     }
     ThisThread *self = &this_thread;
-    if (is_counted_by_habit(self, binding, arguments)) {
-        return (Continuation){.result = forward(&(Route){binding, binding->callee.function, .arguments = arguments})};
-    }
-    if (is_passed_over(atomic_load_explicit(&binding->small_calls, memory_order_relaxed), arguments,
-                       &self->marginal_calls) ||
-        is_known_to_be_nested(self, (Caller){return_address, arguments})) {
+    if (is_known_to_be_nested(self, (Caller){return_address, arguments})) {
+        binding_note_nested_call(self->running);
         return (Continuation){.jump_to = binding->original};
     }
-    return follow_call(binding, arguments, return_address);
+    return !self->running && is_ready(self) && self->state->habits.latest && !self->ending
+               ? try_habits(binding, arguments, return_address, self)
+               : follow_call(binding, arguments, return_address);
 }

@@ -138,7 +138,8 @@ static uint32_t next_in_gnu_table(const uint32_t *table, uint32_t hash, uint32_t
     if (!passes_filter(header, hash)) {
         return 0;
     }
-    const uint32_t *buckets = (const uint32_t *)((const uint64_t *)(header + 1) + header->filter_words);
+    const uint32_t *buckets =
+        (const uint32_t *)((const uint64_t *)(header + 1) + header->filter_words);
     const uint32_t *hashes = buckets + header->bucket_count;
     /* The lowest bit of a stored hash marks the end of its bucket. */
     for (uint32_t index = buckets[hash % header->bucket_count]; index != 0;) {
@@ -188,7 +189,8 @@ bool elf_may_export_functions(const ElfObject *object) {
 }
 
 bool elf_may_define(const ElfObject *object, uint32_t hash) {
-    return object->gnu_table ? passes_filter((const GnuHeader *)object->gnu_table, hash) && next_in_gnu_table(object->gnu_table, hash, 0) != 0
+    return object->gnu_table ? passes_filter((const GnuHeader *)object->gnu_table, hash) &&
+                                   next_in_gnu_table(object->gnu_table, hash, 0) != 0
                              : object->sysv_table != NULL;
 }
 

@@ -18,7 +18,8 @@ const char *exported_name(const void *address) {
         return NULL;
     }
     /* Any other may have been replaced, even by a new build under its name. */
-    uint64_t key = nonzero(mix((uintptr_t)address, module_is_permanent(module) ? 0 : loader_counts().unloads));
+    uint64_t key =
+        nonzero(mix((uintptr_t)address, module_is_permanent(module) ? 0 : loader_counts().unloads));
     MapEntry known = {0};
     if (lock_try(&lock)) {
         const MapEntry *entry = map_find(&by_address, key);

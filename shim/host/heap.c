@@ -209,15 +209,17 @@ void *heap_resize(void *memory, size_t size) {
     return resized;
 }
 
-/* A class keeps its slabs while they are small, or blocks that come and go would map one each time. */
+/* A class keeps its slabs while they are small, or blocks that come and go would map one each time.
+ */
 static void give_back(Slab *slab, char *block) {
     if (is_full(slab)) {
         open_slab(slab);
     }
     memcpy(block, (void *)&slab->freed, sizeof slab->freed);
     slab->freed = block;
-    bool is_spare = slab->class->mapped_bytes <= KEPT_BYTES || (!slab->previous && !slab->next &&
-                    slab->bytes <= slab->block_bytes + 2 * (size_t)LEAST_SLAB_BYTES);
+    bool is_spare = slab->class->mapped_bytes <= KEPT_BYTES ||
+                    (!slab->previous && !slab->next &&
+                     slab->bytes <= slab->block_bytes + 2 * (size_t)LEAST_SLAB_BYTES);
     if (--slab->used_blocks == 0 && !is_spare) {
         close_slab(slab);
         slab->class->mapped_bytes -= slab->bytes;

@@ -13,11 +13,11 @@ typedef struct {
 
 typedef struct {
     struct Thread *state;
-    Label label; /* owns its text */
+    struct Binding *running; /* the call under way; only a hint, which a jump leaves behind */
+    Label label;             /* owns its text */
     uint64_t marginal_calls;
     unsigned epoch;      /* of its state */
     bool busy;           /* inside the shim's own code */
-    bool may_be_in_call; /* a hint, which a jump out of the call leaves behind */
     bool defers_signals; /* in there, since a handler has jumped out before */
     bool ending;         /* it has closed the trace, as the process exits */
     bool is_shared;      /* by all threads beyond the limit, whose calls are only forwarded */

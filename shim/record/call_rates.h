@@ -28,7 +28,8 @@ static inline CallRate *call_rate_of(CallRates *rates, const void *site, uint64_
 /* It rises only by degrees, or one wait for a processor would count for a hundred calls. */
 static inline void call_rate_note(CallRate *rate, uint64_t flops, uint64_t ns) {
     uint64_t found = (ns << RATE_FLOP_BITS) / flops;
-    uint64_t most = rate->ns_per_kiloflop - 1 < UINT32_MAX / 2 ? 2 * rate->ns_per_kiloflop : UINT32_MAX;
+    uint64_t most =
+        rate->ns_per_kiloflop - 1 < UINT32_MAX / 2 ? 2 * rate->ns_per_kiloflop : UINT32_MAX;
     rate->ns_per_kiloflop = (uint32_t)nonzero(found < most ? found : most);
 }
 

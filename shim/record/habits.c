@@ -1,13 +1,10 @@
 #include "shim/record/habits.h"
 
 #include "core/content/glance.h"
-#include "shim/blas/known_arguments.h"
 #include "shim/blas/describe.h"
+#include "shim/blas/known_arguments.h"
 #include "shim/host/modules.h"
 #include "shim/host/settings.h"
-#include "shim/record/observation.h"
-
-#include <stdlib.h>
 
 enum {
     MOST_HABITS = 512,
@@ -17,9 +14,8 @@ enum {
     LONGEST_PAUSE = 255,
     TRIAL_MISSES = 4096,
     REST_ONE_IN = 4, /* of the calls so far */
+    MOST_OWN_PREMISES = PREMISE_BATCH,
 };
-
-enum { MOST_OWN_PREMISES = PREMISE_BATCH };
 
 struct Habit {
     const Arguments *arguments; /* their address stands for the stack pointer; NULL until learnt */
@@ -30,8 +26,8 @@ struct Habit {
     ThreadSite *site;
     Counter *counter;
     uint64_t ns;
-    uint64_t uses; /* since it was learnt */
-    unsigned pause, paused_calls;
+    uint64_t uses;                /* since it was learnt */
+    unsigned pause, paused_calls; /* before it is learnt again, where that has not paid */
     Pass pass;
     GlancePlaces places[FACTOR_COUNT];
     const Premise *premises_end;
@@ -40,7 +36,8 @@ struct Habit {
 };
 
 /* But for any interpreted path. */
-static inline bool fits(const Habit *habit, const Callee *callee, const Arguments *arguments) {
+static inline __attribute__((always_inline)) bool fits(const Habit *habit, const Callee *callee,
+                                                       const Arguments *arguments) {
     return habit->arguments == arguments && habit->callee == callee &&
            premises_hold(habit->premises, habit->premises_end) &&
            arguments_are_known(&habit->known);
@@ -58,8 +55,9 @@ bool habits_count(Thread *thread, const Callee *callee, const Arguments *argumen
         habit = successors[1];
     }
     ThreadSite *site = habit->site;
-    uint64_t glance = glance_of(glance_at(*habit->known.factors[ROLE_LHS], &habit->places[ROLE_LHS]),
-                                glance_at(*habit->known.factors[ROLE_RHS], &habit->places[ROLE_RHS]));
+    uint64_t glance =
+        glance_of(glance_at(*habit->known.factors[ROLE_LHS], &habit->places[ROLE_LHS]),
+                  glance_at(*habit->known.factors[ROLE_RHS], &habit->places[ROLE_RHS]));
     if (site->budget.calls + 1 >= site->next_sketched_call ||
         !budget_pass_over(&thread->budget, &site->budget, &habit->pass, glance)) {
         return false;
@@ -70,11 +68,6 @@ bool habits_count(Thread *thread, const Callee *callee, const Arguments *argumen
     thread->habits.hits++;
     habit->uses++;
     return true;
-}
-
-void habits_forget(Habits *habits) {
-    map_free_with_pointers(&habits->by_key);
-    habits->latest = NULL;
 }
 
 static Habit *habit_for(Habits *habits, uint64_t key) {
@@ -150,15 +143,20 @@ static void review(Habits *habits, uint64_t sequence) {
     habits->hits = habits->misses = 0;
 }
 
+/* The cache and the watchpoints must see their calls, and a thread that is ending, or that a signal
+ * handler has jumped out of, needs more done for each. */
+static bool may_form_habit(const Thread *thread, const Price *price) {
+    return thread->sequence >= thread->habits.resting_until && !settings.watches &&
+           (!settings.cache.is_on || (price->is_tiny && !settings.cache.serves_all)) &&
+           !this_thread.ending && !this_thread.defers_signals;
+}
+
 void habits_learn(Thread *thread, ThreadSite *site, const Arrival *arrival,
                   const Observation *observation) {
     uint64_t flops = observation->call.flops;
     Pass pass;
-    if (thread->sequence < thread->habits.resting_until) {
-        return;
-    }
-    if (!budget_grant_pass(&thread->budget, &site->budget, &observation->price, &pass) || settings.cache.is_on || settings.watches ||
-        this_thread.ending || this_thread.defers_signals) {
+    if (!may_form_habit(thread, &observation->price) ||
+        !budget_grant_pass(&thread->budget, &site->budget, &observation->price, &pass)) {
         return;
     }
     if (++thread->habits.misses == TRIAL_MISSES) {

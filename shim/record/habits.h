@@ -5,18 +5,7 @@
 #define OPSCOPE_SHIM_RECORD_HABITS_H
 
 #include "shim/blas/arguments.h"
-#include "shim/record/sites.h"
-
-typedef struct Habit Habit;
-
-/* A thread's. Starts zeroed. */
-typedef struct {
-    Habit *latest; /* which knows those that have followed it */
-    uint64_t hits, misses;  /* since the latest review */
-    uint64_t resting_until; /* by the thread's sequence */
-    Map by_key;
-    uint64_t strangers; /* calls that found none */
-} Habits;
+#include "shim/record/observation.h"
 
 /* A call as it came in. */
 typedef struct {
@@ -25,20 +14,16 @@ typedef struct {
     Dialect dialect;
     const Arguments *arguments;
     Caller caller;
-    uintptr_t point; /* tells its native path from others */
+    uintptr_t point;          /* tells its native path from others */
     uint64_t interpreted_key; /* 0 for no interpreted path */
 } Arrival;
 
-struct Thread;
-struct Observation;
-
-/* False, with nothing done, unless the call follows a habit and needs no closer look. */
-bool habits_count(struct Thread *thread, const Callee *callee, const Arguments *arguments);
+/* For a thread that has a latest one. False, with nothing done, unless the call follows a habit and
+ * needs no closer look. */
+bool habits_count(Thread *thread, const Callee *callee, const Arguments *arguments);
 
 /* For any other call that did work, once it has been recorded. */
-void habits_learn(struct Thread *thread, ThreadSite *site, const Arrival *arrival,
-                  const struct Observation *observation);
-
-void habits_forget(Habits *habits);
+void habits_learn(Thread *thread, ThreadSite *site, const Arrival *arrival,
+                  const Observation *observation);
 
 #endif

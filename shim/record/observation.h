@@ -5,13 +5,13 @@
 #include "shim/record/thread.h"
 
 /* Lives in the call's own frame, so a call that never returns leaves nothing behind. */
-typedef struct Observation {
+typedef struct {
     Call call;
     Price price;
     Plan plan;
     bool sketched;
-    CallRate rate;  /* of such calls so far */
-    uint64_t start; /* by clock_ns, where the plan has the call timed */
+    CallRate rate;   /* of such calls so far */
+    uint64_t start;  /* by clock_ns, where the plan has the call timed */
     uint64_t row_ns; /* the price of its row */
     Digests digests;
     CallDetail detail;

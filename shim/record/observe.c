@@ -34,7 +34,8 @@ static void take_samples(const LatestRow *latest, Observation *observation) {
             cell->sample = observation->samples[ROLE_LHS].sample;
         } else {
             sample_take(&call->operands[role], &cell->sample);
-            observation->row_ns += SAMPLE_BYTE_NS * SAMPLE_VALUES * scalar_size(call->routine.precision);
+            observation->row_ns +=
+                SAMPLE_BYTE_NS * SAMPLE_VALUES * scalar_size(call->routine.precision);
         }
     }
 }
@@ -64,8 +65,10 @@ void observe_before(Thread *thread, ThreadSite *site, const Callee *callee,
     if (settings.watches && may_watch(&observation->call)) {
         watching_before(thread, &observation->call);
     }
-    observation->price = price_of(site, callee, &observation->call, &observation->digests.witnessed);
-    budget_plan(&thread->budget, &site->budget, &observation->call, &observation->price, &observation->plan);
+    observation->price =
+        price_of(site, callee, &observation->call, &observation->digests.witnessed);
+    budget_plan(&thread->budget, &site->budget, &observation->call, &observation->price,
+                &observation->plan);
     if (!observation->plan.timed) {
         observation->rate = *call_rate_of(&thread->rates, site, observation->call.flops);
         observation->plan.timed = observation->rate.ns_per_kiloflop == 0;
@@ -79,13 +82,14 @@ void observe_before(Thread *thread, ThreadSite *site, const Callee *callee,
         site->budget.calls >= site->next_sketched_call && sketch_factors(thread, site, observation);
 }
 
-static void examine_parts(Thread *thread, ThreadSite *site, Observation *observation,
-                              TraceRow *row, Look *look) {
+static void examine_parts(Thread *thread, ThreadSite *site, Observation *observation, TraceRow *row,
+                          Look *look) {
     Delta delta = delta_examine(&thread->history, &site->hints, thread->vectors, &observation->call,
                                 &observation->digests);
     look->parts_ns = delta.ns;
     if (delta.material) {
-        look->reused_ns = nonzero(delta_saved_ns(&delta, observation->call.shape, observation->price.call_ns));
+        look->reused_ns =
+            nonzero(delta_saved_ns(&delta, observation->call.shape, observation->price.call_ns));
         look->distance = delta.distance;
     }
     if (!observation->plan.warming_up) {
@@ -191,7 +195,8 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
         inspect_result(thread, site, latest, observation);
     }
     row.detail = detail_of(thread, observation);
-    Look look = {.fingerprint_ns = observation->row_ns + digests->ns + flow_price(&site->flow, call),
+    Look look = {.fingerprint_ns =
+                     observation->row_ns + digests->ns + flow_price(&site->flow, call),
                  .product = digests->product};
     if (observation->plan.examine) {
         examine_parts(thread, site, observation, &row, &look);
@@ -225,7 +230,8 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
 /* A site with many shapes has them counted by size class, or each would get rows of its own. */
 static void count_call(Thread *thread, ThreadSite *site, const Call *call, uint64_t ns) {
     CounterKey key = {call->shape, site->flow.id, COUNTER_CALLS};
-    if (site->shape_count < (thread->recorder.retirements > 0 ? FEWEST_SHAPE_BITS : MOST_SHAPE_BITS)) {
+    if (site->shape_count <
+        (thread->recorder.retirements > 0 ? FEWEST_SHAPE_BITS : MOST_SHAPE_BITS)) {
         uint64_t bit = (uint64_t)1 << (shape_hash(call->shape) >> 58);
         site->shape_count += !(site->shape_bits & bit);
         site->shape_bits |= bit;

@@ -119,8 +119,9 @@ static ThreadSite *learn_site(ThreadSites *sites, CallPoint *point, const Callee
     return own;
 }
 
-__attribute__((noinline)) static ThreadSite *site_at(ThreadSites *sites, CallPoint *point, const Callee *callee,
-                           const Label *label, uint64_t interpreted_key) {
+__attribute__((noinline)) static ThreadSite *site_at(ThreadSites *sites, CallPoint *point,
+                                                     const Callee *callee, const Label *label,
+                                                     uint64_t interpreted_key) {
     uint64_t place = nonzero(mix(mix(point->key, interpreted_key), label->key));
     const MapEntry *known = map_find(&sites->by_place, place);
     if (known) {

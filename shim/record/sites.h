@@ -35,9 +35,9 @@ typedef struct ThreadSite {
     DeltaHints hints;
     FlowSite flow;
     uint64_t watched_results;
-    uint64_t shape_bits; /* a small Bloom filter of its counted calls' shapes */
+    uint64_t shape_bits;  /* a small Bloom filter of its counted calls' shapes */
     unsigned shape_count; /* of those bits */
-    Counter *counter; /* the one that it used last */
+    Counter *counter;     /* the one that it used last */
     Counter *served;
 } ThreadSite;
 

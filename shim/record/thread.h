@@ -5,7 +5,8 @@
 #include "shim/cache/ledger.h"
 #include "shim/detect/watchpoints.h"
 #include "shim/record/call_rates.h"
-#include "shim/record/habits.h"
+#include "shim/record/habit_table.h"
+#include "shim/record/sites.h"
 
 /* The result that a thread is watching. */
 typedef struct {

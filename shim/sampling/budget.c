@@ -25,11 +25,12 @@ enum {
     NS_PER_BURST_CALL = TRACE_ROW_NS / 15,
     NS_PER_DRAWN_CALL = 2 * TRACE_ROW_NS,
     MOST_THINNING_BITS = 5,
+    LONGEST_TINY_BURST = 512,
     /* Values fill most of a tiny call's row, and say the least. */
     COMPARED_ONE_IN = 8,
     /* Reading the clock adds too much to a smaller call, which is timed in proportion. */
     TIMED_FLOPS = 1 << 20,
-    FLOPS_PER_LOT = 1 << 13,
+    FLOPS_PER_LOT = 1 << 15,
     LOT_BITS = 9,
 };
 
@@ -37,43 +38,51 @@ static uint64_t sure_calls(const Price *price) {
     return clamp(price->call_ns / NS_PER_FIRST_CALL, FEWEST_FIRST_CALLS, USUAL_FIRST_CALLS);
 }
 
-static bool is_wasteful(const Budget *budget, const SiteBudget *site) {
-    return site->found_ns * LOOK_PER_WASTE > site->spent_ns &&
-           site->calls <= MOST_FIRST_CALLS / 10 && budget->waste_ns < WASTEFUL_CREDIT_NS;
+static bool is_weighty(const Price *price) {
+    return sure_calls(price) == USUAL_FIRST_CALLS;
+}
+
+static bool is_wasteful(const Budget *budget, const FirstCalls *first) {
+    return first->found_ns * LOOK_PER_WASTE > first->spent_ns &&
+           first->calls <= MOST_FIRST_CALLS / 10 && budget->waste_ns < WASTEFUL_CREDIT_NS;
 }
 
 static bool can_pay(const Budget *budget, const Price *price, int64_t credit_ns) {
+    uint64_t tiny_credit_ns = clamp((uint64_t)2 * MOST_TINY_CREDIT_NS / budget->sites,
+                                    LEAST_TINY_CREDIT_NS, MOST_TINY_CREDIT_NS);
     return budget->balance >= -credit_ns * WORK_PER_LOOK &&
-           (!price->is_tiny || budget->tiny_ns < clamp((uint64_t)2 * MOST_TINY_CREDIT_NS / budget->sites, LEAST_TINY_CREDIT_NS, MOST_TINY_CREDIT_NS));
+           (!price->is_tiny || budget->tiny_ns < tiny_credit_ns);
 }
 
-static bool goes_on_fingerprinting(const Budget *budget, const SiteBudget *site,
+static bool goes_on_fingerprinting(const Budget *budget, const FirstCalls *first,
                                    const Price *price) {
-    return site->calls <= sure_calls(price) || is_wasteful(budget, site) ||
-           (site->calls <= MOST_FIRST_CALLS && can_pay(budget, price, CREDIT_NS));
+    return first->calls <= sure_calls(price) || is_wasteful(budget, first) ||
+           (first->calls <= MOST_FIRST_CALLS && can_pay(budget, price, CREDIT_NS));
 }
 
-static bool awaits_find(const SiteBudget *site) {
-    return site->calls <= site->last_find + USUAL_BURST;
+static bool awaits_find(const FirstCalls *first) {
+    return first->calls <= first->last_find + USUAL_BURST;
 }
 
 /* Rows and slices leave the last third of the credit to fingerprints. */
-static bool goes_on_examining(const Budget *budget, const SiteBudget *site, const Price *price) {
-    return site->calls <= sure_calls(price) / 4 ||
-           (site->last_find > 0 && site->calls <= USUAL_BURST && is_wasteful(budget, site)) ||
-           (awaits_find(site) && can_pay(budget, price, (int64_t)CREDIT_NS / 3 * 2));
+static bool goes_on_examining(const Budget *budget, const FirstCalls *first, const Price *price) {
+    return first->calls <= sure_calls(price) / 4 ||
+           (first->last_find > 0 && first->calls <= USUAL_BURST && is_wasteful(budget, first)) ||
+           (awaits_find(first) && can_pay(budget, price, (int64_t)CREDIT_NS / 3 * 2));
 }
 
 /* True where this call is the first past the site's first calls, in either respect, so that a
  * burst should start: the site may end soon. One whose finds have merely run out can wait. */
-static bool plan_first_call(const Budget *budget, SiteBudget *site, const Price *price,
-                            Plan *plan) {
-    bool examined = price->has_parts && !site->samples_parts;
-    site->samples_calls = !goes_on_fingerprinting(budget, site, price);
-    site->samples_parts |= site->samples_calls || !goes_on_examining(budget, site, price);
-    plan->fingerprint |= !site->samples_calls;
-    plan->examine = price->has_parts && !site->samples_parts;
-    return site->samples_calls || (examined && !plan->examine && awaits_find(site));
+__attribute__((noinline)) static bool plan_first_call(const Budget *budget, FirstCalls *first,
+                                                      const Price *price, Plan *plan) {
+    bool examined = price->has_parts && !first->are_over_for_parts;
+    first->calls++;
+    first->are_over = !goes_on_fingerprinting(budget, first, price);
+    first->are_over_for_parts |= first->are_over || !goes_on_examining(budget, first, price);
+    plan->fingerprint |= !first->are_over;
+    plan->examine = price->has_parts && !first->are_over_for_parts;
+    return (first->are_over || (examined && !plan->examine && awaits_find(first))) &&
+           is_weighty(price);
 }
 
 /* Each halves a call's chance to be sampled. */
@@ -95,21 +104,24 @@ static void plan_within_budget(Budget *budget, SiteBudget *site, const Call *cal
                                const Price *price, Plan *plan) {
     budget->balance += (int64_t)price->call_ns;
     plan->fingerprint = price->fingerprint_ns * WORK_PER_LOOK <= price->call_ns;
-    bool starts_burst = !site->samples_calls && plan_first_call(budget, site, price, plan) &&
-                        sure_calls(price) == USUAL_FIRST_CALLS;
+    FirstCalls *first = &site->first[price->is_tiny];
+    bool starts_burst = !first->are_over && plan_first_call(budget, first, price, plan);
     plan->compare = plan->fingerprint;
     if (plan->fingerprint && plan->examine == price->has_parts) {
         return;
     }
     budget->bursts.thins_repeats |= !plan->fingerprint;
-    BurstPlace place = bursts_next(&budget->bursts, &site->bursts, starts_burst,
-                                   thinning_bits(price, NS_PER_BURST_CALL));
+    Thinning thinning = {thinning_bits(price, NS_PER_BURST_CALL),
+                         price->is_tiny ? LONGEST_TINY_BURST : UINT64_MAX};
+    BurstPlace place =
+        bursts_next(&budget->bursts, price->is_tiny ? &budget->tiny_bursts : &site->bursts,
+                    starts_burst, thinning);
     if (!plan->fingerprint) {
-        plan->drawn = draw_call(&budget->draws[price->is_tiny], call, thinning_bits(price, NS_PER_DRAWN_CALL));
+        plan->drawn = draw_call(&budget->draws[price->is_tiny], call,
+                                thinning_bits(price, NS_PER_DRAWN_CALL));
         plan->weight = place.weight > 0 ? place.weight : plan->drawn > 0;
         plan->fingerprint = plan->weight > 0;
-        plan->compare =
-            place.weight > 0 && (!price->is_tiny || is_compared(&budget->bursts));
+        plan->compare = place.weight > 0 && (!price->is_tiny || is_compared(&budget->bursts));
     }
     if (place.weight > 0) {
         plan->examine = price->has_parts && place.examines;
@@ -133,7 +145,8 @@ void budget_plan(Budget *budget, SiteBudget *site, const Call *call, const Price
         plan->fingerprint = plan->compare = true;
         plan->examine = price->has_parts;
     }
-    plan->timed = plan->fingerprint || site->calls <= USUAL_BURST || price->flops >= TIMED_FLOPS || wins_timing(site->calls, price->flops);
+    plan->timed = plan->fingerprint || site->calls <= USUAL_BURST || price->flops >= TIMED_FLOPS ||
+                  wins_timing(site->calls, price->flops);
 }
 
 bool budget_grant_pass(Budget *budget, const SiteBudget *site, const Price *price, Pass *pass) {
@@ -145,7 +158,9 @@ bool budget_grant_pass(Budget *budget, const SiteBudget *site, const Price *pric
         pass->call_ns = price->call_ns;
         pass->draws = &budget->draws[price->is_tiny];
         pass->thinning = thinning_bits(price, NS_PER_DRAWN_CALL);
-        return site->samples_calls && thinning_bits(price, NS_PER_BURST_CALL) >= SHORTENING_BITS && draws_go_by_glance(pass->draws, pass->thinning);
+        return site->first[price->is_tiny].are_over &&
+               thinning_bits(price, NS_PER_BURST_CALL) >= SHORTENING_BITS &&
+               draws_go_by_glance(pass->draws, pass->thinning);
     }
     return settings.detail == DETAIL_COUNTS;
 }
@@ -174,22 +189,23 @@ static bool is_recent(Budget *budget, uint64_t product) {
 }
 
 void budget_charge(Budget *budget, SiteBudget *site, const Price *price, const Look *look) {
+    FirstCalls *first = &site->first[price->is_tiny];
     if (look->reused_ns > 0) {
-        site->last_find = site->calls;
+        first->last_find = first->calls;
         budget->bursts.cycle = clamp(look->distance, budget->bursts.cycle, UINT64_MAX);
     }
-    if (site->samples_calls) {
+    if (first->are_over) {
         return;
     }
-    uint64_t ns = look->fingerprint_ns + (site->samples_parts ? 0 : look->parts_ns);
-    if (is_wasteful(budget, site)) {
+    uint64_t ns = look->fingerprint_ns + (first->are_over_for_parts ? 0 : look->parts_ns);
+    if (is_wasteful(budget, first)) {
         budget->waste_ns += ns;
     } else {
         budget->balance -= (int64_t)ns * WORK_PER_LOOK;
     }
     budget->tiny_ns += price->is_tiny ? look->fingerprint_ns : 0;
-    site->spent_ns += ns;
-    if (!price->is_tiny) {
-        site->found_ns += is_recent(budget, look->product) ? price->call_ns : look->reused_ns;
+    first->spent_ns += ns;
+    if (is_weighty(price)) {
+        first->found_ns += is_recent(budget, look->product) ? price->call_ns : look->reused_ns;
     }
 }

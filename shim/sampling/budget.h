@@ -14,6 +14,7 @@ enum { RECENT_PRODUCTS = 512 };
 typedef struct {
     int64_t balance; /* in ns of the host's work, of which looking for one ns costs many */
     Bursts bursts;
+    SiteBursts tiny_bursts; /* all tiny calls take part as one site */
     uint64_t sites;
     uint64_t tiny_ns;  /* spent on tiny calls */
     uint64_t waste_ns; /* spent beside the balance, at sites that show waste */
@@ -21,14 +22,20 @@ typedef struct {
     uint32_t recent_products[RECENT_PRODUCTS];
 } Budget;
 
+/* Those of a site that are all looked at. */
+typedef struct {
+    bool are_over;
+    bool are_over_for_parts; /* for rows and slices, which comes no later */
+    uint32_t calls;
+    uint32_t last_find;          /* the latest that reused rows or slices */
+    uint64_t spent_ns, found_ns; /* on them, and of waste in them */
+} FirstCalls;
+
 /* Starts zeroed. */
 typedef struct {
     uint64_t calls;
-    uint64_t spent_ns, found_ns; /* on its first calls, and of waste in them */
-    uint64_t last_find;          /* the latest call that reused rows or slices */
+    FirstCalls first[2]; /* by whether they are tiny */
     SiteBursts bursts;
-    bool samples_parts; /* its first calls are over for rows and slices */
-    bool samples_calls; /* and for fingerprints too */
 } SiteBudget;
 
 typedef struct {

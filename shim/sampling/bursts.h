@@ -29,8 +29,8 @@ typedef struct {
 
 /* A site's part in them. Starts zeroed. */
 typedef struct {
-    uint32_t latest; /* burst that it has met */
-    uint32_t joined; /* a long one counts as several */
+    uint32_t latest;  /* burst that it has met */
+    uint32_t joined;  /* bursts, where a long one counts as several */
     uint8_t skipping; /* it joins one in so many, as of the latest */
 } SiteBursts;
 
@@ -51,8 +51,12 @@ static inline void bursts_advance(Bursts *bursts) {
     bursts->position++;
 }
 
-/* For each call that is left to sampling. `starts_now` cuts the gap short, and each bit of
- * `thinning` halves the site's part. */
-BurstPlace bursts_next(Bursts *bursts, SiteBursts *site, bool starts_now, unsigned thinning);
+typedef struct {
+    unsigned bits; /* each halves a site's part */
+    uint64_t longest_part;
+} Thinning;
+
+/* For each call that is left to sampling. `starts_now` cuts the gap short. */
+BurstPlace bursts_next(Bursts *bursts, SiteBursts *site, bool starts_now, Thinning thinning);
 
 #endif

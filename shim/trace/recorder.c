@@ -175,8 +175,9 @@ static uint32_t place_name(Recorder *recorder, const TraceSite *site, const Coun
     return (uint32_t)(recorder->name_bytes - site->name_length);
 }
 
-__attribute__((noinline)) static Counter *
-find_counter(Recorder *recorder, const TraceSite *site, const Counter *sibling, const CounterKey *key) {
+__attribute__((noinline)) static Counter *find_counter(Recorder *recorder, const TraceSite *site,
+                                                       const Counter *sibling,
+                                                       const CounterKey *key) {
     RowBuffer *buffer = recorder->buffer;
     uint16_t *slot = probe(recorder, key);
     if (*slot) {
@@ -192,7 +193,8 @@ find_counter(Recorder *recorder, const TraceSite *site, const Counter *sibling, 
     }
     uint32_t name_at = place_name(recorder, site, sibling);
     Counter *counter = &buffer->counters[buffer->state.counter_count];
-    *counter = (Counter){.key = *key, .name_at = name_at, .name_length = (uint32_t)site->name_length};
+    *counter =
+        (Counter){.key = *key, .name_at = name_at, .name_length = (uint32_t)site->name_length};
     *slot = (uint16_t)++buffer->state.counter_count;
     lock_release(&recorder->lock);
     return counter;

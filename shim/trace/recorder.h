@@ -19,12 +19,12 @@ typedef struct {
     Lock lock;
     Output *output;
     RowBuffer *buffer;
-    uint64_t calls;       /* in all its rows */
-    uint64_t flush_at;    /* by the coarse clock */
-    uint64_t clock_at;    /* likewise */
-    uint64_t clock_block; /* that of its latest clock row */
+    uint64_t calls;            /* in all its rows */
+    uint64_t flush_at;         /* by the coarse clock */
+    uint64_t clock_at;         /* likewise */
+    uint64_t clock_block;      /* that of its latest clock row */
     uint64_t flushed_counters; /* at the latest flush */
-    uint64_t retirements; /* of all its counters, to make room */
+    uint64_t retirements;      /* of all its counters, to make room */
     size_t name_bytes;
     uint16_t counter_slots[COUNTER_SLOTS]; /* a counter's index plus 1 */
 } Recorder;

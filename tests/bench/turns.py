@@ -21,7 +21,9 @@ class Run:
     def start(self, trace):
         inherited = {key: value for key, value in os.environ.items() if "OPSCOPE_" not in key}
         single = {f"{library}_NUM_THREADS": 1 for library in ("OPENBLAS", "MKL", "OMP")}
-        settings = inherited | single | {"OPSCOPE_TRACE": trace} | self.env
+        # Julia's libuv would otherwise have a kernel thread spin at the start of each turn.
+        steady = {"UV_USE_IO_URING": 0}
+        settings = inherited | single | steady | {"OPSCOPE_TRACE": trace} | self.env
         self.process = subprocess.Popen(
             self.command,
             env={key: str(value) for key, value in settings.items()},

@@ -61,6 +61,12 @@ class NumpyCases:
         found = [places(site)[0] for site in run_program(python, "recycled_code")["sites"]]
         assert sorted(found) == sorted((f"généré_{n % 2}.py", n + 1) for n in range(1, 31))
 
+    def test_a_path_that_changes_after_thousands_of_calls(self, python):
+        sites = run_program(python, "long_streaks")["sites"]
+        found = [(functions(site)[1], site["calls"]) for site in sites]
+        callers = [("one", 60_000)] * 2 + [("other", 60_000), ("generate", 60_000)]
+        assert sorted(found) == sorted(callers + [("<module>", 3000)] * 10)
+
     def test_far_lines(self, python):
         found = {places(s)[0]: s["calls"] for s in run_program(python, "far_lines")["sites"]}
         assert found == {("far.py", 5403): 2, ("far.py", 5704): 2}

@@ -1,6 +1,7 @@
 #include "tests/unit/seeded.h"
 
 #include "core/content/fingerprint.h"
+#include "core/content/glance.h"
 #include "core/content/identity.h"
 #include "core/content/probe.h"
 #include "core/content/sample.h"
@@ -285,13 +286,14 @@ static void swapping_two_elements_changes_their_row(void **state) {
     }
 }
 
-static void a_probe_reads_only_what_is_stored(void **state) {
+static void a_probe_and_a_glance_read_only_what_is_stored(void **state) {
     (void)state;
     for (int round = 0; round < ROUNDS; round++) {
         Matrix matrix = random_matrix(true);
         const Operand *view = &matrix.view;
         Call call = {.operands = {*view}};
         uint64_t before = probe_call(&call);
+        uint64_t glance = glance_at_factors(call.operands);
         for (uint64_t line = 0; line < view->lines; line++) {
             for (uint64_t offset = 0; offset < view->length; offset++) {
                 size_t read = bytes_read(view, line, offset);
@@ -300,6 +302,7 @@ static void a_probe_reads_only_what_is_stored(void **state) {
             }
         }
         assert_int_equal(probe_call(&call), before);
+        assert_int_equal(glance_at_factors(call.operands), glance);
         free(matrix.memory);
     }
 }
@@ -356,7 +359,7 @@ int main(void) {
         SEEDED_TEST(rows_of_plus_and_minus_one_do_not_collide),
         SEEDED_TEST(no_digest_collides_on_masked_words),
         SEEDED_TEST(swapping_two_elements_changes_their_row),
-        SEEDED_TEST(a_probe_reads_only_what_is_stored),
+        SEEDED_TEST(a_probe_and_a_glance_read_only_what_is_stored),
         SEEDED_TEST(an_identity_is_the_same_on_every_path_and_for_the_transpose),
         SEEDED_TEST(an_identity_of_a_rounded_triangle_is_that_of_the_whole),
     };

@@ -238,12 +238,12 @@ static Repeats repeats_by_content(const Estimator *estimator) {
     double drawn = drawn_flops / (double)estimator->thinned.flops;
     double covered = drawn * (1 + 3 / sqrt(samples)) + frequent_margin >= rest ? rest : drawn;
     double reach = part_of(covered, rest);
-    return (Repeats){
-        {frequent.calls + (1 - frequent.calls) * reach * rate.calls,
-         frequent.flops + covered * rate.flops, frequent.ns + (1 - frequent.ns) * reach * rate.ns},
-        hypot(covered * margin, (1 - rate.flops) * frequent_margin),
-        /* The rule of three: so much may be there although no draw shows it. */
-        rest - covered + covered * (1 - rate.flops) * fmin(1, 3 / samples)};
+    return (Repeats){{frequent.calls + (1 - frequent.calls) * reach * rate.calls,
+                      frequent.flops + covered * rate.flops,
+                      frequent.ns + (1 - frequent.ns) * reach * rate.ns},
+                     hypot(covered * margin, (1 - rate.flops) * frequent_margin),
+                     /* The rule of three: so much may be there although no draw shows it. */
+                     rest - covered + covered * (1 - rate.flops) * fmin(1, 3 / samples)};
 }
 
 /* Returns the time of the repeats that it adds. */
@@ -264,14 +264,16 @@ static double extrapolate_repeats(const Estimator *estimator, Tally *tally) {
     double calls = (double)estimator->thinned.calls;
     double ns = (double)estimator->thinned.ns;
     tally->repeats += calls * all.share.calls;
-    tally->matches += calls * fmin(1, all.share.calls + part_of(estimator->sampled.near_matches, estimator->sampled.compared));
+    tally->matches += calls * fmin(1, all.share.calls + part_of(estimator->sampled.near_matches,
+                                                                estimator->sampled.compared));
     tally->repeat_flops += all.share.flops * population;
     tally->distant_flops += (all.share.flops - near.share.flops) * population;
     tally->unknown_flops += all.unknown * population;
     tally->reusable_ns += all.share.ns * ns;
     add_margin(tally, all.share.flops, all.margin, population);
     /* Some of what the bursts took for new was a repeat. */
-    double still_new = part_of(1 - all.share.flops, 1 - estimator->sampled.repeats.flops / sample.flops);
+    double still_new =
+        part_of(1 - all.share.flops, 1 - estimator->sampled.repeats.flops / sample.flops);
     for (KindId kind = 0; kind < KIND_COUNT; kind++) {
         add_scaled(&tally->wastes[kind], &estimator->sampled.wastes[kind],
                    still_new * population / sample.flops, still_new * part_of(ns, sample.ns));

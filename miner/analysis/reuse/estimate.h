@@ -41,8 +41,8 @@ typedef struct {
     CountRecord thinned; /* sampled for fingerprints, or only counted */
     struct {
         SampledWork all, repeats, frequent;
-        SampledWork hidden_repeats; /* behind first sights */
-        Map sightings; /* of the products that a burst saw first */
+        SampledWork hidden_repeats;    /* behind first sights */
+        Map sightings;                 /* of the products that a burst saw first */
         double compared, near_matches; /* calls with samples, and those of them that were near */
         WasteTally wastes[KIND_COUNT];
         BurstCount bursts;

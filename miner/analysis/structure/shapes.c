@@ -9,10 +9,12 @@ void shape_counts_add(ShapeCounts *shapes, const CountRecord *calls) {
     const CountRecord *latest = shapes->count > 0 ? &shapes->items[shapes->latest] : NULL;
     if (!latest || !same_shape(latest->shape, calls->shape) ||
         latest->is_size_class != calls->is_size_class) {
-        MapEntry *position = map_entry(&shapes->positions, fingerprint_shape(calls->is_size_class, calls->shape));
+        MapEntry *position =
+            map_entry(&shapes->positions, fingerprint_shape(calls->is_size_class, calls->shape));
         if (position->number == 0) {
             shapes->items = with_room(shapes->items, shapes->count, sizeof *shapes->items);
-            shapes->items[shapes->count++] = (CountRecord){.shape = calls->shape, .is_size_class = calls->is_size_class};
+            shapes->items[shapes->count++] =
+                (CountRecord){.shape = calls->shape, .is_size_class = calls->is_size_class};
             position->number = shapes->count;
         }
         shapes->latest = position->number - 1;

@@ -244,8 +244,11 @@ static bool read_at_site(TraceReader *reader, ProcessEntry *process, const Trace
     }
     if (row->kind == ROW_COUNT) {
         mining_add_count(site->stream,
-                         &(CountRecord){{row->m, row->k, row->n}, row->calls, row->flops, row->ns,
- span_is(detail_value(row->detail, "size_class"), "1")});
+                         &(CountRecord){{row->m, row->k, row->n},
+                                        row->calls,
+                                        row->flops,
+                                        row->ns,
+                                        span_is(detail_value(row->detail, "size_class"), "1")});
     }
     return true;
 }

@@ -67,6 +67,31 @@ def recycled_code():
     assert len(set(addresses)) < len(addresses) or "t" in sys.abiflags
 
 
+def long_streaks():
+    """numpy makes a call for each matrix of a stack, all under one path. Then the path changes."""
+    stack, out = random((2, 3000, 4, 4))
+
+    def inner():
+        np.matmul(stack, stack[0].copy(), out=out)
+
+    def one():
+        inner()
+
+    def other():
+        inner()
+
+    def generate():
+        yield inner()
+
+    for _ in range(20):
+        one()
+        other()
+        next(generate())
+        one()
+    for number in range(1, 11):
+        exec(compile("\n" * number + "inner()", "<string>", "exec"), {"inner": inner})
+
+
 def far_lines():
     """Line tables encode long jumps, backward jumps and wide instructions in other forms."""
     source = "x = 0\n" + "x += 1\n" * 400 + "\n" * 5000 + "for _ in range(2):\n A @ B\n"
