@@ -195,12 +195,31 @@ void *heap_allocate_zeroed(size_t size) {
     return memory && !is_zeroed ? memset(memory, 0, size) : memory;
 }
 
+/* Moving its pages spares a copy, and a fault for each. NULL where it stays as it was. */
+static void *grow_large_block(void *memory, size_t size) {
+    Slab *slab = ((Header *)memory - 1)->slab;
+    size_t start = (size_t)(((Header *)memory - 1)->block - (char *)slab);
+    size_t offset = (size_t)((char *)memory - (char *)slab);
+    size_t bytes = rounded_up(offset + size, PAGE);
+    slab = size < PTRDIFF_MAX ? mremap(slab, slab->bytes, bytes, MREMAP_MAYMOVE) : MAP_FAILED;
+    if (slab == MAP_FAILED) {
+        return NULL;
+    }
+    *slab = (Slab){.bytes = bytes, .block_bytes = bytes - start};
+    Header *moved = (Header *)((char *)slab + offset);
+    moved[-1] = (Header){slab, (char *)slab + start};
+    return moved;
+}
+
 void *heap_resize(void *memory, size_t size) {
     if (!memory) {
         return heap_allocate(size, 1);
     }
     const Header *header = (Header *)memory - 1;
     size_t room = (size_t)(header->block + header->slab->block_bytes - (char *)memory);
+    if (size > room && !header->slab->heap) {
+        return grow_large_block(memory, size);
+    }
     void *resized = size <= room ? memory : heap_allocate(size, 1);
     if (resized && resized != memory) {
         memcpy(resized, memory, room);

@@ -24,7 +24,7 @@ TALL = (100_000, 4, 4)
 
 
 def products(pairs):
-    targets = {(1024,) * 3: 1.02, (256,) * 3: 1.02, (64,) * 3: 1.04, DECODING: 1.02}
+    targets = {(1024,) * 3: 1.02, (256,) * 3: 1.02, (64,) * 3: 1.03, DECODING: 1.02}
     for shape, target in targets.items():
         for edits, options in (("all rows new", ()), ("one element new", ("sparse-edits",))):
             show(f"sgemm {name_of(shape)}, {edits}", Loop(shape, *options).ratios(pairs), target)
@@ -45,9 +45,9 @@ def tiny(pairs):
     uftrace = loop.run(prefix=["uftrace", "record", "--force", "-A", sizes])
     uftrace.threads = 2  # its writer may have the other core
     ours, theirs = loop.added_ns(races(pairs, loop.run(), loop.run(SHIM), uftrace))
-    show("sgemm 4^3, added to a call", ours, digits=0, unit=" ns")
+    show("sgemm 4^3, added to a call", ours, "20 ns", digits=0, unit=" ns")
     show("  uftrace adds", theirs, digits=0, unit=" ns")
-    show("  ours over uftrace's", [a / b for a, b in zip(ours, theirs, strict=True)], 0.3, 2)
+    show("  ours over uftrace's", [a / b for a, b in zip(ours, theirs, strict=True)], 0.1, 2)
 
 
 def threads(pairs):
