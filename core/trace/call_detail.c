@@ -20,6 +20,7 @@ static const struct {
     {"inverts", offsetof(CallDetail, inverts), 1},
     {"addend", offsetof(CallDetail, addend), UINT64_MAX},
     {"uncached", offsetof(CallDetail, is_beyond_cache), 1},
+    {"burst", offsetof(CallDetail, burst), UINT64_MAX},
     {"no_samples", offsetof(CallDetail, lacks_samples), 1},
     {"lhs_from", offsetof(CallDetail, origins[ROLE_LHS]), UINT64_MAX},
     {"rhs_from", offsetof(CallDetail, origins[ROLE_RHS]), UINT64_MAX},

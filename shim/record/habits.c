@@ -147,7 +147,7 @@ static void review(Habits *habits, uint64_t sequence) {
  * handler has jumped out of, needs more done for each. */
 static bool may_form_habit(const Thread *thread, const Price *price) {
     return thread->sequence >= thread->habits.resting_until && !settings.watches &&
-           (!settings.cache.is_on || (price->is_tiny && !settings.cache.serves_all)) &&
+           (!settings.cache.is_on || (price->size == CALL_TINY && !settings.cache.serves_all)) &&
            !this_thread.ending && !this_thread.defers_signals;
 }
 

@@ -148,6 +148,7 @@ static Span detail_of(Thread *thread, Observation *observation) {
     const Call *call = &observation->call;
     CallDetail *detail = &observation->detail;
     detail->lacks_samples = !observation->plan.compare && plan_sees_neighbours(&observation->plan);
+    detail->burst = observation->plan.burst;
     detail->result_bytes = is_product(call->routine) ? 0 : call_result_bytes(call);
     if (call->method != METHOD_NONE && !call->has_hidden_input) {
         detail->factorization =

@@ -4,7 +4,7 @@
 #include "shim/host/settings.h"
 #include "shim/sampling/rates.h"
 
-enum { TINY_FLOPS = 32 << 10, TINY_ELEMENTS = 2048 };
+enum { TINY_FLOPS = 32 << 10, TINY_ELEMENTS = 2048, WEIGHTY_NS = 16000 };
 
 /* Its hashes are lost in its row's price. A gemv can read much for few FLOPs. */
 static bool is_tiny(const Call *call) {
@@ -26,11 +26,12 @@ static uint64_t call_ns(const Call *call, const Callee *callee) {
 
 Price price_of(const ThreadSite *site, const Callee *callee, const Call *call, Role *witnessed) {
     Price price = {call->flops, call->flops / DOUBLE_FLOPS_PER_NS, TRACE_ROW_NS,
-                   is_general_product(call->routine), is_tiny(call)};
+                   is_general_product(call->routine), is_tiny(call) ? CALL_TINY : CALL_MIDDLING};
     *witnessed = ROLE_OUT;
-    if (settings.detail == DETAIL_AUTO && !price.is_tiny) {
+    if (settings.detail == DETAIL_AUTO && price.size != CALL_TINY) {
         *witnessed = witnessed_factor(call);
         price.call_ns = call_ns(call, callee);
+        price.size = price.call_ns < WEIGHTY_NS ? CALL_MIDDLING : CALL_WEIGHTY;
         price.fingerprint_ns += digests_price(call, *witnessed) + flow_price(&site->flow, call);
     }
     return price;

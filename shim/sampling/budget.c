@@ -18,6 +18,7 @@ enum {
     LOOK_PER_WASTE = 8,
     /* Whatever is owed, a site gets a first call for each of these that its calls take. */
     NS_PER_FIRST_CALL = 1000,
+    WEIGHTY_CREDIT_NS = 500000, /* and weighty ones as many as this pays for */
     FEWEST_FIRST_CALLS = 2,
     USUAL_FIRST_CALLS = 16,
     MOST_FIRST_CALLS = 10000,
@@ -25,7 +26,7 @@ enum {
     NS_PER_BURST_CALL = TRACE_ROW_NS / 15,
     NS_PER_DRAWN_CALL = 2 * TRACE_ROW_NS,
     MOST_THINNING_BITS = 5,
-    LONGEST_TINY_BURST = 512,
+    LONGEST_TINY_CYCLE = 256,
     /* Values fill most of a tiny call's row, and say the least. */
     COMPARED_ONE_IN = 8,
     /* Reading the clock adds too much to a smaller call, which is timed in proportion. */
@@ -38,26 +39,25 @@ static uint64_t sure_calls(const Price *price) {
     return clamp(price->call_ns / NS_PER_FIRST_CALL, FEWEST_FIRST_CALLS, USUAL_FIRST_CALLS);
 }
 
-static bool is_weighty(const Price *price) {
-    return sure_calls(price) == USUAL_FIRST_CALLS;
-}
-
 static bool is_wasteful(const Budget *budget, const FirstCalls *first) {
     return first->found_ns * LOOK_PER_WASTE > first->spent_ns &&
            first->calls <= MOST_FIRST_CALLS / 10 && budget->waste_ns < WASTEFUL_CREDIT_NS;
 }
 
-static bool can_pay(const Budget *budget, const Price *price, int64_t credit_ns) {
+static bool can_pay(const Budget *budget, const FirstCalls *first, const Price *price, int64_t credit_ns) {
+    if (price->size == CALL_WEIGHTY && first->spent_ns <= WEIGHTY_CREDIT_NS) {
+        return true;
+    }
     uint64_t tiny_credit_ns = clamp((uint64_t)2 * MOST_TINY_CREDIT_NS / budget->sites,
                                     LEAST_TINY_CREDIT_NS, MOST_TINY_CREDIT_NS);
     return budget->balance >= -credit_ns * WORK_PER_LOOK &&
-           (!price->is_tiny || budget->tiny_ns < tiny_credit_ns);
+           (price->size != CALL_TINY || budget->tiny_ns < tiny_credit_ns);
 }
 
 static bool goes_on_fingerprinting(const Budget *budget, const FirstCalls *first,
                                    const Price *price) {
     return first->calls <= sure_calls(price) || is_wasteful(budget, first) ||
-           (first->calls <= MOST_FIRST_CALLS && can_pay(budget, price, CREDIT_NS));
+           (first->calls <= MOST_FIRST_CALLS && can_pay(budget, first, price, CREDIT_NS));
 }
 
 static bool awaits_find(const FirstCalls *first) {
@@ -68,7 +68,7 @@ static bool awaits_find(const FirstCalls *first) {
 static bool goes_on_examining(const Budget *budget, const FirstCalls *first, const Price *price) {
     return first->calls <= sure_calls(price) / 4 ||
            (first->last_find > 0 && first->calls <= USUAL_BURST && is_wasteful(budget, first)) ||
-           (awaits_find(first) && can_pay(budget, price, (int64_t)CREDIT_NS / 3 * 2));
+           (awaits_find(first) && can_pay(budget, first, price, (int64_t)CREDIT_NS / 3 * 2));
 }
 
 /* True where this call is the first past the site's first calls, in either respect, so that a
@@ -82,7 +82,7 @@ __attribute__((noinline)) static bool plan_first_call(const Budget *budget, Firs
     plan->fingerprint |= !first->are_over;
     plan->examine = price->has_parts && !first->are_over_for_parts;
     return (first->are_over || (examined && !plan->examine && awaits_find(first))) &&
-           is_weighty(price);
+           price->size == CALL_WEIGHTY;
 }
 
 /* Each halves a call's chance to be sampled. */
@@ -100,33 +100,40 @@ static bool is_compared(const Bursts *bursts) {
     return bursts->count <= 2 || scramble(bursts->count) % COMPARED_ONE_IN == 0;
 }
 
-static void plan_within_budget(Budget *budget, SiteBudget *site, const Call *call,
-                               const Price *price, Plan *plan) {
-    budget->balance += (int64_t)price->call_ns;
-    plan->fingerprint = price->fingerprint_ns * WORK_PER_LOOK <= price->call_ns;
-    FirstCalls *first = &site->first[price->is_tiny];
-    bool starts_burst = !first->are_over && plan_first_call(budget, first, price, plan);
-    plan->compare = plan->fingerprint;
-    if (plan->fingerprint && plan->examine == price->has_parts) {
-        return;
-    }
-    budget->bursts.thins_repeats |= !plan->fingerprint;
-    Thinning thinning = {thinning_bits(price, NS_PER_BURST_CALL),
-                         price->is_tiny ? LONGEST_TINY_BURST : UINT64_MAX};
-    BurstPlace place =
-        bursts_next(&budget->bursts, price->is_tiny ? &budget->tiny_bursts : &site->bursts,
-                    starts_burst, thinning);
+static Samples *samples_for(Budget *budget, const Price *price) {
+    return price->size == CALL_TINY ? &budget->tiny_samples : &budget->samples;
+}
+
+static void plan_sample(Budget *budget, SiteBudget *site, const Call *call, const Price *price,
+                        bool starts_burst, Plan *plan) {
+    Samples *samples = samples_for(budget, price);
+    bool is_tiny = price->size == CALL_TINY;
+    samples->bursts.thins_repeats |= !plan->fingerprint;
+    BurstPlace place = bursts_next(&samples->bursts, price->size == CALL_WEIGHTY ? &site->bursts : &budget->parts[price->size],
+                                   starts_burst, thinning_bits(price, NS_PER_BURST_CALL));
     if (!plan->fingerprint) {
-        plan->drawn = draw_call(&budget->draws[price->is_tiny], call,
-                                thinning_bits(price, NS_PER_DRAWN_CALL));
+        plan->drawn = draw_call(&samples->draws, call, thinning_bits(price, NS_PER_DRAWN_CALL));
         plan->weight = place.weight > 0 ? place.weight : plan->drawn > 0;
         plan->fingerprint = plan->weight > 0;
-        plan->compare = place.weight > 0 && (!price->is_tiny || is_compared(&budget->bursts));
+        plan->compare = place.weight > 0 && (!is_tiny || is_compared(&samples->bursts));
+        plan->burst = place.weight > 0 ? 2 * (uint64_t)samples->bursts.count - is_tiny : 0;
     }
     if (place.weight > 0) {
         plan->examine = price->has_parts && place.examines;
         plan->warming_up = place.warms_up;
         plan->delta_weight = place.delta_weight;
+    }
+}
+
+static void plan_within_budget(Budget *budget, SiteBudget *site, const Call *call,
+                               const Price *price, Plan *plan) {
+    budget->balance += (int64_t)price->call_ns;
+    plan->fingerprint = price->fingerprint_ns * WORK_PER_LOOK <= price->call_ns;
+    FirstCalls *first = &site->first[price->size];
+    bool starts_burst = !first->are_over && plan_first_call(budget, first, price, plan);
+    plan->compare = plan->fingerprint;
+    if (!plan->fingerprint || plan->examine != price->has_parts) {
+        plan_sample(budget, site, call, price, starts_burst, plan);
     }
 }
 
@@ -156,11 +163,11 @@ bool budget_grant_pass(Budget *budget, const SiteBudget *site, const Price *pric
     *pass = (Pass){.flops = price->flops};
     if (settings.detail == DETAIL_AUTO) {
         pass->call_ns = price->call_ns;
-        pass->draws = &budget->draws[price->is_tiny];
+        pass->samples = samples_for(budget, price);
         pass->thinning = thinning_bits(price, NS_PER_DRAWN_CALL);
-        return site->first[price->is_tiny].are_over &&
+        return site->first[price->size].are_over &&
                thinning_bits(price, NS_PER_BURST_CALL) >= SHORTENING_BITS &&
-               draws_go_by_glance(pass->draws, pass->thinning);
+               draws_go_by_glance(&pass->samples->draws, pass->thinning);
     }
     return settings.detail == DETAIL_COUNTS;
 }
@@ -169,12 +176,12 @@ bool budget_pass_over(Budget *budget, SiteBudget *site, const Pass *pass, uint64
     if (wins_timing(site->calls + 1, pass->flops)) {
         return false;
     }
-    if (pass->draws) {
-        if (!bursts_are_resting(&budget->bursts) ||
-            !draws_pass_over(pass->draws, glance, pass->thinning)) {
+    if (pass->samples) {
+        if (!bursts_are_resting(&pass->samples->bursts) ||
+            !draws_pass_over(&pass->samples->draws, glance, pass->thinning)) {
             return false;
         }
-        bursts_advance(&budget->bursts);
+        bursts_advance(&pass->samples->bursts);
         budget->balance += (int64_t)pass->call_ns;
     }
     site->calls++;
@@ -189,10 +196,12 @@ static bool is_recent(Budget *budget, uint64_t product) {
 }
 
 void budget_charge(Budget *budget, SiteBudget *site, const Price *price, const Look *look) {
-    FirstCalls *first = &site->first[price->is_tiny];
+    FirstCalls *first = &site->first[price->size];
     if (look->reused_ns > 0) {
         first->last_find = first->calls;
-        budget->bursts.cycle = clamp(look->distance, budget->bursts.cycle, UINT64_MAX);
+        Bursts *bursts = &samples_for(budget, price)->bursts;
+        uint64_t cycle = clamp(look->distance, 0, price->size == CALL_TINY ? LONGEST_TINY_CYCLE : UINT64_MAX);
+        bursts->cycle = clamp(cycle, bursts->cycle, UINT64_MAX);
     }
     if (first->are_over) {
         return;
@@ -203,9 +212,9 @@ void budget_charge(Budget *budget, SiteBudget *site, const Price *price, const L
     } else {
         budget->balance -= (int64_t)ns * WORK_PER_LOOK;
     }
-    budget->tiny_ns += price->is_tiny ? look->fingerprint_ns : 0;
+    budget->tiny_ns += price->size == CALL_TINY ? look->fingerprint_ns : 0;
     first->spent_ns += ns;
-    if (is_weighty(price)) {
+    if (price->size == CALL_WEIGHTY) {
         first->found_ns += is_recent(budget, look->product) ? price->call_ns : look->reused_ns;
     }
 }

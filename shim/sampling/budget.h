@@ -10,15 +10,22 @@
 
 enum { RECENT_PRODUCTS = 512 };
 
+/* A tiny call takes less time than its row does, and a weighty one much more. */
+typedef enum { CALL_TINY, CALL_MIDDLING, CALL_WEIGHTY, CALL_SIZE_COUNT } CallSize;
+
+typedef struct {
+    Bursts bursts;
+    Draws draws;
+} Samples;
+
 /* A thread's. Starts zeroed. */
 typedef struct {
     int64_t balance; /* in ns of the host's work, of which looking for one ns costs many */
-    Bursts bursts;
-    SiteBursts tiny_bursts; /* all tiny calls take part as one site */
     uint64_t sites;
     uint64_t tiny_ns;  /* spent on tiny calls */
     uint64_t waste_ns; /* spent beside the balance, at sites that show waste */
-    Draws draws[2];    /* by whether calls are tiny, so that those do not crowd the others out */
+    Samples tiny_samples, samples;  /* apart, so that tiny calls crowd no others out */
+    SiteBursts parts[CALL_WEIGHTY]; /* all smaller calls of a size take part as one site */
     uint32_t recent_products[RECENT_PRODUCTS];
 } Budget;
 
@@ -34,8 +41,8 @@ typedef struct {
 /* Starts zeroed. */
 typedef struct {
     uint64_t calls;
-    FirstCalls first[2]; /* by whether they are tiny */
-    SiteBursts bursts;
+    FirstCalls first[CALL_SIZE_COUNT];
+    SiteBursts bursts; /* of its weighty calls */
 } SiteBudget;
 
 typedef struct {
@@ -43,7 +50,7 @@ typedef struct {
     uint64_t call_ns;        /* of the host's work */
     uint64_t fingerprint_ns; /* of all that comes with a row of its own in the trace */
     bool has_parts;          /* rows and slices to examine, whose price shows only afterwards */
-    bool is_tiny;            /* it takes less time than its row does */
+    CallSize size;
 } Price;
 
 typedef struct {
@@ -54,6 +61,7 @@ typedef struct {
     bool warming_up; /* but only for later calls to compare with */
     uint64_t weight; /* 0 for certain, or how many calls this one is sampled from */
     uint64_t delta_weight;
+    uint64_t burst; /* the number of the one that it is in, or 0 */
     uint64_t drawn; /* 0, or one in how many is drawn by content, as this one was */
 } Plan;
 
@@ -68,7 +76,7 @@ void budget_plan(Budget *budget, SiteBudget *site, const Call *call, const Price
 /* What it takes to plan most of a site's further calls of one size. */
 typedef struct {
     uint64_t flops, call_ns;
-    Draws *draws; /* NULL where nothing is sampled */
+    Samples *samples; /* NULL where nothing is sampled */
     unsigned thinning;
 } Pass;
 

@@ -44,22 +44,20 @@ static void start_period(Bursts *bursts, bool after_gap) {
 }
 
 /* A thinned site takes only the start of a burst, and in time only of some. */
-static BurstPlace place_in_burst(const Bursts *bursts, SiteBursts *site, Thinning thinning) {
-    uint64_t length = clamp(bursts->length >> thinning.bits, 2 * bursts->warm_up, bursts->length);
-    length = clamp(length, 1, thinning.longest_part);
+static BurstPlace place_in_burst(const Bursts *bursts, SiteBursts *site, unsigned thinning) {
+    uint64_t length = clamp(bursts->length >> thinning, 2 * bursts->warm_up, bursts->length);
     if (bursts->position > length) {
         return (BurstPlace){0};
     }
     /* A power of two, so that sites which skip alike still meet. */
     uint64_t skipping =
-        (uint64_t)1 << (63 - __builtin_clzll(clamp((length << thinning.bits) / bursts->length, 1,
+        (uint64_t)1 << (63 - __builtin_clzll(clamp((length << thinning) / bursts->length, 1,
                                                    1 + site->joined / BURSTS_PER_SKIP)));
     if (site->latest != bursts->count) {
         site->latest = bursts->count;
         site->skipping = (uint8_t)skipping;
-        site->joined += bursts->count % skipping == 0
-                            ? (uint32_t)clamp(length / (USUAL_BURST >> SHORTENING_BITS), 1, length)
-                            : 0;
+        uint64_t parts = clamp(length / (USUAL_BURST >> SHORTENING_BITS), 1, length);
+ site->joined += bursts->count % skipping == 0 ? (uint32_t)(parts * parts) : 0;
     }
     if (bursts->count % site->skipping != 0) {
         return (BurstPlace){0};
@@ -71,7 +69,7 @@ static BurstPlace place_in_burst(const Bursts *bursts, SiteBursts *site, Thinnin
                         .warms_up = bursts->position <= bursts->warm_up};
 }
 
-BurstPlace bursts_next(Bursts *bursts, SiteBursts *site, bool starts_now, Thinning thinning) {
+BurstPlace bursts_next(Bursts *bursts, SiteBursts *site, bool starts_now, unsigned thinning) {
     /* Not while one is under way, or a program with many sites would have no gaps. */
     starts_now &= bursts->position >= bursts->length;
     if (bursts->position == bursts->period || starts_now) {

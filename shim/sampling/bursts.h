@@ -30,7 +30,7 @@ typedef struct {
 /* A site's part in them. Starts zeroed. */
 typedef struct {
     uint32_t latest;  /* burst that it has met */
-    uint32_t joined;  /* bursts, where a long one counts as several */
+    uint32_t joined;  /* bursts, where a long one counts as many */
     uint8_t skipping; /* it joins one in so many, as of the latest */
 } SiteBursts;
 
@@ -51,12 +51,8 @@ static inline void bursts_advance(Bursts *bursts) {
     bursts->position++;
 }
 
-typedef struct {
-    unsigned bits; /* each halves a site's part */
-    uint64_t longest_part;
-} Thinning;
-
-/* For each call that is left to sampling. `starts_now` cuts the gap short. */
-BurstPlace bursts_next(Bursts *bursts, SiteBursts *site, bool starts_now, Thinning thinning);
+/* For each call that is left to sampling. `starts_now` cuts the gap short, and each bit of
+ * `thinning` halves the site's part. */
+BurstPlace bursts_next(Bursts *bursts, SiteBursts *site, bool starts_now, unsigned thinning);
 
 #endif

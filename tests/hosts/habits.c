@@ -146,11 +146,22 @@ static void late_pool(const char *argument) {
     }
 }
 
+// Each larger product comes three times running, with a tiny one between.
+static void triples(const char *count) {
+    for (int i = 0; i < 3 * number(count); i++) {
+        if (i % 3 == 0)
+            fill_with_news();
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, 32, 32, 32, 1, singles[0], 32,
+                    singles[1], 32, 0, singles[2], 32);
+        make(DGEMM, &(Call){4, 4, 1, true});
+    }
+}
+
 int main(int argc, char **argv) {
     static const struct scenario table[] = {{"surprises", surprises},
                                             {"shapes", shapes},
                                             {"many-sites", many_sites},
-                                            {"late-pool", late_pool},
+                                            {"late-pool", late_pool}, {"triples", triples},
                                             {NULL, NULL}};
     for (size_t i = 0; i < sizeof singles[1] / sizeof *singles[1]; i++)
         singles[1][i] = (float)drand48();

@@ -1,5 +1,6 @@
 #include "miner/analysis/reuse/estimate.h"
 
+#include "core/base/mix.h"
 #include "miner/analysis/reuse/products.h"
 #include "miner/base/memory.h"
 
@@ -84,16 +85,19 @@ static void follow_product(Estimator *estimator, const CallRecord *call, Sampled
                            bool repeat) {
     enum { CONVINCING_BURSTS = 3 };
     Map *sightings = &estimator->sampled.sightings;
-    if (repeat && !map_find(sightings, call->product)) {
+    uint64_t key = nonzero(mix(call->product, call->thread));
+    if (call->detail.burst == 0 || (repeat && !map_find(sightings, key))) {
         return;
     }
-    Sighting *sighting = map_item(sightings, call->product, sizeof *sighting);
-    uint64_t earlier_bursts = sighting->bursts.count;
-    count_burst(&sighting->bursts, call->burst);
-    if (earlier_bursts == 0) {
+    Sighting *sighting = map_item(sightings, key, sizeof *sighting);
+    if (!repeat) {
+        *sighting = (Sighting){0}; /* any earlier one was another process's */
         add_work(&sighting->all_but_one, work, 1 - 1 / work.calls);
-    } else if (earlier_bursts < CONVINCING_BURSTS && sighting->bursts.count == CONVINCING_BURSTS) {
-        add_work(&estimator->sampled.hidden_repeats, sighting->all_but_one, 1);
+    }
+    if (call->detail.burst > sighting->bursts.latest) {
+        count_burst(&sighting->bursts, call->detail.burst);
+        add_work(&estimator->sampled.hidden_repeats, sighting->all_but_one,
+                 sighting->bursts.count == CONVINCING_BURSTS);
     }
 }
 
@@ -109,7 +113,8 @@ static void add_from_burst(Estimator *estimator, const CallRecord *call, Outcome
         estimator->sampled.compared += work.calls;
         estimator->sampled.near_matches += outcome.match && !outcome.repeat ? work.calls : 0;
     }
-    count_burst(&estimator->sampled.bursts, call->burst);
+    /* Older traces show a burst only by its unbroken sequence. */
+    count_burst(&estimator->sampled.bursts, call->detail.burst ? mix(call->thread, call->detail.burst) : call->burst);
 }
 
 static void add_drawn(Estimator *estimator, const CallRecord *call, bool repeat) {
@@ -217,6 +222,11 @@ static Repeats repeats_by_bursts(const Estimator *estimator) {
                      1 - share.flops};
 }
 
+/* Of repeats, in a sample that has so many times its due of calls, and only repeats too many. */
+static double rate_without(double rate, double excess) {
+    return fmax(0, 1 - (1 - rate) * excess);
+}
+
 static Repeats repeats_by_content(const Estimator *estimator) {
     SampledWork frequent = shares_of(estimator->sampled.frequent, estimator->sampled.all);
     SampledWork rate = shares_of(estimator->drawn.repeats, estimator->drawn.all);
@@ -238,6 +248,9 @@ static Repeats repeats_by_content(const Estimator *estimator) {
     double drawn = drawn_flops / (double)estimator->thinned.flops;
     double covered = drawn * (1 + 3 / sqrt(samples)) + frequent_margin >= rest ? rest : drawn;
     double reach = part_of(covered, rest);
+    /* If they add up to too much, they hold repeats that the bursts have counted as frequent. */
+    double excess = fmax(1, part_of(fmin(1, drawn), covered));
+    rate = (SampledWork){rate_without(rate.calls, excess), rate_without(rate.flops, excess), rate_without(rate.ns, excess)};
     return (Repeats){{frequent.calls + (1 - frequent.calls) * reach * rate.calls,
                       frequent.flops + covered * rate.flops,
                       frequent.ns + (1 - frequent.ns) * reach * rate.ns},

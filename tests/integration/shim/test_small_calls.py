@@ -84,3 +84,8 @@ def test_the_range_of_a_small_sample_holds_the_truth(pool, seed):
     site = only_site(mine())
     truth = 1 / 2 - pool / calls
     assert site["reusable_low"] - 0.01 <= truth <= site["reusable_high"] + 0.01
+
+
+def test_a_product_that_comes_thrice_in_one_burst_is_not_taken_for_a_frequent_one():
+    run_shimmed([HOST, "triples", 50_000])
+    assert [site["reusable"] for site in mine()["sites"]] == approx([2 / 3] * 2, abs=0.04)
