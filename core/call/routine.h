@@ -117,16 +117,15 @@ static inline uint64_t shape_hash(Shape shape) {
     return (shape.m + (shape.k << 21) + (shape.n << 42)) * 0x9e3779b97f4a7c15U;
 }
 
-enum { LARGEST_EXACT_SIDE = 4 };
+enum { SHAPE_SIDES = 3 };
 
-/* The middle between two powers of two. */
-static inline uint64_t side_class_of(uint64_t side) {
-    return side <= LARGEST_EXACT_SIDE ? side : (uint64_t)3 << (62 - __builtin_clzll(side - 1));
+static inline uint64_t *shape_side(Shape *shape, size_t index) {
+    return (uint64_t *[]){&shape->m, &shape->k, &shape->n}[index];
 }
 
-static inline Shape size_class_of(Shape shape) {
-    return (Shape){side_class_of(shape.m), side_class_of(shape.k), side_class_of(shape.n)};
-}
+/* By a bit for each side. */
+static const char SIDE_SETS[1 << SHAPE_SIDES][SHAPE_SIDES + 1] = {"",  "m",  "k",  "mk",
+                                                                  "n", "mn", "kn", "mkn"};
 
 static inline bool same_shape(Shape a, Shape b) {
     return a.m == b.m && a.k == b.k && a.n == b.n;

@@ -25,6 +25,19 @@ uint64_t own_pid_space(void) {
     return fingerprint_bytes(space.st_ino, span_of(host));
 }
 
+static Shape middle_of(const Counter *counter, Text *pairs) {
+    Shape shape;
+    unsigned varying = 0;
+    for (size_t i = 0; i < SHAPE_SIDES; i++) {
+        *shape_side(&shape, i) = ((uint64_t)counter->least[i] + counter->most[i] + 1) / 2;
+        varying |= (unsigned)(counter->least[i] != counter->most[i]) << i;
+    }
+    if (varying) {
+        detail_add(pairs, "varying", SIDE_SETS[varying]);
+    }
+    return shape;
+}
+
 bool take_counter_row(RowBuffer *buffer, Counter *counter, char detail[COUNTER_DETAIL_BYTES],
                       TraceRow *row) {
     uint64_t calls = counter->calls - counter->written_calls;
@@ -41,20 +54,20 @@ bool take_counter_row(RowBuffer *buffer, Counter *counter, char detail[COUNTER_D
                       .thread = buffer->state.thread,
                       .id = key->site,
                       .site = {buffer->names + counter->name_at, counter->name_length}};
+    Text pairs = {.data = detail, .capacity = COUNTER_DETAIL_BYTES};
     if (row->kind == ROW_SERVED) {
         /* Its figures stay out of the columns, whose sums count each call once. */
-        Text pairs = {.data = detail, .capacity = COUNTER_DETAIL_BYTES};
         detail_add_number(&pairs, "calls", calls);
         detail_add_number(&pairs, "saved", ns);
-        row->detail = text_span(&pairs);
     } else {
         row->calls = calls;
         row->flops = flops;
         row->ns = ns;
-        row->m = key->shape.m;
-        row->k = key->shape.k;
-        row->n = key->shape.n;
-        row->detail = span_of(key->kind == COUNTER_SIZE_CLASS ? "size_class=1" : "");
+        Shape shape = key->kind == COUNTER_SIZE_CLASS ? middle_of(counter, &pairs) : key->shape;
+        row->m = shape.m;
+        row->k = shape.k;
+        row->n = shape.n;
     }
+    row->detail = (Span){detail, pairs.length};
     return true;
 }

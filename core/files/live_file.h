@@ -8,11 +8,11 @@
 
 #include <stdatomic.h>
 
-enum { BLOCK_BYTES = 64 << 10, MOST_COUNTERS = 1024, COUNTER_NAME_BYTES = 32 << 10 };
+enum { BLOCK_BYTES = 64 << 10, MOST_COUNTERS = 1536, COUNTER_NAME_BYTES = 72 << 10 };
 
 typedef enum {
     COUNTER_CALLS,
-    COUNTER_SIZE_CLASS, /* calls of about its shape */
+    COUNTER_SIZE_CLASS, /* calls of several shapes; its key has only a number for them */
     COUNTER_SERVED,     /* served calls, and the time that they saved */
     COUNTER_KIND_COUNT
 } CounterKind;
@@ -29,12 +29,27 @@ typedef struct {
     _Atomic(uint64_t) calls, flops, ns;
     uint64_t written_calls, written_flops, written_ns;
     uint32_t name_at, name_length;
+    _Atomic(uint32_t) least[SHAPE_SIDES], most[SHAPE_SIDES]; /* of a size class */
 } Counter;
 
 /* There is one writer, and an atomic addition's fence would cost as much as a tiny product. */
 static inline void add_alone(_Atomic(uint64_t) *sum, uint64_t amount) {
     atomic_store_explicit(sum, atomic_load_explicit(sum, memory_order_relaxed) + amount,
                           memory_order_relaxed);
+}
+
+/* Before its call is added. */
+static inline void counter_take_in(Counter *counter, Shape shape) {
+    for (size_t i = 0; i < SHAPE_SIDES; i++) {
+        uint64_t side = *shape_side(&shape, i);
+        uint32_t own = side < UINT32_MAX ? (uint32_t)side : UINT32_MAX;
+        if (own < counter->least[i] || counter->calls == 0) {
+            counter->least[i] = own;
+        }
+        if (own > counter->most[i]) {
+            counter->most[i] = own;
+        }
+    }
 }
 
 static inline void counter_add(Counter *counter, uint64_t flops, uint64_t ns) {

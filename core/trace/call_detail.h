@@ -22,7 +22,7 @@ typedef struct {
     uint64_t inverts;
     uint64_t addend; /* a probe of what a product is added to, which the cache reads too */
     uint64_t is_beyond_cache;
-    uint64_t burst; /* the number of the thread's that it was sampled in */
+    uint64_t burst;                 /* the number of the thread's that it was sampled in */
     uint64_t lacks_samples;         /* although it is in a burst */
     uint64_t origins[FACTOR_COUNT]; /* the sequence of the thread's call that made each factor */
     uint64_t links[FACTOR_COUNT];   /* a LinkKind for each origin */

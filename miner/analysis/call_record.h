@@ -58,7 +58,7 @@ typedef struct {
     uint64_t calls;
     Total flops;
     Total ns;
-    bool is_size_class; /* their shapes are only about that */
+    unsigned varying; /* a bit for each side that is only about that long */
 } CountRecord;
 
 static inline CountRecord count_of_call(const CallRecord *call) {

@@ -175,8 +175,10 @@ static bool differs_by_sampling(const Change *change) {
     const Tally *after = &change->sides[SIDE_CURRENT]->site->tally;
     double error = before->error_below + before->error_above + before->worker_error +
                    after->error_below + after->error_above + after->worker_error;
-    /* Other sites may have left this one less of the budget, and a smaller sample misses repeats. */
-    bool sees_less = change->reuse_rise < 0 && after->fingerprinted_calls != before->fingerprinted_calls;
+    /* Other sites may have left this one less of the budget, and a smaller sample misses repeats.
+     */
+    bool sees_less =
+        change->reuse_rise < 0 && after->fingerprinted_calls != before->fingerprinted_calls;
     error += sees_less ? after->unknown_flops : 0;
     bool varies_by_run = before->distant_flops > 0 || is_shared(change) || sees_less;
     double most = varies_by_run ? error : fmin(error, MOST_DRIFT_OF_BURSTS * (double)after->flops);

@@ -46,14 +46,14 @@ static int by_falling_cost(const void *left, const void *right) {
 static void add_site(HotShapes *shapes, Map *positions, const Site *site) {
     for (size_t i = 0; i < site->shapes.count; i++) {
         const CountRecord *calls = &site->shapes.items[i];
-        MapEntry *position = map_entry(
-            positions, fingerprint_shape(2 * routine_number(site->routine) + calls->is_size_class,
-                                         calls->shape));
+        MapEntry *position =
+            map_entry(positions, fingerprint_shape(routine_number(site->routine) << SHAPE_SIDES |
+                                                       calls->varying,
+                                                   calls->shape));
         if (position->number == 0) {
             shapes->items = with_room(shapes->items, shapes->count, sizeof *shapes->items);
-            shapes->items[shapes->count++] =
-                (HotShape){site->routine,
-                           .sum = {.shape = calls->shape, .is_size_class = calls->is_size_class}};
+            shapes->items[shapes->count++] = (HotShape){
+                site->routine, .sum = {.shape = calls->shape, .varying = calls->varying}};
             position->number = shapes->count;
         }
         count_record_add(&shapes->items[position->number - 1].sum, calls);

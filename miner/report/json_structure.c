@@ -96,7 +96,7 @@ json_t *shape_json(const HotShape *hot) {
     json_put(object, "gflops", json_figure(hot->gflops));
     json_put(object, "intensity", json_figure(hot->intensity));
     json_put(object, "bound", json_text(bound_name(hot)));
-    json_put(object, "size_class", json_boolean(hot->sum.is_size_class));
+    json_put(object, "varying", json_text(SIDE_SETS[hot->sum.varying]));
     return object;
 }
 

@@ -20,14 +20,14 @@ static const TableLayout WITHOUT_TIME = {
 
 /* A solve's right-hand sides are left out, as a vector is. */
 static void add_shape(Document *document, const Site *site) {
-    Shape shape = site->shapes.count > 0 ? site->shapes.items[0].shape : (Shape){0};
     Prose *cell = document_cell(document);
-    if (shape.m > 0) {
-        prose_add(cell, STYLE_PLAIN, "%s%" PRIu64 " x %" PRIu64,
-                  site->shapes.items[0].is_size_class ? "~" : "", shape.m, shape.k);
+    const CountRecord *calls = site->shapes.items;
+    if (site->shapes.count == 0 || calls->shape.m == 0) {
+        return;
     }
-    if (shape.m > 0 && is_product(site->routine) && shape.n > 1) {
-        prose_add(cell, STYLE_PLAIN, " x %" PRIu64, shape.n);
+    prose_add(cell, STYLE_PLAIN, "%s x %s", show_side(calls, 0).text, show_side(calls, 1).text);
+    if (is_product(site->routine) && calls->shape.n > 1) {
+        prose_add(cell, STYLE_PLAIN, " x %s", show_side(calls, 2).text);
     }
 }
 

@@ -54,11 +54,17 @@ void add_advice(Prose *prose, const Finding *finding) {
     advice_free(&advice);
 }
 
+Digits show_side(const CountRecord *calls, size_t index) {
+    Shape shape = calls->shape;
+    Digits shown;
+    (void)snprintf(shown.text, sizeof shown.text, "%s%" PRIu64,
+                   calls->varying >> index & 1 ? "~" : "", *shape_side(&shape, index));
+    return shown;
+}
+
 void add_shape_cells(Document *document, const CountRecord *calls) {
-    const uint64_t sides[] = {calls->shape.m, calls->shape.k, calls->shape.n};
-    for (size_t i = 0; i < sizeof sides / sizeof *sides; i++) {
-        bool is_rounded = calls->is_size_class && sides[i] > LARGEST_EXACT_SIDE;
-        document_put(document, "%s%" PRIu64, is_rounded ? "~" : "", sides[i]);
+    for (size_t i = 0; i < SHAPE_SIDES; i++) {
+        document_put(document, "%s", show_side(calls, i).text);
     }
     document_put(document, "%s", show_count(calls->calls).text);
     document_put(document, "%s", show_flops((double)calls->flops).text);

@@ -37,6 +37,9 @@ Prose *add_site_name(Prose *prose, const Finding *finding);
 /* The lines that say what was seen at a site and what to do. */
 void add_advice(Prose *prose, const Finding *finding);
 
+/* With a tilde where it varies. */
+Digits show_side(const CountRecord *calls, size_t index);
+
 /* Five of them: m, k, n, calls and FLOPs. */
 void add_shape_cells(Document *document, const CountRecord *calls);
 

@@ -25,6 +25,8 @@ static _Atomic(Process *) current;
 static Process *left_behind; /* held only so that they count as no leak */
 static Process *retired;     /* by a restart, while threads may still be on their way out */
 static Lock starting;
+static _Atomic(uint64_t) forks; /* by this process, and by its ancestors before it */
+static uint64_t earlier_forks;  /* than its own */
 static atomic_bool is_loaded;
 
 static unsigned latest_epoch = 1;
@@ -83,6 +85,7 @@ static void finish_on_exit(int status, void *unused) {
 }
 
 static void after_fork_in_parent(void) {
+    forks++;
     slow_path_after_fork(false);
 }
 
@@ -93,6 +96,7 @@ static void after_fork_in_child(void) {
         push(&left_behind, current);
     }
     current = NULL;
+    earlier_forks = forks;
     *epoch = ++latest_epoch;
     lock_release(&starting);
     this_thread.state = NULL;
@@ -153,7 +157,7 @@ static Process *start_process(void) {
         if (lock_take(&starting)) {
             settings_warn();
             watch_for_forks();
-            current = current ? current : process_new();
+            current = current ? current : process_new(earlier_forks);
             lock_release(&starting);
         }
     }

@@ -6,15 +6,12 @@
 #include "core/trace/call_detail.h"
 #include "shim/host/float_state.h"
 #include "shim/host/settings.h"
+#include "shim/record/counting.h"
 #include "shim/record/price.h"
 #include "shim/record/sketching.h"
 #include "shim/record/watching.h"
 
 enum { LEAST_SPECIAL_FLOPS = 1 << 16 };
-
-/* Of 64, each of which stands for the shapes with its number. About 32 shapes set the most. The
- * fewest hold once a thread has run out of counters. */
-enum { MOST_SHAPE_BITS = 25, FEWEST_SHAPE_BITS = 4 };
 
 /* Samples are for comparing neighbours. A factor that stays as it is keeps its own. */
 static void take_samples(const LatestRow *latest, Observation *observation) {
@@ -228,25 +225,11 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
     }
 }
 
-/* A site with many shapes has them counted by size class, or each would get rows of its own. */
-static void count_call(Thread *thread, ThreadSite *site, const Call *call, uint64_t ns) {
-    CounterKey key = {call->shape, site->flow.id, COUNTER_CALLS};
-    if (site->shape_count <
-        (thread->recorder.retirements > 0 ? FEWEST_SHAPE_BITS : MOST_SHAPE_BITS)) {
-        uint64_t bit = (uint64_t)1 << (shape_hash(call->shape) >> 58);
-        site->shape_count += !(site->shape_bits & bit);
-        site->shape_bits |= bit;
-    } else {
-        key.shape = size_class_of(call->shape);
-        key.kind = COUNTER_SIZE_CLASS;
-    }
-    recorder_count(&thread->recorder, site->site, &site->counter, &key, call->flops, ns);
-}
-
 void observe_after(Thread *thread, ThreadSite *site, Observation *observation, uint64_t ns) {
     const Call *call = &observation->call;
     thread->sequence++;
     if (observation->plan.timed) {
+        ns -= ns / 2 < thread->clock_ns ? ns / 2 : thread->clock_ns;
         call_rate_note(call_rate_of(&thread->rates, site, call->flops), call->flops, ns);
     } else {
         ns = call_rate_ns(observation->rate, call->flops);
@@ -268,10 +251,10 @@ void observe_after(Thread *thread, ThreadSite *site, Observation *observation, u
 
 void observe_served(Thread *thread, ThreadSite *site, uint64_t saved_ns) {
     CounterKey key = {.site = site->flow.id, .kind = COUNTER_SERVED};
-    recorder_count(&thread->recorder, site->site, &site->served, &key, 0, saved_ns);
+    recorder_count(&thread->recorder, site->site, &site->served, &key, key.shape, 0, saved_ns);
 }
 
 void observe_idle(Thread *thread, ThreadSite *site) {
     CounterKey key = {.site = site->flow.id, .kind = COUNTER_CALLS};
-    recorder_count(&thread->recorder, site->site, &site->counter, &key, 0, 0);
+    recorder_count(&thread->recorder, site->site, &site->counter, &key, key.shape, 0, 0);
 }

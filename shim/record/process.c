@@ -8,10 +8,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-Process *process_new(void) {
+Process *process_new(uint64_t earlier_workers) {
     Process *process = calloc(1, sizeof *process);
     if (process) {
         process->pid = getpid();
+        process->workers = earlier_workers;
         process->sites.output = &process->output;
         if (settings.cache.is_on) {
             totals_start();
@@ -30,7 +31,7 @@ static Thread *claim_state(Process *process) {
             return thread;
         }
     }
-    Thread *thread = thread_new(&process->sites);
+    Thread *thread = thread_new(&process->sites, process->workers++);
     if (thread) {
         thread->next = process->threads;
         while (!atomic_compare_exchange_weak(&process->threads, &thread->next, thread)) {

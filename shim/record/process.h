@@ -11,12 +11,13 @@ typedef struct Process {
     SiteTable sites;
     _Atomic(Thread *) threads;
     _Atomic(uint64_t) thread_count;
+    _Atomic(uint64_t) workers; /* its threads' states, and the processes forked before it */
     uint64_t announced_calls;
     bool was_interrupted; /* in the middle of a row, when it was finished */
 } Process;
 
 /* Opens the trace. NULL when memory runs out. The caller is on a slow path, as for the next. */
-Process *process_new(void);
+Process *process_new(uint64_t earlier_workers);
 
 /* Gives the calling thread a state, unless memory runs out. */
 void process_attach_thread(Process *process);

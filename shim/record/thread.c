@@ -1,5 +1,6 @@
 #include "shim/record/thread.h"
 
+#include "core/base/clock.h"
 #include "core/content/fingerprint.h"
 #include "shim/host/modules.h"
 #include "shim/host/slow_path.h"
@@ -78,7 +79,18 @@ void threads_start(void) {
     on_thread_end(end_thread);
 }
 
-Thread *thread_new(SiteTable *table) {
+static uint64_t time_the_clock(void) {
+    enum { TRIES = 8 };
+    uint64_t least = UINT64_MAX;
+    for (int i = 0; i < TRIES; i++) {
+        uint64_t start = clock_ns();
+        uint64_t ns = clock_ns() - start;
+        least = ns < least ? ns : least;
+    }
+    return least;
+}
+
+Thread *thread_new(SiteTable *table, uint64_t earlier_workers) {
     Thread *thread = calloc(1, sizeof *thread);
     if (thread && !recorder_start(&thread->recorder, table->output)) {
         free(thread);
@@ -89,6 +101,8 @@ Thread *thread_new(SiteTable *table) {
         vector_paths(paths);
         thread->vectors = paths[0];
         thread->in_use = true;
+        thread->clock_ns = time_the_clock();
+        thread->budget.earlier_workers = earlier_workers;
         thread->sites.table = table;
         thread->sites.points.output = table->output;
         thread->history.output = table->output;

@@ -24,6 +24,7 @@ typedef struct Thread {
     const VectorPath *vectors;
     uint64_t sequence; /* calls that did work */
     uint64_t sketched_calls;
+    uint64_t clock_ns; /* what reading the clock adds to a time, which shows in a tiny call */
     ThreadSites sites;
     Budget budget;
     Habits habits;
@@ -40,7 +41,7 @@ typedef struct Thread {
 void threads_start(void);
 
 /* One that is in use, and records into the table's output. NULL when memory runs out. */
-Thread *thread_new(SiteTable *table);
+Thread *thread_new(SiteTable *table, uint64_t earlier_workers);
 
 /* For a thread that is `busy` as it calls the shim. True where a signal handler has interrupted the
  * shim. Otherwise one has left it by siglongjmp, and the thread starts afresh. */

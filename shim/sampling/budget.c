@@ -12,6 +12,8 @@ enum {
     CREDIT_NS = 9000000,
     MOST_TINY_CREDIT_NS = 6000000,
     LEAST_TINY_CREDIT_NS = 1500000,
+    /* Likewise, from its third thread or forked worker on, each gets a quarter of the last. */
+    MOST_QUARTERINGS = 3,
     /* Where waste repays part of the look, more may be spent, so a short run's findings are exact.
      */
     WASTEFUL_CREDIT_NS = 64000000,
@@ -44,14 +46,20 @@ static bool is_wasteful(const Budget *budget, const FirstCalls *first) {
            first->calls <= MOST_FIRST_CALLS / 10 && budget->waste_ns < WASTEFUL_CREDIT_NS;
 }
 
-static bool can_pay(const Budget *budget, const FirstCalls *first, const Price *price, int64_t credit_ns) {
+static uint64_t tiny_credit_ns(const Budget *budget) {
+    uint64_t quarterings = clamp(budget->earlier_workers, 1, 1 + MOST_QUARTERINGS) - 1;
+    return clamp((uint64_t)2 * MOST_TINY_CREDIT_NS / budget->sites, LEAST_TINY_CREDIT_NS,
+                 MOST_TINY_CREDIT_NS) >>
+           2 * quarterings;
+}
+
+static bool can_pay(const Budget *budget, const FirstCalls *first, const Price *price,
+                    int64_t credit_ns) {
     if (price->size == CALL_WEIGHTY && first->spent_ns <= WEIGHTY_CREDIT_NS) {
         return true;
     }
-    uint64_t tiny_credit_ns = clamp((uint64_t)2 * MOST_TINY_CREDIT_NS / budget->sites,
-                                    LEAST_TINY_CREDIT_NS, MOST_TINY_CREDIT_NS);
     return budget->balance >= -credit_ns * WORK_PER_LOOK &&
-           (price->size != CALL_TINY || budget->tiny_ns < tiny_credit_ns);
+           (price->size != CALL_TINY || budget->tiny_ns < tiny_credit_ns(budget));
 }
 
 static bool goes_on_fingerprinting(const Budget *budget, const FirstCalls *first,
@@ -104,16 +112,26 @@ static Samples *samples_for(Budget *budget, const Price *price) {
     return price->size == CALL_TINY ? &budget->tiny_samples : &budget->samples;
 }
 
+/* Bursts can miss a site of smaller calls altogether. So one call is sampled alone whenever its
+ * calls have doubled without that. */
+static inline bool is_overlooked(const SiteBudget *site, uint64_t number) {
+    return number >= 2 * site->seen_call + 2;
+}
+
 static void plan_sample(Budget *budget, SiteBudget *site, const Call *call, const Price *price,
                         bool starts_burst, Plan *plan) {
     Samples *samples = samples_for(budget, price);
     bool is_tiny = price->size == CALL_TINY;
     samples->bursts.thins_repeats |= !plan->fingerprint;
-    BurstPlace place = bursts_next(&samples->bursts, price->size == CALL_WEIGHTY ? &site->bursts : &budget->parts[price->size],
-                                   starts_burst, thinning_bits(price, NS_PER_BURST_CALL));
+    BurstPlace place = bursts_next(
+        &samples->bursts, price->size == CALL_WEIGHTY ? &site->bursts : &budget->parts[price->size],
+        starts_burst, thinning_bits(price, NS_PER_BURST_CALL));
     if (!plan->fingerprint) {
         plan->drawn = draw_call(&samples->draws, call, thinning_bits(price, NS_PER_DRAWN_CALL));
-        plan->weight = place.weight > 0 ? place.weight : plan->drawn > 0;
+        bool is_alone =
+            place.weight == 0 && price->size != CALL_WEIGHTY && is_overlooked(site, site->calls);
+        uint64_t weight = is_alone ? site->calls - site->seen_call : place.weight;
+        plan->weight = weight > 0 ? weight : plan->drawn > 0;
         plan->fingerprint = plan->weight > 0;
         plan->compare = place.weight > 0 && (!is_tiny || is_compared(&samples->bursts));
         plan->burst = place.weight > 0 ? 2 * (uint64_t)samples->bursts.count - is_tiny : 0;
@@ -135,6 +153,7 @@ static void plan_within_budget(Budget *budget, SiteBudget *site, const Call *cal
     if (!plan->fingerprint || plan->examine != price->has_parts) {
         plan_sample(budget, site, call, price, starts_burst, plan);
     }
+    site->seen_call = plan_sees_neighbours(plan) ? site->calls : site->seen_call;
 }
 
 /* `number` counts the site's calls. */
@@ -177,7 +196,7 @@ bool budget_pass_over(Budget *budget, SiteBudget *site, const Pass *pass, uint64
         return false;
     }
     if (pass->samples) {
-        if (!bursts_are_resting(&pass->samples->bursts) ||
+        if (is_overlooked(site, site->calls + 1) || !bursts_are_resting(&pass->samples->bursts) ||
             !draws_pass_over(&pass->samples->draws, glance, pass->thinning)) {
             return false;
         }
@@ -200,7 +219,8 @@ void budget_charge(Budget *budget, SiteBudget *site, const Price *price, const L
     if (look->reused_ns > 0) {
         first->last_find = first->calls;
         Bursts *bursts = &samples_for(budget, price)->bursts;
-        uint64_t cycle = clamp(look->distance, 0, price->size == CALL_TINY ? LONGEST_TINY_CYCLE : UINT64_MAX);
+        uint64_t cycle =
+            clamp(look->distance, 0, price->size == CALL_TINY ? LONGEST_TINY_CYCLE : UINT64_MAX);
         bursts->cycle = clamp(cycle, bursts->cycle, UINT64_MAX);
     }
     if (first->are_over) {

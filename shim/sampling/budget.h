@@ -22,8 +22,9 @@ typedef struct {
 typedef struct {
     int64_t balance; /* in ns of the host's work, of which looking for one ns costs many */
     uint64_t sites;
-    uint64_t tiny_ns;  /* spent on tiny calls */
-    uint64_t waste_ns; /* spent beside the balance, at sites that show waste */
+    uint64_t earlier_workers;       /* threads and forked processes of its program */
+    uint64_t tiny_ns;               /* spent on tiny calls */
+    uint64_t waste_ns;              /* spent beside the balance, at sites that show waste */
     Samples tiny_samples, samples;  /* apart, so that tiny calls crowd no others out */
     SiteBursts parts[CALL_WEIGHTY]; /* all smaller calls of a size take part as one site */
     uint32_t recent_products[RECENT_PRODUCTS];
@@ -41,6 +42,7 @@ typedef struct {
 /* Starts zeroed. */
 typedef struct {
     uint64_t calls;
+    uint64_t seen_call; /* the latest that was looked at, other than for its content */
     FirstCalls first[CALL_SIZE_COUNT];
     SiteBursts bursts; /* of its weighty calls */
 } SiteBudget;

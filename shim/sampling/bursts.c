@@ -50,14 +50,14 @@ static BurstPlace place_in_burst(const Bursts *bursts, SiteBursts *site, unsigne
         return (BurstPlace){0};
     }
     /* A power of two, so that sites which skip alike still meet. */
-    uint64_t skipping =
-        (uint64_t)1 << (63 - __builtin_clzll(clamp((length << thinning) / bursts->length, 1,
-                                                   1 + site->joined / BURSTS_PER_SKIP)));
+    uint64_t skipping = (uint64_t)1
+                        << (63 - __builtin_clzll(clamp((length << thinning) / bursts->length, 1,
+                                                       1 + site->joined / BURSTS_PER_SKIP)));
     if (site->latest != bursts->count) {
         site->latest = bursts->count;
         site->skipping = (uint8_t)skipping;
         uint64_t parts = clamp(length / (USUAL_BURST >> SHORTENING_BITS), 1, length);
- site->joined += bursts->count % skipping == 0 ? (uint32_t)(parts * parts) : 0;
+        site->joined += bursts->count % skipping == 0 ? (uint32_t)(parts * parts) : 0;
     }
     if (bursts->count % site->skipping != 0) {
         return (BurstPlace){0};

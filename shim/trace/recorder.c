@@ -14,6 +14,9 @@ static const uint64_t NS_PER_COUNT_ROW = NS_PER_MS;
 /* Fewer rows than pandas looks at in one go. */
 enum { MOST_BLOCKS_A_CLOCK = 32 };
 
+/* Counters that are retired with fewer have hardly been worth their rows. */
+enum { LEAST_CALLS_A_COUNTER = 32 };
+
 bool recorder_start(Recorder *recorder, Output *output) {
     recorder->output = output;
     recorder->buffer = live_add_buffer(&output->live);
@@ -157,12 +160,16 @@ static uint16_t *probe(Recorder *recorder, const CounterKey *key) {
 static void retire_counters(Recorder *recorder) {
     RowBuffer *buffer = recorder->buffer;
     recorder_flush(recorder);
-    for (size_t i = atomic_exchange(&buffer->state.counter_count, 0); i-- > 0;) {
+    uint64_t count = atomic_exchange(&buffer->state.counter_count, 0);
+    uint64_t calls = 0;
+    for (size_t i = 0; i < count; i++) {
+        calls += buffer->counters[i].calls;
         buffer->counters[i].key.site = 0;
     }
     memset(recorder->counter_slots, 0, sizeof recorder->counter_slots);
     recorder->name_bytes = 0;
     recorder->retirements++;
+    recorder->early_retirements += calls < LEAST_CALLS_A_COUNTER * count;
 }
 
 /* A site's counters share its name. */
@@ -201,11 +208,14 @@ __attribute__((noinline)) static Counter *find_counter(Recorder *recorder, const
 }
 
 void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest,
-                    const CounterKey *key, uint64_t flops, uint64_t ns) {
+                    const CounterKey *key, Shape shape, uint64_t flops, uint64_t ns) {
     if (!*latest || !counts(*latest, key)) {
         *latest = find_counter(recorder, site, *latest, key);
     }
     if (*latest) {
+        if (key->kind == COUNTER_SIZE_CLASS) {
+            counter_take_in(*latest, shape);
+        }
         counter_add(*latest, flops, ns);
     }
     if (coarse_clock_ns() >= recorder->flush_at && recorder_lock(recorder)) {

@@ -4,7 +4,7 @@
 
 #include "shim/trace/output.h"
 
-enum { COUNTER_SLOTS = 2048 };
+enum { COUNTER_SLOTS = 4096 };
 
 /* A site as the trace names it. */
 typedef struct {
@@ -25,6 +25,7 @@ typedef struct {
     uint64_t clock_block;      /* that of its latest clock row */
     uint64_t flushed_counters; /* at the latest flush */
     uint64_t retirements;      /* of all its counters, to make room */
+    uint64_t early_retirements;
     size_t name_bytes;
     uint16_t counter_slots[COUNTER_SLOTS]; /* a counter's index plus 1 */
 } Recorder;
@@ -45,7 +46,7 @@ static inline void recorder_mark_call(Recorder *recorder, bool is_under_way) {
 /* Takes the lock if it needs it, and flushes when that is due. `latest` remembers the counter
  * that the site used last, and starts as NULL. */
 void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest,
-                    const CounterKey *key, uint64_t flops, uint64_t ns);
+                    const CounterKey *key, Shape shape, uint64_t flops, uint64_t ns);
 
 /* False, with the loss reported, where the lock cannot be had. The functions below need it. */
 bool recorder_lock(Recorder *recorder);

@@ -4,6 +4,8 @@
 #include "scenario.h"
 
 #include <stdbool.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 typedef const int *size;
 void dgemm_(const char *, const char *, size, size, size, const double *, const double *, size,
@@ -94,31 +96,77 @@ static void surprises(const char *rounds) {
                        labels[label], calls[path][routine][label], flops[path][routine][label]);
 }
 
-// Prints the FLOPs of calls whose three sides are anything up to 64.
+static long multiply_sides(int m, int k, int n) {
+    singles[0][0] = (float)drand48();
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, singles[0], LONGEST,
+                singles[1], LONGEST, 0, singles[2], LONGEST);
+    return 2L * m * k * n;
+}
+
+static int any_side(void) {
+    return 1 + (int)(lrand48() % LONGEST);
+}
+
+static void label_by_number(int site) {
+    char label[16];
+    snprintf(label, sizeof label, "%d", site);
+    opscope_label(label);
+}
+
+static void new_tiny_products(int count) {
+    for (int i = 0; i < count; i++) {
+        fill_with_news();
+        make(DGEMM, &(Call){4, 4, 1, true});
+    }
+}
+
+// Prints the FLOPs of its calls.
 static void shapes(const char *count) {
     long flops = 0;
-    for (int i = 0; i < number(count); i++) {
-        int sides[3];
-        for (int j = 0; j < 3; j++)
-            sides[j] = 1 + (int)(lrand48() % LONGEST);
-        singles[0][0] = (float)i;
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, sides[0], sides[1], sides[2], 1,
-                    singles[0], LONGEST, singles[1], LONGEST, 0, singles[2], LONGEST);
-        flops += 2L * sides[0] * sides[1] * sides[2];
-    }
+    for (int i = 0; i < number(count); i++)
+        flops += multiply_sides(any_side(), any_side(), any_side());
     printf("%ld\n", flops);
+}
+
+static void rows(const char *count) {
+    for (int i = 0; i < number(count); i++)
+        multiply_sides(any_side(), 33, 9);
+}
+
+static void sites_and_shapes(const char *count) {
+    for (int i = 0; i < number(count); i++) {
+        label_by_number(i % 500);
+        multiply_sides(any_side(), any_side(), any_side() / 8 + 1);
+    }
+}
+
+static void workers(const char *count) {
+    for (int i = 0; i < number(count); i++) {
+        if (fork() == 0) {
+            new_tiny_products(6000);
+            _exit(0);
+        }
+        wait(NULL);
+    }
+}
+
+// After many tiny products come a few larger ones, which are all the same if `repeats` is 1.
+static void latecomer(const char *repeats) {
+    new_tiny_products(200000);
+    opscope_label("late");
+    for (int i = 0; i < 300; i++) {
+        if (!number(repeats))
+            fill_with_news();
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, 16, 16, 16, 1, singles[0], 16,
+                    singles[1], 16, 0, singles[2], 16);
+    }
 }
 
 // Each of 500 labels is a site, with so many small calls. A site with larger repeats comes last.
 static void many_sites(const char *calls) {
     for (int site = 0; site < 500; site++) {
-        char label[16];
-        snprintf(label, sizeof label, "%d", site);
-        opscope_label(label);
-        for (int i = 0; i < number(calls); i++) {
-            fill_with_news();
-            make(DGEMM, &(Call){4, 4, 1, true});
-        }
+        label_by_number(site);
+        new_tiny_products(number(calls));
     }
     opscope_label("last");
     static double large[3][200 * 200];
@@ -160,8 +208,13 @@ static void triples(const char *count) {
 int main(int argc, char **argv) {
     static const struct scenario table[] = {{"surprises", surprises},
                                             {"shapes", shapes},
+                                            {"rows", rows},
+                                            {"sites-and-shapes", sites_and_shapes},
+                                            {"workers", workers},
+                                            {"latecomer", latecomer},
                                             {"many-sites", many_sites},
-                                            {"late-pool", late_pool}, {"triples", triples},
+                                            {"late-pool", late_pool},
+                                            {"triples", triples},
                                             {NULL, NULL}};
     for (size_t i = 0; i < sizeof singles[1] / sizeof *singles[1]; i++)
         singles[1][i] = (float)drand48();

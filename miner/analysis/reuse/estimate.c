@@ -113,8 +113,14 @@ static void add_from_burst(Estimator *estimator, const CallRecord *call, Outcome
         estimator->sampled.compared += work.calls;
         estimator->sampled.near_matches += outcome.match && !outcome.repeat ? work.calls : 0;
     }
+    uint64_t bursts = estimator->sampled.bursts.count;
     /* Older traces show a burst only by its unbroken sequence. */
-    count_burst(&estimator->sampled.bursts, call->detail.burst ? mix(call->thread, call->detail.burst) : call->burst);
+    count_burst(&estimator->sampled.bursts,
+                call->detail.burst ? mix(call->thread, call->detail.burst) : call->burst);
+    double earlier =
+        estimator->sampled.bursts.count == bursts ? estimator->sampled.latest_flops : 0;
+    estimator->sampled.squares += work.flops * (2 * earlier + work.flops);
+    estimator->sampled.latest_flops = earlier + work.flops;
 }
 
 static void add_drawn(Estimator *estimator, const CallRecord *call, bool repeat) {
@@ -213,12 +219,18 @@ typedef struct {
     double unknown;
 } Repeats;
 
+/* Bursts of unequal weight are worth fewer than they are. */
+static double even_bursts(const Estimator *estimator) {
+    return part_of(pow(estimator->sampled.all.flops, 2), estimator->sampled.squares);
+}
+
 static Repeats repeats_by_bursts(const Estimator *estimator) {
     SampledWork repeats = estimator->sampled.repeats;
     add_work(&repeats, estimator->sampled.hidden_repeats, 1);
     SampledWork share = shares_of(repeats, estimator->sampled.all);
-    /* As if all the calls of a burst went the same way. */
-    return (Repeats){share, margin_of(share.flops, (double)estimator->sampled.bursts.count),
+    /* As if all the calls of a burst went the same way, and one more burst had found no repeat. */
+    double bursts = even_bursts(estimator);
+    return (Repeats){share, margin_of(fmin(share.flops, bursts / (bursts + 1)), bursts),
                      1 - share.flops};
 }
 
@@ -230,7 +242,7 @@ static double rate_without(double rate, double excess) {
 static Repeats repeats_by_content(const Estimator *estimator) {
     SampledWork frequent = shares_of(estimator->sampled.frequent, estimator->sampled.all);
     SampledWork rate = shares_of(estimator->drawn.repeats, estimator->drawn.all);
-    double frequent_margin = margin_of(frequent.flops, (double)estimator->sampled.bursts.count);
+    double frequent_margin = margin_of(frequent.flops, even_bursts(estimator));
     double rest = 1 - frequent.flops;
     double drawn_flops = estimator->drawn.all.flops;
     double squares = 0;
@@ -250,7 +262,8 @@ static Repeats repeats_by_content(const Estimator *estimator) {
     double reach = part_of(covered, rest);
     /* If they add up to too much, they hold repeats that the bursts have counted as frequent. */
     double excess = fmax(1, part_of(fmin(1, drawn), covered));
-    rate = (SampledWork){rate_without(rate.calls, excess), rate_without(rate.flops, excess), rate_without(rate.ns, excess)};
+    rate = (SampledWork){rate_without(rate.calls, excess), rate_without(rate.flops, excess),
+                         rate_without(rate.ns, excess)};
     return (Repeats){{frequent.calls + (1 - frequent.calls) * reach * rate.calls,
                       frequent.flops + covered * rate.flops,
                       frequent.ns + (1 - frequent.ns) * reach * rate.ns},

@@ -46,6 +46,7 @@ typedef struct {
         double compared, near_matches; /* calls with samples, and those of them that were near */
         WasteTally wastes[KIND_COUNT];
         BurstCount bursts;
+        double latest_flops, squares; /* of the latest burst, and of each one's flops, summed */
     } sampled;
     /* Of products that were not yet frequent. */
     struct {

@@ -7,14 +7,13 @@
 
 void shape_counts_add(ShapeCounts *shapes, const CountRecord *calls) {
     const CountRecord *latest = shapes->count > 0 ? &shapes->items[shapes->latest] : NULL;
-    if (!latest || !same_shape(latest->shape, calls->shape) ||
-        latest->is_size_class != calls->is_size_class) {
+    if (!latest || !same_shape(latest->shape, calls->shape) || latest->varying != calls->varying) {
         MapEntry *position =
-            map_entry(&shapes->positions, fingerprint_shape(calls->is_size_class, calls->shape));
+            map_entry(&shapes->positions, fingerprint_shape(calls->varying, calls->shape));
         if (position->number == 0) {
             shapes->items = with_room(shapes->items, shapes->count, sizeof *shapes->items);
             shapes->items[shapes->count++] =
-                (CountRecord){.shape = calls->shape, .is_size_class = calls->is_size_class};
+                (CountRecord){.shape = calls->shape, .varying = calls->varying};
             position->number = shapes->count;
         }
         shapes->latest = position->number - 1;
@@ -29,7 +28,7 @@ int shape_order(const void *left, const void *right) {
     order = order ? order : order_of(a->shape.m, b->shape.m);
     order = order ? order : order_of(a->shape.k, b->shape.k);
     order = order ? order : order_of(a->shape.n, b->shape.n);
-    return order ? order : a->is_size_class - b->is_size_class;
+    return order ? order : order_of(a->varying, b->varying);
 }
 
 void shape_counts_sort(ShapeCounts *shapes) {

@@ -206,6 +206,20 @@ static bool read_clock(ProcessEntry *process, const TraceRow *row, Error *error)
     return !pairs.failed;
 }
 
+/* A side that varies goes to the middle between two powers of two, so that such rows add up. */
+static CountRecord count_of_row(const TraceRow *row) {
+    CountRecord count = {{row->m, row->k, row->n}, row->calls, row->flops, row->ns, 0};
+    Span letters = detail_value(row->detail, "varying");
+    for (size_t i = 0; i < SHAPE_SIDES; i++) {
+        uint64_t *side = shape_side(&count.shape, i);
+        if (memchr(letters.data, SIDE_SETS[1 << i][0], letters.length)) {
+            count.varying |= 1U << i;
+            *side = *side <= 2 ? *side : (uint64_t)3 << (62 - __builtin_clzll(*side - 1));
+        }
+    }
+    return count;
+}
+
 static bool read_at_site(TraceReader *reader, ProcessEntry *process, const TraceRow *row,
                          Error *error) {
     const MapEntry *found = row->id ? map_find(&process->sites, row->id) : NULL;
@@ -243,12 +257,8 @@ static bool read_at_site(TraceReader *reader, ProcessEntry *process, const Trace
         reading_add(&site->stream->site->tally, row->detail);
     }
     if (row->kind == ROW_COUNT) {
-        mining_add_count(site->stream,
-                         &(CountRecord){{row->m, row->k, row->n},
-                                        row->calls,
-                                        row->flops,
-                                        row->ns,
-                                        span_is(detail_value(row->detail, "size_class"), "1")});
+        CountRecord count = count_of_row(row);
+        mining_add_count(site->stream, &count);
     }
     return true;
 }

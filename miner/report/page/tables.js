@@ -77,7 +77,7 @@ const RANKINGS = {
       textColumn("Routine", "routine"),
       ...["m", "k", "n"].map((side) => ({
         ...keyColumn(side, side),
-        show: (row) => [row.size_class && "≈ ", showCount(row[side])],
+        show: (row) => [row.varying.includes(side) && "≈ ", showCount(row[side])],
       })),
       keyColumn("Calls", "calls", showCount),
       keyColumn("Work", "flops", showFlops),

@@ -55,23 +55,51 @@ def test_many_shapes_are_counted_by_size_class():
     report = mine()
     assert (only_site(report)["calls"], only_site(report)["flops"]) == (200_000, flops)
     assert Path("trace.csv").stat().st_size < 8 * MB
-    classes = [shape for shape in report["shapes"] if shape["size_class"]]
+    classes = [shape for shape in report["shapes"] if shape["varying"]]
     assert sum(shape["calls"] for shape in classes) > 170_000
-    # Half of all sides are from 33 to 64.
-    largest = classes[0]
-    assert (largest["m"], largest["k"], largest["n"]) == (48, 48, 48)
-    assert largest["flops"] / largest["calls"] == approx(2 * 48.5**3, rel=0.02)
     assert "~48" in run([tool("opscope-mine"), "--report", "shapes"]).stdout
+
+
+def test_a_side_that_never_varies_stays_exact():
+    run_shimmed([HOST, "rows", 20_000], env={"OPSCOPE_DETAIL": "counts"})
+    classes = [shape for shape in mine()["shapes"] if shape["varying"]]
+    assert {(shape["varying"], shape["k"], shape["n"]) for shape in classes} == {("m", 33, 9)}
+    for shape in classes:
+        assert 1 / 2 < shape["flops"] / shape["calls"] / (2 * 33 * 9) / shape["m"] < 2
 
 
 def test_a_few_shapes_stay_as_they_are():
     run_shimmed([HOST, "shapes", 20], env={"OPSCOPE_DETAIL": "counts"})
-    assert [shape["size_class"] for shape in mine()["shapes"]] == [False] * 20
+    assert [shape["varying"] for shape in mine()["shapes"]] == [""] * 20
+
+
+def test_many_sites_with_many_shapes_each_do_not_get_a_row_for_each_call():
+    run_shimmed([HOST, "sites-and-shapes", 500_000], env={"OPSCOPE_DETAIL": "counts"})
+    rows = trace_rows()
+    assert sum(int(row["calls"]) for row in rows) == 500_000
+    assert len(rows) < 25_000
+
+
+def test_workers_share_the_allowance_for_tiny_calls():
+    run_shimmed([HOST, "workers", 20])
+    rows = trace_rows()
+    assert sum(int(row["calls"]) for row in rows) == 20 * 6000
+    assert sum(row["kind"] == "call" and not row["weight"] for row in rows) < 20_000
+
+
+def test_waste_shows_at_a_site_that_comes_after_the_allowance_is_spent():
+    for repeats in (0, 1):
+        run_shimmed([HOST, "latecomer", repeats], env={"OPSCOPE_TRACE": f"{repeats}.csv"})
+        site = only_site(mine(f"{repeats}.csv"), label="late")
+        assert site["reusable"] == approx(repeats, abs=0.01)
+    assert run([tool("opscope-check"), "0.csv", "1.csv"], check=False).returncode == 1
 
 
 def test_many_sites_share_one_allowance_and_leave_enough_for_larger_calls():
     run_shimmed([HOST, "many-sites", 1000])
-    assert Path("trace.csv").stat().st_size < 6 * MB
+    first_calls = [row for row in trace_rows() if row["kind"] == "call" and not row["weight"]]
+    # The allowance is for 10,000 at most, and each site is sure of two.
+    assert len(first_calls) <= 10_000 + 2 * 500 + 200
     last = only_site(mine(), label="last")
     assert (last["repeats"], last["estimated"]) == (195, False)
 
