@@ -1,5 +1,5 @@
 /* A thread's latest interpreted path. Compiled code may make millions of calls under one, and its
- * premises take a tenth of the time to check that its frames take to read. */
+ * premises are much quicker to check than its frames are to read. */
 #ifndef OPSCOPE_SHIM_CALLERS_PATH_MEMO_H
 #define OPSCOPE_SHIM_CALLERS_PATH_MEMO_H
 

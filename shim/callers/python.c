@@ -190,8 +190,7 @@ static bool lies_in_package(Span path) {
     return false;
 }
 
-/* Packages are not compiled over and over. Nor are the wrappers that numpy before 1.25 generates.
- */
+/* Packages are not compiled over and over, nor the wrappers that numpy before 1.25 generates. */
 static bool is_lasting(const Python *python, const char *file) {
     _Atomic(const char *) *known =
         &((Python *)python)->lasting_files[scramble((uintptr_t)file) % LASTING_FILES];
@@ -274,19 +273,11 @@ static void add_code_premises(const PythonWalk *walk, const char *caller_code,
         add_premise(premises, code, layout->code_line_table);
         add_premise(premises, lines, layout->bytes_size + (int)sizeof(size_t));
         add_premise(premises, code, layout->code_file);
+        add_premise(premises, file, layout->string_length);
         /* The end of its name, where those of a notebook's cells differ. */
         Span name = characters_of(layout, file).bytes;
         add_premise(premises, name.data, name.length > 4 ? (int)name.length - 4 : 0);
     }
-}
-
-/* From 3.11 on, a function's frame lies right after its caller's, whose code gives its size. */
-static bool lies_after(const PythonLayout *layout, const char *frame, const char *caller) {
-    enum { PAGE = 4096, OWNED_BY_THREAD = 0 };
-    return layout->frame_owner != ABSENT && caller && caller < frame &&
-           (uintptr_t)caller / PAGE == (uintptr_t)frame / PAGE &&
-           frame[layout->frame_owner] == OWNED_BY_THREAD &&
-           caller[layout->frame_owner] == OWNED_BY_THREAD;
 }
 
 static bool take_premises(const void *state, PathPremises *premises) {
@@ -295,17 +286,14 @@ static bool take_premises(const void *state, PathPremises *premises) {
     const char *frame = walk.next;
     premises->count = 0;
     for (walk_next(&walk); frame && premises->count < MOST_PATH_PREMISES;) {
-        const char *caller = pointer_at(frame, layout->frame_previous);
         add_premise(premises, frame, layout->frame_instruction);
         if (frame == walk.frame) {
             PythonWalk own = walk;
             bool has_caller = walk_next(&walk);
             add_code_premises(&own, has_caller ? walk.code : NULL, premises);
         }
-        if (!lies_after(layout, frame, caller)) {
-            add_premise(premises, frame, layout->frame_previous);
-        }
-        frame = caller;
+        add_premise(premises, frame, layout->frame_previous);
+        frame = pointer_at(frame, layout->frame_previous);
     }
     return premises->count < MOST_PATH_PREMISES;
 }

@@ -14,15 +14,14 @@ enum {
     LEAST_TINY_CREDIT_NS = 1500000,
     /* Likewise, from its third thread or forked worker on, each gets a quarter of the last. */
     MOST_QUARTERINGS = 3,
-    /* Where waste repays part of the look, more may be spent, so a short run's findings are exact.
-     */
+    /* A site whose waste repays a part of the look may spend more, to make its findings exact. */
     WASTEFUL_CREDIT_NS = 64000000,
     LOOK_PER_WASTE = 8,
     /* Whatever is owed, a site gets a first call for each of these that its calls take. */
     NS_PER_FIRST_CALL = 1000,
-    WEIGHTY_CREDIT_NS = 500000, /* and weighty ones as many as this pays for */
     FEWEST_FIRST_CALLS = 2,
     USUAL_FIRST_CALLS = 16,
+    WEIGHTY_CREDIT_NS = 500000, /* which each site's weighty calls may spend, whatever is owed */
     MOST_FIRST_CALLS = 10000,
     /* A sample is thinned until it adds no more than this to a call, or little beside the call. */
     NS_PER_BURST_CALL = TRACE_ROW_NS / 15,

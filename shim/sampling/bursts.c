@@ -43,26 +43,32 @@ static void start_period(Bursts *bursts, bool after_gap) {
     bursts->count++;
 }
 
+/* Settles whether the site joins this burst, of which it would take so many calls. */
+static void meet_burst(const Bursts *bursts, SiteBursts *site, uint64_t length, unsigned thinning) {
+    uint64_t most = 1 + site->joined / BURSTS_PER_SKIP;
+    uint64_t wanted = clamp((length << thinning) / bursts->length, 1, most);
+    /* A power of two, so that sites which skip alike still meet. */
+    site->skipping = (uint8_t)(1U << (63 - __builtin_clzll(wanted)));
+    site->latest = bursts->count;
+    if (bursts->count % site->skipping == 0) {
+        uint64_t parts = clamp(length / (USUAL_BURST >> SHORTENING_BITS), 1, length);
+        site->joined += (uint32_t)(parts * parts);
+    }
+}
+
 /* A thinned site takes only the start of a burst, and in time only of some. */
 static BurstPlace place_in_burst(const Bursts *bursts, SiteBursts *site, unsigned thinning) {
     uint64_t length = clamp(bursts->length >> thinning, 2 * bursts->warm_up, bursts->length);
     if (bursts->position > length) {
         return (BurstPlace){0};
     }
-    /* A power of two, so that sites which skip alike still meet. */
-    uint64_t skipping = (uint64_t)1
-                        << (63 - __builtin_clzll(clamp((length << thinning) / bursts->length, 1,
-                                                       1 + site->joined / BURSTS_PER_SKIP)));
     if (site->latest != bursts->count) {
-        site->latest = bursts->count;
-        site->skipping = (uint8_t)skipping;
-        uint64_t parts = clamp(length / (USUAL_BURST >> SHORTENING_BITS), 1, length);
-        site->joined += bursts->count % skipping == 0 ? (uint32_t)(parts * parts) : 0;
+        meet_burst(bursts, site, length, thinning);
     }
-    if (bursts->count % site->skipping != 0) {
+    uint64_t skipping = site->skipping;
+    if (bursts->count % skipping != 0) {
         return (BurstPlace){0};
     }
-    skipping = site->skipping;
     return (BurstPlace){.weight = bursts->weight * skipping * bursts->length / length,
                         .delta_weight = bursts->delta_weight * skipping,
                         .examines = bursts->position <= 2 * bursts->warm_up,
