@@ -90,7 +90,7 @@ def test_scipys_linalg_tests():
     plain = run(command, check=False)
     cached = run_shimmed(command, env=EVERYTHING | VERIFYING, check=False)
     outcomes = [re.findall(r"::(\S+) ([A-Z]+)", result.stdout) for result in (plain, cached)]
-    assert outcomes[1] == outcomes[0]
+    assert outcomes[1] == outcomes[0], cached.stdout[-6000:] + cached.stderr[-2000:]
     assert sum(outcome == "PASSED" for _, outcome in outcomes[0]) > 1000
     assert (totals(cached).verified > 1000, totals(cached).warnings) == (True, [])
 
