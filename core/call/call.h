@@ -37,7 +37,7 @@ typedef struct {
     size_t reported_bytes; /* at its start, where the routine leaves the best size */
 } WorkSpace;
 
-enum { MOST_OPERANDS = 10, MOST_SETTINGS = 3, MOST_WORK_SPACES = 3 };
+enum { MOST_OPERANDS = 10, MOST_SETTINGS = 4, MOST_WORK_SPACES = 3 };
 
 typedef struct {
     Routine routine;

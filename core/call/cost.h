@@ -110,14 +110,22 @@ static inline Cost symmetric_eigen_cost(uint64_t n, uint64_t vectors) {
     return nominal_cost(n * n * (4 * n + 23 * vectors));
 }
 
+static inline Cost standard_form_cost(uint64_t n) {
+    return nominal_cost(3 * n * n * n);
+}
+
 /* Factors B, reduces the problem, solves that, and transforms the vectors back. */
 static inline Cost definite_eigen_cost(uint64_t n, uint64_t vectors) {
-    return both(both(cholesky_cost(n), nominal_cost(3 * n * n * n)),
+    return both(both(cholesky_cost(n), standard_form_cost(n)),
                 both(symmetric_eigen_cost(n, vectors), triangular_cost(n, vectors)));
 }
 
 static inline Cost general_eigen_cost(uint64_t n, bool has_vectors) {
     return nominal_cost((has_vectors ? 75 : 30) * n * n * n);
+}
+
+static inline Cost qz_cost(uint64_t n, bool has_left_vectors, bool has_right_vectors) {
+    return nominal_cost(3 * n * n * n * (30 + 16 * has_left_vectors + 20 * has_right_vectors));
 }
 
 /* The jobs are those of gesvd. */
@@ -129,6 +137,10 @@ static inline Cost svd_cost(uint64_t rows, uint64_t columns, int64_t left_job, i
     }
     bool is_full = m > n && (rows > columns ? left_job : right_job) == 'A';
     return nominal_cost(3 * n * (is_full ? 4 * m * m + 22 * n * n : 6 * m * n + 20 * n * n));
+}
+
+static inline Cost svd_solve_cost(uint64_t m, uint64_t n, uint64_t vectors) {
+    return both(svd_cost(m, n, 'N', 'N'), product_cost(m, n, 2 * vectors));
 }
 
 #endif

@@ -43,7 +43,7 @@ ROUTINE(GELSD, SDCZ(gelsd), LAPACK DRIVER(LEAST_SQUARES) ITERATES,
         READS(matrix(a, m, n)) READS(matrix(b, m, nrhs)) WRITES(matrix(b, most(m, n), nrhs))
         WRITES(reals(s, least(m, n))) WRITES(integers(rank, 1)) SPOILS(matrix(a, m, n))
         FACTORS(SVD, svd_cost(m, n, 'N', 'N')),
-        (m, n, nrhs), both(svd_cost(m, n, 'N', 'N'), product_cost(m, n, 2 * nrhs)))
+        (m, n, nrhs), svd_solve_cost(m, n, nrhs))
 
 ROUTINE(GELSY, SDCZ(gelsy), LAPACK DRIVER(LEAST_SQUARES),
         SIZE(m) SIZE(n) SIZE(nrhs) STRIDED(a) STRIDED(b) ARRAY(jpvt) REAL_IF(true) ARRAY(rank)

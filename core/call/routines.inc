@@ -52,3 +52,5 @@
 #include "core/call/least_squares.inc"
 
 #include "core/call/spectra.inc"
+
+#include "core/call/further_drivers.inc"

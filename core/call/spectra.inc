@@ -24,14 +24,16 @@ ROUTINE(SYEVR, TWINS(syevr, heevr), LAPACK ITERATES,
         WRITES_IF(vectors == n && range != 'V', integers(isuppz, 2 * m)),
         (n, n, 0), symmetric_eigen_cost(n, vectors))
 
-ROUTINE(SYGVD, TWINS(sygvd, hegvd), LAPACK ITERATES,
-        INTEGER_IF(true, itype) FLAG(jobz, "NV") UPLO SIZE(n) STRIDED(a) STRIDED(b) ARRAY(w)
-        THREE_WORKS INFO,
-        REQUIRES(1 <= itype && itype <= 3)
-        READS(triangle(a, n, uplo, FILL_HERMITIAN)) READS(triangle(b, n, uplo, FILL_HERMITIAN))
-        WRITES(reals(w, n)) WRITES(triangular(b, n, uplo, 'N'))
-        WRITES_IF(jobz == 'V', matrix(a, n, n)) SPOILS(triangular(a, n, uplo, 'N')),
-        (n, n, n), definite_eigen_cost(n, jobz == 'V' ? n : 0))
+#define DEFINITE_SPECTRUM(family, names, work)                                                     \
+    ROUTINE(family, names, LAPACK ITERATES,                                                        \
+            INTEGER_IF(true, itype) FLAG(jobz, "NV") UPLO SIZE(n) STRIDED(a) STRIDED(b) ARRAY(w)   \
+            work INFO,                                                                             \
+            REQUIRES(1 <= itype && itype <= 3)                                                     \
+            READS(triangle(a, n, uplo, FILL_HERMITIAN)) READS(triangle(b, n, uplo, FILL_HERMITIAN))\
+            WRITES(reals(w, n)) WRITES(triangular(b, n, uplo, 'N'))                                \
+            WRITES_IF(jobz == 'V', matrix(a, n, n)) SPOILS(triangular(a, n, uplo, 'N')),           \
+            (n, n, n), definite_eigen_cost(n, jobz == 'V' ? n : 0))
+DEFINITE_SPECTRUM(SYGVD, TWINS(sygvd, hegvd), THREE_WORKS)
 
 ROUTINE(GEEV, SDCZ(geev), LAPACK ITERATES,
         FLAG(jobvl, "NV") FLAG(jobvr, "NV") SIZE(n) STRIDED(a) ARRAY(w) REAL_ONLY_ARRAY(wi)

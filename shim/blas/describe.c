@@ -59,11 +59,14 @@ static inline void add_setting_if(Call *call, bool used, uint64_t bits) {
     }
 }
 
-/* `most` until the call has returned. */
-static inline int64_t size_found(Call *call, const Reader *reader, Array size, int64_t most) {
+/* The bound until the call has returned. A NaN or a failure can leave any number there, and then
+ * what else the call wrote is unknown. */
+static inline int64_t size_found(Call *call, const Reader *reader, Array size, int64_t bound) {
     call->settled_count = call->operand_count;
-    return reader->has_returned && size.data ? least(load_integer(size.data, reader->dialect), most)
-                                             : most;
+    int64_t found =
+        reader->has_returned && size.data ? load_integer(size.data, reader->dialect) : bound;
+    call->has_hidden_input |= found < 0 || found > bound;
+    return most(0, least(found, bound));
 }
 
 static inline Scalar take_alpha(Reader *reader, bool complex) {

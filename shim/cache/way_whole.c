@@ -61,7 +61,9 @@ static void keep_whole(const Attempt *attempt, WayPlan *plan) {
     if (attempt->is_served && plan->reason != REASON_FAMILIAR) {
         return;
     }
-    if (attempt_has_failed(attempt) && !fails_in_place(attempt->request->call->method)) {
+    /* A hidden input can come to light in what the call has found. */
+    const Call *call = attempt->request->call;
+    if (call->has_hidden_input || (attempt_has_failed(attempt) && !fails_in_place(call->method))) {
         plan->is_false_alarm = true;
         return;
     }
