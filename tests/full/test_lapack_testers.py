@@ -31,18 +31,21 @@ def run_tester(name, input_name):
 @pytest.mark.parametrize("precision", "dc")
 def test_linear_equations(precision):
     expected = "getrf getrs gesv getri gecon potrf potrs posv potri pocon sytrf sytrs sysv trtrs "
-    expected += "trtri geqrf geqp3 gels gelsd gelsy"
+    expected += "trtri geqrf geqp3 gels gelsd gelss gelsy"
     assert run_tester(f"xlintst{precision}", f"{precision}test.in") >= set(expected.split())
 
 
 @pytest.mark.parametrize(
     ("precision", "input_name", "expected"),
     [
-        ("d", "sep.in", "syev syevd syevr"),
-        ("c", "sep.in", "heev heevd heevr"),
+        ("d", "sep.in", "syev syevd syevr syevx"),
+        ("c", "sep.in", "heev heevd heevr heevx"),
         ("s", "svd.in", "gesvd gesdd"),
         ("z", "zed.in", "geev gees"),
-        ("d", "dsg.in", "sygvd"),
+        ("d", "dsg.in", "sygv sygvd sygvx"),
+        ("z", "zsg.in", "hegv hegvd hegvx"),
+        ("d", "dgd.in", "ggev"),
+        ("c", "cgd.in", "ggev"),
     ],
 )
 def test_eigenvalues(precision, input_name, expected):

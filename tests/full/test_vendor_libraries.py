@@ -2,6 +2,7 @@
 
 import pytest
 
+from cache_support import check_stale_outputs
 from harness import cached_python, profile
 from host_checks import (
     check_every_lapack_routine,
@@ -75,6 +76,12 @@ def test_every_lapack_routine_of_a_wheel(wheel):
 def test_every_lapack_routine_of_mkl(interface, bits):
     env = {"MKL_INTERFACE_LAYER": interface, "MKL_THREADING_LAYER": "SEQUENTIAL"}
     check_lapack(conda_library("mkl", "libmkl_rt.so"), "--bits", bits, env=env)
+
+
+@pytest.mark.parametrize("family", ["sygv", "sygvx", "sygst", "syevx", "ggev", "gelss"])
+def test_what_mkl_does_not_write_stays_as_it_was(family):
+    env = {"MKL_THREADING_LAYER": "SEQUENTIAL"}
+    check_stale_outputs(family, conda_library("mkl", "libmkl_rt.so"), env)
 
 
 def test_a_program_has_the_same_figures_on_mkl():

@@ -6,7 +6,8 @@ import struct
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import host_errors, messages, run, run_shimmed
+from harness import host_errors, messages, need_file, need_python, run, run_shimmed
+from host_checks import SCRIPTS
 
 # These make what is served independent of the clock.
 EVERYTHING = {"OPSCOPE_CACHE": "memory", "OPSCOPE_SERVE_ALL": "1"}
@@ -61,6 +62,14 @@ def run_cached(command, settings, env=None, plain=None, **options):
     assert cached.stdout.splitlines() == plain.stdout.splitlines()
     assert host_errors(cached) == host_errors(plain)
     return totals(cached)
+
+
+def check_stale_outputs(family, library, env):
+    """Every repeat of a call that succeeded is served, and all memory is as without the cache."""
+    need_file("/usr/include/lapacke.h", "liblapacke-dev")
+    command = [need_python("numpy"), SCRIPTS / "stale_outputs.py", family, library]
+    plain = run(command, env=env)
+    assert run_cached(command, EVERYTHING, env, plain).served >= int(plain.stdout.split()[-1]) > 0
 
 
 def entries(folder="folder"):

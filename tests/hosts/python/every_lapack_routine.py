@@ -16,7 +16,7 @@ from pathlib import Path
 from lapack_cases import FLAGS, Case, all_cases
 from lapack_library import CONVENTIONS, SETTINGS, Lapack, parameters
 
-SOLVES = ["gesv", "posv", "sysv", "hesv", "gels", "gelsd", "gelsy", "qrls"]
+SOLVES = ["gesv", "posv", "sysv", "hesv", "gels", "gelsd", "gelss", "gelsy", "qrls"]
 
 
 class Bench:
@@ -33,6 +33,9 @@ class Bench:
             return row + 1 if case.family.startswith("qr") else 0
         if name == "ipiv":
             return row + 1
+        if name == "b" and case.family == "sygvx":
+            # Near the identity, so that the eigenvalues are near those of a.
+            return (row == column and part == 0) + self.random() / 100
         on_diagonal = name in "ab" and row == column and part == 0
         return 10 * (row + 1) * on_diagonal + self.random() / 2
 
@@ -57,7 +60,7 @@ class Bench:
         assert info == 0 or idle, (label, info)
         results = {name: each.results() for name, each in stored.items() if each.shape.kept}
         # Beyond what was found, these hold whatever the library leaves there.
-        for name in {"w", "z", "isuppz"} & results.keys():
+        for name in {"w", "z", "isuppz", "ifail"} & results.keys():
             shape = stored[name].shape
             found = [at for at in results[name] if at[1] * shape.rows + at[0] < shape.kept]
             results[name] = {at: results[name][at] for at in found}
@@ -118,8 +121,9 @@ def nothing_to_do(bench):
             bench.call(case.name, case, "fortran", inputs, idle=True, unreadable=True, **scalars)
         for name in sorted({"lwork", "lrwork", "liwork"} & set(names)):
             bench.call(case.name, case, "fortran", inputs, idle=True, **{name: -1})
+        is_eigenproblem = "ev" in case.family or "gv" in case.family
         # Only the library can tell that these are invalid.
-        if "lwork" in names and case.family[:2] not in ("he", "sy") or "ev" in case.family:
+        if "lwork" in names and case.family[:2] not in ("he", "sy") or is_eigenproblem:
             bench.call(case.name, case, "fortran", inputs, idle=True, lwork=1)
         place = next(iter(inputs["a"]))
         with_nan = inputs | {"a": inputs["a"] | {place: math.nan}}

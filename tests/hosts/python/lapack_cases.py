@@ -11,7 +11,8 @@ from math import ceil
 
 SIZES = ["m", "n", "k", "nrhs"]
 TWINS = {"orgqr": "ungqr", "ormqr": "unmqr", "sygvd": "hegvd"}
-TWINS |= {"syev": "heev", "syevd": "heevd", "syevr": "heevr"}
+TWINS |= {"syev": "heev", "syevd": "heevd", "syevr": "heevr", "syevx": "heevx"}
+TWINS |= {"sygv": "hegv", "sygvx": "hegvx", "sygst": "hegst"}
 UPLO, JOBZ = {"uplo": "UL"}, {"jobz": "NV"}
 FLAGS = {
     **dict.fromkeys(["getrf", "gesv", "getri", "geqrf", "geqp3", "orgqr", "gelsd", "gelsy"], {}),
@@ -45,6 +46,12 @@ FLAGS = {
     "gees": {"jobvs": "NV", "sort": "N"},
     "gesvd": {"jobu": "ASON", "jobvt": "ASON"},
     "gesdd": {"jobz": "ASON"},
+    "sygv": JOBZ | UPLO,
+    "sygvx": JOBZ | UPLO | {"range": "AIV"},
+    "sygst": UPLO,
+    "syevx": JOBZ | UPLO | {"range": "AIV"},
+    "ggev": {"jobvl": "NV", "jobvr": "NV"},
+    "gelss": {},
 }
 RECTANGULAR = [
     "getrf",
@@ -52,12 +59,14 @@ RECTANGULAR = [
     "geqp3",
     "gels",
     "gelsd",
+    "gelss",
     "gelsy",
     "gesvd",
     "gesdd",
     "qrdc2",
     "qrls",
 ]
+QZ_VECTORS = {"jobvl": 16, "jobvr": 20}
 
 # R has no header for these.
 R_PROTOTYPES = {
@@ -128,7 +137,7 @@ class Case:
 
     @property
     def found(self):
-        """How many eigenvalues syevr finds. The diagonal is 10, 20, ..., and the range (5, 25]."""
+        """How many eigenvalues are found. They are near 10, 20, ..., and the range is (5, 25]."""
         return self.n if self.flags.get("range", "A") == "A" else 2
 
     def arrays(self):
@@ -169,6 +178,7 @@ class Case:
         pivoted = {"a": replaced(m, n), "jpvt": replaced(n)}
         linpack = pivoted | {"tau": output(n), "rank": output(1)}
         fit = {"b": given(m, nrhs), "x": output(n, nrhs)}
+        spectrum = {"s": output(short), "rank": output(1)}
 
         def reflectors(row, column):
             return row > column and column < k
@@ -179,7 +189,8 @@ class Case:
             "orgqr": {"a": replaced(m, n, reflectors), "tau": given(k)},
             "ormqr": {"a": given(order, k, reflectors), "tau": given(k), "c": replaced(m, n)},
             "gels": {"a": replaced(m, n), "b": b},
-            "gelsd": {"a": given(m, n), "b": b, "s": output(short), "rank": output(1)},
+            "gelsd": {"a": given(m, n), "b": b} | spectrum,
+            "gelss": {"a": Array(m, n, everything, short * n), "b": b} | spectrum,
             "gelsy": pivoted | {"b": b, "rank": output(1)},
             "qrdc2": linpack,
             "qrls": linpack | fit | {"rsd": output(m, nrhs), "qty": output(m, nrhs)},
@@ -195,14 +206,22 @@ class Case:
             return {"a": given(n, n)} | values | wanted
         if self.family == "gees":
             return {"a": replaced(n, n), "sdim": output(1)} | values | wanted
-        if self.family == "syevr":
+        if self.family == "ggev":
+            names = ["alpha", "beta"] if self.is_complex else ["alphar", "alphai", "beta"]
+            return {"a": given(n, n), "b": given(n, n)} | dict.fromkeys(names, output(n)) | wanted
+        if self.family == "sygst":
+            return {"a": replaced(n, n, hermitian), "b": given(n, n, triangle(flags["uplo"]))}
+        definite = {"b": replaced(n, n, hermitian)} if self.family.startswith("sygv") else {}
+        if "range" in flags:
             arrays = {"a": given(n, n, hermitian), "m": output(1), "w": Array(n, kept=self.found)}
             supports = 2 * n if vectors and flags["range"] == "A" else 0
-            arrays["isuppz"] = Array(2 * n, kept=supports)
-            return arrays | {"z": Array(n, n, kept=n * self.found * vectors)}
+            if self.family == "syevr":
+                arrays["isuppz"] = Array(2 * n, kept=supports)
+            else:
+                arrays["ifail"] = Array(n, kept=self.found * vectors)
+            return arrays | definite | {"z": Array(n, n, kept=n * self.found * vectors)}
         if self.family.startswith("sy"):
-            arrays = {"a": Array(n, n, hermitian, n * n * vectors), "w": output(n)}
-            return arrays | ({"b": replaced(n, n, hermitian)} if self.family == "sygvd" else {})
+            return {"a": Array(n, n, hermitian, n * n * vectors), "w": output(n)} | definite
         short, (left, right) = min(m, n), self.singular_jobs()
         in_place = m * short * (left == "O") + short * n * (right == "O")
         arrays = {"a": Array(m, n, everything, in_place), "s": output(short)}
@@ -247,6 +266,8 @@ class Case:
         applied = {"L": (left + n * k, left), "R": (right + n * k - k**2 / 2 + k / 2, right)}
         vectors = self.found * (self.flags.get("jobz") == "V")
         symmetric = nominal(4 * n**3 / 3 + 23 * n**2 * vectors / 3)
+        definite = [cholesky, nominal(n**3), symmetric, solves(vectors)]
+        sides = [cubes for job, cubes in QZ_VECTORS.items() if self.flags.get(job) == "V"]
         general = nominal((25 if "V" in self.flags.values() else 10) * n**3)
         singular = nominal(4 * long * short**2 - 4 * short**3 / 3)
         if self.family in ("gesvd", "gesdd") and self.singular_jobs() != "NN":
@@ -275,10 +296,12 @@ class Case:
             "orgqr": [(form + 2 * n * k - k**2 - 5 * k / 3, form + n * k - m * k + k / 3)],
             "ormqr": [applied[self.flags.get("side", "L")]],
             "gels": [qr(long, short), fit],
-            "gelsd": [singular, nominal(4 * m * n * r)],
+            **dict.fromkeys(["gelsd", "gelss"], [singular, nominal(4 * m * n * r)]),
             **dict.fromkeys(["gelsy", "qrls"], [qr(m, n), fit]),
-            **dict.fromkeys(["syev", "syevd", "syevr"], [symmetric]),
-            "sygvd": [cholesky, nominal(n**3), symmetric, solves(vectors)],
+            **dict.fromkeys(["syev", "syevd", "syevr", "syevx"], [symmetric]),
+            **dict.fromkeys(["sygv", "sygvd", "sygvx"], definite),
+            "sygst": [nominal(n**3)],
+            "ggev": [nominal((30 + sum(sides)) * n**3)],
             **dict.fromkeys(["geev", "gees"], [general]),
             **dict.fromkeys(["gesvd", "gesdd"], [singular]),
         }[self.family.replace("he", "sy")]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cache_support import EVERYTHING, IN_FOLDER, VERIFYING, run_cached, totals
+from cache_support import EVERYTHING, IN_FOLDER, VERIFYING, check_stale_outputs, run_cached, totals
 from harness import (
     SYSTEM_LIBRARIES,
     SYSTEM_PYTHON,
@@ -108,6 +108,12 @@ def test_kept_factors_serve_new_right_hand_sides():
 def test_corners_give_the_same_bits(case, least_served):
     command = [need_python("numpy"), SCRIPTS / "corners.py", case, "libopenblas.so.0"]
     assert run_cached(command, EVERYTHING).served >= least_served
+
+
+@pytest.mark.parametrize("family", ["sygv", "sygvx", "sygst", "syevx", "ggev", "gelss"])
+@pytest.mark.parametrize("lapack", ["netlib", "openblas"])
+def test_what_a_call_does_not_write_stays_as_it_was(family, lapack):
+    check_stale_outputs(family, "liblapack.so.3", using_lapack(lapack))
 
 
 def test_lines_whose_probes_mislead_are_left_to_the_library():
