@@ -7,10 +7,16 @@ static const char *lapack_entry(const Site *site) {
     return stack_is_inside_lapack(&site->stack) ? site->stack.frames[0].function : NULL;
 }
 
-/* As dgesdd is in dgesdd_, LAPACKE_dgesdd_work and scipy_dgesdd_64_. */
+/* As dgesdd is in dgesdd_, LAPACKE_dgesdd_work and scipy_dgesdd_64_. But dggev is not in dggev3_,
+ * nor dsyevx in dsyevx_2stage_: those are other routines. */
 static bool is_spelled_in(const char *function, const char *name) {
     const char *found = strcasestr(function, name);
-    return found && !isalpha((unsigned char)found[strlen(name)]);
+    const char *rest = found ? found + strlen(name) : NULL;
+    if (!rest || isalpha((unsigned char)*rest)) {
+        return false;
+    }
+    rest += *rest == '_';
+    return !isdigit((unsigned char)*rest) || strncmp(rest, "64", 2) == 0;
 }
 
 static bool is_unlisted(const Findings *const sides[SIDE_COUNT], Family family) {

@@ -137,3 +137,27 @@ def test_only_the_routines_that_one_side_lacks_are_left_out():
         "dgesdd"
     }
     judge("old.csv", record("new.csv", "unlisted", "unlisted", "svd"), status=REGRESSION)
+
+
+# pencils-summary-1.2.csv is of these steps on netlib, from a shim that listed none of sygv, sygvx,
+# sygst, syevx, ggev and gelss. In the first two steps, both shims record the same calls.
+PENCILS = "sygvd ggev3 sygv sygvx sygst syevx ggev gelss sygv_2stage sytrf_aa_2stage".split()
+PENCILS_BASELINE = FIXTURES / "pencils-summary-1.2.csv"
+
+
+def record_pencils(*steps):
+    run_shimmed([host("pencils"), *steps], env=using_lapack("netlib"))
+    return "trace.csv"
+
+
+def test_an_unchanged_program_passes_against_a_baseline_that_lists_fewer_routines():
+    for current in record_pencils(*PENCILS), save("current.csv", "trace.csv"):
+        for sides in (PENCILS_BASELINE, current), (current, PENCILS_BASELINE):
+            report = judge(*STRICT, "--max-flops-fall=0", *sides)
+            assert {site["change"] for site in report["sites"]} == {"unchanged", "ignored"}
+            assert any("only one run recorded" in note for note in report["notes"])
+
+
+@pytest.mark.parametrize("step", PENCILS[:2])
+def test_more_work_in_a_namesake_of_an_unlisted_routine_fails(step):
+    judge(*STRICT, PENCILS_BASELINE, record_pencils(*PENCILS, step), status=REGRESSION)
