@@ -79,9 +79,12 @@ def test_every_lapack_routine_of_mkl(interface, bits):
 
 
 @pytest.mark.parametrize("family", ["sygv", "sygvx", "sygst", "syevx", "ggev", "gelss"])
-def test_what_mkl_does_not_write_stays_as_it_was(family):
-    env = {"MKL_THREADING_LAYER": "SEQUENTIAL"}
-    check_stale_outputs(family, conda_library("mkl", "libmkl_rt.so"), env)
+@pytest.mark.parametrize("interface", ["LP64", "ILP64"])
+def test_what_mkl_does_not_write_stays_as_it_was(family, interface):
+    env = {"MKL_INTERFACE_LAYER": interface, "MKL_THREADING_LAYER": "SEQUENTIAL"}
+    # The narrow interface fills the rest of ifail from uninitialized memory of its own.
+    option = "--unsteady-ifail" if interface == "LP64" else "--bits=64"
+    check_stale_outputs(family, conda_library("mkl", "libmkl_rt.so"), option, env=env)
 
 
 def test_a_program_has_the_same_figures_on_mkl():

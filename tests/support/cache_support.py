@@ -64,10 +64,10 @@ def run_cached(command, settings, env=None, plain=None, **options):
     return totals(cached)
 
 
-def check_stale_outputs(family, library, env):
+def check_stale_outputs(family, library, *options, env):
     """Every repeat of a call that succeeded is served, and all memory is as without the cache."""
     need_file("/usr/include/lapacke.h", "liblapacke-dev")
-    command = [need_python("numpy"), SCRIPTS / "stale_outputs.py", family, library]
+    command = [need_python("numpy"), SCRIPTS / "stale_outputs.py", family, library, *options]
     plain = run(command, env=env)
     assert run_cached(command, EVERYTHING, env, plain).served >= int(plain.stdout.split()[-1]) > 0
 

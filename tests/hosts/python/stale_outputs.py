@@ -2,14 +2,12 @@
 
 A cache that restores less than a library writes, or more, changes the output. The last line is the
 number of calls that repeat an earlier one which succeeded.
-
-usage: stale_outputs.py FAMILY LIBRARY
 """
 
+import argparse
 import ctypes
 import hashlib
 import itertools
-import sys
 
 import numpy as np
 
@@ -20,7 +18,13 @@ TYPES = {"s": "f4", "d": "f8", "c": "c8", "z": "c16"}
 WORK = 1 << 15
 BLOCKED = 70  # above LAPACK's block sizes
 
-family, library = sys.argv[1], ctypes.CDLL(sys.argv[2])
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("family", choices=FLAGS)
+parser.add_argument("library", type=ctypes.CDLL)
+parser.add_argument("--bits", type=int, default=32)
+parser.add_argument("--unsteady-ifail", action="store_true", help="print only its defined part")
+options = parser.parse_args()
+family, library, integer = options.family, options.library, f"i{options.bits // 8}"
 generator = np.random.default_rng(0)
 
 
@@ -35,7 +39,7 @@ def aligned(values, dtype):
 
 def type_of(kind):
     if "int" in kind or kind == "char":
-        return "S1" if kind == "char" else "i4"
+        return "S1" if kind == "char" else integer
     return TYPES["sdcz"[("double" in kind) + 2 * ("complex" in kind)]]
 
 
@@ -57,9 +61,12 @@ def call(case, inputs, scalars, filler, w_filler):
             is_read = np.vectorize(shape.reads, otypes=[bool])
             places = is_read(*np.ogrid[: shape.rows, : shape.columns]).nonzero()
             array[places] = inputs[name][places]
-    info = aligned(filler, "i4")
+    info = aligned(filler, integer)
     pointers = [ctypes.c_void_p(array.ctypes.data) for array in (*arguments.values(), info)]
     library[f"{case.routine}_"](*pointers, *[ctypes.c_size_t(1)] * len(case.flags))
+    if options.unsteady_ifail and "ifail" in arguments and case.flags["jobz"] == "V":
+        defined = arguments["m"][0, 0] if info == 0 and case.n > 1 else 0
+        arguments["ifail"][defined : case.n, 0] = 0
     digests = {
         name: hashlib.md5((array[:1] if name == "work" else array).tobytes()).hexdigest()[:8]
         for name, array in arguments.items()

@@ -113,7 +113,7 @@ def test_corners_give_the_same_bits(case, least_served):
 @pytest.mark.parametrize("family", ["sygv", "sygvx", "sygst", "syevx", "ggev", "gelss"])
 @pytest.mark.parametrize("lapack", ["netlib", "openblas"])
 def test_what_a_call_does_not_write_stays_as_it_was(family, lapack):
-    check_stale_outputs(family, "liblapack.so.3", using_lapack(lapack))
+    check_stale_outputs(family, "liblapack.so.3", env=using_lapack(lapack))
 
 
 def test_lines_whose_probes_mislead_are_left_to_the_library():
