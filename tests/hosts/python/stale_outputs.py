@@ -10,7 +10,6 @@ import hashlib
 import itertools
 
 import numpy as np
-
 from lapack_cases import FLAGS, Case
 from lapack_library import parameters
 

@@ -141,7 +141,8 @@ def test_only_the_routines_that_one_side_lacks_are_left_out():
 
 # pencils-summary-1.2.csv is of these steps on netlib, from a shim that listed none of sygv, sygvx,
 # sygst, syevx, ggev and gelss. In the first two steps, both shims record the same calls.
-PENCILS = "sygvd ggev3 sygv sygvx sygst syevx ggev gelss sygv_2stage sytrf_aa_2stage".split()
+PENCILS = ["sygvd", "ggev3", "sygv", "sygvx", "sygst", "syevx", "ggev", "gelss"]
+PENCILS += ["sygv_2stage", "sytrf_aa_2stage"]
 PENCILS_BASELINE = FIXTURES / "pencils-summary-1.2.csv"
 
 
