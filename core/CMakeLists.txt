@@ -15,6 +15,8 @@ set_target_properties(opscope_core PROPERTIES C_VISIBILITY_PRESET hidden)
 # `omp simd` lets sums be vectorised and needs no library. Traps are off while the shim sketches.
 set_source_files_properties(content/sketch_grid.c content/sketch_rank.c content/sketch_take.c
     PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-fno-trapping-math")
+# A processor's peak is that of its fused multiply-adds, in a loop that stays in registers.
+set_source_files_properties(machine/rates.c PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
 # clang warns of each such loop that it leaves scalar, which costs only speed.
 target_compile_options(opscope_core PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 

@@ -1,5 +1,5 @@
 /* Rows of the routine table: more eigenproblems, most of them of two matrices, and gelss. */
-DEFINITE_SPECTRUM(SYGV, TWINS(sygv, hegv), SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK))
+DEFINITE_SPECTRUM(SYGV, TWINS(sygv, hegv), SYGVD, SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK))
 
 #define SELECTION_ARGUMENTS                                                                        \
     REAL_IF(range == 'V') REAL_IF(range == 'V')                                                    \
@@ -16,7 +16,7 @@ DEFINITE_SPECTRUM(SYGV, TWINS(sygv, hegv), SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WOR
     WRITES_IF(m > 0, reals(w, m)) WRITES_IF(vectors > 0, matrix(z, n, m))                          \
     WRITES_IF(vectors > 0, integers(ifail, m))
 
-ROUTINE(SYGVX, TWINS(sygvx, hegvx), LAPACK ITERATES,
+ROUTINE(SYGVX, TWINS(sygvx, hegvx), LAPACK ITERATES(SYMMETRIC, SYGVX),
         INTEGER_IF(true, itype) FLAG(jobz, "NV") FLAG(range, "AVI") UPLO SIZE(n) STRIDED(a)
         STRIDED(b) SELECTION_ARGUMENTS,
         REQUIRES(1 <= itype && itype <= 3)
@@ -32,13 +32,13 @@ ROUTINE(SYGST, TWINS(sygst, hegst), LAPACK,
         WRITES(triangular(a, n, uplo, 'N')),
         (n, n, n), standard_form_cost(n))
 
-ROUTINE(SYEVX, TWINS(syevx, heevx), LAPACK ITERATES,
+ROUTINE(SYEVX, TWINS(syevx, heevx), LAPACK ITERATES(SYMMETRIC, SYEVX),
         FLAG(jobz, "NV") FLAG(range, "AVI") UPLO SIZE(n) STRIDED(a) SELECTION_ARGUMENTS,
         READS(triangle(a, n, uplo, FILL_HERMITIAN)) NO_RHS WRITES(integers(count, 1))
         SELECTED_OPERANDS,
         (n, n, 0), symmetric_eigen_cost(n, vectors))
 
-ROUTINE(GGEV, SDCZ(ggev), LAPACK ITERATES,
+ROUTINE(GGEV, SDCZ(ggev), LAPACK ITERATES(GENERAL, GGEV),
         FLAG(jobvl, "NV") FLAG(jobvr, "NV") SIZE(n) STRIDED(a) STRIDED(b) ARRAY(alpha)
         REAL_ONLY_ARRAY(alphai) ARRAY(beta) STRIDED(vl) STRIDED(vr) SIZED_WORK(ELEMENTS)
         COMPLEX_ONLY(WORK) INFO,
@@ -50,7 +50,7 @@ ROUTINE(GGEV, SDCZ(ggev), LAPACK ITERATES,
         (n, n, n), qz_cost(n, jobvl == 'V', jobvr == 'V'))
 
 /* Unlike gelsd, it leaves the right singular vectors in a. */
-ROUTINE(GELSS, SDCZ(gelss), LAPACK DRIVER(LEAST_SQUARES) ITERATES,
+ROUTINE(GELSS, SDCZ(gelss), LAPACK DRIVER(LEAST_SQUARES) ITERATES(SINGULAR, GELSD),
         SIZE(m) SIZE(n) SIZE(nrhs) STRIDED(a) STRIDED(b) ARRAY(s) REAL_IF(true) ARRAY(rank)
         SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) INFO,
         READS(matrix(a, m, n)) READS(matrix(b, m, nrhs)) WRITES(matrix(b, most(m, n), nrhs))

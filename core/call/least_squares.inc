@@ -37,7 +37,7 @@ ROUTINE(GELS, SDCZ(gels), LAPACK DRIVER(LEAST_SQUARES),
         FACTORS(QR, qr_cost(most(m, n), least(m, n))),
         (m, n, nrhs), both(qr_cost(most(m, n), least(m, n)), qr_solve_cost(m, n, nrhs)))
 
-ROUTINE(GELSD, SDCZ(gelsd), LAPACK DRIVER(LEAST_SQUARES) ITERATES,
+ROUTINE(GELSD, SDCZ(gelsd), LAPACK DRIVER(LEAST_SQUARES) ITERATES(SINGULAR, GELSD),
         SIZE(m) SIZE(n) SIZE(nrhs) STRIDED(a) STRIDED(b) ARRAY(s) REAL_IF(true) ARRAY(rank)
         SIZED_WORK(ELEMENTS) COMPLEX_ONLY(REPORTING_WORK(REALS)) REPORTING_WORK(INTEGERS) INFO,
         READS(matrix(a, m, n)) READS(matrix(b, m, nrhs)) WRITES(matrix(b, most(m, n), nrhs))

@@ -10,10 +10,24 @@
     { __VA_ARGS__ }
 
 /* Not pointers, which the loader would have to relocate in every process. */
-static const char NAMES[FAMILY_COUNT][PRECISION_COUNT][LONGEST_ROUTINE_NAME + 1] = {
+static const char NAMES[ANY_FAMILY_COUNT][PRECISION_COUNT][LONGEST_ROUTINE_NAME + 1] = {
 #define ROUTINE(family, names, ...) IN_BRACES names,
 #include "core/call/routines.inc"
 #undef ROUTINE
+#define TIMED(stem, ...) {"s" #stem, "d" #stem, "c" #stem, "z" #stem},
+#include "core/call/timed.inc"
+#undef TIMED
+};
+
+/* C lets a string that just fits go without its terminator. */
+#define TIMED(stem, ...) _Static_assert(sizeof #stem <= LONGEST_ROUTINE_NAME, #stem);
+#include "core/call/timed.inc"
+#undef TIMED
+
+static const char TIMED_PRECISIONS[][PRECISION_COUNT + 1] = {
+#define TIMED(stem, precisions, ...) precisions,
+#include "core/call/timed.inc"
+#undef TIMED
 };
 
 #define BLAS(its_level, its_form)                                                                  \
@@ -25,29 +39,36 @@ static const char NAMES[FAMILY_COUNT][PRECISION_COUNT][LONGEST_ROUTINE_NAME + 1]
 #define DRIVER(kind) FACTORER(kind).solves = true,
 #define SOLVES_BY(family) .has_solver = true, .solver = FAMILY_##family,
 #define INVERTS .inverts = true,
-#define ITERATES .iterates = true,
+#define ITERATES(kind, family)                                                                     \
+    .iterates = true, .spectrum = SPECTRUM_##kind, .fastest = FAMILY_##family,
 #define ESTIMATES .estimates = true,
+#define VECTORS(name) .operation = OPERATION_##name,
 #define BESIDE(symbol) .companion = {symbol},
 
-const RoutineTraits ROUTINE_TRAITS[FAMILY_COUNT] = {
+const RoutineTraits ROUTINE_TRAITS[ANY_FAMILY_COUNT] = {
 #define ROUTINE(family, names, traits, ...) {traits},
 #include "core/call/routines.inc"
 #undef ROUTINE
+#define TIMED(stem, precisions, traits, ...) {traits},
+#include "core/call/timed.inc"
+#undef TIMED
 };
 
 const char *routine_name(Routine routine) {
     const char *name = NAMES[routine.family][routine.precision];
-    return name[0] ? name : NULL;
+    bool exists = is_timed_only(routine)
+                      ? strchr(TIMED_PRECISIONS[routine.family - FAMILY_COUNT], name[0]) != NULL
+                      : name[0] != '\0';
+    return exists ? name : NULL;
 }
 
 bool routine_parse(const char *name, Routine *routine) {
-    for (Family family = 0; family < FAMILY_COUNT; family++) {
-        for (Precision precision = 0; precision < PRECISION_COUNT; precision++) {
-            const char *known = routine_name((Routine){family, precision});
-            if (known && strcmp(known, name) == 0) {
-                *routine = (Routine){family, precision};
-                return true;
-            }
+    Precision precision = (Precision)strcspn("sdcz", (char[]){name[0], '\0'});
+    for (Family family = 0; precision < PRECISION_COUNT && family < ANY_FAMILY_COUNT; family++) {
+        if (strcmp(NAMES[family][precision], name) == 0 &&
+            routine_name((Routine){family, precision})) {
+            *routine = (Routine){family, precision};
+            return true;
         }
     }
     return false;

@@ -8,12 +8,16 @@
 
 typedef enum { PRECISION_S, PRECISION_D, PRECISION_C, PRECISION_Z, PRECISION_COUNT } Precision;
 
-/* A row of the routine table. */
+/* A row of the routine table, or from FAMILY_COUNT on one of timed.inc. */
 typedef enum {
 #define ROUTINE(family, ...) FAMILY_##family,
 #include "core/call/routines.inc"
 #undef ROUTINE
-    FAMILY_COUNT
+    FAMILY_COUNT,
+    ANY_FAMILY_COUNT = FAMILY_COUNT
+#define TIMED(...) +1 /* NOLINT(bugprone-macro-parentheses) */
+#include "core/call/timed.inc"
+#undef TIMED
 } Family;
 
 typedef struct {
@@ -44,14 +48,39 @@ typedef enum {
     PROBLEM_COUNT
 } Problem;
 
+typedef enum { SPECTRUM_NONE, SPECTRUM_SYMMETRIC, SPECTRUM_GENERAL, SPECTRUM_SINGULAR } Spectrum;
+
+/* What a routine of level 1 does. A complex dot's result may come back through a hidden argument.
+ */
+typedef enum {
+    OPERATION_NONE,
+    OPERATION_DOT,
+    OPERATION_COMPLEX_DOT,
+    OPERATION_AXPY,
+    OPERATION_COPY
+} VectorOperation;
+
+/* How a call of level 1 goes through its vectors. */
+typedef enum {
+    WALK_PLAIN,
+    WALK_FILL,    /* it copies one element to all */
+    WALK_COLUMNS, /* it strides through a matrix, beside where the site's previous call did */
+    WALK_COUNT
+} Walk;
+
+static const char WALK_NAMES[WALK_COUNT][8] = {"", "fill", "columns"};
+
 typedef struct {
     Origin origin;
+    VectorOperation operation;
     Form form;
     Problem problem;
-    Family solver; /* with has_solver: gives this driver's bits from its factors */
-    uint8_t level; /* of BLAS; 0 for others */
-    bool factors;  /* lhs, for the problem */
-    bool solves;   /* the problem, for rhs */
+    Family solver;     /* with has_solver: gives this driver's bits from its factors */
+    Spectrum spectrum; /* that it iterates towards */
+    Family fastest;    /* of those that iterate to the same results */
+    uint8_t level;     /* of BLAS; 0 for others */
+    bool factors;      /* lhs, for the problem */
+    bool solves;       /* the problem, for rhs */
     bool has_solver;
     bool inverts;      /* a factored matrix */
     bool iterates;     /* towards eigenvalues or singular values, at a high cost for its size */
@@ -59,10 +88,16 @@ typedef struct {
     char companion[9]; /* a symbol that tells its library from one with a namesake; or empty */
 } RoutineTraits;
 
-extern const RoutineTraits ROUTINE_TRAITS[FAMILY_COUNT];
+extern const RoutineTraits ROUTINE_TRAITS[ANY_FAMILY_COUNT];
 
 static inline const RoutineTraits *traits_of(Routine routine) {
     return &ROUTINE_TRAITS[routine.family];
+}
+
+/* Whether it is only counted and timed. It has no operands and no FLOPs, and hides no inner call.
+ */
+static inline bool is_timed_only(Routine routine) {
+    return routine.family >= FAMILY_COUNT;
 }
 
 /* Whether lhs, rhs and out are the factors and the result of a product, or of its inverse. */
@@ -80,6 +115,11 @@ static inline bool is_matrix_by_matrix(Routine routine) {
 
 static inline bool is_matrix_by_vector(Routine routine) {
     return is_general_product(routine) && traits_of(routine)->level == 2;
+}
+
+/* Whether it finds vectors by rotations, where its twin divides and conquers. */
+static inline bool has_faster_twin(Routine routine) {
+    return traits_of(routine)->iterates && traits_of(routine)->fastest != routine.family;
 }
 
 static inline bool solves_square_system(Routine routine) {
@@ -136,7 +176,7 @@ static inline unsigned routine_number(Routine routine) {
     return (unsigned)routine.family * PRECISION_COUNT + (unsigned)routine.precision;
 }
 
-enum { LONGEST_ROUTINE_NAME = 7 };
+enum { LONGEST_ROUTINE_NAME = 16 };
 
 /* "sgemm", "zher2k": static strings. NULL where the family lacks that precision. */
 const char *routine_name(Routine routine);

@@ -9,7 +9,8 @@
  *   BLAS(level, form)  LAPACK  R_LINPACK      where it comes from
  *   FACTORER(problem)  SOLVER(problem)        the two halves of solving a problem
  *   DRIVER(problem)                           both in one call
- *   SOLVES_BY(family)  INVERTS  ITERATES  ESTIMATES  BESIDE(symbol)
+ *   ITERATES(spectrum, fastest family)        towards eigenvalues or singular values
+ *   SOLVES_BY(family)  INVERTS  ESTIMATES  BESIDE(symbol)
  *
  * Arguments, each of which declares its name for the fields after it:
  *   SIDE  UPLO  DIAG  TRANS(name, letters)    flags, named side, uplo and diag

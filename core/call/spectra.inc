@@ -1,16 +1,16 @@
 /* Rows of the routine table: eigenvalues and singular values. */
-#define WHOLE_SPECTRUM(family, names, work)                                                        \
-    ROUTINE(family, names, LAPACK ITERATES,                                                        \
+#define WHOLE_SPECTRUM(family, names, fastest, work)                                               \
+    ROUTINE(family, names, LAPACK ITERATES(SYMMETRIC, fastest),                                    \
             FLAG(jobz, "NV") UPLO SIZE(n) STRIDED(a) ARRAY(w) work INFO,                           \
             READS(triangle(a, n, uplo, FILL_HERMITIAN)) NO_RHS WRITES(reals(w, n))                 \
             WRITES_IF(jobz == 'V', matrix(a, n, n)) SPOILS(triangular(a, n, uplo, 'N')),           \
             (n, n, 0), symmetric_eigen_cost(n, jobz == 'V' ? n : 0))
 #define THREE_WORKS SIZED_WORK(ELEMENTS) COMPLEX_ONLY(SIZED_WORK(REALS)) SIZED_WORK(INTEGERS)
-WHOLE_SPECTRUM(SYEV, TWINS(syev, heev), SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK))
-WHOLE_SPECTRUM(SYEVD, TWINS(syevd, heevd), THREE_WORKS)
+WHOLE_SPECTRUM(SYEV, TWINS(syev, heev), SYEVD, SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK))
+WHOLE_SPECTRUM(SYEVD, TWINS(syevd, heevd), SYEVD, THREE_WORKS)
 
 /* Bisection works in all of w. At n = 1, libraries differ in what they write beyond the count. */
-ROUTINE(SYEVR, TWINS(syevr, heevr), LAPACK ITERATES,
+ROUTINE(SYEVR, TWINS(syevr, heevr), LAPACK ITERATES(SYMMETRIC, SYEVR),
         FLAG(jobz, "NV") FLAG(range, "AVI") UPLO SIZE(n) STRIDED(a)
         REAL_IF(range == 'V') REAL_IF(range == 'V')
         INTEGER_IF(range == 'I', il) INTEGER_IF(range == 'I', iu) REAL_IF(true)
@@ -24,8 +24,8 @@ ROUTINE(SYEVR, TWINS(syevr, heevr), LAPACK ITERATES,
         WRITES_IF(vectors == n && range != 'V', integers(isuppz, 2 * m)),
         (n, n, 0), symmetric_eigen_cost(n, vectors))
 
-#define DEFINITE_SPECTRUM(family, names, work)                                                     \
-    ROUTINE(family, names, LAPACK ITERATES,                                                        \
+#define DEFINITE_SPECTRUM(family, names, fastest, work)                                            \
+    ROUTINE(family, names, LAPACK ITERATES(SYMMETRIC, fastest),                                    \
             INTEGER_IF(true, itype) FLAG(jobz, "NV") UPLO SIZE(n) STRIDED(a) STRIDED(b) ARRAY(w)   \
             work INFO,                                                                             \
             REQUIRES(1 <= itype && itype <= 3)                                                     \
@@ -33,9 +33,9 @@ ROUTINE(SYEVR, TWINS(syevr, heevr), LAPACK ITERATES,
             WRITES(reals(w, n)) WRITES(triangular(b, n, uplo, 'N'))                                \
             WRITES_IF(jobz == 'V', matrix(a, n, n)) SPOILS(triangular(a, n, uplo, 'N')),           \
             (n, n, n), definite_eigen_cost(n, jobz == 'V' ? n : 0))
-DEFINITE_SPECTRUM(SYGVD, TWINS(sygvd, hegvd), THREE_WORKS)
+DEFINITE_SPECTRUM(SYGVD, TWINS(sygvd, hegvd), SYGVD, THREE_WORKS)
 
-ROUTINE(GEEV, SDCZ(geev), LAPACK ITERATES,
+ROUTINE(GEEV, SDCZ(geev), LAPACK ITERATES(GENERAL, GEEV),
         FLAG(jobvl, "NV") FLAG(jobvr, "NV") SIZE(n) STRIDED(a) ARRAY(w) REAL_ONLY_ARRAY(wi)
         STRIDED(vl) STRIDED(vr) SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) INFO,
         READS(matrix(a, n, n)) NO_RHS WRITES(vector(w, n)) WRITES_IF(wi.data, vector(wi, n))
@@ -44,7 +44,7 @@ ROUTINE(GEEV, SDCZ(geev), LAPACK ITERATES,
         (n, n, 0), general_eigen_cost(n, jobvl == 'V' || jobvr == 'V'))
 
 /* Sorting asks a function of the caller's. */
-ROUTINE(GEES, SDCZ(gees), LAPACK ITERATES,
+ROUTINE(GEES, SDCZ(gees), LAPACK ITERATES(GENERAL, GEES),
         FLAG(jobvs, "NV") FLAG(sort, "NS") ARRAY(select) SIZE(n) STRIDED(a) ARRAY(sdim) ARRAY(w)
         REAL_ONLY_ARRAY(wi) STRIDED(vs) SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) WORK INFO,
         READS(matrix(a, n, n)) NO_RHS WRITES(matrix(a, n, n)) WRITES(integers(sdim, 1))
@@ -60,13 +60,13 @@ ROUTINE(GEES, SDCZ(gees), LAPACK ITERATES,
     WRITES_IF(jobu == 'O', matrix(a, m, least(m, n)))                                              \
     WRITES_IF(jobvt == 'O', matrix(a, least(m, n), n)) SPOILS(matrix(a, m, n))
 
-ROUTINE(GESVD, SDCZ(gesvd), LAPACK ITERATES,
+ROUTINE(GESVD, SDCZ(gesvd), LAPACK ITERATES(SINGULAR, GESDD),
         FLAG(jobu, "ASON") FLAG(jobvt, "ASON") SIZE(m) SIZE(n) STRIDED(a) ARRAY(s) STRIDED(u)
         STRIDED(vt) SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) HIGH_LEVEL_ARRAY INFO,
         REQUIRES(jobu != 'O' || jobvt != 'O') SINGULAR_OPERANDS,
         (m, n, 0), svd_cost(m, n, jobu, jobvt))
 
-ROUTINE(GESDD, SDCZ(gesdd), LAPACK ITERATES,
+ROUTINE(GESDD, SDCZ(gesdd), LAPACK ITERATES(SINGULAR, GESDD),
         FLAG(jobz, "ASON") SIZE(m) SIZE(n) STRIDED(a) ARRAY(s) STRIDED(u) STRIDED(vt)
         SIZED_WORK(ELEMENTS) COMPLEX_ONLY(WORK) WORK INFO,
         LET(jobu, jobz == 'O' && m < n ? 'S' : jobz) LET(jobvt, jobz == 'O' && m >= n ? 'S' : jobz)

@@ -2,7 +2,7 @@
 
 enum { LEAST_SIDE = 8, LEAST_HALVED_SIDE = 32, CHUNK_BYTES = 64 };
 
-static bool are_zeros(const char *start, uint64_t count, Precision precision) {
+bool elements_are_zeros(const char *start, uint64_t count, Precision precision) {
     const uint32_t magnitude = UINT32_MAX >> 1;
     const uint32_t masks[] = {scalar_size(precision) == sizeof(float) ? magnitude : UINT32_MAX,
                               magnitude};
@@ -30,9 +30,9 @@ static bool is_zero_in(const Operand *operand, Zone zone) {
         uint64_t after = diagonal + (line < operand->length);
         const uint64_t bounds[][2] = {
             {0, diagonal}, {diagonal, after}, {after, operand->length}, {0, operand->length}};
-        if (!are_zeros(operand_line(operand, line) +
-                           bounds[zone][0] * element_size(operand->precision),
-                       bounds[zone][1] - bounds[zone][0], operand->precision)) {
+        if (!elements_are_zeros(operand_line(operand, line) +
+                                    bounds[zone][0] * element_size(operand->precision),
+                                bounds[zone][1] - bounds[zone][0], operand->precision)) {
             return false;
         }
     }
@@ -55,10 +55,10 @@ static bool fills_its_triangle(const Operand *operand) {
     size_t size = element_size(operand->precision);
     uint64_t filled = 0;
     for (uint64_t line = 0; line < side / 2; line++) {
-        filled += !are_zeros(operand_line(operand, line) + (side + line) / 2 * size,
-                             side - (side + line) / 2, operand->precision) ||
-                  !are_zeros(operand_line(operand, side - 1 - line), (side - line) / 2,
-                             operand->precision);
+        filled += !elements_are_zeros(operand_line(operand, line) + (side + line) / 2 * size,
+                                      side - (side + line) / 2, operand->precision) ||
+                  !elements_are_zeros(operand_line(operand, side - 1 - line), (side - line) / 2,
+                                      operand->precision);
     }
     return filled >= side / 4;
 }

@@ -17,7 +17,10 @@ typedef enum {
     SPECIAL_COUNT
 } Special;
 
-/* These take whole operands. -0 counts as zero. A vector or thin matrix can only be zero. */
+/* Of adjacent elements. Here and below, -0 counts as zero. */
+bool elements_are_zeros(const char *start, uint64_t count, Precision precision);
+
+/* These take whole operands. A vector or thin matrix can only be zero. */
 Special special_of(const Operand *operand);
 
 /* Bit for bit, or else conjugated throughout. */

@@ -25,7 +25,7 @@ static size_t add_x86_paths(const VectorPath **paths) {
     if ((extended & avx512) == avx512 && (saved_state & avx512_state) == avx512_state) {
         paths[count++] = &vector_avx512;
     }
-    if (extended & bit_AVX2 && (saved_state & avx_state) == avx_state) {
+    if (extended & bit_AVX2 && basic & bit_FMA && (saved_state & avx_state) == avx_state) {
         paths[count++] = &vector_avx2;
     }
     return count;

@@ -63,10 +63,14 @@ bool take_counter_row(RowBuffer *buffer, Counter *counter, char detail[COUNTER_D
         row->calls = calls;
         row->flops = flops;
         row->ns = ns;
-        Shape shape = key->kind == COUNTER_SIZE_CLASS ? middle_of(counter, &pairs) : key->shape;
+        Shape shape = counts_size_class(key) ? middle_of(counter, &pairs) : key->shape;
         row->m = shape.m;
         row->k = shape.k;
         row->n = shape.n;
+    }
+    if (key->kind >= COUNTER_TIMED) {
+        row->kind = ROW_TIMED;
+        row->flags = span_of(WALK_NAMES[key->kind - COUNTER_TIMED]);
     }
     row->detail = (Span){detail, pairs.length};
     return true;

@@ -14,7 +14,8 @@ typedef enum {
     COUNTER_CALLS,
     COUNTER_SIZE_CLASS, /* calls of several shapes; its key has only a number for them */
     COUNTER_SERVED,     /* served calls, and the time that they saved */
-    COUNTER_KIND_COUNT
+    COUNTER_TIMED,      /* calls of a routine that is only timed, by size class; then by Walk */
+    COUNTER_KIND_COUNT = COUNTER_TIMED + WALK_COUNT
 } CounterKind;
 
 typedef struct {
@@ -36,6 +37,15 @@ typedef struct {
 static inline void add_alone(_Atomic(uint64_t) *sum, uint64_t amount) {
     atomic_store_explicit(sum, atomic_load_explicit(sum, memory_order_relaxed) + amount,
                           memory_order_relaxed);
+}
+
+/* From one class to the next, the work grows fourfold. */
+static inline uint64_t size_class_of(uint64_t work) {
+    return 1 + (uint64_t)__builtin_clzll(work) / 2;
+}
+
+static inline bool counts_size_class(const CounterKey *key) {
+    return key->kind == COUNTER_SIZE_CLASS || key->kind >= COUNTER_TIMED;
 }
 
 /* Before its call is added. */
@@ -83,7 +93,7 @@ typedef enum { WORKER_RUNNING, WORKER_BEING_STOPPED, WORKER_STOPPED } WorkerStat
 enum {
     LIVE_HEADER_BYTES = 64 << 10,
     LIVE_BUFFER_BYTES = (sizeof(RowBuffer) / LIVE_HEADER_BYTES + 1) * LIVE_HEADER_BYTES,
-    LIVE_LAYOUT = 0x6f700002, /* changes with these structs and with the trace's columns */
+    LIVE_LAYOUT = 0x6f700003, /* changes with these structs and with the trace's columns */
 };
 
 typedef struct {

@@ -36,15 +36,6 @@ static bool read_exactly(int descriptor, void *bytes, size_t count, off_t offset
     return pread(descriptor, bytes, count, offset) == (ssize_t)count;
 }
 
-static void add_row(Text *rows, TraceRow row) {
-    char *line = malloc(trace_row_bound(&row));
-    rows->failed |= !line;
-    if (line) {
-        text_append(rows, (Span){line, (size_t)(trace_write_row(&row, line) - line)});
-    }
-    free(line);
-}
-
 static bool read_header(int file, LiveHeader *header) {
     return read_exactly(file, header, sizeof *header, 0) && header->layout == LIVE_LAYOUT;
 }
@@ -72,7 +63,7 @@ static void add_buffer(Text *rows, RowBuffer *buffer, uint64_t process) {
         if (is_sound(&buffer->counters[i]) &&
             take_counter_row(buffer, &buffer->counters[i], detail, &row)) {
             row.process = process;
-            add_row(rows, row);
+            text_add_row(rows, &row);
         }
     }
 }
@@ -143,7 +134,7 @@ static void add_unwritten(Text *rows, FileCopy *copy, int file, int trace, off_t
         text_free(&buffer->rows);
     }
     if (is_whole && copy->header.worker_state != WORKER_RUNNING) {
-        add_row(rows, (TraceRow){.kind = ROW_END, .process = copy->header.process});
+        text_add_row(rows, &(TraceRow){.kind = ROW_END, .process = copy->header.process});
     }
     free(copy->buffers);
 }

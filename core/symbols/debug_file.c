@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static DebugFile open_file(const Libdw *dw, const char *path) {
+static DebugFile open_parts(const Libdw *dw, const char *path, bool with_dwarf) {
     DebugFile file = {0};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
@@ -15,11 +15,19 @@ static DebugFile open_file(const Libdw *dw, const char *path) {
     file.elf = dw->elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
     if (file.elf) {
         /* libdw learns the file's folder from the descriptor, to look for split DWARF there. */
-        file.dwarf = dw->dwarf_begin_elf(file.elf, DWARF_C_READ, NULL);
+        file.dwarf = with_dwarf ? dw->dwarf_begin_elf(file.elf, DWARF_C_READ, NULL) : NULL;
         dw->elf_cntl(file.elf, ELF_C_FDDONE);
     }
     close(descriptor);
     return file;
+}
+
+static DebugFile open_file(const Libdw *dw, const char *path) {
+    return open_parts(dw, path, true);
+}
+
+Elf *elf_file_open(const Libdw *dw, const char *path) {
+    return open_parts(dw, path, false).elf;
 }
 
 void debug_file_close(const Libdw *dw, DebugFile file) {
@@ -86,6 +94,17 @@ void debug_file_add_build_id(const Libdw *dw, const DebugFile *file, Text *text)
 
 static void add_installed_path(Text *path, const char *id) {
     text_format(path, "/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + strnlen(id, 2));
+}
+
+Elf *elf_file_installed(const Libdw *dw, Elf *elf) {
+    Text id = {0};
+    Text path = {0};
+    add_hexadecimal(&id, build_id_of(dw, elf));
+    add_installed_path(&path, text_string(&id));
+    Elf *installed = elf_file_open(dw, text_string(&path));
+    text_free(&id);
+    text_free(&path);
+    return installed;
 }
 
 static void try_system_folder(const Libdw *dw, FileSearch *search) {

@@ -18,6 +18,11 @@ typedef struct {
 DebugFile debug_file_open(const Libdw *dw, const char *path, bool is_program);
 DebugFile debug_file_installed(const Libdw *dw, const char *build_id);
 
+/* For symbols alone, which are much quicker to open: a file, and the system's debug file for one.
+ * NULL where there is none. The caller ends them. */
+Elf *elf_file_open(const Libdw *dw, const char *path);
+Elf *elf_file_installed(const Libdw *dw, Elf *elf);
+
 /* In hexadecimal; nothing where it has none. */
 void debug_file_add_build_id(const Libdw *dw, const DebugFile *file, Text *text);
 

@@ -15,6 +15,8 @@
     FUNCTION(elf_getshdrstrndx)                                                                    \
     FUNCTION(elf_rawfile)                                                                          \
     FUNCTION(elf_strptr)                                                                           \
+    FUNCTION(elf_getphdrnum)                                                                       \
+    FUNCTION(elf64_getphdr)                                                                        \
     FUNCTION(elf64_getshdr)                                                                        \
     FUNCTION(dwelf_elf_gnu_debuglink)                                                              \
     FUNCTION(dwelf_elf_gnu_build_id)                                                               \

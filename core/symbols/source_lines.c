@@ -2,27 +2,20 @@
  * 1. If it is long enough it then seems to cover live code, so all that starts there is ignored. */
 #include "core/symbols/source_lines.h"
 
+#include "core/symbols/function_symbols.h"
+
 #include <dwarf.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 
 enum { DISCARDED_BELOW = 2 };
 
-static const char *symbol_at(const Libdw *dw, Elf *elf, uint64_t offset) {
-    for (Elf_Scn *section = NULL; elf && (section = dw->elf_nextscn(elf, section));) {
-        const Elf64_Shdr *header = dw->elf64_getshdr(section);
-        bool has_symbols =
-            header && (header->sh_type == SHT_SYMTAB || header->sh_type == SHT_DYNSYM);
-        const Elf_Data *data = has_symbols ? dw->elf_getdata(section, NULL) : NULL;
-        for (size_t i = 0; data && i < data->d_size / sizeof(Elf64_Sym); i++) {
-            const Elf64_Sym *symbol = (const Elf64_Sym *)data->d_buf + i;
-            if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
-                offset - symbol->st_value < symbol->st_size) {
-                return dw->elf_strptr(elf, header->sh_link, symbol->st_name);
-            }
-        }
+static bool name_if_around(const Elf64_Sym *symbol, const SymbolTable *table, void *context) {
+    FrameSource *place = context;
+    if (place->offset - symbol->st_value < symbol->st_size) {
+        place->function = symbol_name(table, symbol);
     }
-    return NULL;
+    return !place->function;
 }
 
 static const char *string_of(const Libdw *dw, Dwarf_Die *die, unsigned name) {
@@ -202,7 +195,9 @@ void add_source_frames(const Libdw *dw, const DebugFile *file, FrameSource place
         place.line = place.file ? number_of(dw, inlined, DW_AT_call_line) : 0;
     }
     place.function = scopes.count > 0 ? function_name(dw, &scopes.functions[0]) : NULL;
-    place.function = place.function ? place.function : symbol_at(dw, file->elf, place.offset);
+    if (!place.function) {
+        visit_function_symbols(dw, file->elf, name_if_around, &place);
+    }
     if (place.function || place.line > 0) {
         push_with_folder(stack, place, folder);
     }

@@ -1,14 +1,10 @@
 #include "core/trace/call_detail.h"
 
+#include "core/content/pattern.h"
 #include "core/content/special.h"
-#include "core/trace/detail.h"
-#include "core/trace/trace.h"
+#include "core/trace/number_pairs.h"
 
-static const struct {
-    const char *key;
-    size_t offset;
-    uint64_t most;
-} KEYS[] = {
+static const NumberKey KEYS[] = {
     {"bytes", offsetof(CallDetail, result_bytes), UINT64_MAX},
     {"factors", offsetof(CallDetail, factorization), UINT64_MAX},
     {"factoring", offsetof(CallDetail, factoring_flops), UINT64_MAX},
@@ -26,33 +22,17 @@ static const struct {
     {"rhs_from", offsetof(CallDetail, origins[ROLE_RHS]), UINT64_MAX},
     {"lhs_link", offsetof(CallDetail, links[ROLE_LHS]), LINK_KIND_COUNT - 1},
     {"rhs_link", offsetof(CallDetail, links[ROLE_RHS]), LINK_KIND_COUNT - 1},
+    {"pattern", offsetof(CallDetail, pattern), PATTERN_COUNT - 1},
+    {"pattern_rhs", offsetof(CallDetail, pattern_role), ROLE_RHS},
+    {"extent", offsetof(CallDetail, extent), UINT64_MAX},
+    {"symmetry", offsetof(CallDetail, symmetry), SYMMETRY_COUNT - 1},
+    {0},
 };
 
-enum { KEY_COUNT = sizeof KEYS / sizeof *KEYS };
-
 void call_detail_encode(const CallDetail *detail, Text *pairs) {
-    for (size_t i = 0; i < KEY_COUNT; i++) {
-        uint64_t value = *(const uint64_t *)((const char *)detail + KEYS[i].offset);
-        if (value != 0) {
-            detail_add_number(pairs, KEYS[i].key, value);
-        }
-    }
+    numbers_encode(KEYS, detail, pairs);
 }
 
 bool call_detail_decode(Span pairs, CallDetail *detail, Error *error) {
-    for (Span key, cell; detail_next(&pairs, &key, &cell);) {
-        size_t i = 0;
-        while (i < KEY_COUNT && !span_is(key, KEYS[i].key)) {
-            i++;
-        }
-        uint64_t value = 0;
-        if (i < KEY_COUNT && !trace_parse_number(cell, KEYS[i].key, &value, error)) {
-            return false;
-        }
-        /* A later version may have further kinds. */
-        if (i < KEY_COUNT && value <= KEYS[i].most) {
-            *(uint64_t *)((char *)detail + KEYS[i].offset) = value;
-        }
-    }
-    return true;
+    return numbers_decode(KEYS, pairs, detail, error);
 }

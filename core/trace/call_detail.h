@@ -26,6 +26,9 @@ typedef struct {
     uint64_t lacks_samples;         /* although it is in a burst */
     uint64_t origins[FACTOR_COUNT]; /* the sequence of the thread's call that made each factor */
     uint64_t links[FACTOR_COUNT];   /* a LinkKind for each origin */
+    uint64_t pattern, extent;       /* a PatternKind, and its extent */
+    uint64_t pattern_role;          /* the factor that has it */
+    uint64_t symmetry;
 } CallDetail;
 
 void call_detail_encode(const CallDetail *detail, Text *pairs);

@@ -267,3 +267,13 @@ bool stack_is_inside_lapack(const Stack *stack) {
     return stack->count > 0 && frame->line == 0 && frame->offset == 0 && frame->module[0] &&
            frame_language(frame) == LANGUAGE_NATIVE;
 }
+
+bool stack_is_interpreted(const Stack *stack) {
+    const Frame *frame = stack->frames;
+    while (frame < stack->frames + stack->count && !frame_is_users(frame)) {
+        frame++;
+    }
+    LanguageName language =
+        frame < stack->frames + stack->count ? frame_language(frame) : LANGUAGE_NATIVE;
+    return language != LANGUAGE_NATIVE && language != LANGUAGE_JULIA;
+}

@@ -73,6 +73,10 @@ bool frame_file_has_any(const Frame *frame, const char *const *parts);
  * packages, or is a function of R's that no package has. */
 bool frame_is_users(const Frame *frame);
 
+/* Whether a line of an interpreter's makes its calls, with no compiled code of the user's between.
+ * Julia's lines are compiled. */
+bool stack_is_interpreted(const Stack *stack);
+
 /* The shim folds the frames inside a LAPACK library into one, with neither line nor offset. */
 bool stack_is_inside_lapack(const Stack *stack);
 

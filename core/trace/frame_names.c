@@ -51,6 +51,13 @@ void frame_add_function(const Frame *frame, Text *name) {
     text_free(&plain);
 }
 
+void frame_add_procedure(const Frame *frame, Text *name) {
+    const char *in_module = strstr(frame->function, "_MOD_");
+    Frame procedure = *frame;
+    procedure.function += in_module ? (size_t)(in_module - frame->function) + strlen("_MOD_") : 0;
+    frame_add_function(&procedure, name);
+}
+
 /* Libraries reach BLAS through thin helpers, whose names say nothing of the algorithm. */
 static bool is_plumbing(const Frame *frame) {
     static const char *const helpers[] = {"/utils/", "/_lib/",      "/functional.py",

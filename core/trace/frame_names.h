@@ -7,6 +7,9 @@
 /* Printable, without the arguments of C++ templates and the prefixes that Cython adds. */
 void frame_add_function(const Frame *frame, Text *name);
 
+/* Likewise, and without the module that gfortran puts before a procedure's name. */
+void frame_add_procedure(const Frame *frame, Text *name);
+
 /* "forward model.c:42", "forward app+0x11a9", "solve(K, r) in fit" or "dgesdd_", printable. */
 void frame_add_name(const Frame *frame, Text *name);
 

@@ -23,6 +23,10 @@ typedef enum {
     ROW_RUN,
     ROW_SERVED,
     ROW_WATCH,
+    ROW_TIMED,
+    ROW_BETWEEN,
+    ROW_MACHINE,
+    ROW_PROFILE,
     ROW_KIND_COUNT
 } RowKind;
 
@@ -117,6 +121,9 @@ size_t trace_row_bound(const TraceRow *row);
 /* Writes one line and returns its end. Allocates nothing, so a signal handler may call it; only
  * samples touch floating-point state. */
 char *trace_write_row(const TraceRow *row, char *out);
+
+/* The same line, added to a text. */
+void text_add_row(Text *text, const TraceRow *row);
 
 /* Reads one row from its unquoted cells, in the order of the column table. A row of an unknown
  * kind yields just that kind. Errors name the column; the caller adds file and line. */

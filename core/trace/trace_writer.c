@@ -1,14 +1,17 @@
 #include "core/trace/trace.h"
 
+#include <stdlib.h>
+
 #define COLUMN_NAME(name, cell, type, minor) #name,
 const char *const trace_column_names[TRACE_COLUMN_COUNT] = {TRACE_COLUMNS(COLUMN_NAME)};
 
 const char *const row_kind_names[ROW_KIND_COUNT] = {
-    [ROW_UNKNOWN] = "",        [ROW_CALL] = "call",     [ROW_COUNT] = "count",
-    [ROW_SITE] = "site",       [ROW_SKETCH] = "sketch", [ROW_PROCESS] = "process",
-    [ROW_LIBRARY] = "library", [ROW_NOTE] = "note",     [ROW_GAP] = "gap",
-    [ROW_END] = "end",         [ROW_CLOCK] = "clock",   [ROW_RUN] = "run",
-    [ROW_SERVED] = "served",   [ROW_WATCH] = "watch",
+    [ROW_UNKNOWN] = "",        [ROW_CALL] = "call",       [ROW_COUNT] = "count",
+    [ROW_SITE] = "site",       [ROW_SKETCH] = "sketch",   [ROW_PROCESS] = "process",
+    [ROW_LIBRARY] = "library", [ROW_NOTE] = "note",       [ROW_GAP] = "gap",
+    [ROW_END] = "end",         [ROW_CLOCK] = "clock",     [ROW_RUN] = "run",
+    [ROW_SERVED] = "served",   [ROW_WATCH] = "watch",     [ROW_TIMED] = "timed",
+    [ROW_BETWEEN] = "between", [ROW_MACHINE] = "machine", [ROW_PROFILE] = "profile",
 };
 
 const char *const delta_kind_names[DELTA_KIND_COUNT] = {
@@ -147,4 +150,13 @@ char *trace_write_row(const TraceRow *row, char *out) {
     TRACE_COLUMNS(WRITE_CELL)
     out[-1] = '\n';
     return out;
+}
+
+void text_add_row(Text *text, const TraceRow *row) {
+    char *line = malloc(trace_row_bound(row));
+    if (line) {
+        text_append(text, (Span){line, (size_t)(trace_write_row(row, line) - line)});
+    }
+    text->failed |= !line;
+    free(line);
 }

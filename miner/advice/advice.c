@@ -1,6 +1,7 @@
 #include "miner/advice/advice.h"
 
 #include "miner/advice/called_function.h"
+#include "miner/advice/library_words.h"
 #include "miner/advice/phrasebooks.h"
 #include "miner/findings/cache_gain.h"
 
@@ -76,6 +77,8 @@ static void add_condition(const Target *target, Text *text) {
                  kind_is_repeat(target->kind) && target->edit.repeats_whole
                      ? "That holds only if the call depends on nothing else, which cannot be seen."
                      : "That is a library's own work, so it takes a change to the library.");
+    } else if (target->condition == CONDITION_LIKELY) {
+        text_add(text, "That holds if the loop is such a product.");
     } else if (target->condition) {
         text_add(text, WORDINGS[target->kind].condition);
     }
@@ -87,7 +90,34 @@ char *condition_sentence(const Target *target) {
     return text_release(&text);
 }
 
+const char *target_title(const Target *target) {
+    return WORDINGS[target->kind].title;
+}
+
+static char *advise_on_cause(const Target *target) {
+    const Wording *wording = &WORDINGS[target->kind];
+    Text text = {0};
+    wording->of_cause(target, wording->seen, &text);
+    if (wording->remedy) {
+        text_format(&text, " %s", wording->remedy);
+        bool has_example = target->edit.frame && !target_is_librarys(target);
+        add_if_any(&text, ": ",
+                   has_example ? wording->examples[site_language(target->sites[0]->site)] : NULL);
+        text_add(&text, ".");
+    }
+    bool rounds = KINDS[target->kind].changes == CHANGES_ROUNDING;
+    add_if_any(&text, " ", rounds ? "The last bits may change." : wording->effect);
+    if (target->condition) {
+        text_add(&text, " ");
+        add_condition(target, &text);
+    }
+    return text_release(&text);
+}
+
 char *advise_target(const Target *target) {
+    if (KINDS[target->kind].is_cause) {
+        return advise_on_cause(target);
+    }
     LineExplainer *explain = WORDINGS[target->kind].of_line;
     Text text = {0};
     if (!explain || !explain(target, &text)) {

@@ -8,6 +8,9 @@
 Advice advise_site(const Finding *finding);
 void advice_free(Advice *advice);
 
+/* What to call one that lies at no line; NULL for any other. */
+const char *target_title(const Target *target);
+
 /* Sentences, which the caller frees. */
 char *advise_target(const Target *target);
 

@@ -20,6 +20,9 @@ typedef void Explainer(Advice *advice);
 /* Writes a target's advice. False, with nothing written, where its first site's says it best. */
 typedef bool LineExplainer(const Target *target, Text *advice);
 
+/* Writes the first sentences of a target's advice, with the words `seen` of its kind's row. */
+typedef void CauseExplainer(const Target *target, const char *seen, Text *advice);
+
 static inline bool adds_to_result(const Site *site) {
     return 2 * site->tally.added_repeats > site->tally.seen_repeats;
 }
@@ -37,10 +40,13 @@ static inline bool comes_to_rest(const Site *site) {
 typedef struct {
     Explainer *explain;
     LineExplainer *of_line;
+    CauseExplainer *of_cause;
+    const char *title; /* for a kind of the whole run, in place of a line */
     const char *seen;
     const char *remedy; /* without its full stop */
     const char *examples[LANGUAGE_COUNT];
-    const char *condition; /* a sentence */
+    const char *effect;    /* a sentence, where more than the last bits may change */
+    const char *condition; /* likewise */
 } Wording;
 
 Explainer explain_invariant, explain_recurring, explain_duplicate, explain_growing, explain_overlap,
@@ -48,5 +54,7 @@ Explainer explain_invariant, explain_recurring, explain_duplicate, explain_growi
 Explainer explain_flops, explain_calls, explain_factor, explain_symmetric, explain_pair,
     explain_chain, explain_unread;
 LineExplainer explain_repeating_line, explain_across;
+CauseExplainer explain_pattern, explain_slow_driver, explain_shape, explain_walk,
+    explain_small_calls, explain_slow_path, explain_library, explain_contention, explain_idle_cores;
 
 #endif

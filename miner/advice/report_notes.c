@@ -81,7 +81,11 @@ static void note_served(const Findings *findings, StringSet *notes) {
 
 void note_delays(const Findings *findings, StringSet *notes) {
     double delayed = ratio(findings->delayed_seconds, findings->seconds);
-    if (delayed >= MUCH_DELAYED && findings->program.seen_share >= MUCH_DELAYED) {
+    bool is_explained = false;
+    for (size_t i = 0; i < findings->target_count; i++) {
+        is_explained |= kind_is_contention(findings->targets[i].kind);
+    }
+    if (delayed >= MUCH_DELAYED && findings->program.seen_share >= MUCH_DELAYED && !is_explained) {
         add_note(notes, "The machine was busy: calls waited for a processor for %s of their time.",
                  show_share(delayed).text);
     }

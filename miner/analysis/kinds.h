@@ -33,6 +33,8 @@ typedef struct {
     KindId edit;      /* kinds with the same one are removed by one edit of a line; or KIND_NONE */
     bool is_rewrite;  /* the formula is to change, and no result is reused */
     bool keeps_flops; /* the remedy does as much work, in less time */
+    bool is_cause;    /* of slowness: no work is needless, and its saving is modelled */
+    bool is_of_run;   /* its remedy lies at no one line */
 } Kind;
 
 extern const Kind KINDS[KIND_COUNT];
@@ -45,6 +47,11 @@ static inline bool kind_is_repeat(KindId kind) {
 /* Whether a factor is so simple that no product is needed. */
 static inline bool kind_removes_product(KindId kind) {
     return kind >= KIND_ZERO && kind <= KIND_CONSTANT;
+}
+
+/* Whether threads wait for a processor. */
+static inline bool kind_is_contention(KindId kind) {
+    return kind >= KIND_TWO_POOLS && kind <= KIND_BUSY_MACHINE;
 }
 
 #endif

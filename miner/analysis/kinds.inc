@@ -123,5 +123,7 @@ KIND(UNREAD,
            .condition = "That holds if the elements which were not watched are not read either."))
 /* clang-format on */
 
+#include "miner/analysis/causes.inc"
+
 #undef KIND
 #undef TALLIED_KIND

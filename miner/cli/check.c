@@ -168,6 +168,7 @@ static void read_input(char *const *paths, size_t count, Input *input, Judgement
     find_stray_traces(paths, count, &input->mining.gaps,
                       input->is_saved ? NULL : &input->mining.notes);
     mining_finish(&input->mining);
+    mining_forget_timed(&input->mining);
     findings_derive(&input->mining, &input->findings);
     if (input->readable) {
         judgement_check_input(judgement, &input->findings);

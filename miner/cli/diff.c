@@ -19,10 +19,13 @@ static bool compare_files(char *const paths[SIDE_COUNT], const StringSet *debug_
         minings[side].options = DEFAULT_MINING_OPTIONS;
         minings[side].options.late_names = &late_names;
         done = load_input(paths[side], &minings[side], error);
-        if (done) {
-            mining_finish(&minings[side]);
-            findings_derive(&minings[side], &findings[side]);
+    }
+    for (Side side = 0; side < SIDE_COUNT && done; side++) {
+        mining_finish(&minings[side]);
+        if (minings[SIDE_BASELINE].has_summary || minings[SIDE_CURRENT].has_summary) {
+            mining_forget_timed(&minings[side]);
         }
+        findings_derive(&minings[side], &findings[side]);
     }
     if (done) {
         Difference difference = difference_of((const Findings *[]){&findings[0], &findings[1]});

@@ -16,7 +16,8 @@ enum { OPTION_TRACE = 'o', OPTION_WATCH = FIRST_LONG_CODE, FIRST_FREE_CODE };
     }
 
 #define RECORDING_ENDING                                                                           \
-    "OPSCOPE_DETAIL, OPSCOPE_SKETCH and the shim's other settings apply. Exit status: the "        \
+    "OPSCOPE_DETAIL, OPSCOPE_SKETCH and the shim's other settings apply. OPSCOPE_SAMPLE=0 turns "  \
+    "the sampling of functions off. Exit status: the "                                             \
     "program's; 2 for bad usage, 126 or 127 if it cannot be started."
 
 void take_recording_option(int code);

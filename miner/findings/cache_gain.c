@@ -94,8 +94,8 @@ double cache_share(const Finding *finding, KindId kind, double ns, CacheGain *ga
     bool is_small = is_product(site->routine)
                         ? ratio((double)tally->flops, calls) <= 2 * SMALL_PRODUCT
                         : call.payoff.saved_ns < 10 * (uint64_t)LOOKUP_NS;
-    if (KINDS[kind].is_rewrite || is_small || bytes == 0 || tally->served > 0 ||
-        tally->uncached_calls > 0) {
+    if (KINDS[kind].is_rewrite || KINDS[kind].is_cause || is_small || bytes == 0 ||
+        tally->served > 0 || tally->uncached_calls > 0) {
         return 0;
     }
     if (kind == KIND_ACROSS) {

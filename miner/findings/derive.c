@@ -1,5 +1,6 @@
 #include "miner/findings/derive.h"
 
+#include "miner/findings/elsewhere.h"
 #include "miner/findings/hot_lines.h"
 #include "miner/findings/names.h"
 #include "miner/findings/rankings.h"
@@ -55,11 +56,19 @@ static void sum_savings(Findings *findings) {
     }
 }
 
+static void sum_seen(Findings *findings) {
+    double seen = 0;
+    for (size_t i = 0; i < findings->site_count; i++) {
+        seen += site_share(findings, &findings->sites[i]);
+    }
+    findings->program.seen_share = fmin(1, seen);
+}
+
 void findings_derive(const Mining *mining, Findings *findings) {
     *findings = (Findings){.mining = mining, .complete = mining->gaps.count == 0};
     const Elapsed *elapsed = &mining->elapsed;
-    findings->program =
-        elapsed->is_unknown ? (Program){NAN, NAN, NAN} : (Program){elapsed->program_ns / 1e9, 0, 0};
+    findings->program = elapsed->is_unknown ? (Program){NAN, NAN, NAN, NAN, NAN, NAN}
+                                            : (Program){.seconds = elapsed->program_ns / 1e9};
     sum_costs(mining, findings);
     findings->sites = allocate(mining->site_count, sizeof *findings->sites);
     for (size_t i = 0; i < mining->site_count; i++) {
@@ -77,6 +86,11 @@ void findings_derive(const Mining *mining, Findings *findings) {
     Sources sources = {.changed_after = mining->elapsed.began};
     Edits edits = edits_survey(findings, &sources);
     rank_hot_lines(findings, &edits);
+    if (!elapsed->is_unknown) {
+        sum_seen(findings);
+        rank_elsewhere(findings);
+        rank_stretches(findings, &edits);
+    }
     rank_targets(findings, &edits);
     edits_free(&edits);
     sources_free(&sources);

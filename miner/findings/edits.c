@@ -269,10 +269,10 @@ static bool may_run_again(const Edits *edits, const Stack *stack, const Frame *f
 }
 
 /* The outermost caller that gathers several repeating lines, with nothing else under it. */
-static const Frame *repeating_caller(const Edits *edits, const Finding *finding, const Stack *stack,
+static const Frame *repeating_caller(const Edits *edits, KindId kind, const Stack *stack,
                                      const Frame *frame) {
     /* What another site computed first repeats though its line runs once; its callers do not. */
-    bool is_copy = finding->kind == KIND_DUPLICATE;
+    bool is_copy = kind == KIND_DUPLICATE;
     for (const Frame *outer = users_frame(stack, frame + 1); outer;
          outer = users_frame(stack, outer + 1)) {
         const CallSubtree *caller = caller_at(edits, stack, outer);
@@ -301,15 +301,14 @@ Edit line_of(const Edits *edits, const Site *site) {
     return (Edit){.stack = stack, .frame = frame};
 }
 
-Edit edit_for(const Edits *edits, const Finding *finding) {
-    Edit edit = line_of(edits, finding->site);
+Edit edit_for(const Edits *edits, const Site *site, KindId kind) {
+    Edit edit = line_of(edits, site);
     if (edit.frame && frame_is_users(edit.frame)) {
-        if (kind_is_repeat(finding->kind)) {
-            edit.frame = repeating_caller(edits, finding, edit.stack, edit.frame);
+        if (kind_is_repeat(kind)) {
+            edit.frame = repeating_caller(edits, kind, edit.stack, edit.frame);
         }
         /* Under a line that runs once, it is a library's own loop that repeats. */
-        edit.runs_again =
-            finding->kind == KIND_DUPLICATE || may_run_again(edits, edit.stack, edit.frame);
+        edit.runs_again = kind == KIND_DUPLICATE || may_run_again(edits, edit.stack, edit.frame);
         edit.repeats_whole =
             edit.runs_again && repeats_whole(&caller_at(edits, edit.stack, edit.frame)->repetition);
     }

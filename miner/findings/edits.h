@@ -19,7 +19,7 @@ Edits edits_survey(const Findings *findings, Sources *sources);
 /* Only the stack and the frame of the line that makes the site's calls. */
 Edit line_of(const Edits *edits, const Site *site);
 
-Edit edit_for(const Edits *edits, const Finding *finding);
+Edit edit_for(const Edits *edits, const Site *site, KindId kind);
 
 /* The outermost function inside the edit's line under which several sites repeat, and nothing else
  * is. NULL where there is none, or the whole line repeats. */

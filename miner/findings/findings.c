@@ -35,6 +35,11 @@ const Finding *finding_of(const Findings *findings, const Site *site) {
     return found ? found->pointer : NULL;
 }
 
+void target_free(const Target *target) {
+    free(target->text);
+    free((void *)target->sites);
+}
+
 void findings_free(Findings *findings) {
     for (size_t i = 0; i < findings->site_count; i++) {
         free(findings->sites[i].name);
@@ -43,11 +48,12 @@ void findings_free(Findings *findings) {
         free(findings->motifs[i].description);
     }
     for (size_t i = 0; i < findings->target_count; i++) {
-        free(findings->targets[i].text);
-        free((void *)findings->targets[i].sites);
+        target_free(&findings->targets[i]);
     }
     free(findings->targets);
     free(findings->hot_lines);
+    free(findings->elsewhere);
+    free(findings->stretches);
     free(findings->sites);
     free(findings->structure_targets);
     free(findings->motifs);

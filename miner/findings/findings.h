@@ -75,6 +75,7 @@ typedef enum {
     CONDITION_OF_KIND,   /* as its row in the table of kinds says */
     CONDITION_LIBRARY,   /* that a library can be changed, or called less often */
     CONDITION_PACKAGE,   /* that the program loads its missing_package anyway */
+    CONDITION_LIKELY,    /* that code without a name is what it seems */
     CONDITION_OF_SAMPLE, /* that a sample speaks for the whole */
 } Condition;
 
@@ -84,7 +85,34 @@ typedef struct {
     SideEffect changes;
 } LibrarySwitch;
 
-/* One edit that removes the waste of one or more sites. */
+typedef enum {
+    CODE_OTHER,
+    CODE_BLAS, /* in calls that were not recorded */
+    CODE_STATIC_BLAS,
+    CODE_ONEDNN,
+    CODE_FFTW,
+    CODE_GENERATED,
+    CODE_OPSCOPE,
+    CODE_KIND_COUNT
+} CodeKind;
+
+/* Sampled time outside recorded calls. */
+typedef struct {
+    const char *library;
+    const char *function; /* its symbol, or empty */
+    CodeKind kind;
+    double share;      /* of the run */
+    double loop_share; /* of the busiest loop, where there is no symbol */
+} Elsewhere;
+
+/* The time between the calls of two lines. A frame is NULL for a thread's start or end. */
+typedef struct {
+    const Frame *after, *before;
+    bool is_one_line;
+    double share; /* of the run */
+} Stretch;
+
+/* One edit or setting that removes the waste of one or more sites. */
 typedef struct {
     Edit edit;
     char *text;                  /* of its line, printable; empty where it cannot be read */
@@ -100,6 +128,9 @@ typedef struct {
     CacheGain cache;
     const Finding **sites; /* the one that saves most comes first */
     size_t site_count;
+    const Surroundings *surroundings;
+    const Elsewhere *place; /* the largest, for one that has no sites; else NULL */
+    double spent_share;     /* of the run, at such places */
 } Target;
 
 /* Whether the waste is a library's own doing, with no option against it. Rows that come again are
@@ -108,7 +139,8 @@ static inline bool target_is_librarys(const Target *target) {
     KindId kind = target->kind;
     bool is_of_inputs = kind == KIND_DUPLICATE_ROWS ||
                         (KINDS[kind].edit == KIND_OVERLAP && target->edit.runs_again);
-    return target->edit.reach == REACH_LIBRARY && !target->library_switch && !is_of_inputs;
+    return target->edit.frame && target->edit.reach == REACH_LIBRARY && !target->library_switch &&
+           !is_of_inputs;
 }
 
 static inline SideEffect target_changes(const Target *target) {
@@ -136,8 +168,11 @@ typedef struct {
 /* The whole program. Each figure is NaN where some input does not say how long it ran. */
 typedef struct {
     double seconds;
-    double seen_share;  /* of that time, in recorded calls */
-    double saved_share; /* if every target without a condition is taken */
+    double seen_share;     /* of that time, in recorded calls */
+    double saved_share;    /* if all needless work without a condition is removed */
+    double sure_share;     /* if every target without a condition is taken */
+    double possible_share; /* if every target is */
+    double waiting_share;  /* in no call and no sample */
 } Program;
 
 /* An operand that a specialised kernel could exploit. */
@@ -172,6 +207,10 @@ typedef struct {
     Program program;
     HotLine *hot_lines; /* costliest first */
     size_t hot_line_count;
+    Elsewhere *elsewhere; /* ranked, as the stretches are */
+    size_t elsewhere_count;
+    Stretch *stretches;
+    size_t stretch_count;
     Target *targets; /* by their condition, then ranked */
     size_t target_count;
     Finding *sites; /* ranked: exact savings, approximate ones, then the rest by cost */
@@ -183,6 +222,11 @@ typedef struct {
     MotifFinding *motifs; /* costliest first */
     size_t motif_count;
 } Findings;
+
+/* Whether there are calls or samples to report on. */
+static inline bool has_account(const Findings *findings) {
+    return findings->calls > 0 || findings->elsewhere_count > 0;
+}
 
 /* 0 where the whole is. */
 static inline double ratio(double part, double whole) {
@@ -202,6 +246,7 @@ static inline uint64_t count_of(double estimate) {
 #define RISING(a, b) (((a) > (b)) - ((a) < (b)))
 #define FALLING(a, b) RISING(b, a)
 
+void target_free(const Target *target);
 void findings_free(Findings *findings);
 
 /* NULL for a site without calls. */

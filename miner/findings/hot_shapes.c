@@ -64,7 +64,8 @@ HotShapes hot_shapes(const Findings *findings, const char *site) {
     HotShapes shapes = {allocate(1, sizeof(HotShape)), 0};
     Map positions = {0};
     for (size_t i = 0; i < findings->site_count; i++) {
-        if (finding_matches(&findings->sites[i], site)) {
+        if (finding_matches(&findings->sites[i], site) &&
+            !is_timed_only(findings->sites[i].site->routine)) {
             add_site(&shapes, &positions, findings->sites[i].site);
         }
     }

@@ -12,6 +12,11 @@ static const Package PACKAGES[] = {
     {KIND_SAME_MATRIX, LANGUAGE_PYTHON, "scipy.linalg", "/scipy/", 0.15},
     {KIND_TRIANGULAR, LANGUAGE_PYTHON, "scipy.linalg", "/scipy/", 0.15},
     {KIND_TRIANGULAR, LANGUAGE_R, "Matrix", "Matrix::", 0.8},
+    {KIND_TRIANGULAR_SOLVE, LANGUAGE_PYTHON, "scipy.linalg", "/scipy/", 0.15},
+    {KIND_BANDED_SOLVE, LANGUAGE_PYTHON, "scipy.linalg", "/scipy/", 0.15},
+    {KIND_BANDED_SOLVE, LANGUAGE_R, "Matrix", "Matrix::", 0.8},
+    {KIND_SPARSE, LANGUAGE_PYTHON, "scipy.sparse", "/scipy/", 0.15},
+    {KIND_SPARSE, LANGUAGE_R, "Matrix", "Matrix::", 0.8},
 };
 
 static bool is_in_use(const Package *package, const Findings *findings) {

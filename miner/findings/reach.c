@@ -1,10 +1,12 @@
 #include "miner/findings/reach.h"
 
 /* Compiled code has no frames in Python. It shows by calling numpy for a line that does not. */
-static bool has_hidden_callee(const char *text, Stack inner) {
+static bool has_hidden_callee(Sources *sources, const Frame *line, Stack inner) {
+    const char *text = source_line(sources, line);
     bool is_in_linalg = false;
     for (size_t i = 0; text[0] && i < inner.count; i++) {
-        if (frame_is_users(&inner.frames[i]) || line_calls(text, &inner.frames[i])) {
+        if (frame_is_users(&inner.frames[i]) || line_calls(text, &inner.frames[i]) ||
+            source_passes_function(sources, line, &inner.frames[i])) {
             return false;
         }
         is_in_linalg |= strstr(inner.frames[i].file, "linalg/") != NULL;
@@ -31,8 +33,7 @@ void find_reach(Sources *sources, Edit *edit) {
     const Frame *line = edit->frame;
     if (line && frame_is_users(line)) {
         Stack inner = {edit->stack->frames, (size_t)(line - edit->stack->frames)};
-        edit->has_hidden_callee =
-            frame_is_python(line) && has_hidden_callee(source_line(sources, line), inner);
+        edit->has_hidden_callee = frame_is_python(line) && has_hidden_callee(sources, line, inner);
         edit->reach = edit->has_hidden_callee ? REACH_LIBRARY : reach_through(inner, line);
     } else if (line) {
         /* Without lines, a compiled program may yet be the user's. */

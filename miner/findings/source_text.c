@@ -108,6 +108,22 @@ bool line_calls(const char *text, const Frame *frame) {
     return false;
 }
 
+bool source_passes_function(Sources *sources, const Frame *line, const Frame *function) {
+    enum { NEARBY_LINES = 20 };
+    const SourceFile *file = file_of(sources, line);
+    size_t length = strlen(function->function);
+    for (size_t above = 0; file && length > 0 && above < NEARBY_LINES && above < line->line;
+         above++) {
+        const char *text = file->lines[line->line - 1 - above];
+        for (const char *at = text; (at = strstr(at, function->function)); at++) {
+            if (at > text && at[-1] == '.' && strchr(" ,)]}", at[length])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 void sources_free(Sources *sources) {
     for (MapEntry *entry = NULL; (entry = map_next(&sources->files, entry));) {
         SourceFile *file = entry->pointer;

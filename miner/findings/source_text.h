@@ -17,6 +17,10 @@ const char *source_line(Sources *sources, const Frame *frame);
 /* Whether the text of a line calls the frame's function by its name. */
 bool line_calls(const char *text, const Frame *frame);
 
+/* Whether the lines just above one mention a function without calling it, as `f = np.linalg.eig`.
+ */
+bool source_passes_function(Sources *sources, const Frame *line, const Frame *function);
+
 typedef enum { LOOP_UNKNOWN, LOOP_NONE, LOOP_AROUND } Loop;
 
 /* Whether the line has a loop around it, going by keywords and indentation. */

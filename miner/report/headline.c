@@ -5,8 +5,7 @@
 
 static const double LITTLE_SEEN = 0.2, LITTLE_SAVED = 0.05;
 
-static const char *const UNSEEN =
-    "opscope cannot see level-1 BLAS, sparse and GPU libraries, or oneDNN.";
+static const char *const UNSEEN = "opscope does not look into sparse and GPU libraries, or oneDNN.";
 
 char *phrase_cost_headline(const Findings *findings) {
     Text text = {0};
@@ -25,7 +24,12 @@ char *phrase_cost_headline(const Findings *findings) {
 }
 
 static bool has_exact_targets(const Findings *findings) {
-    return findings->target_count > 0 && !findings->targets->condition;
+    for (size_t i = 0; i < findings->target_count; i++) {
+        if (!findings->targets[i].condition && !KINDS[findings->targets[i].kind].is_cause) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool has_prediction(const Findings *findings) {

@@ -4,6 +4,7 @@
 #include "miner/advice/report_notes.h"
 #include "miner/analysis/flow/unread.h"
 #include "miner/findings/cache_gain.h"
+#include "miner/report/json_elsewhere.h"
 #include "miner/report/json_structure.h"
 
 #include <stdlib.h>
@@ -85,6 +86,7 @@ json_t *site_json(const Finding *finding) {
     Advice advice = advise_site(finding);
     json_t *object = site_identity_json(finding);
     json_put(object, "stack", stack_json(&site->stack));
+    json_put(object, "timed_only", json_boolean(is_timed_only(site->routine)));
     json_put(object, "calls", json_count(site->tally.calls));
     json_put(object, "idle_calls", json_count(site->tally.idle_calls));
     json_put(object, "served", json_count(site->tally.served));
@@ -123,11 +125,7 @@ json_t *site_json(const Finding *finding) {
 }
 
 static json_t *edit_json(const Target *target) {
-    const Frame *frame = target->edit.frame;
-    json_t *object = json_object();
-    json_put(object, "function", json_text(frame ? frame->function : ""));
-    json_put(object, "file", json_text(frame ? frame->file : ""));
-    json_put(object, "line", json_count(frame ? frame->line : 0));
+    json_t *object = place_json(target->edit.frame);
     json_put(object, "text", json_text_or_null(target->text));
     return object;
 }
@@ -145,7 +143,8 @@ static json_t *target_json(const Target *target, const Findings *findings, const
     json_put(object, "kind", json_text(KINDS[target->kind].name));
     json_put(object, "confidence",
              json_figure(target->condition == CONDITION_OF_SAMPLE ? UNREAD_CONFIDENCE : NAN));
-    json_put(object, "seconds", json_figure(findings->seconds > 0 ? target->seconds : NAN));
+    json_put(object, "seconds",
+             json_figure(findings->seconds > 0 || target->place ? target->seconds : NAN));
     json_put(object, "program_share", json_figure(target->program_share));
     char *advice = advise_target(target);
     json_put(object, "advice", json_text(advice));
@@ -232,12 +231,16 @@ json_t *findings_json(const Findings *findings, const ReportOptions *options) {
     json_put(document, "seen_share", json_figure(findings->program.seen_share));
     double speedup = findings->coverage > 0 ? 1 / (1 - findings->program.saved_share) : NAN;
     json_put(document, "predicted_speedup", json_figure(speedup));
-    json_put(document, "possible_speedup", json_figure(speedup));
+    bool is_known = findings->coverage > 0 || findings->target_count > 0;
+    json_put(document, "possible_speedup",
+             json_figure(is_known ? 1 / (1 - findings->program.possible_share) : NAN));
     json_put(document, "processes", json_count(mining->processes));
     json_put(document, "programs", json_texts(&mining->programs));
     json_put(document, "libraries", json_texts(&mining->libraries));
     json_put(document, "notes", notes_json(findings, options));
     json_put(document, "targets", targets_json(findings, options, &places));
+    json_put(document, "elsewhere", elsewhere_json(findings, options));
+    json_put(document, "between", stretches_json(findings, options));
     json_put(document, "sites", sites);
     json_put(document, "structure", structure_json(findings, options));
     json_put(document, "ridge", json_figure(mining->options.ridge));

@@ -88,6 +88,7 @@ static Document outline(const Findings *findings, const ReportOptions *options, 
     add_preamble(&document, findings);
     if (is_of_whole_run && options->topic == TOPIC_ALL) {
         add_hot_lines(&document, findings, options);
+        add_elsewhere(&document, findings, options);
     }
     if (is_of_whole_run || (is_page && asks_for(options, TOPIC_REUSE))) {
         add_edits(&document, findings, options);
@@ -104,7 +105,7 @@ static Document outline(const Findings *findings, const ReportOptions *options, 
 void render_text(const Findings *findings, const ReportOptions *options, FILE *out) {
     Document document = outline(findings, options, false);
     write_as_text(&document, options->colour, out);
-    if (findings->calls == 0) {
+    if (findings->calls == 0 && findings->target_count == 0) {
         (void)fprintf(out, "\n%s", NOTHING_RECORDED_CAUSES);
     }
 }

@@ -3,7 +3,7 @@
 #include "miner/advice/report_notes.h"
 #include "miner/findings/cache_gain.h"
 
-static const double MOSTLY_UNSEEN = 0.5, LEAST_CACHED_SHARE = 0.02, LEAST_OPEN_SHARE = 0.05;
+static const double LEAST_CACHED_SHARE = 0.02, LEAST_OPEN_SHARE = 0.05;
 
 /* A script says more than its interpreter's name. */
 static const char *program_name(const Findings *findings) {
@@ -53,28 +53,35 @@ static double sure_savings(const Findings *findings) {
 
 static void add_verdict(Prose *title, const Findings *findings) {
     const Program *program = &findings->program;
-    if (findings->calls == 0) {
+    if (!has_account(findings)) {
         prose_add(title, STYLE_BOLD, "No BLAS call was recorded.");
         return;
     }
     if (!isnan(program->seconds)) {
-        prose_add(title, STYLE_BOLD, "%s ran for %s. ", program_name(findings),
-                  show_seconds(program->seconds).text);
+        prose_add(title, STYLE_BOLD, "%s ran for %s%s. ", program_name(findings),
+                  show_seconds(program->seconds).text,
+                  findings->calls == 0 ? ", with no BLAS call" : "");
     }
-    if (findings->coverage == 0 || findings->mining->inexact) {
+    bool is_sure = has_edit(findings, false);
+    bool may_be = has_edit(findings, true);
+    if (!isnan(program->seconds) && (is_sure || may_be) && !findings->mining->inexact) {
+        prose_add(title, is_sure ? STYLE_GOOD : STYLE_BOLD, "It %s %s times as fast.",
+                  may_be ? "might run up to" : "could run about",
+                  show_speedup(program->possible_share).text);
+        if (is_sure && may_be) {
+            prose_add(title, STYLE_GOOD, " The sure changes give %s.",
+                      show_speedup(program->sure_share).text);
+        }
+    } else if (findings->coverage == 0 || findings->mining->inexact) {
         prose_add(title, STYLE_BOLD, "What could be saved was not measured.");
-    } else if (!has_edit(findings, false)) {
+    } else if (!is_sure) {
         prose_add(title, STYLE_BOLD, "%s",
-                  has_edit(findings, true) || open_site(findings)
-                      ? "Nothing here is sure to make it faster."
-                      : "Nothing here is worth changing.");
-    } else if (isnan(program->seconds)) {
+                  may_be || open_site(findings) ? "Nothing here is sure to make it faster."
+                                                : "Nothing here is worth changing.");
+    } else {
         prose_add(title, STYLE_GOOD, "%s%s of the %s can be saved.",
                   findings->estimated ? "An estimated " : "",
                   show_share(sure_savings(findings)).text, cost_name(findings));
-    } else {
-        prose_add(title, STYLE_GOOD, "It could run about %s times as fast.",
-                  show_speedup(program->saved_share).text);
     }
 }
 
@@ -94,11 +101,6 @@ static void add_caveats(Document *document, const Findings *findings) {
 
 static void explain_lines(Document *document, const Findings *findings) {
     const HotLine *first = findings->hot_lines;
-    if (findings->program.seen_share < MOSTLY_UNSEEN) {
-        prose_add(document_sentence(document), STYLE_DIM,
-                  "The rest is code that opscope does not look into. A general profiler, such as "
-                  "perf, shows it.");
-    }
     if (first->frame && first->frame->offset > 0 && first->share >= LEAST_SHOWN_SHARE) {
         prose_add(document_sentence(document), STYLE_DIM,
                   "For source lines, build with -g, or install the debug files and mine again.");
@@ -122,6 +124,9 @@ void add_overview(Document *document, const Findings *findings, const ReportOpti
     if (findings->calls > 0) {
         add_hot_lines(document, findings, options);
         explain_lines(document, findings);
+    }
+    if (has_account(findings)) {
+        add_elsewhere(document, findings, options);
         add_edits_worth_making(document, findings, options);
         add_served(document, findings);
         add_shortcut(document, findings);

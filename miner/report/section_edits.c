@@ -38,7 +38,11 @@ static void add_edit(Document *document, const Target *target, const Findings *f
                      bool is_brief) {
     const char *kind = KINDS[target->kind].name;
     document_put(document, "%zu.", document->entries);
-    add_line_name(document_cell(document), target->edit.frame);
+    if (target_title(target)) {
+        prose_add(document_cell(document), STYLE_NAME, "%s", target_title(target));
+    } else {
+        add_line_name(document_cell(document), target->edit.frame);
+    }
     add_gain(document_cell(document), target, findings);
     if (target->site_count > 1 && !is_brief) {
         document_put(document, "(%s, %s sites)", kind, show_count(target->site_count).text);
@@ -78,7 +82,7 @@ static void add_list(Document *document, const Findings *findings, const ReportO
 }
 
 static const char UNCONFIRMED[] = "What might help";
-static const char UNCOUNTED[] = "not confirmed, and not counted above";
+static const char UNCOUNTED[] = "each on a condition that opscope cannot see";
 
 void add_edits_worth_making(Document *document, const Findings *findings,
                             const ReportOptions *options) {

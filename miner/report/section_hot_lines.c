@@ -25,7 +25,10 @@ static void add_shape(Document *document, const Site *site) {
     if (site->shapes.count == 0 || calls->shape.m == 0) {
         return;
     }
-    prose_add(cell, STYLE_PLAIN, "%s x %s", show_side(calls, 0).text, show_side(calls, 1).text);
+    prose_add(cell, STYLE_PLAIN, "%s", show_side(calls, 0).text);
+    if (traits_of(site->routine)->level != 1) {
+        prose_add(cell, STYLE_PLAIN, " x %s", show_side(calls, 1).text);
+    }
     if (is_product(site->routine) && calls->shape.n > 1) {
         prose_add(cell, STYLE_PLAIN, " x %s", show_side(calls, 2).text);
     }

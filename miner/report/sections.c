@@ -8,12 +8,7 @@
 void add_line_name(Prose *prose, const Frame *frame) {
     Text name = {0};
     if (frame && frame->offset > 0 && frame->function[0]) {
-        /* gfortran puts a module's name before that of its procedure. */
-        const char *in_module = strstr(frame->function, "_MOD_");
-        Frame function = *frame;
-        function.function +=
-            in_module ? (size_t)(in_module - frame->function) + strlen("_MOD_") : 0;
-        frame_add_function(&function, &name);
+        frame_add_procedure(frame, &name);
     } else if (frame) {
         frame_add_short_name(frame, &name);
     }

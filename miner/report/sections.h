@@ -19,8 +19,8 @@ static const double LEAST_SHOWN_SHARE = 0.01;
 
 typedef void Section(Document *document, const Findings *findings, const ReportOptions *options);
 
-Section add_hot_lines, add_edits, add_edits_worth_making, add_reuse, add_site_in_depth,
-    add_structure, add_structure_briefly, add_shapes, add_motifs;
+Section add_hot_lines, add_elsewhere, add_edits, add_edits_worth_making, add_reuse,
+    add_site_in_depth, add_structure, add_structure_briefly, add_shapes, add_motifs;
 
 /* The lines whose calls the cache answered; nothing where there are none. */
 void add_served(Document *document, const Findings *findings);

@@ -58,7 +58,15 @@ bool run_child(Child *child, Error *error) {
         return fail(error, "cannot start a process: %s", strerror(errno));
     }
     SignalWitness witness = witness_start(pid, child->command);
+    child->pid = pid;
+    if (child->sampler) {
+        sampler_start(child->sampler, pid);
+    }
     child->interruption = relay_signals(pid, &witness, gate, &child->status);
+    child->ended = calendar_ns();
+    if (child->sampler) {
+        sampler_stop(child->sampler);
+    }
     witness_dismiss(&witness);
     return true;
 }

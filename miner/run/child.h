@@ -3,14 +3,17 @@
 #define OPSCOPE_MINER_RUN_CHILD_H
 
 #include "core/base/error.h"
-#include "core/base/text.h"
+#include "miner/sampler/sampler.h"
 
 typedef struct {
     char *const *command;     /* the end of our own arguments */
     char *const *environment; /* NULL for our own */
     int streams[3];           /* descriptors for its standard ones; 0 to leave one as it is */
-    int status;               /* as from waitpid */
-    int interruption;         /* the last signal that asked both of us to end, or 0 */
+    Sampler *sampler;         /* or NULL */
+    pid_t pid;
+    uint64_t ended;   /* by calendar_ns */
+    int status;       /* as from waitpid */
+    int interruption; /* the last signal that asked both of us to end, or 0 */
 } Child;
 
 /* Holds signals and relays them. The program does not outlive us. */

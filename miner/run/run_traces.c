@@ -9,6 +9,7 @@
 #include "core/files/run_end.h"
 #include "core/files/unwritten.h"
 #include "miner/base/printing.h"
+#include "miner/run/bare_trace.h"
 #include "miner/run/launch.h"
 #include "miner/run/relay.h"
 #include "miner/run/stale_traces.h"
@@ -30,7 +31,8 @@ typedef struct {
     Map stamps;     /* of the files as they stood at the start */
     Map joined;     /* path's digest -> where we have added the row that awaits the end */
     int status;
-    uint64_t ended;
+    uint64_t began, ended;
+    Text samples; /* rows for the first of its traces */
     StringSet *written;
 } Run;
 
@@ -41,7 +43,8 @@ static void join_run(Run *run) {
     }
     run->began_run = !variable_or_empty("OPSCOPE_RUN")[0];
     if (run->began_run) {
-        format_variable("OPSCOPE_RUN", "opscope-%016" PRIx64 "-%016" PRIx64 "@%s", calendar_ns(),
+        run->began = calendar_ns();
+        format_variable("OPSCOPE_RUN", "opscope-%016" PRIx64 "-%016" PRIx64 "@%s", run->began,
                         mix(own_pid_space(), (uint64_t)getpid()), run->folder);
     }
     const char *value = variable_or_empty("OPSCOPE_RUN");
@@ -120,7 +123,10 @@ static off_t awaiting_place(const Run *run, const char *path, int trace) {
     return key == run->key ? at : -1;
 }
 
-static void end_trace(const Run *run, int trace, const TraceHead *head, off_t awaiting) {
+static void end_trace(Run *run, int trace, const TraceHead *head, off_t awaiting) {
+    if (run->samples.length > 0 && trace_append(trace, text_span(&run->samples), write)) {
+        text_free(&run->samples);
+    }
     uint64_t length = run->began_run && run->ended > head->began ? run->ended - head->began : 0;
     bool has_status = trace_add_status(trace, run->status, length, write);
     if (awaiting >= 0 && (has_status || run->status == 0)) {
@@ -202,9 +208,52 @@ static void settle(Run *run, StringSet *moved) {
     launcher_marks_sweep();
 }
 
+/* A program that has run for less is not slow. */
+static bool is_worth_a_trace(const Run *run, const Sampler *sampler) {
+    const double least_ns = 250.0 * NS_PER_MS;
+    return run->began_run && !run->name.launch.rank[0] && sampler->times.ns >= least_ns;
+}
+
+static void keep_samples_alone(Run *run, const Child *child) {
+    TraceHead head = {.run = run->name.run, .began = run->began, .pid = (uint64_t)child->pid};
+    gethostname(head.host, sizeof head.host - 1);
+    Path path = {0};
+    add_trace_path(&path, run->name.place, (TraceName){.rank = "", .pid = head.pid});
+    int trace = bare_trace_create(path.text, &head, child->command[0]);
+    if (trace >= 0) {
+        end_trace(run, trace, &head, -1);
+        close(trace);
+        const char *shown = shown_path(run->name.place, path.text);
+        string_set_add(run->written, shown);
+        print_message("no BLAS call was recorded, so %s only says where the time went.", shown);
+    }
+}
+
+static bool wants_samples(void) {
+    return strcmp(variable_or_empty("OPSCOPE_SAMPLE"), "0") != 0;
+}
+
+/* An outer launcher has the samples of all that it starts. */
+static bool run_sampled(Run *run, Child *child, Sampler *sampler, Error *error) {
+    child->sampler = run->is_nested || !wants_samples() ? NULL : sampler;
+    bool ran = run_child(child, error);
+    run->status = ran ? child->status : W_EXITCODE(EXIT_TROUBLE, 0);
+    run->ended = ran ? child->ended : calendar_ns();
+    /* First, so that a process which outlives the program starts no trace that awaits us. */
+    remove_mark(run);
+    if (ran && child->sampler) {
+        sampler_add_rows(sampler, &run->samples);
+    }
+    child->sampler = NULL;
+    return ran;
+}
+
 bool run_with_traces(Child *child, StringSet *written, Error *error) {
     Run run = {.written = written};
     StringSet moved = {0};
+    if (wants_samples()) {
+        sampling_refusal(); /* before the run's clock starts */
+    }
     hold_signals();
     join_run(&run);
     leave_mark(&run);
@@ -213,13 +262,15 @@ bool run_with_traces(Child *child, StringSet *written, Error *error) {
         return false;
     }
     visit_trace_paths(run.name.place, "", look_at_trace, &run);
-    bool ran = run_child(child, error);
-    run.status = ran ? child->status : W_EXITCODE(EXIT_TROUBLE, 0);
-    run.ended = calendar_ns();
-    /* First, so that a process which outlives the program starts no trace that awaits us. */
-    remove_mark(&run);
+    Sampler sampler = {0};
+    bool ran = run_sampled(&run, child, &sampler, error);
     settle(&run, &moved);
     tell_of_vacant_names(&run, &moved);
+    if (written->count == 0 && is_worth_a_trace(&run, &sampler)) {
+        keep_samples_alone(&run, child);
+    }
+    sampler_free(&sampler);
+    text_free(&run.samples);
     string_set_free(&moved);
     map_free(&run.stamps);
     map_free(&run.joined);

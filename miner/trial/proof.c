@@ -2,14 +2,10 @@
 
 #include "miner/base/printing.h"
 #include "miner/base/progress.h"
-#include "miner/files/load.h"
 #include "miner/run/launch.h"
 #include "miner/run/shared_totals.h"
-#include "miner/trial/temporary.h"
+#include "miner/trial/scratch_trace.h"
 
-#include <errno.h>
-#include <ftw.h>
-#include <glob.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -96,44 +92,13 @@ static bool run_pairs(Evidence *evidence) {
     return ran;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status;
-    (void)kind;
-    (void)walk;
-    return remove(path);
-}
-
-/* Each MPI rank has a trace of its own. */
-static bool load_folder(const char *folder, Mining *mining, Error *error) {
-    char *pattern = format_string("%s/*", folder);
-    glob_t found = {0};
-    bool loaded = true;
-    glob(pattern, GLOB_NOESCAPE, NULL, &found);
-    for (size_t i = 0; loaded && i < found.gl_pathc; i++) {
-        loaded = load_input(found.gl_pathv[i], mining, error);
-    }
-    globfree(&found);
-    free(pattern);
-    return loaded;
-}
-
 /* Naming lines takes a trace, which would slow the runs that are timed. */
 static bool trace_one_more(Evidence *evidence, Mining *mining) {
-    char *folder = temporary_template();
-    bool traced =
-        mkdtemp(folder) || fail(&evidence->error, "cannot make %s: %s", folder, strerror(errno));
-    if (traced) {
-        double seconds;
-        char *path = format_string("%s/last-run.csv", folder);
-        set_trace_path(path);
-        free(path);
-        set_variable("OPSCOPE_DETAIL", "counts");
-        traced = run_and_compare(evidence, true, false, &seconds) &&
-                 load_folder(folder, mining, &evidence->error);
-        nftw(folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
-    }
-    free(folder);
-    return traced;
+    double seconds;
+    char *folder = scratch_trace_begin(&evidence->error);
+    set_variable("OPSCOPE_DETAIL", "counts");
+    bool ran = folder && run_and_compare(evidence, true, false, &seconds);
+    return folder && scratch_trace_end(folder, ran ? mining : NULL, &evidence->error) && ran;
 }
 
 int prove(const Proof *proof) {

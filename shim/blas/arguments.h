@@ -26,6 +26,8 @@ static inline const uintptr_t *argument_word(const Arguments *arguments, size_t 
                                   : &arguments->stack[index - REGISTER_WORDS];
 }
 
+enum { NO_WORD = UINT8_MAX };
+
 typedef struct {
     uint8_t declared;
     uint8_t hidden; /* the lengths of Fortran's strings, which callers in C often leave out */

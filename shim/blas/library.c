@@ -1,5 +1,6 @@
 #include "shim/blas/library.h"
 
+#include "core/trace/detail.h"
 #include "shim/host/slow_path.h"
 
 #include <stdlib.h>
@@ -66,6 +67,40 @@ Interface library_interface(Spelling spelling, const void *function) {
         bind_function(&interface.thread_count, vendor_function(module, vendor->thread_count));
     }
     return interface;
+}
+
+static const Module *module_with_gemm(const Scope *scope, Spelling spelling) {
+    SymbolName name = spelling_name(in_fortran(spelling, FAMILY_GEMM));
+    for (size_t i = 0; i < scope->count; i++) {
+        if (module_own_symbol(scope->items[i], name.text)) {
+            return scope->items[i];
+        }
+    }
+    return NULL;
+}
+
+const Module *library_describe(Spelling spelling, const void *function, Text *detail) {
+    Scope scope = {0};
+    scope_add(&scope, module_at(function));
+    const Module *module;
+    const Vendor *vendor = main_vendor(&scope, &module);
+    if (vendor && vendor->add_backends) {
+        scope = (Scope){0};
+        vendor->add_backends(vendor_function(module, vendor->forwarding.name), spelling, &scope);
+        vendor = main_vendor(&scope, &module);
+    }
+    if (!vendor) {
+        return module_with_gemm(&scope, spelling);
+    }
+    detail_add(detail, "vendor", vendor->name);
+    if (vendor->describe) {
+        vendor->describe(module, detail);
+    }
+    int (*thread_count)(void);
+    if (bind_function(&thread_count, vendor_function(module, vendor->thread_count))) {
+        detail_add_number(detail, "threads", threads_by(thread_count));
+    }
+    return module;
 }
 
 /* A program that goes to and fro between libraries finds each one's survey again. */

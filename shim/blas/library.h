@@ -15,8 +15,18 @@ typedef struct {
     int (*thread_count)(void); /* or NULL */
 } Interface;
 
+/* BLIS answers -1 where no count is set. */
+static inline uint64_t threads_by(int (*thread_count)(void)) {
+    int threads = thread_count();
+    return threads > 1 ? (uint64_t)threads : 1;
+}
+
 /* The little that recording needs. The caller is on a slow path. */
 Interface library_interface(Spelling spelling, const void *function);
+
+/* Adds the pairs of a `library` row on its maker, and returns the module that does the computing.
+ * That may be NULL. The caller is on a slow path. */
+const Module *library_describe(Spelling spelling, const void *function, Text *detail);
 
 typedef struct Library {
     Spelling spelling;

@@ -8,15 +8,13 @@ typedef struct {
     char before[10], after[8];
 } Affixes;
 
-static const Affixes CONVENTIONS[] = {
+static const Affixes CONVENTIONS[CONVENTION_COUNT] = {
     [CONVENTION_FORTRAN] = {"", "_"},
     [CONVENTION_CBLAS] = {"cblas_", ""},
     [CONVENTION_CBLAS_BATCH] = {"cblas_", "_batch"},
     [CONVENTION_LAPACKE] = {"LAPACKE_", ""},
     [CONVENTION_LAPACKE_WORK] = {"LAPACKE_", "_work"},
 };
-
-enum { CONVENTION_COUNT = sizeof CONVENTIONS / sizeof *CONVENTIONS };
 
 static const Affixes RENAMINGS[RENAMING_COUNT] = {
     [RENAMED_64] = {"", "64_"},
@@ -39,22 +37,39 @@ static bool has_convention(Family family, Convention convention) {
     }
 }
 
-static Spelling *add_spellings(Convention convention, Renaming renaming, Spelling *next) {
-    const Affixes *inner = &CONVENTIONS[convention];
-    const Affixes *outer = &RENAMINGS[renaming];
+static const Affixes *affixes_of(Spelling spelling) {
+    static const Affixes with_result = {"cblas_", "_sub"};
+    return spelling.convention == CONVENTION_CBLAS &&
+                   traits_of(spelling_routine(spelling))->operation == OPERATION_COMPLEX_DOT
+               ? &with_result
+               : &CONVENTIONS[spelling.convention];
+}
+
+Spelling *add_spellings_like(Spelling like, Family family, Spelling *next) {
+    if (!has_convention(family, like.convention)) {
+        return next;
+    }
+    like.family = (uint16_t)family;
+    const Affixes *inner = affixes_of(like);
+    const Affixes *outer = &RENAMINGS[like.renaming];
     uint32_t start = gnu_hash_add(gnu_hash(outer->before), inner->before);
-    for (Family family = 0; family < FAMILY_COUNT; family++) {
-        if (!has_convention(family, convention)) {
-            continue;
+    for (Precision precision = 0; precision < PRECISION_COUNT; precision++) {
+        const char *stem = routine_name((Routine){family, precision});
+        if (stem) {
+            like.precision = precision;
+            like.hash =
+                gnu_hash_add(gnu_hash_add(gnu_hash_add(start, stem), inner->after), outer->after);
+            *next++ = like;
         }
-        for (Precision precision = 0; precision < PRECISION_COUNT; precision++) {
-            const char *stem = routine_name((Routine){family, precision});
-            if (stem) {
-                uint32_t hash = gnu_hash_add(gnu_hash_add(start, stem), inner->after);
-                *next++ = (Spelling){gnu_hash_add(hash, outer->after), family, precision,
-                                     convention, renaming};
-            }
-        }
+    }
+    return next;
+}
+
+/* BLAS comes first in the table of timed routines. */
+static Spelling *add_spellings(Spelling like, Spelling *next) {
+    for (Family family = 0; family < FAMILY_COUNT || ROUTINE_TRAITS[family].origin == ORIGIN_BLAS;
+         family++) {
+        next = add_spellings_like(like, family, next);
     }
     return next;
 }
@@ -68,7 +83,8 @@ Spellings all_spellings(void) {
             for (unsigned convention = 0; convention < CONVENTION_COUNT; convention++) {
                 /* In Fortran's names the two suffixes of 64 come to the same, or to an alias. */
                 if (convention != CONVENTION_FORTRAN || renaming != RENAMED_INDEX_64) {
-                    next = add_spellings(convention, renaming, next);
+                    next = add_spellings((Spelling){.convention = convention, .renaming = renaming},
+                                         next);
                 }
             }
         }
@@ -89,7 +105,7 @@ SymbolName renamed_like(Spelling spelling, const char *plain_name) {
 
 SymbolName spelling_name(Spelling spelling) {
     const char *stem = routine_name(spelling_routine(spelling));
-    return renamed_like(spelling, with_affixes(&CONVENTIONS[spelling.convention], stem).text);
+    return renamed_like(spelling, with_affixes(affixes_of(spelling), stem).text);
 }
 
 Spelling in_fortran(Spelling spelling, Family family) {

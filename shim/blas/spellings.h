@@ -10,6 +10,7 @@ typedef enum {
     CONVENTION_CBLAS_BATCH,
     CONVENTION_LAPACKE, /* the high level, which finds its own work space */
     CONVENTION_LAPACKE_WORK,
+    CONVENTION_COUNT
 } Convention;
 
 /* How a build of a library has changed all of its names. */
@@ -25,7 +26,9 @@ typedef enum {
 /* Small, since every process builds the list of them all. */
 typedef struct {
     uint32_t hash; /* of the name, as in ELF's GNU hash table */
-    uint8_t family, precision, convention, renaming;
+    uint16_t family;
+    uint8_t precision : 4, convention : 4;
+    uint8_t renaming;
 } Spelling;
 
 typedef struct {
@@ -37,8 +40,14 @@ typedef struct {
     char text[48];
 } SymbolName;
 
-/* The first call builds the list, and must be the only one under way. Allocates nothing. */
+/* Those that show an object to be a BLAS or LAPACK: all but LAPACK's that are only timed. The first
+ * call builds the list, and must be the only one under way. Allocates nothing. */
 Spellings all_spellings(void);
+
+enum { MOST_SPELLINGS_A_FAMILY = PRECISION_COUNT };
+
+/* Fills in a family's spellings in the convention and renaming of `like`, and returns their end. */
+Spelling *add_spellings_like(Spelling like, Family family, Spelling *next);
 
 static inline Routine spelling_routine(Spelling spelling) {
     return (Routine){spelling.family, spelling.precision};

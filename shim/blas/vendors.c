@@ -2,6 +2,7 @@
 
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
+#include "core/trace/detail.h"
 #include "shim/blas/trampoline.h"
 #include "shim/host/settings.h"
 
@@ -28,20 +29,72 @@ static uint64_t read_copied_name(const void *function, int argument) {
     return fingerprint_bytes(0, span_of(name));
 }
 
+static void add_answer(Text *detail, const char *key, const void *function, int argument) {
+    const char *(*answer)(int);
+    const char *text = bind_function(&answer, function) ? answer(argument) : NULL;
+    if (text) {
+        detail_add(detail, key, text);
+    }
+}
+
+static void describe_openblas(const Module *module, Text *detail) {
+    enum { ON_OPENMP = 2 };
+    const void *threading = vendor_function(module, "openblas_get_parallel");
+    add_answer(detail, "config", vendor_function(module, "openblas_get_config"), 0);
+    add_answer(detail, "kernels", vendor_function(module, "openblas_get_corename"), 0);
+    if (threading && read_number(threading, 0) == ON_OPENMP) {
+        detail_add(detail, "openmp", "1");
+    }
+}
+
+static void describe_mkl(const Module *module, Text *detail) {
+    struct {
+        int major, minor, update, patch;
+        const char *status, *build, *processor, *platform, *room[4];
+    } version = {0};
+    void (*fill)(void *);
+    if (bind_function(&fill, vendor_function(module, "MKL_Get_Version"))) {
+        fill(&version);
+        text_format(detail, " config=%d.%d", version.major, version.update);
+        detail_add(detail, "kernels", version.processor ? version.processor : "");
+    }
+}
+
+static void describe_blis(const Module *module, Text *detail) {
+    const void *architecture = vendor_function(module, "bli_arch_query_id");
+    add_answer(detail, "config", vendor_function(module, "bli_info_get_version_str"), 0);
+    if (architecture) {
+        add_answer(detail, "kernels", vendor_function(module, "bli_arch_string"),
+                   (int)read_number(architecture, 0));
+    }
+}
+
+static void describe_flexiblas(const Module *module, Text *detail) {
+    int (*copy_name)(char *, size_t);
+    char name[256] = "";
+    bind_function(&copy_name, vendor_function(module, "flexiblas_current_backend"));
+    copy_name(name, sizeof name);
+    detail_add(detail, "kernels", name);
+}
+
 enum { MKL_BLAS_DOMAIN = 1, MKL_LAPACK_DOMAIN = 5, MKL_ALL_OF_CBWR = -1 };
 
 #define NUMBER(name)                                                                               \
     { name, read_number, 0 }
 
 static const Vendor VENDORS[] = {
-    {.marker = "openblas_get_config",
+    {.name = "OpenBLAS",
+     .describe = describe_openblas,
+     .marker = "openblas_get_config",
      .files = {"libopenblas", "libscipy_openblas"},
      .thread_count = "openblas_get_num_threads",
      .allows_conjugate_only = true,
      .settings = {NUMBER("openblas_get_num_threads"), {"openblas_get_corename", read_name, 0}},
      .variables = {"OPENBLAS_", "GOTO"}},
 
-    {.marker = "MKL_Get_Max_Threads",
+    {.name = "MKL",
+     .describe = describe_mkl,
+     .marker = "MKL_Get_Max_Threads",
      .files = {"libmkl_"},
      .thread_count = "MKL_Get_Max_Threads",
      .settings = {NUMBER("MKL_Get_Max_Threads"),
@@ -58,7 +111,8 @@ static const Vendor VENDORS[] = {
                  "libmkl_sequential"}},
 
     /* MKL linked into another library, as in PyTorch's wheels, has only its inner names. */
-    {.marker = "mkl_serv_get_max_threads",
+    {.name = "MKL",
+     .marker = "mkl_serv_get_max_threads",
      .thread_count = "mkl_serv_get_max_threads",
      .settings = {NUMBER("mkl_serv_get_max_threads"),
                   {"mkl_serv_domain_get_max_threads", read_number, MKL_BLAS_DOMAIN},
@@ -71,7 +125,9 @@ static const Vendor VENDORS[] = {
      .reads_variables_late = true,
      .minds_alignment = true},
 
-    {.marker = "bli_thread_get_num_threads",
+    {.name = "BLIS",
+     .describe = describe_blis,
+     .marker = "bli_thread_get_num_threads",
      .files = {"libblis", "libflame"},
      .thread_count = "bli_thread_get_num_threads",
      .settings = {NUMBER("bli_thread_get_num_threads"), NUMBER("bli_thread_get_jc_nt"),
@@ -81,7 +137,9 @@ static const Vendor VENDORS[] = {
      .variables = {"BLIS_"},
      .reads_variables_late = true},
 
-    {.marker = "flexiblas_current_backend",
+    {.name = "FlexiBLAS",
+     .describe = describe_flexiblas,
+     .marker = "flexiblas_current_backend",
      .files = {"libflexiblas"},
      .thread_count = "flexiblas_get_num_threads",
      .settings = {NUMBER("flexiblas_get_num_threads")},
@@ -89,7 +147,8 @@ static const Vendor VENDORS[] = {
      .plugins = {"libflexiblas_"},
      .has_unseen_backends = true},
 
-    {.marker = "lbt_get_config",
+    {.name = "libblastrampoline",
+     .marker = "lbt_get_config",
      .files = {"libblastrampoline"},
      .thread_count = "lbt_get_num_threads",
      .forwarding = {"lbt_get_config", trampoline_read, 0},

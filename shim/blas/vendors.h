@@ -17,10 +17,12 @@ enum { MOST_QUERIES = 8, MOST_PREFIXES = 4 };
 
 /* Lists end with NULL, and any member may be absent. */
 typedef struct {
+    const char *name;
     const char *marker;                   /* a symbol that only its libraries define */
     const char *files[MOST_PREFIXES + 1]; /* how their names start */
     const char *thread_count;             /* a function that takes no argument */
     bool allows_conjugate_only;
+    void (*describe)(const Module *module, Text *detail); /* its version and kernels, as pairs */
 
     /* All that decides its bits, beside its file. */
     SettingQuery settings[MOST_QUERIES + 1];

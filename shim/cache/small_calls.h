@@ -14,8 +14,6 @@ typedef struct {
 
 SmallCalls small_calls_of(Spelling spelling, WordCount words);
 
-enum { NO_WORD = UINT8_MAX };
-
 enum {
     MARGINAL_RATIO = 32,
     FIRST_MARGINAL_CALLS = 4096,

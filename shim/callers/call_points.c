@@ -66,7 +66,7 @@ static void add_to_trie(CallPoints *points, const Query *query, const NativePath
     }
     root->leaf = NULL; /* its way may turn out to vary */
     Node *node = root;
-    for (size_t i = 0; node && i < point->count; i++) {
+    for (size_t i = 0; node && i < point->step_count; i++) {
         node->varies |= !path->slots[i] || (node->slot && node->slot != path->slots[i]);
         node->slot = node->varies ? NULL : path->slots[i];
         if (node->varies) {
@@ -79,14 +79,14 @@ static void add_to_trie(CallPoints *points, const Query *query, const NativePath
         }
     }
     Premise *steps = node ? map_block(&points->steps, (uintptr_t)node,
-                                      (point->count + PREMISE_BATCH) * sizeof *steps)
+                                      (point->step_count + PREMISE_BATCH) * sizeof *steps)
                           : NULL;
     if (steps) {
-        for (size_t i = 0; i < point->count; i++) {
+        for (size_t i = 0; i < point->step_count; i++) {
             steps[i] = premise_at(path->slots[i]);
         }
         node->steps = steps;
-        node->steps_end = premises_pad(steps, point->count);
+        node->steps_end = premises_pad(steps, point->step_count);
         node->point = point;
     }
 }
@@ -129,6 +129,10 @@ static PathEnd find_end(const Query *query, const NativePath *path, Output *outp
     PathEnd end = {0};
     const Module *module = NULL;
     while (end.count < path->count && !end.nested && !end.interpreter) {
+        if (path->addresses[end.count] == timed_return) {
+            end.count++;
+            continue;
+        }
         const Module *previous = module;
         module = module_at(path->addresses[end.count++] - 1);
         end.nested = module == shim_module();
@@ -139,7 +143,7 @@ static PathEnd find_end(const Query *query, const NativePath *path, Output *outp
     /* An interpreter may have wrapped routines itself, as R has. */
     for (size_t i = end.count; end.interpreter && i < path->count; i++) {
         const Module *outer = module_at(path->addresses[i] - 1);
-        end.nested = outer == shim_module();
+        end.nested = outer == shim_module() && path->addresses[i] != timed_return;
         if (outer != module) {
             break;
         }
@@ -200,8 +204,11 @@ static size_t count_lapack_frames(const CallPoint *point) {
 static void take_frames(CallPoint *point, const Query *query, const NativePath *path, PathEnd end) {
     point->nested = end.nested;
     point->interpreter = end.interpreter;
-    point->count = end.count;
-    memcpy(point->addresses, path->addresses, end.count * sizeof *path->addresses);
+    point->step_count = end.count;
+    for (size_t i = 0; i < end.count; i++) {
+        point->addresses[point->count] = path->addresses[i];
+        point->count += path->addresses[i] != timed_return;
+    }
     point->lapack_count = count_lapack_frames(point);
     point->key = query->callee_key + query->past_interpreter;
     for (size_t i = 0; i < point->count; i++) {
@@ -235,7 +242,7 @@ static CallPoint *learn(CallPoints *points, const Query *query) {
     if (!point) {
         return NULL;
     }
-    if (point->count == 0) {
+    if (point->step_count == 0) {
         take_frames(point, query, &path, end);
     }
     add_to_trie(points, query, &path, point);
@@ -267,7 +274,7 @@ static inline __attribute__((always_inline)) CallPoint *look_up(CallPoints *poin
         return relearn(points, query, point != NULL);
     }
     if (point->nested) {
-        nested_paths_add(&points->nested, query->caller, root->leaf->steps, point->count);
+        nested_paths_add(&points->nested, query->caller, root->leaf->steps, point->step_count);
     }
     return point;
 }
@@ -287,6 +294,6 @@ const CallPoint *call_point_premises(CallPoints *points, uint64_t callee_key, Ca
     if (!leaf || !is_on_path(leaf)) {
         return NULL;
     }
-    memcpy(premises, leaf->steps, leaf->point->count * sizeof *premises);
+    memcpy(premises, leaf->steps, leaf->point->step_count * sizeof *premises);
     return leaf->point;
 }

@@ -28,9 +28,14 @@ typedef struct {
     Guard guards[MOST_GUARDS];
     size_t guard_count;
     size_t lapack_count; /* of its innermost frames; the outermost of those stands for all */
+    size_t step_count;   /* of the frames to check, with those of timed calls */
     size_t count;
     const char *addresses[];
 } CallPoint;
+
+static inline bool is_inside_timed_call(const CallPoint *point) {
+    return point->step_count > point->count;
+}
 
 /* Starts zeroed but for `output`. */
 typedef struct {

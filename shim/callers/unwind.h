@@ -12,6 +12,9 @@ typedef struct {
     const void *frame; /* an address in the entry's own */
 } Caller;
 
+/* Where a routine that is only timed returns to. That frame of the shim's is no part of a path. */
+extern const char timed_return[] __attribute__((visibility("hidden")));
+
 enum { MOST_NATIVE_FRAMES = 64 };
 
 /* Innermost first, starting at the thunk's caller. Never empty. */

@@ -1,9 +1,11 @@
 #include "shim/entry/bindings.h"
 
 #include "core/content/fingerprint.h"
+#include "shim/blas/timed_arguments.h"
 #include "shim/host/message.h"
 #include "shim/host/modules.h"
 #include "shim/host/settings.h"
+#include "shim/host/slow_path.h"
 
 #include <dlfcn.h>
 
@@ -11,31 +13,47 @@
 __attribute__((common)) Binding bindings[THUNK_COUNT];
 _Static_assert(sizeof(Binding) == BINDING_BYTES && offsetof(Binding, original) == 0 &&
                    offsetof(Binding, small_calls) == SMALL_CALLS_OFFSET &&
+                   offsetof(Binding, is_timed_only) == IS_TIMED_OFFSET &&
                    offsetof(SmallCalls, words) == sizeof(uint32_t),
                "the thunks' entry reads a binding");
 static atomic_size_t ever_used;
 static size_t first_free; /* none is free below it */
+static size_t used_count, timed_count;
+
+/* Those whose length is sure to be the first argument. */
+static SmallCalls short_vectors_of(Spelling spelling) {
+    const RoutineTraits *traits = traits_of(spelling_routine(spelling));
+    bool is_fortran = spelling.convention == CONVENTION_FORTRAN;
+    bool has_length =
+        traits->level == 1 && !(traits->operation == OPERATION_COMPLEX_DOT && is_fortran);
+    return (SmallCalls){.limit = has_length ? LONG_STRIDED_VECTOR : 0, .by_reference = is_fortran};
+}
 
 Binding *binding_add(const ElfObject *library, const Elf64_Sym *symbol, Spelling spelling,
                      const void *original) {
     while (first_free < THUNK_COUNT && bindings[first_free].original) {
         first_free++;
     }
-    if (first_free == THUNK_COUNT) {
+    bool is_timed = is_timed_only(spelling_routine(spelling));
+    if (is_timed ? timed_count == MOST_TIMED_THUNKS
+                 : used_count - timed_count == THUNK_COUNT - MOST_TIMED_THUNKS) {
         return NULL;
     }
+    used_count++;
+    timed_count += is_timed;
     Binding *binding = &bindings[first_free];
     binding->name = library->names + symbol->st_name;
     binding->symbol = symbol;
     binding->library = library->dynamic;
-    binding->spelling = spelling;
-    binding->words = signature_of(spelling).words;
+    binding->callee.spelling = spelling;
+    binding->is_timed_only = is_timed;
+    binding->words = is_timed ? (WordCount){0} : signature_of(spelling).words;
     binding->fetched_by_handle = binding->has_nested = false;
     binding->callee.routine = spelling_routine(spelling);
     binding->callee.key =
         fingerprint_bytes(fingerprint_bytes(0, span_of(library->path)), span_of(binding->name));
     binding->callee.function = NULL;
-    binding->small_calls = (SmallCalls){0};
+    binding->small_calls = is_timed ? short_vectors_of(spelling) : (SmallCalls){0};
     binding->surveys.is_ready = false;
     binding->original = original;
     ever_used = first_free < ever_used ? ever_used : first_free + 1;
@@ -45,6 +63,8 @@ Binding *binding_add(const ElfObject *library, const Elf64_Sym *symbol, Spelling
 void binding_release(Binding *binding) {
     size_t index = (size_t)(binding - bindings);
     binding->original = NULL;
+    used_count--;
+    timed_count -= binding->is_timed_only;
     first_free = index < first_free ? index : first_free;
 }
 
@@ -71,7 +91,8 @@ static const void *find_override(const Binding *binding) {
         message("cannot load OPSCOPE_BLAS (", cause ? cause : settings.blas,
                 "); using the program's own BLAS", NULL);
     }
-    const void *symbol = handle ? dlsym(handle, spelling_name(binding->spelling).text) : NULL;
+    const void *symbol =
+        handle ? dlsym(handle, spelling_name(binding->callee.spelling).text) : NULL;
     (void)dlerror(); /* our failures are not the host's */
     const Binding *wrapped = binding_of_thunk((uintptr_t)symbol);
     return wrapped ? wrapped->original : symbol;
@@ -86,11 +107,23 @@ static void explain(const Binding *binding, const void *function, Dialect dialec
             widths[dialect.width], NULL);
 }
 
-/* Threads that race here store the same values. */
-void binding_prepare(Binding *binding) {
+/* OPSCOPE_BLAS does not reach it. */
+static void prepare_timed(Binding *binding) {
+    Spelling spelling = binding->callee.spelling;
+    WordCount words = timed_words(spelling);
+    if (traits_of(binding->callee.routine)->operation == OPERATION_COMPLEX_DOT &&
+        spelling.convention == CONVENTION_FORTRAN) {
+        words = complex_dot_words(words, binding->original);
+    }
+    binding->words = words;
+    binding->callee.thread_count = NULL;
+    binding->callee.function = binding->original;
+}
+
+static void prepare_described(Binding *binding) {
     const void *function = find_override(binding);
     function = function ? function : binding->original;
-    Interface interface = library_interface(binding->spelling, function);
+    Interface interface = library_interface(binding->callee.spelling, function);
     if (settings.debug) {
         explain(binding, function, interface.dialect);
     }
@@ -100,9 +133,19 @@ void binding_prepare(Binding *binding) {
     binding_follow_settings(binding);
 }
 
+/* Threads that race here store the same values. */
+__attribute__((noinline)) const void *prepare_binding(Binding *binding) {
+    SlowPath slow_path = slow_path_enter();
+    (binding->is_timed_only ? prepare_timed : prepare_described)(binding);
+    slow_path_leave(slow_path);
+    return binding->callee.function;
+}
+
 void binding_follow_settings(Binding *binding) {
-    if (binding->original && binding->callee.function == binding->original) {
-        binding->small_calls =
-            settings.records ? (SmallCalls){0} : small_calls_of(binding->spelling, binding->words);
+    if (binding->original && binding->callee.function == binding->original &&
+        !binding->is_timed_only) {
+        binding->small_calls = settings.records
+                                   ? (SmallCalls){0}
+                                   : small_calls_of(binding->callee.spelling, binding->words);
     }
 }

@@ -15,7 +15,7 @@ typedef struct Binding {
     _Alignas(64) _Atomic(const void *) original;
     Callee callee;
     _Atomic(SmallCalls) small_calls; /* which go straight to the original */
-    Spelling spelling;
+    bool is_timed_only;
     WordCount words;
     _Atomic(Dialect) dialect; /* set before the callee's function */
     atomic_bool fetched_by_handle;
@@ -28,7 +28,7 @@ typedef struct Binding {
 
 extern Binding bindings[THUNK_COUNT] __attribute__((visibility("hidden")));
 
-/* NULL when every thunk is in use. */
+/* NULL when every thunk that it may have is in use. */
 Binding *binding_add(const ElfObject *library, const Elf64_Sym *symbol, Spelling spelling,
                      const void *original);
 void binding_release(Binding *binding);
@@ -49,8 +49,9 @@ static inline void binding_note_nested_call(Binding *outer) {
     }
 }
 
-/* Settles which function runs, and how it reads its arguments. Calls the loader. */
-void binding_prepare(Binding *binding);
+/* Settles which function runs, which it returns, and how that reads its arguments. Calls the
+ * loader. */
+const void *prepare_binding(Binding *binding);
 
 /* Settles which of its calls are passed over. */
 void binding_follow_settings(Binding *binding);

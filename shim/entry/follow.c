@@ -4,39 +4,12 @@
 #include "core/base/mix.h"
 #include "shim/blas/batch.h"
 #include "shim/cache/serve.h"
-#include "shim/entry/life_cycle.h"
+#include "shim/entry/own_work.h"
 #include "shim/host/settings.h"
-#include "shim/host/signals.h"
-#include "shim/host/slow_path.h"
 #include "shim/record/habits.h"
 #include "shim/record/observe.h"
 
 #include <errno.h>
-
-/* The shim's own work runs between these two; the real function runs outside them, since it may
- * call us again, or never return. */
-static inline int enter(void) {
-    /* Each jump out of the shim costs a thread its state, so it is worth two system calls. */
-    if (this_thread.defers_signals) {
-        this_thread.deferred_signals = signals_defer();
-    }
-    this_thread.busy = true;
-    atomic_signal_fence(memory_order_seq_cst);
-    return errno;
-}
-
-static inline void leave(int host_errno) {
-    /* Nothing will flush a call made after the exit handler, so it finishes again. */
-    if (this_thread.ending) {
-        finish_recording();
-    }
-    errno = host_errno;
-    atomic_signal_fence(memory_order_seq_cst);
-    this_thread.busy = false;
-    if (this_thread.defers_signals) {
-        signals_allow(this_thread.deferred_signals);
-    }
-}
 
 typedef struct {
     Binding *binding;
@@ -70,20 +43,13 @@ static inline Dialect dialect_of(const Route *route) {
     return atomic_load_explicit(&route->binding->dialect, memory_order_relaxed);
 }
 
-__attribute__((noinline)) static const void *prepare(Binding *binding) {
-    SlowPath slow_path = slow_path_enter();
-    binding_prepare(binding);
-    slow_path_leave(slow_path);
-    return binding->callee.function;
-}
-
 static inline const void *function_to_run(Binding *binding, bool nested) {
     /* An overriding library may be a mere switch that fetches the original and calls it. */
     if (nested && (!settings.blas[0] || binding->fetched_by_handle)) {
         return binding->original;
     }
     const void *function = atomic_load_explicit(&binding->callee.function, memory_order_acquire);
-    return function ? function : prepare(binding);
+    return function ? function : prepare_binding(binding);
 }
 
 static uintptr_t forward_for_cache(const void *route) {
@@ -93,7 +59,7 @@ static uintptr_t forward_for_cache(const void *route) {
 __attribute__((noinline)) static Answer ask_cache(const Route *route, Call *call) {
     Answer answer =
         cache_answer(&(Request){.call = call,
-                                .spelling = route->binding->spelling,
+                                .spelling = route->binding->callee.spelling,
                                 .dialect = dialect_of(route),
                                 .arguments = route->arguments,
                                 .function = route->function,
@@ -108,7 +74,8 @@ __attribute__((noinline)) static Answer ask_cache(const Route *route, Call *call
 
 __attribute__((noinline)) static uintptr_t serve_unrecorded(const Route *route) {
     Call call;
-    if (!describe_call(route->binding->spelling, dialect_of(route), route->arguments, &call)) {
+    if (!describe_call(route->binding->callee.spelling, dialect_of(route), route->arguments,
+                       &call)) {
         return forward(route);
     }
     recorder_mark_call(&route->thread->recorder, true);
@@ -125,7 +92,7 @@ static uint64_t place_of(const CallPoint *point) {
 /* Unless calls are recorded, such a one has been passed over already. */
 static bool is_too_small_to_serve(const Route *route) {
     return settings.records &&
-           is_passed_over(small_calls_of(route->binding->spelling, route->binding->words),
+           is_passed_over(small_calls_of(route->binding->callee.spelling, route->binding->words),
                           route->arguments, &this_thread.marginal_calls);
 }
 
@@ -159,7 +126,7 @@ static inline void find_route(Route *route, Caller caller) {
 
 static inline void learn_habit(const Route *route, const Observation *observation) {
     Arrival arrival = {.callee = &route->binding->callee,
-                       .spelling = route->binding->spelling,
+                       .spelling = route->binding->callee.spelling,
                        .dialect = dialect_of(route),
                        .arguments = route->arguments,
                        .caller = {route->return_address, route->arguments},
@@ -168,28 +135,28 @@ static inline void learn_habit(const Route *route, const Observation *observatio
     habits_learn(route->thread, route->site, &arrival, observation);
 }
 
-/* Called between enter and leave, as is its twin for batches. */
+/* Called within the shim's own work, as is its twin for batches. */
 static inline __attribute__((always_inline)) uintptr_t forward_and_record(const Route *route,
                                                                           int host_errno) {
     Observation observation;
-    if (!describe_call(route->binding->spelling, dialect_of(route), route->arguments,
+    if (!describe_call(route->binding->callee.spelling, dialect_of(route), route->arguments,
                        &observation.call)) {
         /* Counted now, as the error handler may not return. */
         observe_idle(route->thread, route->site);
-        leave(host_errno);
+        leave_own_work(host_errno);
         return forward(route);
     }
     recorder_mark_call(&route->thread->recorder, true);
     observe_before(route->thread, route->site, &route->binding->callee, &observation);
-    leave(host_errno);
+    leave_own_work(host_errno);
 
     observation.start = observation.plan.timed ? clock_ns() : 0;
     Answer answer =
         route->place ? ask_cache(route, &observation.call) : (Answer){.result = forward(route)};
     uint64_t end = observation.plan.timed ? clock_ns() : 0;
 
-    host_errno = enter();
-    if (describe_outcome(route->binding->spelling, dialect_of(route), route->arguments,
+    host_errno = enter_own_work();
+    if (describe_outcome(route->binding->callee.spelling, dialect_of(route), route->arguments,
                          answer.result, &observation.call)) {
         observe_after(route->thread, route->site, &observation, end - observation.start);
         learn_habit(route, &observation);
@@ -200,14 +167,15 @@ static inline __attribute__((always_inline)) uintptr_t forward_and_record(const 
         observe_served(route->thread, route->site, answer.saved_ns);
     }
     recorder_mark_call(&route->thread->recorder, false);
-    leave(host_errno);
+    leave_own_work(host_errno);
     return answer.result;
 }
 
 /* gemm leaves its factors as they were, so the members can be looked at afterwards. They share
  * the time by their FLOPs. */
 static void record_batch(const Route *route, uint64_t start, uint64_t ns) {
-    const Batch whole = batch_start(route->binding->spelling, dialect_of(route), route->arguments);
+    const Batch whole =
+        batch_start(route->binding->callee.spelling, dialect_of(route), route->arguments);
     if (!whole.is_readable) {
         report_lost_calls("a batch has integers of unknown width");
     }
@@ -233,14 +201,14 @@ static void record_batch(const Route *route, uint64_t start, uint64_t ns) {
 __attribute__((noinline)) static uintptr_t forward_and_record_batch(const Route *route,
                                                                     int host_errno) {
     recorder_mark_call(&route->thread->recorder, true);
-    leave(host_errno);
+    leave_own_work(host_errno);
     uint64_t start = clock_ns();
     uintptr_t result = forward(route);
     uint64_t ns = clock_ns() - start;
-    host_errno = enter();
+    host_errno = enter_own_work();
     record_batch(route, start, ns);
     recorder_mark_call(&route->thread->recorder, false);
-    leave(host_errno);
+    leave_own_work(host_errno);
     return result;
 }
 
@@ -267,11 +235,11 @@ __attribute__((noinline)) Continuation follow_call(Binding *binding, Arguments *
         return (Continuation){.result =
                                   forward_unseen(&route, "BLAS was called from a signal handler")};
     }
-    int host_errno = enter();
+    int host_errno = enter_own_work();
     find_route(&route, caller);
-    bool is_batch = binding->spelling.convention == CONVENTION_CBLAS_BATCH;
+    bool is_batch = binding->callee.spelling.convention == CONVENTION_CBLAS_BATCH;
     if (!route.site) {
-        leave(host_errno);
+        leave_own_work(host_errno);
         if (route.is_nested) {
             return (Continuation){.jump_to = route.function};
         }

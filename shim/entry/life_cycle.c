@@ -1,5 +1,6 @@
 #include "shim/entry/life_cycle.h"
 
+#include "core/base/clock.h"
 #include "shim/cache/store.h"
 #include "shim/callers/symbols.h"
 #include "shim/entry/exported.h"
@@ -27,6 +28,7 @@ static Process *retired;     /* by a restart, while threads may still be on thei
 static Lock starting;
 static _Atomic(uint64_t) forks; /* by this process, and by its ancestors before it */
 static uint64_t earlier_forks;  /* than its own */
+static uint64_t started;
 static atomic_bool is_loaded;
 
 static unsigned latest_epoch = 1;
@@ -97,6 +99,7 @@ static void after_fork_in_child(void) {
     }
     current = NULL;
     earlier_forks = forks;
+    started = clock_ns();
     *epoch = ++latest_epoch;
     lock_release(&starting);
     this_thread.state = NULL;
@@ -130,6 +133,7 @@ int on_quick_exit(void (*handler)(void *, int), void *module) __asm__("__cxa_at_
 
 static void load(void) {
     int host_errno = errno;
+    started = clock_ns();
     settings_load();
     notice_launcher();
     message_start();
@@ -157,7 +161,7 @@ static Process *start_process(void) {
         if (lock_take(&starting)) {
             settings_warn();
             watch_for_forks();
-            current = current ? current : process_new(earlier_forks);
+            current = current ? current : process_new(earlier_forks, started);
             lock_release(&starting);
         }
     }
@@ -211,6 +215,7 @@ void restart_recording(bool loses_calls) {
         if (settings.records) {
             settle_run(true);
         }
+        started = clock_ns();
         settings_load();
         *epoch = ++latest_epoch;
         lock_release(&starting);

@@ -36,6 +36,17 @@
         .cfi_restore x30
         .endm
 
+/* To the Arguments at x9. The caller's words on the stack start at x10. */
+        .macro  save_arguments
+        stp     x0, x1, [x9]
+        stp     x2, x3, [x9, 16]
+        stp     x4, x5, [x9, 32]
+        stp     x6, x7, [x9, 48]
+        stp     d0, d1, [x9, 64]
+        stp     d2, d3, [x9, 80]
+        str     x10, [x9, 96]
+        .endm
+
 /* From the Arguments at x9. */
         .macro  load_arguments
         ldp     d0, d1, [x9, 64]
@@ -49,17 +60,18 @@
         .text
 
 function thunk_entry, hidden
+        adrp    x16, bindings
+        add     x16, x16, :lo12:bindings
+        mov     x9, BINDING_BYTES
+        madd    x16, x17, x9, x16
+        ldrb    w9, [x16, IS_TIMED_OFFSET]
+        cbnz    w9, timed_entry
         open_frame 128                          /* the frame record, then Arguments */
-        stp     x0, x1, [sp, 16]
-        stp     x2, x3, [sp, 32]
-        stp     x4, x5, [sp, 48]
-        stp     x6, x7, [sp, 64]
-        stp     d0, d1, [sp, 80]
-        stp     d2, d3, [sp, 96]
+        add     x9, sp, 16
+        add     x10, sp, 128
+        save_arguments
         mov     w0, w17
-        add     x1, sp, 16
-        add     x9, sp, 128
-        str     x9, [sp, 112]
+        mov     x1, x9
         mov     x2, x30
         bl      intercept
         cbnz    x1, 1f
@@ -73,6 +85,42 @@ function thunk_entry, hidden
         close_frame 128
         br      x16
 end_function thunk_entry
+
+/* The Binding is at x16. */
+function timed_entry, hidden
+        open_frame 16
+        add     x10, sp, 16
+        sub     sp, sp, TIMED_CALL_BYTES
+        add     x9, sp, TIMED_ARGUMENTS_OFFSET
+        save_arguments
+        str     x16, [sp, TIMED_BINDING_OFFSET]
+        mov     x0, x16
+        mov     x1, sp
+        mov     x2, x30
+        bl      enter_timed
+        mov     w10, w0
+        ldr     x16, [sp, TIMED_BINDING_OFFSET]
+        ldr     x16, [x16]
+        add     x9, sp, TIMED_ARGUMENTS_OFFSET
+        load_arguments
+        tbnz    w10, 0, 1f
+        .cfi_remember_state
+        close_frame 16
+        br      x16
+        .cfi_restore_state
+1:      blr     x16
+        .globl  timed_return
+        .hidden timed_return
+timed_return:
+        stp     x0, x1, [sp]                    /* the words for the stack are spent */
+        stp     q0, q1, [sp, 16]
+        mov     x0, sp
+        bl      leave_timed
+        ldp     x0, x1, [sp]
+        ldp     q0, q1, [sp, 16]
+        close_frame 16
+        ret
+end_function timed_entry
 
 function call_function, hidden
         LANDING_PAD

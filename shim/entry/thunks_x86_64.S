@@ -32,6 +32,22 @@
         .cfi_restore %rbp
         .endm
 
+/* To the Arguments at this place in the frame. */
+        .macro  save_arguments at
+        mov     %rdi, \at + 0(%rsp)
+        mov     %rsi, \at + 8(%rsp)
+        mov     %rdx, \at + 16(%rsp)
+        mov     %rcx, \at + 24(%rsp)
+        mov     %r8, \at + 32(%rsp)
+        mov     %r9, \at + 40(%rsp)
+        movsd   %xmm0, \at + 48(%rsp)
+        movsd   %xmm1, \at + 56(%rsp)
+        movsd   %xmm2, \at + 64(%rsp)
+        movsd   %xmm3, \at + 72(%rsp)
+        lea     16(%rbp), %rax
+        mov     %rax, \at + 80(%rsp)
+        .endm
+
 /* From the Arguments at r10. */
         .macro  load_arguments
         movsd   48(%r10), %xmm0
@@ -70,22 +86,13 @@ function thunk_entry, hidden
         add     %rax, %r10
         pass_over_small 0x00050403, %ecx, %r8d, %r9d            /* CBLAS */
         pass_over_small 0x01040302, (%rdx), (%rcx), (%r8)       /* Fortran */
+        cmpb    $0, IS_TIMED_OFFSET(%r10)
+        jne     timed_entry
 2:      open_frame
         sub     $96, %rsp                       /* Arguments */
-        mov     %rdi, 0(%rsp)
-        mov     %rsi, 8(%rsp)
-        mov     %rdx, 16(%rsp)
-        mov     %rcx, 24(%rsp)
-        mov     %r8, 32(%rsp)
-        mov     %r9, 40(%rsp)
-        movsd   %xmm0, 48(%rsp)
-        movsd   %xmm1, 56(%rsp)
-        movsd   %xmm2, 64(%rsp)
-        movsd   %xmm3, 72(%rsp)
+        save_arguments 0
         mov     %r11d, %edi
         mov     %rsp, %rsi
-        lea     16(%rbp), %rax
-        mov     %rax, 80(%rsp)
         mov     8(%rbp), %rdx
         call    intercept
         test    %rdx, %rdx
@@ -100,6 +107,52 @@ function thunk_entry, hidden
         close_frame
         jmp     *%r11
 end_function thunk_entry
+
+/* The Binding is at r10. A short vector is passed over before anything is saved. */
+function timed_entry, hidden
+        mov     %edi, %eax
+        cmpl    $0, SMALL_CALLS_OFFSET(%r10)
+        je      2f
+        cmpb    $0, SMALL_CALLS_OFFSET + 7(%r10)
+        je      1f
+        mov     (%rdi), %eax
+1:      cmp     SMALL_CALLS_OFFSET(%r10), %eax
+        jge     2f
+        jmp     *(%r10)
+2:      open_frame
+        sub     $TIMED_CALL_BYTES, %rsp
+        save_arguments TIMED_ARGUMENTS_OFFSET
+        mov     %r10, TIMED_BINDING_OFFSET(%rsp)
+        mov     %r10, %rdi
+        mov     %rsp, %rsi
+        mov     8(%rbp), %rdx
+        call    enter_timed
+        mov     TIMED_BINDING_OFFSET(%rsp), %r11
+        lea     TIMED_ARGUMENTS_OFFSET(%rsp), %r10
+        load_arguments
+        test    %al, %al
+        jnz     3f
+        .cfi_remember_state
+        close_frame
+        jmp     *(%r11)
+        .cfi_restore_state
+3:      call    *(%r11)
+        .globl  timed_return
+        .hidden timed_return
+timed_return:
+        mov     %rax, 0(%rsp)                   /* the words for the stack are spent */
+        mov     %rdx, 8(%rsp)
+        movaps  %xmm0, 16(%rsp)
+        movaps  %xmm1, 32(%rsp)
+        mov     %rsp, %rdi
+        call    leave_timed
+        mov     0(%rsp), %rax
+        mov     8(%rsp), %rdx
+        movaps  16(%rsp), %xmm0
+        movaps  32(%rsp), %xmm1
+        close_frame
+        ret
+end_function timed_entry
 
 function call_function, hidden
         open_frame

@@ -1,5 +1,6 @@
 #include "shim/entry/wrapping.h"
 
+#include "shim/blas/timed_arguments.h"
 #include "shim/host/message.h"
 #include "shim/host/modules.h"
 #include "shim/host/patcher.h"
@@ -12,7 +13,9 @@ typedef struct {
     Patcher patcher;
     int refusal;
     uintptr_t lowest, highest; /* of the functions that were wrapped */
-    char listed[800];          /* names that wait for a line of debug output */
+    bool has_aliases;
+    bool has_lapack[CONVENTION_COUNT][RENAMING_COUNT];
+    char listed[800]; /* names that wait for a line of debug output */
 } Wrapping;
 
 static const char *shown_path(const ElfObject *library) {
@@ -54,39 +57,52 @@ static const char *objection_to(const ElfObject *library, const Elf64_Sym *symbo
     return is_function(symbol) ? NULL : "it is not a function";
 }
 
-/* NULL where that is refused. */
-static Binding *wrap_symbol(Wrapping *wrapping, Elf64_Sym *symbol, Spelling spelling) {
+static void point_to_thunk(Wrapping *wrapping, Elf64_Sym *symbol, const Binding *binding) {
+    const ElfObject *library = wrapping->library;
+    if (!patcher_unlock(&wrapping->patcher, &symbol->st_info)) {
+        wrapping->refusal = errno;
+        return;
+    }
+    symbol->st_info = ELF64_ST_INFO(ELF64_ST_BIND(symbol->st_info), STT_FUNC);
+    if (!patcher_store(&wrapping->patcher, &symbol->st_value, thunk_of(binding) - library->base)) {
+        wrapping->refusal = errno;
+    }
+    if (settings.debug) {
+        list_wrapped(wrapping, library->names + symbol->st_name);
+    }
+}
+
+/* NULL where that is refused. A routine that is only timed can do without a thunk. */
+static const Binding *wrap_symbol(Wrapping *wrapping, Elf64_Sym *symbol, Spelling spelling) {
     const ElfObject *library = wrapping->library;
     if (!patcher_unlock(&wrapping->patcher, &symbol->st_info)) {
         wrapping->refusal = errno;
         return NULL;
     }
     Binding *binding = binding_add(library, symbol, spelling, elf_value_of(library, symbol));
-    if (!binding) {
+    if (!binding && is_timed_only(spelling_routine(spelling))) {
+        pass_over(library, library->names + symbol->st_name, "too many are timed already");
+    } else if (!binding) {
         wrapping->refusal = ENOSPC;
-        return NULL;
-    }
-    symbol->st_info = ELF64_ST_INFO(ELF64_ST_BIND(symbol->st_info), STT_FUNC);
-    uintptr_t original = (uintptr_t)binding->original;
-    if (!patcher_store(&wrapping->patcher, &symbol->st_value, thunk_of(binding) - library->base)) {
-        wrapping->refusal = errno;
-    }
-    wrapping->lowest = original < wrapping->lowest ? original : wrapping->lowest;
-    wrapping->highest = original > wrapping->highest ? original : wrapping->highest;
-    if (settings.debug) {
-        list_wrapped(wrapping, binding->name);
+    } else {
+        point_to_thunk(wrapping, symbol, binding);
+        uintptr_t original = (uintptr_t)binding->original;
+        wrapping->lowest = original < wrapping->lowest ? original : wrapping->lowest;
+        wrapping->highest = original > wrapping->highest ? original : wrapping->highest;
     }
     return binding;
 }
 
-static void wrap_aliases(Wrapping *wrapping, Spelling spelling, uintptr_t address) {
+/* They share the thunk, as they share the function. */
+static void wrap_aliases(Wrapping *wrapping, const Binding *binding, uintptr_t address) {
     const ElfObject *library = wrapping->library;
     for (size_t i = 0; i < ALIAS_COUNT; i++) {
-        SymbolName alias = spelling_alias(spelling, i);
+        SymbolName alias = spelling_alias(binding->callee.spelling, i);
         Elf64_Sym *symbol = NULL;
         while (alias.text[0] && (symbol = elf_next_definition(library, alias.text, symbol))) {
             if (is_function(symbol) && elf_address_of(library, symbol) == address) {
-                wrap_symbol(wrapping, symbol, spelling);
+                point_to_thunk(wrapping, symbol, binding);
+                wrapping->has_aliases = true;
             } else if (!binding_of_thunk(elf_address_of(library, symbol))) {
                 pass_over(library, alias.text, "it is not another name of the standard function");
             }
@@ -96,18 +112,49 @@ static void wrap_aliases(Wrapping *wrapping, Spelling spelling, uintptr_t addres
 
 static void wrap_spelling(Wrapping *wrapping, Spelling spelling) {
     const ElfObject *library = wrapping->library;
+    Routine routine = spelling_routine(spelling);
     SymbolName name = spelling_name(spelling);
     for (Elf64_Sym *symbol = NULL; (symbol = elf_next_definition(library, name.text, symbol));) {
         uintptr_t address = elf_address_of(library, symbol);
         const char *objection = objection_to(library, symbol, spelling);
+        const Binding *binding = NULL;
         if (objection) {
             pass_over(library, name.text, objection);
-        } else if (!elf_segment_at(library, address)) {
-            if (!binding_of_thunk(address)) {
-                pass_over(library, name.text, "another tool has redirected it");
+        } else if (elf_segment_at(library, address)) {
+            binding = wrap_symbol(wrapping, symbol, spelling);
+        } else if (!binding_of_thunk(address)) {
+            pass_over(library, name.text, "another tool has redirected it");
+        }
+        /* Thousands are only timed, and a library has aliases for all or none. */
+        if (binding && (!is_timed_only(routine) || wrapping->has_aliases)) {
+            wrap_aliases(wrapping, binding, address);
+        }
+        wrapping->has_lapack[spelling.convention][spelling.renaming] |=
+            binding && traits_of(routine)->origin == ORIGIN_LAPACK;
+    }
+}
+
+static void wrap_spellings(Wrapping *wrapping, Spellings spellings) {
+    for (size_t i = 0; i < spellings.count && !wrapping->refusal; i++) {
+        if (elf_may_define(wrapping->library, spellings.items[i].hash)) {
+            wrap_spelling(wrapping, spellings.items[i]);
+        }
+    }
+}
+
+/* Only as the library spells its other LAPACK routines, and Fortran's names first. */
+static void wrap_timed_lapack(Wrapping *wrapping) {
+    for (unsigned form = 0; form < CONVENTION_COUNT * RENAMING_COUNT; form++) {
+        Spelling like = {.convention = form / RENAMING_COUNT, .renaming = form % RENAMING_COUNT};
+        for (Family family = FAMILY_COUNT;
+             wrapping->has_lapack[like.convention][like.renaming] && family < ANY_FAMILY_COUNT;
+             family++) {
+            Spelling items[MOST_SPELLINGS_A_FAMILY];
+            like.family = (uint16_t)family;
+            if (ROUTINE_TRAITS[family].origin == ORIGIN_LAPACK && timed_words(like).declared > 0) {
+                size_t count = (size_t)(add_spellings_like(like, family, items) - items);
+                wrap_spellings(wrapping, (Spellings){items, count});
             }
-        } else if (wrap_symbol(wrapping, symbol, spelling)) {
-            wrap_aliases(wrapping, spelling, address);
         }
     }
 }
@@ -160,12 +207,8 @@ static Spellings spellings_to_try(const ElfObject *object) {
 
 int wrap_library(const ElfObject *library) {
     Wrapping wrapping = {.library = library, .patcher = {.object = library}, .lowest = UINTPTR_MAX};
-    Spellings spellings = spellings_to_try(library);
-    for (size_t i = 0; i < spellings.count && !wrapping.refusal; i++) {
-        if (elf_may_define(library, spellings.items[i].hash)) {
-            wrap_spelling(&wrapping, spellings.items[i]);
-        }
-    }
+    wrap_spellings(&wrapping, spellings_to_try(library));
+    wrap_timed_lapack(&wrapping);
     patcher_finish(&wrapping.patcher);
     print_listed(&wrapping);
     ElfObject user;
@@ -183,7 +226,8 @@ bool has_unwrapped_routine(const struct link_map *module) {
         const Elf64_Sym *symbol = elf_may_define(&object, at->hash)
                                       ? elf_next_definition(&object, spelling_name(*at).text, NULL)
                                       : NULL;
-        if (symbol && !objection_to(&object, symbol, *at) &&
+        if (symbol && !is_timed_only(spelling_routine(*at)) &&
+            !objection_to(&object, symbol, *at) &&
             module_at((const void *)elf_address_of(&object, symbol)) == module) {
             return true;
         }

@@ -179,6 +179,7 @@ void settings_load(void) {
             (SketchMode)choose("OPSCOPE_SKETCH", SKETCH_NAMES, "off, auto or all; using auto"),
         .cache = load_cache_settings(),
         .watches = is_on("OPSCOPE_WATCH"),
+        .surveys = is_on("OPSCOPE_SURVEY"),
         .quiet = is_on("OPSCOPE_QUIET"),
     };
     loaded.cache.is_on &= !loaded.is_asleep;

@@ -39,6 +39,7 @@ typedef struct {
     bool is_asleep; /* every call goes straight to its function */
     bool records;
     bool watches;
+    bool surveys; /* libraries that were not called get rows too */
     bool quiet;
     bool debug;
 } Settings;

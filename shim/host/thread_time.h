@@ -1,15 +1,14 @@
-/* How the calling thread has spent its life so far. */
+/* How the calling thread, and its process, have spent their lives so far. Both functions are safe
+ * in a signal handler, and no cancellation points. A figure stays 0 where the kernel does not say.
+ */
 #ifndef OPSCOPE_SHIM_HOST_THREAD_TIME_H
 #define OPSCOPE_SHIM_HOST_THREAD_TIME_H
 
-#include <stdint.h>
+#include "core/trace/time_detail.h"
 
-typedef struct {
-    uint64_t running_ns;
-    uint64_t delayed_ns; /* ready to run, with no processor free; 0 where the kernel does not say */
-} ThreadTime;
+ClockDetail thread_time(void);
 
-/* Safe in a signal handler, and no cancellation point. */
-ThreadTime thread_time(void);
+/* Takes some microseconds for each thread. */
+void add_process_time(ClockDetail *time);
 
 #endif

@@ -10,12 +10,11 @@ enum {
 };
 
 static bool has_few_shapes(const Recorder *recorder, ThreadSite *site, Shape shape) {
-    if (site->shape_count >= (recorder->retirements > 0 ? FEWEST_SHAPE_BITS : MOST_SHAPE_BITS)) {
+    if (__builtin_popcountll(site->shape_bits) >=
+        (recorder->retirements > 0 ? FEWEST_SHAPE_BITS : MOST_SHAPE_BITS)) {
         return false;
     }
-    uint64_t bit = (uint64_t)1 << (shape_hash(shape) >> 58);
-    site->shape_count += !(site->shape_bits & bit);
-    site->shape_bits |= bit;
+    site->shape_bits |= (uint64_t)1 << (shape_hash(shape) >> 58);
     return true;
 }
 
@@ -25,9 +24,7 @@ void count_call(Thread *thread, ThreadSite *site, const Call *call, uint64_t ns)
     if (recorder->early_retirements >= MOST_EARLY_RETIREMENTS) {
         key = (CounterKey){{0}, site->flow.id, COUNTER_SIZE_CLASS};
     } else if (!has_few_shapes(recorder, site, call->shape)) {
-        /* From one class to the next, the FLOPs grow fourfold. */
-        uint64_t class = (uint64_t)__builtin_clzll(call->flops) / 2;
-        key = (CounterKey){{.m = 1 + class}, site->flow.id, COUNTER_SIZE_CLASS};
+        key = (CounterKey){{.m = size_class_of(call->flops)}, site->flow.id, COUNTER_SIZE_CLASS};
     }
     recorder_count(recorder, site->site, &site->counter, &key, call->shape, call->flops, ns);
 }

@@ -11,6 +11,7 @@ enum {
     /* Learning takes as long as a few calls lose, so it waits for those that keep coming. */
     STRANGERS_PER_HABIT = 32,
     LEAST_USES = 4,
+    USES_PER_LOOK = 8,
     LONGEST_PAUSE = 255,
     TRIAL_MISSES = 4096,
     REST_ONE_IN = 4, /* of the calls so far */
@@ -58,11 +59,15 @@ bool habits_count(Thread *thread, const Callee *callee, const Arguments *argumen
     uint64_t glance =
         glance_of(glance_at(*habit->known.factors[ROLE_LHS], &habit->places[ROLE_LHS]),
                   glance_at(*habit->known.factors[ROLE_RHS], &habit->places[ROLE_RHS]));
+    /* Within one site's run of calls, a tick belongs there even if it is noticed a little late. */
+    bool looks_at_clock = habit != thread->habits.latest || habit->uses % USES_PER_LOOK == 0;
     if (site->budget.calls + 1 >= site->next_sketched_call ||
+        (looks_at_clock && interludes_are_due(&thread->interludes)) ||
         !budget_pass_over(&thread->budget, &site->budget, &habit->pass, glance)) {
         return false;
     }
     counter_add(habit->counter, habit->pass.flops, habit->ns);
+    interludes_leave(&thread->interludes, site, habit->ns);
     thread->sequence++;
     thread->habits.latest = habit;
     thread->habits.hits++;
@@ -113,7 +118,7 @@ static bool learn(Habit *habit, Thread *thread, const Arrival *arrival, const Ca
         !same_shape(now.shape, call->shape) || now.flops != call->flops) {
         return false;
     }
-    add_own_premises(habit, thread, point->count);
+    add_own_premises(habit, thread, point->step_count);
     habit->interpreter = point->interpreter;
     habit->interpreted_key = arrival->interpreted_key;
     for (Role role = 0; role < FACTOR_COUNT; role++) {

@@ -7,6 +7,7 @@
 #include "shim/host/float_state.h"
 #include "shim/host/settings.h"
 #include "shim/record/counting.h"
+#include "shim/record/patterns.h"
 #include "shim/record/price.h"
 #include "shim/record/sketching.h"
 #include "shim/record/watching.h"
@@ -50,6 +51,7 @@ __attribute__((noinline)) static void inspect_inputs(Thread *thread, ThreadSite 
     if (!plan_sees_neighbours(&observation->plan)) {
         return;
     }
+    check_pattern(site, call, &observation->detail);
     flow_find_origins(&thread->flow, thread->vectors, &site->flow, call, thread->sequence + 1,
                       &observation->detail);
     if (is_matrix_by_vector(call->routine)) {
@@ -59,6 +61,7 @@ __attribute__((noinline)) static void inspect_inputs(Thread *thread, ThreadSite 
 
 void observe_before(Thread *thread, ThreadSite *site, const Callee *callee,
                     Observation *observation) {
+    interludes_arrive(&thread->interludes, &thread->recorder, site);
     if (settings.watches && may_watch(&observation->call)) {
         watching_before(thread, &observation->call);
     }
@@ -229,11 +232,12 @@ void observe_after(Thread *thread, ThreadSite *site, Observation *observation, u
     const Call *call = &observation->call;
     thread->sequence++;
     if (observation->plan.timed) {
-        ns -= ns / 2 < thread->clock_ns ? ns / 2 : thread->clock_ns;
+        ns = without_clock(thread, ns);
         call_rate_note(call_rate_of(&thread->rates, site, call->flops), call->flops, ns);
     } else {
         ns = call_rate_ns(observation->rate, call->flops);
     }
+    interludes_leave(&thread->interludes, site, ns);
     if (observation->plan.fingerprint) {
         FloatState host = float_state_hold();
         record_in_detail(thread, site, observation, ns);

@@ -8,10 +8,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-Process *process_new(uint64_t earlier_workers) {
+Process *process_new(uint64_t earlier_workers, uint64_t started) {
     Process *process = calloc(1, sizeof *process);
     if (process) {
         process->pid = getpid();
+        process->started = started;
         process->workers = earlier_workers;
         process->sites.output = &process->output;
         if (settings.cache.is_on) {
@@ -54,6 +55,8 @@ void process_attach_thread(Process *process) {
     Thread *thread = claim_state(process);
     if (thread && recorder_lock(&thread->recorder)) {
         thread->recorder.buffer->state.thread = ++process->thread_count;
+        interludes_start(&thread->interludes,
+                         gettid() == process->pid ? process->started : clock_ns());
         recorder_flush_with_clock(&thread->recorder);
         lock_release(&thread->recorder.lock);
         this_thread.state = thread;
@@ -74,11 +77,13 @@ static void announce(Process *process, uint64_t calls) {
 void process_finish(Process *process) {
     uint64_t signals = signals_defer();
     output_reopen(&process->output);
+    process->output.process_time_at = 0;
     uint64_t calls = 0;
     for (Thread *thread = process->threads; thread; thread = thread->next) {
         /* A signal handler may have interrupted this very thread in the middle of a row. */
         bool is_interrupted = lock_is_mine(&thread->recorder.lock);
         if (is_interrupted || recorder_lock(&thread->recorder)) {
+            interludes_finish(&thread->interludes, &thread->recorder, thread == this_thread.state);
             (thread == this_thread.state ? recorder_flush_with_clock
                                          : recorder_flush)(&thread->recorder);
             calls += thread->recorder.calls;

@@ -7,6 +7,7 @@
 typedef struct Process {
     struct Process *earlier; /* in a list of those that are no longer current */
     pid_t pid;
+    uint64_t started; /* by clock_ns: it was loaded or forked, or its block began */
     Output output;
     SiteTable sites;
     _Atomic(Thread *) threads;
@@ -17,7 +18,7 @@ typedef struct Process {
 } Process;
 
 /* Opens the trace. NULL when memory runs out. The caller is on a slow path, as for the next. */
-Process *process_new(uint64_t earlier_workers);
+Process *process_new(uint64_t earlier_workers, uint64_t started);
 
 /* Gives the calling thread a state, unless memory runs out. */
 void process_attach_thread(Process *process);

@@ -3,10 +3,13 @@
 #include "core/base/mix.h"
 #include "core/base/spreadsheet.h"
 #include "core/content/fingerprint.h"
+#include "core/trace/detail.h"
 #include "core/trace/frame_names.h"
+#include "shim/blas/library.h"
 #include "shim/callers/path_names.h"
 #include "shim/host/settings.h"
 #include "shim/host/slow_path.h"
+#include "shim/record/surroundings.h"
 #include "shim/trace/note_rows.h"
 
 #include <inttypes.h>
@@ -54,10 +57,14 @@ static TraceSite *new_site(uint64_t id, const Text *name) {
 
 /* The row goes straight to the file, ahead of any thread's calls there. */
 static TraceSite *define_site(SiteTable *table, const Stack *stack, const Callee *callee,
-                              const char *label, uint64_t key) {
+                              const char *label, uint64_t key, uint64_t library, uint64_t threads) {
     Text name = {0};
     Text detail = {0};
     add_site_name(&name, stack, callee->routine, label, key);
+    detail_add_number(&detail, "library", library);
+    if (threads > 0) {
+        detail_add_number(&detail, "threads", threads);
+    }
     site_encode(stack, callee->routine, label, &detail);
     TraceSite *site = detail.failed ? NULL : new_site(table->by_key.count, &name);
     if (site) {
@@ -73,6 +80,8 @@ static TraceSite *define_site(SiteTable *table, const Stack *stack, const Callee
 
 static const TraceSite *intern_site(SiteTable *table, Stack *stack, const Callee *callee,
                                     const char *label) {
+    uint64_t library = note_library(table->output, callee->spelling, callee->function);
+    uint64_t threads = callee->thread_count ? threads_by(callee->thread_count) : 0;
     if (!lock_take(&table->lock)) {
         return NULL;
     }
@@ -86,7 +95,7 @@ static const TraceSite *intern_site(SiteTable *table, Stack *stack, const Callee
     uint64_t key = site_key(stack, callee->routine, label);
     MapEntry *entry = map_insert(&table->by_key, key);
     if (entry && !entry->pointer) {
-        entry->pointer = define_site(table, stack, callee, label, key);
+        entry->pointer = define_site(table, stack, callee, label, key, library, threads);
     }
     const TraceSite *site = entry ? entry->pointer : NULL;
     lock_release(&table->lock);
@@ -100,7 +109,6 @@ static const TraceSite *intern_site(SiteTable *table, Stack *stack, const Callee
 
 static ThreadSite *learn_site(ThreadSites *sites, CallPoint *point, const Callee *callee,
                               const char *label) {
-    note_library(sites->table->output, callee->function);
     Stack stack = {0};
     bool named = name_call_path(&sites->points, point, &stack);
     for (size_t i = 1; settings.runner[0] && i < stack.count; i++) {
@@ -163,6 +171,9 @@ ThreadSite *site_of_call(ThreadSites *sites, CallPoint *point, const Callee *cal
     if (!point->site || point->naming_key != naming_key) {
         point->site = site_at(sites, point, callee, label, interpreted_key);
         point->naming_key = naming_key;
+        if (point->site) {
+            point->site->is_inside_timed_call = is_inside_timed_call(point);
+        }
     }
     return point->site;
 }

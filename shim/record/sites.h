@@ -31,13 +31,17 @@ typedef struct ThreadSite {
     const TraceSite *site;
     SiteBudget budget;
     uint64_t next_sketched_call;
-    uint64_t sketched_contents[FACTOR_COUNT];
+    union {
+        uint64_t sketched_contents[FACTOR_COUNT];
+        const char *latest_vectors[2]; /* of a dot, which is never sketched */
+    };
     DeltaHints hints;
     FlowSite flow;
-    uint64_t watched_results;
-    uint64_t shape_bits;  /* a small Bloom filter of its counted calls' shapes */
-    unsigned shape_count; /* of those bits */
-    Counter *counter;     /* the one that it used last */
+    uint32_t watched_results;
+    bool is_inside_timed_call;
+    uint64_t next_checked_call; /* for a pattern */
+    uint64_t shape_bits;        /* a small Bloom filter of its counted calls' shapes */
+    Counter *counter;           /* the one that it used last */
     Counter *served;
 } ThreadSite;
 

@@ -27,7 +27,8 @@ bool thread_is_interrupted(Caller caller) {
     NativePath path;
     unwind(&own_unwinder, caller, MOST_NATIVE_FRAMES, &path);
     for (size_t i = 0; i < path.count; i++) {
-        if (module_at(path.addresses[i] - 1) == shim_module()) {
+        if (path.addresses[i] != timed_return &&
+            module_at(path.addresses[i] - 1) == shim_module()) {
             return true;
         }
     }
@@ -47,6 +48,7 @@ void thread_detach(void) {
     if (thread && this_thread.busy) {
         abandon(thread);
     } else if (thread && recorder_lock(&thread->recorder)) {
+        interludes_finish(&thread->interludes, &thread->recorder, true);
         recorder_flush_with_clock(&thread->recorder);
         lock_release(&thread->recorder.lock);
         history_free(&thread->history);

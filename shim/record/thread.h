@@ -6,6 +6,7 @@
 #include "shim/detect/watchpoints.h"
 #include "shim/record/call_rates.h"
 #include "shim/record/habit_table.h"
+#include "shim/record/interludes.h"
 #include "shim/record/sites.h"
 
 /* The result that a thread is watching. */
@@ -28,6 +29,7 @@ typedef struct Thread {
     ThreadSites sites;
     Budget budget;
     Habits habits;
+    Interludes interludes;
     CallRates rates;
     LargeFactors large_factors;
     History history;
@@ -37,6 +39,10 @@ typedef struct Thread {
     Text detail; /* of its latest row */
     Recorder recorder;
 } Thread;
+
+static inline uint64_t without_clock(const Thread *thread, uint64_t ns) {
+    return ns - (ns / 2 < thread->clock_ns ? ns / 2 : thread->clock_ns);
+}
 
 void threads_start(void);
 

@@ -7,7 +7,7 @@
 /* A sentence for the reports. */
 void note_remark(Output *output, const char *sentence);
 
-/* The library that has this function. */
-void note_library(Output *output, const void *function);
+/* True the first time that a process asks with this key. */
+bool is_first_note(Output *output, uint64_t key);
 
 #endif

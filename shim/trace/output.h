@@ -22,7 +22,8 @@ typedef struct {
     const char *shown_path;
     const char *remark; /* for the closing line: what became of the file that was there */
     atomic_bool failed;
-    uint64_t rows_of_calls; /* written so far */
+    uint64_t rows_of_calls;            /* written so far */
+    _Atomic(uint64_t) process_time_at; /* when a clock row next speaks of all threads */
     bool has_first_row;
     bool closed;  /* the end marker is written, and other threads' rows must not follow it */
     bool dropped; /* some tried to */

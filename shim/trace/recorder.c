@@ -2,7 +2,6 @@
 
 #include "core/base/clock.h"
 #include "core/base/mix.h"
-#include "core/trace/detail.h"
 #include "shim/host/signals.h"
 #include "shim/host/thread_time.h"
 
@@ -122,14 +121,24 @@ void recorder_flush(Recorder *recorder) {
     signals_allow(signals);
 }
 
+/* Ever more seldom, since a process may have hundreds of threads. */
+static bool is_process_time_due(Output *output) {
+    uint64_t age = output_time(output, clock_ns());
+    uint64_t due = output->process_time_at;
+    return age >= due &&
+           atomic_compare_exchange_strong(&output->process_time_at, &due, age + age / 4);
+}
+
 void recorder_flush_with_clock(Recorder *recorder) {
     static const TraceSite no_site;
-    char pairs[256];
+    char pairs[TIME_DETAIL_BYTES];
     Text detail = {.data = pairs, .capacity = sizeof pairs};
     uint64_t signals = signals_defer();
-    ThreadTime time = thread_time();
-    detail_add_number(&detail, "running", time.running_ns);
-    detail_add_number(&detail, "delayed", time.delayed_ns);
+    ClockDetail time = thread_time();
+    if (is_process_time_due(recorder->output)) {
+        add_process_time(&time);
+    }
+    numbers_encode(CLOCK_KEYS, &time, &detail);
     append_counters(recorder);
     recorder_add_row(recorder, &no_site,
                      &(TraceRow){.kind = ROW_CLOCK,
@@ -213,7 +222,7 @@ void recorder_count(Recorder *recorder, const TraceSite *site, Counter **latest,
         *latest = find_counter(recorder, site, *latest, key);
     }
     if (*latest) {
-        if (key->kind == COUNTER_SIZE_CLASS) {
+        if (counts_size_class(key)) {
             counter_take_in(*latest, shape);
         }
         counter_add(*latest, flops, ns);

@@ -10,6 +10,7 @@ import argparse
 import os
 import tempfile
 
+import causes
 import gains
 import mining
 import recording
@@ -29,6 +30,7 @@ MEASURES = (
     mining.mining,
     gains.predictions,
     gains.rewrites,
+    causes.causes,
     gains.cache,
     gains.generation,
     gains.no_repeats,

@@ -15,9 +15,12 @@ COLUMNS: tuple[tuple[str, str, Callable[[Any], str]], ...] = (
     ("Threads", "threads", str),
     ("    Time", "seconds", "{:.1f} s".format),
     ("Seen", "seen_share", "{:.0%}".format),
+    ("Named", "named_share", "{:.0%}".format),
+    ("Lines", "lines_share", "{:.0%}".format),
     ("Overhead", "overhead", lambda ratio: f"{ratio - 1:+.1%}"),
     ("     Trace", "trace_bytes", lambda size: f"{size / 1e6:.2f} MB"),
     ("Predicted", "predicted_speedup", "{:.2f}x".format),
+    ("Possible", "possible_speedup", "{:.2f}x".format),
     ("  Gain", "gain", "{:.2f}x".format),
     ("Verified", "verified_calls", "{:,}".format),
 )
@@ -56,6 +59,6 @@ class Table:
 def medians(rows: list[Row]) -> Row:
     """Over the programs that did not fail. Test suites are no typical work."""
     programs = [row for row in rows if row["tests"] is None and row["outcome"] != FAILED]
-    keys = "seconds", "seen_share", "overhead", "trace_bytes", "predicted_speedup", "gain"
+    keys = [key for _, key, _ in COLUMNS if key not in ("threads", "verified_calls")]
     known = {key: [row[key] for row in programs if row[key] is not None] for key in keys}
     return {key: statistics.median(values) if values else None for key, values in known.items()}

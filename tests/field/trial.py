@@ -26,9 +26,12 @@ class Figures:
     unsteady: str | None = None
     seconds: float | None = None
     seen_share: float | None = None
+    named_share: float | None = None
+    lines_share: float | None = None
     overhead: float | None = None
     trace_bytes: int | None = None
     predicted_speedup: float | None = None
+    possible_speedup: float | None = None
     gain: float | None = None
     calls: int | None = None
     verified_calls: int | None = None
@@ -59,6 +62,13 @@ def mine(trace: Path) -> Any:
     if not report["complete"]:
         raise Failure(f"the trace is incomplete: {' '.join(report['notes'])}")
     return report
+
+
+def share_with(report: Any, key: str) -> float | None:
+    """The share of the run in recorded calls and in this list, where the trace has it."""
+    if report[key] is None:
+        return None
+    return float(report["seen_share"] + sum(entry["program_share"] for entry in report[key]))
 
 
 class Trial:
@@ -103,6 +113,9 @@ class Trial:
         report = mine(self.trace("recorded"))
         figures.calls, figures.seen_share = report["calls"], report["seen_share"]
         figures.predicted_speedup = report["predicted_speedup"]
+        figures.possible_speedup = report["possible_speedup"]
+        figures.named_share = share_with(report, "elsewhere")
+        figures.lines_share = share_with(report, "between")
         figures.trace_bytes = self.trace("recorded").stat().st_size
         self.compare(run)
         call("opscope-check", "--save", self.trace("baseline"), self.trace("recorded"))

@@ -159,9 +159,15 @@ def run_unharmed(command, *, status=0, **options):
     return shimmed
 
 
-def mine(*arguments):
-    """The JSON report of opscope-mine for these options and traces (by default ./trace.csv)."""
-    return json.loads(run([tool("opscope-mine"), "--format", "json", *arguments]).stdout)
+def mine(*arguments, with_threads=False):
+    """The JSON report of opscope-mine for these options and traces (by default ./trace.csv).
+
+    Targets of the kind "threads" come and go with the machine's load, and are left out
+    unless asked for.
+    """
+    report = json.loads(run([tool("opscope-mine"), "--format", "json", *arguments]).stdout)
+    report["targets"] = [t for t in report["targets"] if with_threads or t["kind"] != "threads"]
+    return report
 
 
 def profile(command, **options):

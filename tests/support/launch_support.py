@@ -6,7 +6,9 @@ import tempfile
 from pathlib import Path
 from subprocess import CompletedProcess
 
-from harness import SANITIZE, SANITIZER_RUNTIME, run, tool
+import pytest
+
+from harness import SANITIZE, SANITIZER_RUNTIME, program, run, tool
 
 LAUNCHERS = ["opscope-record", "opscope-run"]
 
@@ -25,6 +27,15 @@ def launch(
 ) -> CompletedProcess[str]:
     words = [tool(launcher), "-o", trace, "--", *command]
     return run(words, env=RUNTIME | (env or {}), check=False, **options)
+
+
+def need_sampling() -> None:
+    """Skips the test where the system refuses perf_event_open."""
+    launch(program("host_processes"), "repeat", 1, trace="probe.csv")
+    is_refused = "refused=" in Path("probe.csv").read_text()
+    Path("probe.csv").unlink()
+    if is_refused:
+        pytest.skip("the system refuses sampling")
 
 
 def as_nobody(command: list[str], folder_mode: int) -> CompletedProcess[str]:

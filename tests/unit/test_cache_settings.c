@@ -2,6 +2,7 @@
 #include "core/cache/memory_room.h"
 #include "core/cache/options.h"
 #include "core/cache/private_folder.h"
+#include "core/machine/machine.h"
 #include "tests/unit/seeded.h"
 
 #include <ftw.h>
@@ -102,8 +103,25 @@ static void the_tightest_limit_counts(void **state) {
     assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH), 0);
 }
 
+static void the_tightest_quota_of_processors_counts(void **state) {
+    (void)state;
+    char root[] = "/tmp/opscope-quota-XXXXXX";
+    assert_non_null(mkdtemp(root));
+    put(root, "proc/self", "cgroup", "3:cpu,cpuacct:/old\n0::/job/step\n");
+    put(root, "sys/fs/cgroup/job/step", "cpu.max", "max 100000\n");
+    put(root, "sys/fs/cgroup/cpu/old", "cpu.cfs_quota_us", "-1\n");
+    put(root, "sys/fs/cgroup/cpu/old", "cpu.cfs_period_us", "50000\n");
+    assert_int_equal(machine_survey(root).quota, 0);
+    put(root, "sys/fs/cgroup/job", "cpu.max", "250000 100000\n");
+    assert_int_equal(machine_survey(root).quota, 2500);
+    put(root, "sys/fs/cgroup/cpu/old", "cpu.cfs_quota_us", "25000\n");
+    assert_int_equal(machine_survey(root).quota, 500);
+    assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(sizes_are_read_as_people_write_them),
-                                       cmocka_unit_test(the_tightest_limit_counts)};
+                                       cmocka_unit_test(the_tightest_limit_counts),
+                                       cmocka_unit_test(the_tightest_quota_of_processors_counts)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,7 +62,7 @@ bool late_names_add_files(LateNames *names, const StringSet *paths, Error *error
     return true;
 }
 
-static void demangle(Frame *frame) {
+void demangle_late(Frame *frame) {
     void *library = frame_is_mangled(frame) ? dlopen("libstdc++.so.6", RTLD_LAZY) : NULL;
     void *address = library ? dlsym(library, DEMANGLER_NAME) : NULL;
     if (address) {
@@ -91,7 +91,7 @@ static const Stack *frames_at(LateNames *names, const Frame *bare) {
         add_source_frames(dw, &build->file,
                           (FrameSource){.module = bare->module, .offset = bare->offset}, frames);
         for (size_t i = 0; i < frames->count; i++) {
-            demangle(&frames->frames[i]);
+            demangle_late(&frames->frames[i]);
         }
     }
     return frames->count > 0 ? frames : NULL;

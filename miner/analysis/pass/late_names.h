@@ -18,6 +18,9 @@ bool late_names_add_files(LateNames *names, const StringSet *paths, Error *error
 
 void late_names_apply(LateNames *names, Stack *stack);
 
+/* Gives a C++ function its plain name, where the C++ library is installed. */
+void demangle_late(Frame *frame);
+
 /* Tells of each added file that has fitted no frame. */
 void late_names_note_unused(const LateNames *names, StringSet *notes);
 

@@ -1,5 +1,6 @@
 #include "miner/analysis/pass/mining.h"
 
+#include "core/base/mix.h"
 #include "miner/analysis/pass/reuse.h"
 
 #include <stdlib.h>
@@ -74,6 +75,7 @@ void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call) {
     reuse_add_call(stream, call, &mining->across, mining->options.tolerance);
     CountRecord count = count_of_call(call);
     add_to_totals(stream, &count);
+    patterns_add(&stream->site->patterns, call, (double)stream->site->tally.ns);
     stream->site->tally.fingerprinted_calls++;
     stream->site->tally.fingerprinted_flops += call->flops;
     for (Role role = 0; role < FACTOR_COUNT; role++) {
@@ -139,7 +141,36 @@ void mining_add_count(Stream *stream, const CountRecord *calls) {
     add_to_totals(stream, calls);
 }
 
+void mining_add_timed(Site *site, const CountRecord *calls, Walk walk) {
+    site->tally.calls += calls->calls;
+    site->tally.ns += calls->ns;
+    shape_counts_add(&site->shapes, calls);
+    WalkTally *alike = &site->walks[walk];
+    alike->calls += (double)calls->calls;
+    alike->elements += (double)calls->calls * (double)calls->shape.m;
+    alike->ns += (double)calls->ns;
+}
+
+void mining_add_interlude(Mining *mining, const Site *after, Site *before, const Interlude *time) {
+    uint64_t key = nonzero(mix(after ? after->key : 0, before ? before->key : 1));
+    SiteInterlude *sum = map_item(&mining->interludes, key, sizeof *sum);
+    *sum = (SiteInterlude){after, before, sum->ns + (double)time->ns};
+    if (before) {
+        before->brief.ns += (double)time->brief_ns;
+        before->brief.calls += (double)time->brief_calls;
+    }
+}
+
+void mining_forget_timed(Mining *mining) {
+    for (size_t i = 0; i < mining->site_count; i++) {
+        if (is_timed_only(mining->sites[i]->routine)) {
+            mining->sites[i]->tally = (Tally){0};
+        }
+    }
+}
+
 void mining_finish(Mining *mining) {
+    surroundings_finish(&mining->surroundings);
     mining->elapsed.is_unknown |= !mining_has_times(mining);
     elapsed_finish(&mining->elapsed);
     for (size_t i = 0; i < mining->site_count; i++) {
@@ -167,6 +198,9 @@ void mining_free(Mining *mining) {
     roster_free(&mining->roster);
     across_free(&mining->across);
     elapsed_free(&mining->elapsed);
+    surroundings_free(&mining->surroundings);
+    profile_free(&mining->profile);
+    map_free_with_pointers(&mining->interludes);
     motifs_free(&mining->motifs);
     map_free_with_pointers(&mining->sites_by_key);
     free(mining->sites);

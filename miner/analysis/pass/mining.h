@@ -6,7 +6,8 @@
 #include "miner/analysis/pass/late_names.h"
 #include "miner/analysis/pass/process_history.h"
 #include "miner/analysis/pass/roster.h"
-#include "miner/analysis/time/elapsed.h"
+#include "miner/analysis/time/model.h"
+#include "miner/analysis/time/profile.h"
 #include "miner/base/memory.h"
 
 typedef enum { COST_FLOPS, COST_TIME } CostUnit;
@@ -29,6 +30,12 @@ typedef struct {
     SketchRecord record;
 } KeptSketch;
 
+/* Time outside calls. A site is NULL for a thread's start or end. */
+typedef struct {
+    const Site *after, *before;
+    double ns;
+} SiteInterlude;
+
 /* What all of its inputs were recorded with. A zeroed one misses nothing. */
 typedef struct {
     RoutineList routines;
@@ -50,6 +57,9 @@ typedef struct {
     Roster roster;
     Across across;
     Elapsed elapsed;
+    Surroundings surroundings;
+    Profile profile;
+    Map interludes; /* -> SiteInterlude */
     Motifs motifs;
     KeptSketch *sketches; /* in order of arrival */
     size_t sketch_count;
@@ -68,17 +78,31 @@ static inline bool mining_has_times(const Mining *mining) {
     return !mining->has_untimed_summary && !mining->inexact;
 }
 
+/* Whether its calls can be set against what this machine could do. */
+static inline bool can_model(const Mining *mining) {
+    return has_rates(&mining->surroundings.machine) && !mining->elapsed.is_unknown &&
+           !mining->has_summary;
+}
+
 /* The site with this identity, new if need be. Takes the stack over and leaves it empty. */
 Site *mining_site(Mining *mining, Stack *stack, Routine routine, const char *label);
 
 void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call);
 void mining_add_count(Stream *stream, const CountRecord *calls);
 
+/* Of a routine that is only timed. */
+void mining_add_timed(Site *site, const CountRecord *calls, Walk walk);
+
+void mining_add_interlude(Mining *mining, const Site *after, Site *before, const Interlude *time);
+
 /* Takes the record's sketch over. */
 void mining_add_sketch(Mining *mining, Site *site, SketchRecord *record);
 
 /* After the last record, and before findings are drawn. */
 void mining_finish(Mining *mining);
+
+/* For the gate and for summaries, which leave out the routines that are only timed. */
+void mining_forget_timed(Mining *mining);
 
 void mining_free(Mining *mining);
 

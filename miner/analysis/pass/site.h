@@ -6,10 +6,17 @@
 #include "miner/analysis/reuse/cache_curve.h"
 #include "miner/analysis/reuse/estimate.h"
 #include "miner/analysis/reuse/timeline.h"
+#include "miner/analysis/structure/patterns.h"
 #include "miner/analysis/structure/shapes.h"
 #include "miner/analysis/structure/structure.h"
 #include "miner/analysis/structure/versions.h"
 #include "miner/analysis/tally.h"
+#include "miner/analysis/time/surroundings.h"
+
+/* Calls of level 1 that go through their vectors alike. */
+typedef struct {
+    double calls, elements, ns;
+} WalkTally;
 
 typedef struct Site {
     Stack stack;
@@ -24,6 +31,14 @@ typedef struct Site {
     Timeline timeline;
     StructureTally structure[ROLE_COUNT];
     Versions versions[ROLE_COUNT];
+    Patterns patterns;
+    WalkTally walks[WALK_COUNT];
+    struct {
+        double ns, calls;
+    } brief; /* between its calls and those just before, where they come in quick succession */
+
+    const Library *library; /* the first that it was seen to call; or NULL */
+    uint64_t threads;       /* the most that it had there; 0 where unknown */
 
     /* The site that computed most of this one's foreign repeats first, by majority vote. */
     const struct Site *source;

@@ -25,6 +25,7 @@ int shape_order(const void *left, const void *right) {
     const CountRecord *a = left;
     const CountRecord *b = right;
     int order = order_of(b->flops, a->flops);
+    order = order || a->flops > 0 ? order : order_of(b->ns, a->ns);
     order = order ? order : order_of(a->shape.m, b->shape.m);
     order = order ? order : order_of(a->shape.k, b->shape.k);
     order = order ? order : order_of(a->shape.n, b->shape.n);

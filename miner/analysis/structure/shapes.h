@@ -15,7 +15,8 @@ typedef struct {
 
 void shape_counts_add(ShapeCounts *shapes, const CountRecord *calls);
 
-/* Compares two CountRecords for qsort: by falling FLOPs, then by shape. */
+/* Compares two CountRecords for qsort: by falling FLOPs, or time where they have none, then by
+ * shape. */
 int shape_order(const void *left, const void *right);
 
 /* Puts the most FLOPs first. Nothing may be added afterwards. */

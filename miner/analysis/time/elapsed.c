@@ -21,8 +21,9 @@ struct ThreadClock {
     Map ns_by_tally;
     Tally *latest_tally;
     MapEntry *latest_entry;
-    ClockReading reading; /* the latest */
-    ClockPeriod open;     /* since then */
+    uint64_t read_at;
+    ClockDetail reading; /* the latest */
+    ClockPeriod open;    /* since then */
     ClockPeriod *periods;
     size_t period_count;
 };
@@ -66,7 +67,7 @@ void thread_clock_add_calls(ThreadClock *thread, Tally *tally, uint64_t ns, uint
 
 static void close_period(ThreadClock *thread) {
     Interval *interval = &thread->open.interval;
-    interval->start = thread->reading.at ? thread->reading.at : thread->run->interval.start;
+    interval->start = thread->read_at ? thread->read_at : thread->run->interval.start;
     interval->end = interval->end > interval->start ? interval->end : interval->start + 1;
     run_clock_reach(thread->run, interval->end);
     thread->periods = with_room(thread->periods, thread->period_count, sizeof(ClockPeriod));
@@ -74,20 +75,17 @@ static void close_period(ThreadClock *thread) {
     thread->open = (ClockPeriod){0};
 }
 
-void thread_clock_add_reading(ThreadClock *thread, ClockReading reading) {
-    if (thread->reading.at > 0) {
-        thread->open.interval.end = reading.at;
+void thread_clock_add_reading(ThreadClock *thread, uint64_t at, const ClockDetail *reading) {
+    if (thread->read_at > 0) {
+        thread->open.interval.end = at;
         thread->open.running_ns =
-            fmax(0, (double)reading.running_ns - (double)thread->reading.running_ns);
+            fmax(0, (double)reading->running_ns - (double)thread->reading.running_ns);
         thread->open.delayed_ns =
-            fmax(0, (double)reading.delayed_ns - (double)thread->reading.delayed_ns);
+            fmax(0, (double)reading->delayed_ns - (double)thread->reading.delayed_ns);
         close_period(thread);
     }
-    thread->reading = reading;
-}
-
-static double length_of(Interval interval) {
-    return interval.end > interval.start ? (double)(interval.end - interval.start) : 0;
+    thread->read_at = at;
+    thread->reading = *reading;
 }
 
 /* A period's place in its run, in steps. */

@@ -6,6 +6,7 @@
 #define OPSCOPE_MINER_ANALYSIS_TIME_ELAPSED_H
 
 #include "core/base/map.h"
+#include "core/trace/time_detail.h"
 #include "miner/analysis/tally.h"
 
 /* Times are in ns since 1970. */
@@ -13,12 +14,9 @@ typedef struct {
     uint64_t start, end;
 } Interval;
 
-/* What a thread has done since it started. */
-typedef struct {
-    uint64_t at;
-    uint64_t running_ns;
-    uint64_t delayed_ns; /* ready to run, with no processor free */
-} ClockReading;
+static inline double length_of(Interval interval) {
+    return interval.end > interval.start ? (double)(interval.end - interval.start) : 0;
+}
 
 typedef struct ThreadClock ThreadClock;
 
@@ -62,7 +60,7 @@ static inline void run_clock_reach(RunClock *run, uint64_t time) {
 void thread_clock_add_calls(ThreadClock *thread, Tally *tally, uint64_t ns, uint64_t end);
 
 /* It comes after the calls that were made before it. */
-void thread_clock_add_reading(ThreadClock *thread, ClockReading reading);
+void thread_clock_add_reading(ThreadClock *thread, uint64_t at, const ClockDetail *reading);
 
 /* Adds to each tally's run_ns and delayed_ns, sets the totals, and frees the runs. */
 void elapsed_finish(Elapsed *elapsed);

@@ -7,6 +7,7 @@
 #include "miner/base/units.h"
 #include "miner/files/rows/coverage_rows.h"
 #include "miner/files/rows/layout.h"
+#include "miner/files/trace/time_rows.h"
 #include "miner/files/trace/trace_feed.h"
 #include "miner/files/trace/traced_run.h"
 
@@ -27,8 +28,10 @@ typedef struct {
 
 typedef struct {
     ProcessHistory *process;
-    Map sites;   /* id -> SiteEntry */
-    Map threads; /* thread -> ThreadEntry */
+    Map sites;     /* id -> SiteEntry */
+    Map threads;   /* thread -> ThreadEntry */
+    Map libraries; /* id -> Library, which the mining owns, as it does the load */
+    ProcessLoad *load;
     InOrder order;
     TracedRun run;
     uint64_t rows_of_calls;
@@ -52,6 +55,7 @@ static void close_process(TraceReader *reader, ProcessEntry *entry) {
     process_free(entry->process);
     map_free_with_pointers(&entry->sites);
     map_free_with_pointers(&entry->threads);
+    map_free(&entry->libraries);
     free(entry);
 }
 
@@ -77,6 +81,10 @@ static bool start_process(TraceReader *reader, const TraceRow *row, Error *error
     }
     read_coverage(row->detail, minor, &mining->coverage);
     entry->process->member = entry->run.member;
+    entry->load = surroundings_add_process(&mining->surroundings);
+    entry->load->host = detail_digest(row->detail, "host");
+    entry->load->is_rank =
+        entry->run.member.is_rank && detail_integer(row->detail, "ranks", 10) != 1;
     reader->latest_run = entry->run;
     return true;
 }
@@ -92,7 +100,7 @@ static bool define_site(TraceReader *reader, ProcessEntry *process, const TraceR
     }
     SiteEntry *entry = map_item(&process->sites, row->id, sizeof *entry);
     entry->stream = process_stream(process->process, site);
-    return true;
+    return read_site_library(row->detail, &process->libraries, process->load, site, error);
 }
 
 static ThreadEntry *thread_of(ProcessEntry *process, const TraceRow *row) {
@@ -121,6 +129,11 @@ static bool update_factor(Factors *factors, Role role, uint64_t digest, const Sa
     }
     factors->digests[role] = digest;
     return true;
+}
+
+static Site *site_with_id(const ProcessEntry *process, uint64_t id) {
+    const MapEntry *found = id ? map_find(&process->sites, id) : NULL;
+    return found ? ((const SiteEntry *)found->pointer)->stream->site : NULL;
 }
 
 static bool read_call(TraceReader *reader, ProcessEntry *process, SiteEntry *site,
@@ -160,9 +173,8 @@ static bool read_call(TraceReader *reader, ProcessEntry *process, SiteEntry *sit
                !update_factor(&site->latest, ROLE_RHS, row->rhs, &row->rhs_sample, error)) {
         return false;
     }
-    const MapEntry *other =
-        call.detail.transpose_of ? map_find(&process->sites, call.detail.transpose_of) : NULL;
-    call.transposed_site = other ? &((SiteEntry *)other->pointer)->stream->site->stack : NULL;
+    const Site *other = site_with_id(process, call.detail.transpose_of);
+    call.transposed_site = other ? &other->stack : NULL;
     if (call.detail.factoring_flops > call.flops) {
         return fail(error, "a call row's factoring is more than its flops");
     }
@@ -197,13 +209,35 @@ static bool read_served(Tally *tally, const TraceRow *row, Error *error) {
 }
 
 static bool read_clock(ProcessEntry *process, const TraceRow *row, Error *error) {
-    Pairs pairs = {.detail = row->detail, .error = error};
-    ClockReading reading = {time_of(&process->run, row), pair_number(&pairs, "running"),
-                            pair_number(&pairs, "delayed")};
-    if (process->run.clock) {
-        thread_clock_add_reading(thread_of(process, row)->clock, reading);
+    ClockDetail reading = {0};
+    if (!numbers_decode(CLOCK_KEYS, row->detail, &reading, error)) {
+        return false;
     }
-    return !pairs.failed;
+    if (process->run.clock) {
+        uint64_t at = time_of(&process->run, row);
+        thread_clock_add_reading(thread_of(process, row)->clock, at, &reading);
+        process_load_add_reading(process->load, at, &reading);
+    }
+    return true;
+}
+
+static bool read_between(Mining *mining, const ProcessEntry *process, const TraceRow *row,
+                         Error *error) {
+    Interlude time = {0};
+    if (!numbers_decode(INTERLUDE_KEYS, row->detail, &time, error)) {
+        return false;
+    }
+    mining_add_interlude(mining, site_with_id(process, time.after), site_with_id(process, row->id),
+                         &time);
+    return true;
+}
+
+static Walk walk_named(Span flags) {
+    Walk walk = WALK_COUNT - 1;
+    while (walk > WALK_PLAIN && !span_is(flags, WALK_NAMES[walk])) {
+        walk--;
+    }
+    return walk;
 }
 
 /* A side that varies goes to the middle between two powers of two, so that such rows add up. */
@@ -228,6 +262,10 @@ static bool read_at_site(TraceReader *reader, ProcessEntry *process, const Trace
                     row->id);
     }
     SiteEntry *site = found->pointer;
+    if (is_timed_only(site->stream->site->routine) != (row->kind == ROW_TIMED)) {
+        return fail(error, "a %s row cannot be of the routine %s", row_kind_names[row->kind],
+                    routine_name(site->stream->site->routine));
+    }
     if (!add_count(&reader->mining->calls, row->calls, "calls", error)) {
         return false;
     }
@@ -260,6 +298,10 @@ static bool read_at_site(TraceReader *reader, ProcessEntry *process, const Trace
         CountRecord count = count_of_row(row);
         mining_add_count(site->stream, &count);
     }
+    if (row->kind == ROW_TIMED) {
+        CountRecord count = count_of_row(row);
+        mining_add_timed(site->stream->site, &count, walk_named(row->flags));
+    }
     return true;
 }
 
@@ -289,8 +331,9 @@ static bool read_in_process(TraceReader *reader, const TraceRow *row, Error *err
     case ROW_SITE:
         return define_site(reader, process, row, error);
     case ROW_LIBRARY:
-        collect_pair(row->detail, "blas", &reader->mining->libraries);
-        return true;
+        return read_library(row, &process->libraries, reader->mining, error);
+    case ROW_BETWEEN:
+        return read_between(reader->mining, process, row, error);
     case ROW_NOTE:
         collect_pair(row->detail, "text", &reader->mining->notes);
         return true;
@@ -326,6 +369,12 @@ static bool read_row(TraceReader *reader, const TraceRow *row, Error *error) {
     }
     if (row->kind == ROW_RUN) {
         return read_run(reader, row, error);
+    }
+    if (row->kind == ROW_MACHINE) {
+        return read_machine(row, reader->mining, error);
+    }
+    if (row->kind == ROW_PROFILE) {
+        return read_profile(row->detail, &reader->mining->profile, error);
     }
     if (row->kind == ROW_GAP && row->process == 0) {
         note_gap(reader, row);

@@ -169,8 +169,11 @@ def test_a_damaged_cell_is_refused_with_its_line_and_cause(trace, column, change
 
 
 def test_a_stray_quote_near_the_end_is_not_taken_for_a_cut(trace):
-    *lines, last_call, _clock, end = trace.read_text().splitlines(keepends=True)
-    assert "stray quote opens field 1" in refusal("".join([*lines, '"', last_call, end]))
+    *lines, end = trace.read_text().splitlines(keepends=True)
+    last_call = max(index for index, line in enumerate(lines) if line.startswith("call,"))
+    assert "stray quote opens field 1" in refusal(
+        "".join([*lines[:last_call], '"', lines[last_call], end])
+    )
 
 
 def test_a_stray_line_is_not_taken_for_a_title(trace):

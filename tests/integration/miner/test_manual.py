@@ -39,13 +39,15 @@ def test_the_tutorial_runs_and_its_edit_saves_what_was_predicted():
         assert target["advice"][:60] in TUTORIAL
 
 
-@pytest.mark.parametrize("command", ["", "record", "mine", "diff", "check", "run"])
+@pytest.mark.parametrize("command", ["", "record", "mine", "diff", "check", "run", "doctor"])
 def test_the_reference_has_each_commands_help(command):
     assert run([tool("opscope"), *command.split(), "--help"]).stdout in REFERENCE
 
 
 def test_each_kind_of_finding_is_described():
     kinds = set(re.findall(r'FACTS\("(.*?)"', (ROOT / "miner/analysis/kinds.inc").read_text()))
+    causes = (ROOT / "miner/analysis/causes.inc").read_text()
+    kinds |= set(re.findall(r'CAUSE\(\w+, "(.*?)"', causes))
     assert kinds - set(re.findall(r"`(.*?)`", (DOCS / "findings.md").read_text())) == {"none"}
 
 

@@ -216,7 +216,8 @@ def test_an_inverse_that_other_code_may_need_is_listed_apart():
     (target,) = found["targets"]
     assert (target["kind"], target["changes"]) == ("inverse", "rounding")
     assert "other code reads the inverse" in target["condition"]
-    assert found["predicted_speedup"] == found["possible_speedup"] == 1
+    assert found["predicted_speedup"] == 1
+    assert found["possible_speedup"] == approx(1 / (1 - target["program_share"]))
     text = report()
     assert "What might help" in text and "What to change" not in text
 

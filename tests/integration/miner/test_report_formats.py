@@ -147,7 +147,7 @@ def test_markdown_shows_the_topics_asked_for(trace):
     assert list(tables(markdown("--report", "shapes", trace))) == ["Hot shapes"]
     every = tables(markdown("--report", "all", trace))
     assert list(every) == [
-        "Where the time went",
+        *("Where the time went", "The rest, by line"),
         *REUSE_TITLES,
         *("Operand structure", "Specialised kernels", "Stationary operands", "Drifting operands"),
         *("Hot shapes", "Motifs: repeating sequences", "Motifs: neighbours that share an operand"),

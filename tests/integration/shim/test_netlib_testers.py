@@ -34,15 +34,16 @@ def run_tester(name, input_name, summary=None):
 
 def check_counts(output, level, ends_with_empty_gemv=False, without_error_exits=()):
     """The tester prints how many valid calls it made; its checks of error exits add a few."""
-    announced = {}
+    announced, tested = {}, set()
     for name, calls in re.findall(r"(?:cblas_)?(\w+) +PASSED THE .*\( *(\d+) CALLS\)", output):
+        tested.add(name.lower())
         if name[1:].lower() in INTERCEPTED:
             announced[name.lower()] = announced.get(name.lower(), 0) + int(calls)
     assert len(announced) in ((5, 6) if level == "2" else (6, 9))
 
     report = mine()
     assert report["complete"]
-    assert {site["routine"] for site in report["sites"]} == announced.keys()
+    assert {site["routine"] for site in report["sites"]} == tested
     for routine, calls in announced.items():
         idle = sum(
             site["calls"]

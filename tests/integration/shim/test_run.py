@@ -187,7 +187,8 @@ def test_prove_does_not_take_a_file_of_an_earlier_run():
 @pytest.mark.parametrize(("scenario", "count", "served"), [("cycle", 3, 1), ("steps", 40, 38 / 39)])
 def test_the_miner_says_what_it_would_get(scenario, count, served):
     run([tool("opscope-record"), host("clocked"), scenario, count], env=settings())
-    (target,) = mine()["targets"]
+    # The clocked BLAS is a slow library too.
+    (target,) = [target for target in mine()["targets"] if target["kind"] != "library"]
     assert target["cache_command"] == "opscope-run"
     # Hashing and copying take under 2% of either call.
     assert 0.98 * served < target["cache_seconds"] / target["seconds"] < served

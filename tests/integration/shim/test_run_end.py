@@ -93,7 +93,7 @@ def test_a_step_of_a_shared_run_that_fails_before_its_first_call() -> None:
 
 def test_the_run_lasts_until_its_program_ends() -> None:
     launch(*script('"$0" repeat 3; sleep 0.3'))
-    end, last = trace_rows()[-2:]
+    end, last = [row for row in trace_rows() if row["kind"] in ("end", "run")][-2:]
     assert int(last["start"]) - int(end["start"]) >= 0.3e9
 
 
