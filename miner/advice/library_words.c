@@ -30,10 +30,6 @@ const char *thread_variable(const Library *library) {
     return strcmp(library->vendor, "MKL") == 0 ? "MKL_NUM_THREADS" : "OMP_NUM_THREADS";
 }
 
-bool is_built_without_threads(const Library *library) {
-    return strstr(library->config, "SINGLE_THREADED") != NULL;
-}
-
 const char *newest_kernels(const Machine *machine) {
     return machine->vectors == VECTORS_AVX512 ? "SkylakeX" : "Haswell";
 }

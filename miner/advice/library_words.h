@@ -17,8 +17,6 @@ char *library_title(const Library *library);
 
 const char *thread_variable(const Library *library);
 
-bool is_built_without_threads(const Library *library);
-
 /* For OPENBLAS_CORETYPE. */
 const char *newest_kernels(const Machine *machine);
 

@@ -9,6 +9,8 @@ enum {
     LEAST_ORDER = 64,
     BLOCK_CYCLES = 20000, /* to cut a block out, and to call for it from an interpreter */
     CONVERSION_CYCLES = 16,
+    SCALAR_COPY_CYCLES = 1,
+    GEMV_PASSES = 3, /* with few columns, a gemv is that much slower than a pass */
 };
 
 const PatternCalls *calls_with_pattern(const Site *site, KindId kind) {
@@ -141,13 +143,17 @@ static Cause shape_cause(const Site *site, const Machine *machine, KindId kind, 
     return cause_leaving(kind, ns, time_after(ns, modelled_ns, modelled_ns - saved_ns));
 }
 
-/* Both remedies are one pass over adjacent elements. */
+/* Both remedies are one pass over adjacent elements. A fill takes away only the library's scalar
+ * loop: the rest of its time, such as the faults of fresh pages, stays. */
 static Cause walk_cause(const Site *site, const Machine *machine, Walk walk, KindId kind) {
     const WalkTally *calls = &site->walks[walk];
     double length = ratio(calls->elements, calls->calls);
-    double pass = pass_cycles(site->routine, length) * (walk == WALK_COLUMNS ? 2 : 1);
-    Cause cause =
-        cause_leaving(kind, calls->ns, calls->calls * work_ns((Work){.cycles = pass}, machine, 1));
+    double cycle_ns = work_ns((Work){.cycles = 1}, machine, 1);
+    double pass_ns = calls->calls * pass_cycles(site->routine, length) * cycle_ns;
+    double loop_ns = calls->elements * SCALAR_COPY_CYCLES * cycle_ns;
+    Cause cause = cause_leaving(kind, calls->ns,
+                                walk == WALK_FILL ? fmax(pass_ns, calls->ns - loop_ns)
+                                                  : GEMV_PASSES * pass_ns);
     cause.share *= cause.share < LEAST_SAVED ? 0 : share_of(calls->ns, (double)site->tally.ns);
     return cause;
 }

@@ -62,7 +62,8 @@ Cause find_idle_cores(const Site *site, const Mining *mining, double ns) {
     double cores = fmin(floor(usable_cores(machine)), floor(2 - MOSTLY + load->idle_processors));
     bool is_alone = load->workers <= 1 && !load->has_ranks && busy_processors(mining) < 2 - MOSTLY;
     if (site->threads != 1 || cores < 2 || !is_alone || is_timed_only(site->routine) ||
-        !site->library || !site->library->vendor[0]) {
+        !site->library || !site->library->vendor[0] ||
+        (is_built_without_threads(site->library) && !can_be_replaced(site->library))) {
         return (Cause){0};
     }
     double saved_ns = 0;

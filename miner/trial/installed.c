@@ -56,7 +56,3 @@ char *installed_name(const char *path) {
     return starts_with(folder, "blas/") ? copy_string("reference BLAS")
                                         : format_string("%.*s", (int)strcspn(folder, "/"), folder);
 }
-
-bool can_be_replaced(const Library *library) {
-    return !strstr(library->path, "-packages/") && !strstr(base_name(library->computer), "64");
-}

@@ -3,7 +3,6 @@
 #ifndef OPSCOPE_MINER_TRIAL_INSTALLED_H
 #define OPSCOPE_MINER_TRIAL_INSTALLED_H
 
-#include "miner/analysis/time/surroundings.h"
 #include "miner/base/memory.h"
 
 /* The real path of each one's file with dgemm. The caller frees the set. */
@@ -12,8 +11,5 @@ StringSet installed_libraries(void);
 /* For people: "openblas-pthread" for one of Debian's alternatives, and else the file's name. The
  * caller frees it. */
 char *installed_name(const char *path);
-
-/* Whether preloading another library takes its place. Wheels and Julia rename their routines. */
-bool can_be_replaced(const Library *library);
 
 #endif

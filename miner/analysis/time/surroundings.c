@@ -15,6 +15,14 @@ static void library_free(Library *library) {
     free(library->kernels);
 }
 
+bool can_be_replaced(const Library *library) {
+    return !strstr(library->path, "-packages/") && !strstr(base_name(library->computer), "64");
+}
+
+bool is_built_without_threads(const Library *library) {
+    return strstr(library->config, "SINGLE_THREADED") != NULL;
+}
+
 const Library *surroundings_add_library(Surroundings *surroundings, Library library) {
     for (size_t i = 0; i < surroundings->library_count; i++) {
         Library *known = surroundings->libraries[i];

@@ -21,6 +21,11 @@ static inline const char *library_family(const Library *library) {
                                                                           : library->computer;
 }
 
+/* Whether another library can take its place. Wheels and Julia bring their own, renamed. */
+bool can_be_replaced(const Library *library);
+
+bool is_built_without_threads(const Library *library);
+
 /* One process. */
 typedef struct {
     uint64_t host;
