@@ -10,7 +10,8 @@ endif()
 # A new analysis, reader or format is one file in its folder.
 file(GLOB sources CONFIGURE_DEPENDS
      base/*.c document/*.c csv/*.c sampler/*.c run/*.c analysis/*.c analysis/*/*.c findings/*.c
-     advice/*.c files/*.c files/*/*.c report/*.c check/*.c diff/*.c trial/*.c doctor/*.c cli/*.c)
+     advice/*.c files/*.c files/*/*.c report/*.c check/*.c diff/*.c compare/*.c trial/*.c
+     doctor/*.c tune/*.c cli/*.c)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(opscope_miner STATIC ${sources})
 target_link_libraries(opscope_miner PUBLIC opscope_core ${jansson} Threads::Threads m

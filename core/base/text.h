@@ -17,9 +17,12 @@ static inline Span span_of(const char *string) {
     return (Span){string, strlen(string)};
 }
 
+static inline bool spans_equal(Span a, Span b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+
 static inline bool span_is(Span span, const char *string) {
-    return span.length == strlen(string) &&
-           (span.length == 0 || memcmp(span.data, string, span.length) == 0);
+    return spans_equal(span, span_of(string));
 }
 
 static inline bool starts_with(const char *text, const char *prefix) {

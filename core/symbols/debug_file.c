@@ -55,7 +55,7 @@ static bool is_wanted(const Libdw *dw, const FileSearch *search, Elf *elf) {
     Span wanted = search->build_id;
     if (wanted.length > 0) {
         Span id = build_id_of(dw, elf);
-        return id.length == wanted.length && memcmp(id.data, wanted.data, id.length) == 0;
+        return spans_equal(id, wanted);
     }
     size_t size = 0;
     const char *bytes = dw->elf_rawfile(elf, &size);

@@ -111,6 +111,9 @@ static char *advise_on_cause(const Target *target) {
         text_add(&text, " ");
         add_condition(target, &text);
     }
+    if (KINDS[target->kind].is_of_run && target->site_count > 0) {
+        text_add(&text, " Next, opscope tune can try such settings and measure the gain.");
+    }
     return text_release(&text);
 }
 

@@ -2,6 +2,7 @@
 #include "core/cache/private_folder.h"
 #include "miner/base/memory.h"
 #include "miner/cli/commands.h"
+#include "miner/cli/comparing.h"
 #include "miner/run/launch.h"
 #include "miner/run/run_traces.h"
 #include "miner/run/shared_totals.h"
@@ -11,8 +12,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { CACHE = FIRST_LONG_CODE, CACHE_SIZE, FOLDER_SIZE, ROUNDING, VERIFY, SERVE_ALL };
-enum { PROVE = SERVE_ALL + 1, RUNS, COMPARE };
+enum { CACHE = AFTER_COMPARING_CODES, CACHE_SIZE, FOLDER_SIZE, ROUNDING, VERIFY, SERVE_ALL };
+enum { PROVE = SERVE_ALL + 1, RUNS };
 enum { DEFAULT_RUNS = 3, MOST_RUNS = 1000 };
 
 static const Option OPTIONS[] = {
@@ -31,8 +32,7 @@ static const Option OPTIONS[] = {
      .help = "run plain and cached in turn; compare status and standard output, and show the "
              "speed-up and the lines that were served"},
     {"runs", RUNS, "N", .help = "pairs of runs for --prove (default 3)"},
-    {"compare", COMPARE, "FILE",
-     .help = "a file that the program writes, for --prove; may be repeated"},
+    COMPARING_OPTIONS("0"),
     {0},
 };
 
@@ -40,8 +40,8 @@ typedef struct {
     bool proves;
     uint64_t runs; /* 0 unless given */
     const char *folder, *trace;
-    char **files;
-    size_t file_count;
+    bool compares;
+    TrialSeries series;
 } RunRequest;
 
 static void check_size(const char *source, const char *value) {
@@ -82,12 +82,12 @@ static void take_option(int option, RunRequest *request) {
     case RUNS:
         request->runs = option_count(1);
         break;
-    case COMPARE:
-        request->files = with_room(request->files, request->file_count, sizeof(char *));
-        request->files[request->file_count++] = option_name();
+    case 'o':
+        request->trace = option_name();
         break;
     default:
-        request->trace = option_name();
+        take_comparing_option(option, &request->series);
+        request->compares = true;
     }
 }
 
@@ -104,8 +104,8 @@ static void parse_request(int argc, char **argv, RunRequest *request) {
     if (optind == argc) {
         usage_error("name the program to run");
     }
-    if (!request->proves && (request->runs > 0 || request->file_count > 0)) {
-        usage_error("--runs and --compare go with --prove");
+    if (!request->proves && (request->runs > 0 || request->compares)) {
+        usage_error("--runs, --compare, --ignore and --tolerance go with --prove");
     }
     if (request->proves && request->trace) {
         usage_error("--prove writes no trace; leave out -o");
@@ -132,38 +132,15 @@ static bool choose_place(const char *folder, Error *error) {
     return true;
 }
 
-/* The strings stay valid, since setenv frees none. */
-static char **plain_environment(void) {
-    char **copy = NULL;
-    size_t count = 0;
-    for (char **entry = environ;; entry++) {
-        if (!*entry || strncmp(*entry, "OPSCOPE_CACHE=", strlen("OPSCOPE_CACHE=")) != 0) {
-            copy = with_room(copy, count, sizeof(char *));
-            copy[count++] = *entry;
-        }
-        if (!*entry) {
-            return copy;
-        }
-    }
-}
-
-static int run_proof(const RunRequest *request, char **command, char **plain, CacheTotals *totals) {
-    Error error;
-    RepeatedInput *input = repeated_input_open(command, &error);
-    if (!input) {
-        print_error(&error);
-        return EXIT_TROUBLE;
-    }
+static int run_proof(RunRequest *request, CacheTotals *totals) {
+    TrialSeries *series = &request->series;
+    series->plain_environment = change_environment(series->plain_environment, "OPSCOPE_CACHE");
     unsetenv("OPSCOPE_TRACE");
-    int status =
-        prove(&(Proof){.trial = {command, request->files, request->file_count, input},
-                       .runs = request->runs ? request->runs : DEFAULT_RUNS,
-                       .plain_environment = plain,
-                       .totals = totals,
-                       .has_folder = request->folder != NULL,
-                       .allows_rounding = is_switched_on(variable_or_empty("OPSCOPE_ROUNDING"))});
-    repeated_input_free(input);
-    return status;
+    return prove(&(Proof){.series = series,
+                          .runs = request->runs ? request->runs : DEFAULT_RUNS,
+                          .totals = totals,
+                          .has_folder = request->folder != NULL,
+                          .allows_rounding = is_switched_on(variable_or_empty("OPSCOPE_ROUNDING"))});
 }
 
 static int run_cached(const RunRequest *request, char **command, const CacheTotals *totals) {
@@ -194,21 +171,16 @@ static int run_cached(const RunRequest *request, char **command, const CacheTota
 static int run(int argc, char **argv) {
     RunRequest request = {0};
     parse_request(argc, argv, &request);
-    char **plain = plain_environment();
-    Error error;
-    CacheTotals *totals =
-        choose_place(request.folder, &error) && preload_shim(&error) ? share_totals(&error) : NULL;
-    int status = EXIT_TROUBLE;
+    Error *error = &request.series.error;
+    bool is_ready = (!request.proves || series_begin(&request.series, argv + optind)) &&
+                    choose_place(request.folder, error) && preload_shim(error);
+    CacheTotals *totals = is_ready ? share_totals(error) : NULL;
     if (!totals) {
-        print_error(&error);
-    } else if (request.proves) {
-        status = run_proof(&request, argv + optind, plain, totals);
-    } else {
-        status = run_cached(&request, argv + optind, totals);
+        print_error(error);
+        return series_end(&request.series, EXIT_TROUBLE);
     }
-    free((void *)plain);
-    free((void *)request.files);
-    return status;
+    return request.proves ? series_end(&request.series, run_proof(&request, totals))
+                          : run_cached(&request, argv + optind, totals);
 }
 
 const Command run_command = {

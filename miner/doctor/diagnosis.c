@@ -62,7 +62,7 @@ static StringSet list_problems(const Checkup *checkup) {
          own < checkup->libraries + checkup->loaded_count; own++) {
         const Library *library = own->loaded;
         bool is_outdone = best && best->gflops > MUCH_FASTER * own->gflops &&
-                          strcmp(best->path, library->computer) != 0;
+                          !is_same_file(best->path, library->computer);
         if (kernel_shortfall(library, &checkup->machine) == 0 && own->gflops > 0) {
             add_note(&problems, "%s is a reference BLAS, or another that is not tuned.%s",
                      library->computer, is_outdone ? "" : " " INSTALL_OPENBLAS ".");

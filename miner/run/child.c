@@ -62,7 +62,10 @@ bool run_child(Child *child, Error *error) {
     if (child->sampler) {
         sampler_start(child->sampler, pid);
     }
-    child->interruption = relay_signals(pid, &witness, gate, &child->status);
+    RelayEnd end = relay_signals(pid, &witness, gate, child->deadline);
+    child->status = end.status;
+    child->interruption = end.interruption;
+    child->is_overdue = end.is_overdue;
     child->ended = calendar_ns();
     if (child->sampler) {
         sampler_stop(child->sampler);

@@ -10,10 +10,12 @@ typedef struct {
     char *const *environment; /* NULL for our own */
     int streams[3];           /* descriptors for its standard ones; 0 to leave one as it is */
     Sampler *sampler;         /* or NULL */
+    uint64_t deadline;        /* by clock_ns, or 0 for none */
     pid_t pid;
     uint64_t ended;   /* by calendar_ns */
     int status;       /* as from waitpid */
     int interruption; /* the last signal that asked both of us to end, or 0 */
+    bool is_overdue;  /* it has passed its deadline, and the caller must end it */
 } Child;
 
 /* Holds signals and relays them. The program does not outlive us. */

@@ -30,6 +30,28 @@ void set_owned_variable(const char *name, char *value) {
     free(value);
 }
 
+char **copy_environment(void) {
+    size_t count = 0;
+    while (environ[count]) {
+        count++;
+    }
+    return memcpy(allocate(count + 1, sizeof *environ), (void *)environ, count * sizeof *environ);
+}
+
+char **change_environment(char **environment, const char *entry) {
+    size_t length = strcspn(entry, "=");
+    size_t count = 0;
+    for (char **old = environment; *old; old++) {
+        if (strncmp(*old, entry, length) != 0 || (*old)[length] != '=') {
+            environment[count++] = *old;
+        }
+    }
+    environment = checked(realloc((void *)environment, (count + 2) * sizeof *environment));
+    environment[count] = entry[length] ? (char *)entry : NULL;
+    environment[count + 1] = NULL;
+    return environment;
+}
+
 void set_trace_path(const char *path) {
     Text pattern = {0};
     for (const char *at = path; *at; at++) {
@@ -43,7 +65,7 @@ bool find_own_file(char path[PATH_MAX], Error *error) {
            fail(error, "cannot find this command's file: %s", strerror(errno));
 }
 
-static bool find_shim(char found[PATH_MAX], Error *error) {
+bool find_shim(char found[PATH_MAX], Error *error) {
     static const char *const folders[] = {INSTALLED_LIBRARY_FOLDER, "../lib"};
     char self[PATH_MAX];
     if (!find_own_file(self, error)) {

@@ -1,5 +1,7 @@
 #include "miner/run/relay.h"
 
+#include "core/base/clock.h"
+
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,6 +13,9 @@ typedef struct {
     bool has_passed_stop; /* then the next SIGCONT may have come before ours, and is passed too */
     bool is_stopped;      /* the program */
 } Relay;
+
+/* For a program to clean up, once it has been interrupted. */
+static const uint64_t GRACE_NS = 2000 * (uint64_t)NS_PER_MS;
 
 static sigset_t held;
 static sigset_t original;
@@ -121,7 +126,23 @@ static bool has_ended(Relay *relay, int *status) {
     return false;
 }
 
-int relay_signals(pid_t program, const SignalWitness *witness, int gate, int *status) {
+/* An orphan that we have adopted would stay a zombie, which its program may wait to see go. */
+static void reap_orphan(const Relay *relay, const siginfo_t *received) {
+    if (received->si_signo == SIGCHLD && received->si_pid != relay->program &&
+        received->si_pid != relay->witness->pid) {
+        waitpid(received->si_pid, NULL, WNOHANG);
+    }
+}
+
+static bool await_signal(uint64_t deadline, siginfo_t *received) {
+    const uint64_t second = 1000 * (uint64_t)NS_PER_MS;
+    uint64_t now = clock_ns();
+    uint64_t left = deadline > now ? deadline - now : 0;
+    struct timespec wait = {(time_t)(left / second), (long)(left % second)};
+    return sigtimedwait(&held, received, deadline ? &wait : NULL) > 0;
+}
+
+RelayEnd relay_signals(pid_t program, const SignalWitness *witness, int gate, uint64_t deadline) {
     Relay relay = {.program = program, .witness = witness};
     /* The witness has missed the group's earlier signals. Those that the program has are still
      * pending there, and merge with ours. */
@@ -129,17 +150,25 @@ int relay_signals(pid_t program, const SignalWitness *witness, int gate, int *st
         relay_one(&relay, &received);
     }
     close(gate);
-    while (!has_ended(&relay, status)) {
+    int status = 0;
+    while (!has_ended(&relay, &status)) {
+        if (deadline && relay.interruption && clock_ns() + GRACE_NS < deadline) {
+            deadline = clock_ns() + GRACE_NS;
+        }
+        if (deadline && clock_ns() >= deadline) {
+            return (RelayEnd){W_EXITCODE(0, SIGTERM), relay.interruption, true};
+        }
         /* The shell takes the terminal back when we stop, so the program goes first. One that was
          * stopped alone will be continued alone, and must find us awake. */
         bool stops = relay.stop && relay.is_stopped;
         siginfo_t received;
-        if (stops ? take_pending(&held, &received) : sigwaitinfo(&held, &received) > 0) {
+        if (stops ? take_pending(&held, &received) : await_signal(deadline, &received)) {
+            reap_orphan(&relay, &received);
             relay_one(&relay, &received);
         } else if (stops) {
             suffer_signal(relay.stop);
             relay.stop = 0;
         }
     }
-    return relay.interruption;
+    return (RelayEnd){status, relay.interruption, false};
 }

@@ -5,6 +5,8 @@
 
 #include "miner/run/signal_witness.h"
 
+#include <stdint.h>
+
 /* Keeps signals for the next program, from now until we end. So one that a program has survived
  * does not end us. Call it before starting a thread. */
 void hold_signals(void);
@@ -12,9 +14,15 @@ void hold_signals(void);
 /* For a child that is about to become the program. */
 void release_signals(void);
 
-/* Closes `gate`, for which the program waits with its signals held, and goes on until it ends.
- * Returns the last signal that asked for an end, or 0. */
-int relay_signals(pid_t program, const SignalWitness *witness, int gate, int *status);
+typedef struct {
+    int status;       /* as from waitpid */
+    int interruption; /* the last signal that asked for an end, or 0 */
+    bool is_overdue;  /* so the program is still running */
+} RelayEnd;
+
+/* Closes `gate`, for which the program waits with its signals held, and goes on until it ends. A
+ * deadline is by clock_ns, or 0 for none. An interruption brings it forward. */
+RelayEnd relay_signals(pid_t program, const SignalWitness *witness, int gate, uint64_t deadline);
 
 /* Lets a signal do to this process what it does by default. */
 void suffer_signal(int number);

@@ -3,6 +3,7 @@
 #include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/mix.h"
+#include "core/cache/options.h"
 #include "core/content/fingerprint.h"
 #include "core/files/live_file.h"
 #include "core/files/loss_mark.h"
@@ -225,7 +226,9 @@ static void keep_samples_alone(Run *run, const Child *child) {
         close(trace);
         const char *shown = shown_path(run->name.place, path.text);
         string_set_add(run->written, shown);
-        print_message("no BLAS call was recorded, so %s only says where the time went.", shown);
+        if (!is_switched_on(variable_or_empty("OPSCOPE_QUIET"))) {
+            print_message("no BLAS call was recorded, so %s only says where the time went.", shown);
+        }
     }
 }
 

@@ -1,10 +1,10 @@
 #include "miner/trial/installed.h"
 
-#include "core/base/file.h"
 #include "miner/run/launch.h"
 
 #include <glob.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #ifdef __x86_64__
@@ -13,13 +13,23 @@
 #define MULTIARCH "/usr/lib/aarch64-linux-gnu"
 #endif
 
+bool is_same_file(const char *first, const char *second) {
+    struct stat files[2];
+    return stat(first, &files[0]) == 0 && stat(second, &files[1]) == 0 &&
+           files[0].st_dev == files[1].st_dev && files[0].st_ino == files[1].st_ino;
+}
+
 /* A thin libblas.so.3 would take whichever OpenBLAS the system has chosen. */
 static void add_library(StringSet *found, const char *path) {
     char *whole = format_string("%.*slibopenblas.so.0", (int)(base_name(path) - path), path);
     bool is_thin = starts_with(base_name(path), "libblas.") && access(whole, R_OK) == 0;
-    char *real = real_path(is_thin ? whole : path);
-    if (real) {
-        string_set_take(found, real);
+    path = is_thin ? whole : path;
+    size_t i = 0;
+    while (i < found->count && !is_same_file(found->items[i], path)) {
+        i++;
+    }
+    if (i == found->count && access(path, R_OK) == 0) {
+        string_set_add(found, path);
     }
     free(whole);
 }
@@ -55,4 +65,25 @@ char *installed_name(const char *path) {
     const char *folder = path + sizeof MULTIARCH;
     return starts_with(folder, "blas/") ? copy_string("reference BLAS")
                                         : format_string("%.*s", (int)strcspn(folder, "/"), folder);
+}
+
+InstalledMake installed_make(const char *path) {
+    static const char *const WORDS[] = {"openblas", "mkl", "blis", "atlas"};
+    char *name = installed_name(path);
+    InstalledMake make = 0;
+    while (make < MAKE_REFERENCE && !strstr(name, WORDS[make])) {
+        make++;
+    }
+    free(name);
+    return make;
+}
+
+const char *installed_thread_variable(const char *path) {
+    static const char *const VARIABLES[MAKE_COUNT] = {"OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS",
+                                                      "BLIS_NUM_THREADS"};
+    if (strstr(path, "-serial/")) {
+        return NULL;
+    }
+    bool is_on_openmp = strstr(path, "openblas-openmp/") || strstr(path, "libopenblaso.");
+    return is_on_openmp ? "OMP_NUM_THREADS" : VARIABLES[installed_make(path)];
 }

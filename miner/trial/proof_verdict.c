@@ -1,27 +1,16 @@
 #include "miner/trial/proof_verdict.h"
 
 #include "miner/base/printing.h"
+#include "miner/base/statistics.h"
 #include "miner/base/units.h"
 #include "miner/document/renderers.h"
 #include "miner/findings/derive.h"
 #include "miner/report/sections.h"
+#include "miner/trial/series_words.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 enum { EXIT_DIFFERENT = 1 };
-
-static int rising(const void *left, const void *right) {
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-/* Sorts the values. */
-static double median(double *values, size_t count) {
-    qsort(values, count, sizeof *values, rising);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
 
 static void add_speed(Document *document, Evidence *evidence) {
     size_t runs = evidence->proof->runs;
@@ -49,49 +38,55 @@ static void add_speed(Document *document, Evidence *evidence) {
     free(ratios);
 }
 
-static void warn_of_no_output(Document *document, const Evidence *evidence) {
-    struct stat output;
-    if (evidence->proof->trial.file_count == 0 &&
-        fstat(fileno(evidence->reference.copies[0]), &output) == 0 && output.st_size == 0) {
-        prose_add(
-            document_sentence(document), STYLE_WARNING,
-            "It prints nothing, so only its status was compared; --compare FILE adds a file.");
-    }
-}
-
-static int add_verdict(Document *document, Evidence *evidence, Mining *mining) {
-    Prose *line = document_sentence(document);
-    const Proof *proof = evidence->proof;
-    if (evidence->plain_difference.length > 0) {
-        prose_add(
-            line, STYLE_WARNING,
-            "Cannot judge: from one plain run to the next, %s. Fix its seeds, and leave out times.",
-            text_string(&evidence->plain_difference));
-        return EXIT_TROUBLE;
-    }
-    if (evidence->is_reordered) {
+static int add_difference(Prose *line, const Evidence *evidence) {
+    const Agreement *steadiness = &evidence->proof->series->steadiness;
+    bool is_unsteady = steadiness->match == MATCH_DIFFERENT;
+    char *difference = describe_difference(is_unsteady ? steadiness : &evidence->agreement);
+    if (is_unsteady) {
+        prose_add(line, STYLE_WARNING,
+                  "Cannot judge: from one plain run to the next, %s. " STEADYING_ADVICE, difference);
+    } else if (evidence->is_reordered) {
         prose_add(line, STYLE_WARNING,
                   "Cannot judge: with the cache, it prints the same characters in another order. "
                   "If several processes print, leave that to one of them.");
-        return EXIT_TROUBLE;
+    } else {
+        prose_add(line, STYLE_BAD, "Different: with the cache, %s. %s", difference,
+                  evidence->proof->allows_rounding
+                      ? "These options can change last digits: --tolerance accepts that, and "
+                        "--verify checks that they do no more."
+                      : "--verify names the call.");
     }
-    if (evidence->cached_difference.length > 0) {
-        prose_add(
-            line, STYLE_BAD, "Different: with the cache, %s. %s",
-            text_string(&evidence->cached_difference),
-            proof->allows_rounding
-                ? "--allow-rounding can change last digits; --verify checks that it does no more."
-                : "--verify names the call.");
-        return EXIT_DIFFERENT;
+    free(difference);
+    return is_unsteady || evidence->is_reordered ? EXIT_TROUBLE : EXIT_DIFFERENT;
+}
+
+static void add_agreement(Document *document, const Evidence *evidence) {
+    const TrialSeries *series = evidence->proof->series;
+    size_t files = series->trial.file_count;
+    Prose *line = document_sentence(document);
+    prose_add(line, STYLE_GOOD, "The same: status%s standard output", files > 0 ? "," : " and");
+    if (files > 0) {
+        prose_add(line, STYLE_GOOD, " and %zu file%s", files, plural(files));
     }
-    prose_add(line, STYLE_GOOD, "The same: status%s standard output",
-              proof->trial.file_count > 0 ? "," : " and");
-    if (proof->trial.file_count > 0) {
-        prose_add(line, STYLE_GOOD, " and %zu file%s", proof->trial.file_count,
-                  plural(proof->trial.file_count));
+    prose_add(line, STYLE_GOOD, " agree in every run");
+    if (evidence->agreement.match == MATCH_CLOSE) {
+        prose_add(line, STYLE_GOOD, ", within a relative difference of %.1e",
+                  evidence->agreement.largest);
     }
-    prose_add(line, STYLE_GOOD, " agree in every run.");
-    warn_of_no_output(document, evidence);
+    prose_add(line, STYLE_GOOD, ".");
+    StringSet omissions = {0};
+    note_omissions(series, &omissions);
+    for (size_t i = 0; i < omissions.count; i++) {
+        prose_add(document_sentence(document), STYLE_WARNING, "%s", omissions.items[i]);
+    }
+    string_set_free(&omissions);
+}
+
+static int add_verdict(Document *document, Evidence *evidence, Mining *mining) {
+    if (has_differed(evidence)) {
+        return add_difference(document_sentence(document), evidence);
+    }
+    add_agreement(document, evidence);
     add_speed(document, evidence);
     Findings findings;
     mining_finish(mining);

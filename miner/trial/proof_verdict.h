@@ -4,28 +4,29 @@
 
 #include "core/cache/totals.h"
 #include "miner/analysis/pass/mining.h"
-#include "miner/trial/trial.h"
+#include "miner/trial/series.h"
 
 typedef struct {
-    Trial trial;
+    TrialSeries *series; /* our own environment is that of a cached run */
     uint64_t runs;
-    char *const *plain_environment; /* our own is that of a cached run */
     CacheTotals *totals;
     bool has_folder, allows_rounding;
 } Proof;
 
 typedef struct {
     const Proof *proof;
-    TrialRun reference; /* the first plain run */
     double *plain_seconds, *cached_seconds;
-    Text plain_difference, cached_difference; /* the first of each */
-    Text service;                             /* the closing line of the last timed run */
-    bool is_reordered;                        /* the cached difference may be one of order alone */
+    Agreement agreement; /* of the cached run that agrees least */
+    bool is_reordered;   /* its difference may be one of order alone */
+    Text service;        /* the closing line of the last timed run */
     uint64_t served;
-    uint64_t started_runs;
-    int interruption;
-    Error error;
+    uint64_t started_runs, expected_runs;
 } Evidence;
+
+static inline bool has_differed(const Evidence *evidence) {
+    return evidence->agreement.match == MATCH_DIFFERENT ||
+           evidence->proof->series->steadiness.match == MATCH_DIFFERENT;
+}
 
 /* `mining` holds the trace of a cached run, or nothing. Returns the exit status. */
 int print_proof(Evidence *evidence, Mining *mining);

@@ -1,0 +1,12 @@
+/* Comparing numpy's .npy files element by element. */
+#ifndef OPSCOPE_MINER_COMPARE_NPY_ARRAYS_H
+#define OPSCOPE_MINER_COMPARE_NPY_ARRAYS_H
+
+#include "miner/compare/agreement.h"
+
+bool is_npy(Span bytes);
+
+/* Only real and complex numbers of single and double precision can be close. */
+void compare_npy_arrays(const OutputPair *pair);
+
+#endif

@@ -1,0 +1,203 @@
+#include "miner/tune/tuning_report.h"
+
+#include "miner/base/json_values.h"
+#include "miner/base/units.h"
+#include "miner/document/renderers.h"
+#include "miner/trial/series_words.h"
+
+#include <stdlib.h>
+
+static const char *const RESULT_NAMES[] = {"same",      "close",     "not-compared",
+                                           "different", "cut-short", "failed"};
+
+/* The caller frees it. */
+static char *describe_result(const TrialRow *row) {
+    switch (row->result) {
+    case RESULT_SAME:
+        return copy_string("the same");
+    case RESULT_CLOSE:
+        return format_string("within %.1e", row->agreement.largest);
+    case RESULT_NOT_COMPARED:
+        return copy_string("not compared");
+    case RESULT_DIFFERENT:
+        return copy_string("different");
+    case RESULT_CUT_SHORT:
+        return copy_string("cut short");
+    default:
+        return format_string("failed: %s", show_status(row->status).text);
+    }
+}
+
+static bool any_row(const Tuning *tuning, TrialResult result) {
+    size_t i = 0;
+    while (i < tuning->row_count && tuning->rows[i]->result != result) {
+        i++;
+    }
+    return i < tuning->row_count;
+}
+
+static void note_comparison(const Tuning *tuning, StringSet *notes) {
+    const Agreement *steadiness = &tuning->series->steadiness;
+    if (steadiness->match == MATCH_DIFFERENT) {
+        char *difference = describe_difference(steadiness);
+        add_note(notes,
+                 "The results were not compared, since from one plain run to the next, "
+                 "%s. " STEADYING_ADVICE,
+                 difference);
+        free(difference);
+        return;
+    }
+    if (any_row(tuning, RESULT_NOT_COMPARED)) {
+        add_note(notes, "Where it printed the same characters in another order, as several "
+                        "processes can, the results were not compared.");
+    }
+    if (any_row(tuning, RESULT_DIFFERENT)) {
+        add_note(notes, "A setting with different results cannot win. If those differences do not "
+                        "matter, give --tolerance or --ignore.");
+    }
+    note_omissions(tuning->series, notes);
+}
+
+static StringSet list_notes(const Tuning *tuning) {
+    StringSet notes = {0};
+    if (tuning->row_count > 0) {
+        note_comparison(tuning, &notes);
+    }
+    if (tuning->untried > 0) {
+        add_note(&notes, "The time ran out with %s untried; --budget gives it more.",
+                 show_counted(tuning->untried, "setting").text);
+    }
+    if (winning_setup(tuning).choices[KNOB_MALLOC]) {
+        add_note(&notes, "With those thresholds, malloc keeps up to 1 GiB of freed memory.");
+    }
+    if (tuning->package_advice) {
+        add_note(&notes, "%s", tuning->package_advice);
+    }
+    return notes;
+}
+
+static const TableColumn ROW_COLUMNS[] = {
+    {"Time", .gap = 2, .width = 9},
+    {"Runs", .gap = 2, .width = 4},
+    {"Results", .gap = 2, .width = -7, .fits = true},
+    {"Settings", STYLE_NAME, .gap = 2},
+    {.style = STYLE_DIM, .below = true, .at = 19},
+};
+static const TableLayout ROWS = {COLUMNS(ROW_COLUMNS), .has_header = true};
+
+static void add_row(Document *document, const TrialRow *row, bool is_plain) {
+    document_put(document, "%s%s", row->result == RESULT_CUT_SHORT ? "> " : "",
+                 show_seconds(timings_median(&row->timings)).text);
+    document_put(document, "%zu", row->timings.count);
+    prose_take(document_cell(document), may_win(row) ? STYLE_PLAIN : STYLE_WARNING,
+               is_plain ? copy_string("") : describe_result(row));
+    prose_take(document_cell(document), STYLE_NAME,
+               is_plain ? copy_string("plain") : setup_prefix(&row->setup, true));
+    prose_take(document_cell(document), STYLE_DIM,
+               row->result == RESULT_DIFFERENT ? describe_difference(&row->agreement)
+                                               : copy_string(""));
+}
+
+static void add_verdict(Prose *line, const Tuning *tuning) {
+    Gain gain = tuning->gain;
+    if (tuning->outcome == OUTCOME_WON) {
+        prose_add(line, STYLE_GOOD, "It runs %.2f times as fast", gain.speedup);
+        prose_add(line, STYLE_PLAIN, " (%.2f to %.2f, from %zu fresh pairs of runs) with:", gain.low,
+                  gain.high, tuning->pairs);
+    } else if (tuning->outcome == OUTCOME_WITHIN_NOISE) {
+        prose_add(line, STYLE_BOLD, "No setting is faster by more than the noise.");
+        prose_add(line, STYLE_PLAIN,
+                  " In %zu fresh pairs of runs, the best was %.2f times as fast (%.2f to %.2f).",
+                  tuning->pairs, gain.speedup, gain.low, gain.high);
+    } else if (tuning->outcome == OUTCOME_UNCONFIRMED) {
+        prose_add(line, STYLE_BOLD, "No gain is confirmed.");
+        prose_add(line, STYLE_PLAIN,
+                  " The time ran out before fresh runs of the best; --budget gives it more.");
+    } else if (tuning->row_count > 0) {
+        prose_add(line, STYLE_BOLD, "No setting that was tried is faster%s. Run it as it is.",
+                  any_row(tuning, RESULT_DIFFERENT) ? " with the same results" : "");
+    } else {
+        prose_add(line, STYLE_BOLD, "%s",
+                  tuning->untried > 0 ? "No setting was tried."
+                                      : "Nothing that it did depends on a setting. Run it as it is.");
+    }
+}
+
+void write_tuning_text(const Tuning *tuning, FILE *out) {
+    Document document = {0};
+    document_table(&document, &ROWS, SIZE_MAX);
+    add_row(&document, &(TrialRow){.timings = tuning->plain}, true);
+    for (size_t i = 0; i < tuning->row_count; i++) {
+        add_row(&document, tuning->rows[i], false);
+    }
+    StringSet notes = list_notes(tuning);
+    document_notes(&document, &notes);
+    string_set_free(&notes);
+    add_verdict(document_paragraph(&document), tuning);
+    write_as_text(&document, wants_colour(out), out);
+    /* A document would wrap it. */
+    if (tuning->outcome == OUTCOME_WON) {
+        char *command = setup_command(&tuning->best->setup, tuning->series->trial.command);
+        (void)fprintf(out, "%s\n", command);
+        free(command);
+    }
+}
+
+static json_t *settings_json(const Setup *setup) {
+    json_t *object = json_object();
+    StringSet variables = setup_variables(setup);
+    for (size_t i = 0; i < variables.count; i++) {
+        char *value = variables.items[i];
+        const char *name = strsep(&value, "=");
+        json_put(object, name, json_text(value));
+    }
+    string_set_free(&variables);
+    return object;
+}
+
+static json_t *row_json(const TrialRow *row) {
+    json_t *object = json_object();
+    char *difference = describe_difference(&row->agreement);
+    json_put(object, "settings", settings_json(&row->setup));
+    json_put(object, "seconds", json_figure(timings_median(&row->timings)));
+    json_put(object, "runs", json_count(row->timings.count));
+    json_put(object, "result", json_text(RESULT_NAMES[row->result]));
+    json_put(object, "largest_difference",
+             json_figure(row->result <= RESULT_CLOSE ? row->agreement.largest : NAN));
+    json_put(object, "detail",
+             json_text_or_null(row->result == RESULT_FAILED      ? show_status(row->status).text
+                               : row->result == RESULT_DIFFERENT ? difference
+                                                                 : ""));
+    free(difference);
+    return object;
+}
+
+void write_tuning_json(const Tuning *tuning, FILE *out) {
+    Setup winner = winning_setup(tuning);
+    char *command = setup_command(&winner, tuning->series->trial.command);
+    json_t *trials = json_array();
+    for (size_t i = 0; i < tuning->row_count; i++) {
+        json_push(trials, row_json(tuning->rows[i]));
+    }
+    StringSet notes = list_notes(tuning);
+    json_t *document = json_object();
+    json_put(document, "speedup",
+             json_figure(tuning->outcome == OUTCOME_WON ? tuning->gain.speedup : 1));
+    json_put(document, "settings", settings_json(&winner));
+    json_put(document, "command", json_text(command));
+    json_put(document, "plain_seconds", json_figure(timings_median(&tuning->plain)));
+    json_put(document, "trials", trials);
+    json_put(document, "notes", json_texts(&notes));
+    string_set_free(&notes);
+    free(command);
+    json_print(document, out);
+}
+
+void write_environment_file(const Tuning *tuning, FILE *out) {
+    Setup winner = winning_setup(tuning);
+    StringSet variables = setup_variables(&winner);
+    for (size_t i = 0; i < variables.count; i++) {
+        (void)fprintf(out, "%s\n", variables.items[i]);
+    }
+    string_set_free(&variables);
+}
