@@ -25,11 +25,21 @@ uint64_t own_pid_space(void) {
     return fingerprint_bytes(space.st_ino, span_of(host));
 }
 
+/* In a class of equal work, one side is long where another is short. */
+static uint64_t geometric_mean(uint64_t least, uint64_t most) {
+    uint64_t product = (least > 0 ? least : 1) * most;
+    uint64_t root = most;
+    for (uint64_t next; root > 0 && (next = (root + product / root) / 2) < root;) {
+        root = next;
+    }
+    return root;
+}
+
 static Shape middle_of(const Counter *counter, Text *pairs) {
     Shape shape;
     unsigned varying = 0;
     for (size_t i = 0; i < SHAPE_SIDES; i++) {
-        *shape_side(&shape, i) = ((uint64_t)counter->least[i] + counter->most[i] + 1) / 2;
+        *shape_side(&shape, i) = geometric_mean(counter->least[i], counter->most[i]);
         varying |= (unsigned)(counter->least[i] != counter->most[i]) << i;
     }
     if (varying) {

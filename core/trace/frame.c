@@ -132,7 +132,8 @@ bool frame_is_linear_algebra(const Frame *frame) {
             return true;
         }
     }
-    return frame_file_has_any(frame, folders) ||
+    /* A sparse solver's calls are no formula of its caller's. */
+    return (frame_file_has_any(frame, folders) && !strstr(frame->file, "/sparse/linalg/")) ||
            (language == LANGUAGE_JULIA && frame->file[0] != '/') ||
            (language == LANGUAGE_R && starts_with(frame->function, "base::"));
 }

@@ -10,10 +10,11 @@ static const Site *site_of(const Target *target) {
     return target->sites[0]->site;
 }
 
-static uint64_t calls_of(const Target *target) {
+static uint64_t calls_of(const Target *target, Routine routine) {
     uint64_t calls = 0;
     for (size_t i = 0; i < target->site_count; i++) {
-        calls += tally_working_calls(&target->sites[i]->site->tally);
+        const Site *site = target->sites[i]->site;
+        calls += site->routine.family == routine.family ? tally_working_calls(&site->tally) : 0;
     }
     return calls;
 }
@@ -83,7 +84,7 @@ void explain_walk(const Target *target, const char *seen, Text *text) {
 void explain_small_calls(const Target *target, const char *seen, Text *text) {
     const Site *site = site_of(target);
     text_format(text, "This line makes %s to %s of %s each",
-                show_counted(calls_of(target), "call").text, routine_name(site->routine),
+                show_counted(calls_of(target, site->routine), "call").text, routine_name(site->routine),
                 show_seconds(ratio((double)site->tally.ns, (double)site->tally.calls) / 1e9).text);
     if (stack_is_interpreted(&site->stack)) {
         text_format(text, ", with %s between one and the next",

@@ -3,6 +3,7 @@
 #include "miner/analysis/flow/unread.h"
 #include "miner/base/sentences.h"
 #include "miner/base/units.h"
+#include "miner/findings/causes.h"
 
 static const double LEAST_NOTED = 0.01, MUCH_DELAYED = 0.2;
 
@@ -86,7 +87,10 @@ void note_delays(const Findings *findings, StringSet *notes) {
         is_explained |= kind_is_contention(findings->targets[i].kind);
     }
     if (delayed >= MUCH_DELAYED && findings->program.seen_share >= MUCH_DELAYED && !is_explained) {
-        add_note(notes, "The machine was busy: calls waited for a processor for %s of their time.",
+        add_note(notes, "%s: calls waited for a processor for %s of their time.",
+                 fills_processors(findings->mining)
+                     ? "The program has more busy threads than processors"
+                     : "The machine was busy",
                  show_share(delayed).text);
     }
 }

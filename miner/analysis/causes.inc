@@ -33,6 +33,11 @@ CAUSE(BANDED_SOLVE, "driver", EXACT, ROUNDING, OF_A_LINE,
       .examples = {"gbsv, pbsv or gtsv", "scipy.linalg.solve_banded",
                    "Matrix::solve on a Matrix::bandSparse", "sparse(A) \\ b",
                    "Tridiagonal(A), or sparse(A)"})
+CAUSE(TRIDIAGONAL_EIGEN, "driver", EXACT, EQUIVALENT, OF_A_LINE,
+      explain_pattern, .seen = "tridiagonal", .remedy = "Give its two diagonals to a solver for those",
+      .examples = {"stevd", "scipy.linalg.eigh_tridiagonal", NULL,
+                   NULL, "eigen(SymTridiagonal(d, e))"},
+      .effect = "The last bits, and the signs of vectors, may change.")
 CAUSE(BLOCK_DIAGONAL, "driver", EXACT, EQUIVALENT, OF_A_LINE,
       explain_pattern, .seen = "block-diagonal, with blocks of order up to",
       .remedy = "Make the same call for each block",
@@ -41,7 +46,7 @@ CAUSE(SLOW_DRIVER, "driver", EXACT, EQUIVALENT, OF_A_LINE,
       explain_slow_driver, .seen = "the algorithm is much slower for this size",
       .remedy = "Call that, which takes more work space",
       .examples = {NULL, "scipy.linalg's default driver for svd and lstsq, or driver=\"evd\" for eigh",
-                   NULL, "svd_driver(\"gesdd\") for svd; eig has no such switch",
+                   NULL, "for svd, call svd_driver(\"gesdd\") first",
                    "alg = LinearAlgebra.DivideAndConquer()"},
       .effect = "The last bits, and the signs of vectors, may change.")
 CAUSE(FULL_SVD, "driver", CONDITIONAL, EQUIVALENT, OF_A_LINE,
@@ -116,7 +121,8 @@ CAUSE(NUMPY_PRODUCT, "outside-blas", EXACT, ROUNDING, OF_THE_RUN,
 CAUSE(EINSUM, "outside-blas", CONDITIONAL, ROUNDING, OF_THE_RUN,
       explain_slow_path, .seen = "is a loop of einsum's own", .title = "numpy's einsum",
       .remedy = "Pass optimize=True, or use @, so that it reaches BLAS",
-      .condition = "That holds where the sum is a product of matrices.")
+      .condition = "That holds for a product of large matrices, such as ij,jk->ik. It does not "
+                   "for dots of rows, or stacks of small matrices.")
 CAUSE(NUMPY_LOOP, "outside-blas", CONDITIONAL, ROUNDING, OF_THE_RUN,
       explain_slow_path, .seen = "multiplies integer matrices, or is einsum's",
       .title = "A loop of numpy's",
@@ -126,6 +132,10 @@ CAUSE(R_PRODUCT, "outside-blas", CONDITIONAL, ROUNDING, OF_THE_RUN,
       .title = "R's own product",
       .remedy = "Replace or drop the NAs first, or set options(matprod = \"blas\")",
       .condition = "With that option, a result may lack an NA that R would have given it.")
+CAUSE(R_COVARIANCE, "outside-blas", CONDITIONAL, ROUNDING, OF_THE_RUN,
+      explain_slow_path, .seen = "computes cor or cov without BLAS", .title = "R's cor or cov",
+      .remedy = "Use crossprod(scale(x)) / (nrow(x) - 1), and for cov, scale(x, scale = FALSE)",
+      .condition = "That holds if the data has no NA.")
 CAUSE(JULIA_PRODUCT, "outside-blas", CONDITIONAL, ROUNDING, OF_THE_RUN,
       explain_slow_path, .seen = "is Julia's generic product, which serves integers and views with gaps",
       .title = "A loop of Julia's", .remedy = "Make both factors a Matrix{Float64}")

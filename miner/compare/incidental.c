@@ -76,6 +76,14 @@ static bool is_timestamp(double value, const Circumstances *run) {
     return false;
 }
 
+/* In some time zone. */
+static bool is_present_year(double value, const Circumstances *run) {
+    const double year_seconds = 31556952;
+    const double slack = 2.0 / 365;
+    double since_start = 1970 + run->ended / year_seconds - value;
+    return value == floor(value) && since_start > -slack && since_start < 1 + slack;
+}
+
 /* The ids wrap around. A hyphen before one is no sign. */
 static bool is_process_id(Field field, const Circumstances *run) {
     double id = fabs(field.value);
@@ -87,7 +95,8 @@ static bool is_process_id(Field field, const Circumstances *run) {
 
 Incidental incidental_kind(const Reading *reading) {
     Field field = reading->field;
-    if (field.kind == FIELD_DATE || is_timestamp(field.value, reading->run)) {
+    if (field.kind == FIELD_DATE || is_timestamp(field.value, reading->run) ||
+        is_present_year(field.value, reading->run)) {
         return INCIDENTAL_DATE;
     }
     if (field.kind == FIELD_NUMBER && is_process_id(field, reading->run)) {

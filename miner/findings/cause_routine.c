@@ -9,6 +9,7 @@ enum {
     LEAST_ORDER = 64,
     BLOCK_CYCLES = 20000, /* to cut a block out, and to call for it from an interpreter */
     CONVERSION_CYCLES = 16,
+    SPARSE_CALL_CYCLES = 15000, /* that an interpreter's sparse type adds to each product */
     SCALAR_COPY_CYCLES = 1,
     GEMV_PASSES = 3, /* with few columns, a gemv is that much slower than a pass */
 };
@@ -21,6 +22,7 @@ const PatternCalls *calls_with_pattern(const Site *site, KindId kind) {
         [KIND_TRIANGULAR_SOLVE] = &patterns->with[PATTERN_TRIANGULAR],
         [KIND_DIAGONAL_MATRIX] = &patterns->with[PATTERN_DIAGONAL],
         [KIND_BANDED_SOLVE] = &patterns->with[PATTERN_BANDED],
+        [KIND_TRIDIAGONAL_EIGEN] = &patterns->with[PATTERN_BANDED],
         [KIND_BLOCK_DIAGONAL] = &patterns->with[PATTERN_BLOCKS],
         [KIND_SPARSE] = &patterns->with[PATTERN_SPARSE],
     };
@@ -45,6 +47,7 @@ static Work sparse_work(const Site *site, const PatternCalls *calls) {
         (double)role_rows(shape, calls->role) * (double)role_columns(shape, calls->role);
     double per_element = is_complex(site->routine.precision) ? 4 : 1.5;
     return (Work){.cycles = (double)calls->extent * per_element * (vectors + 1) +
+                            (stack_is_interpreted(&site->stack) ? SPARSE_CALL_CYCLES : 0) +
                             pass_cycles(site->routine, 2 * (double)shape.m * (double)shape.n) +
                             CONVERSION_CYCLES * elements * conversions_per_call(site, calls->role)};
 }
@@ -55,6 +58,11 @@ static Work block_work(Routine routine, const PatternCalls *calls) {
                           (double)calls->flops / pow(blocks, calls->shape.n > 1 ? 2 : 3));
     return (Work){.flops = blocks * one.flops,
                   .cycles = blocks * (one.shared_cycles + one.cycles + BLOCK_CYCLES)};
+}
+
+/* R and Octave have none. */
+static bool has_tridiagonal_solver(const Site *site) {
+    return !stack_is_interpreted(&site->stack) || frame_is_python(site->stack.frames);
 }
 
 /* False where the routine gains nothing from the pattern. */
@@ -87,6 +95,12 @@ static bool remedy_work(const Site *site, KindId kind, const PatternCalls *calls
         *work = (Work){.cycles = pass + (double)order * (width + 8) *
                                             (width + 3 * (double)calls->shape.n)};
         return !traits->iterates;
+    case KIND_TRIDIAGONAL_EIGEN:
+        /* The reduction goes, and the product that undoes it. */
+        *work = tuned_work(routine, calls->shape, flops);
+        *work = (Work){work->flops / 3, .cycles = work->cycles / 2};
+        return traits->spectrum == SPECTRUM_SYMMETRIC && !has_two_matrices && width == 1 &&
+               !is_complex(routine.precision) && has_tridiagonal_solver(site);
     case KIND_BLOCK_DIAGONAL:
         *work = block_work(routine, calls);
         return !has_two_matrices;

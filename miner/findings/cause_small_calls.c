@@ -9,6 +9,9 @@ enum {
      * line, as over a stack of matrices, does not. */
     LEAST_CYCLES_TO_PRODUCT = 700,
     LEAST_CYCLES_TO_LAPACK = 3000,
+    /* Beyond so many times that, the time goes to the loop's other work. */
+    MOST_OF_LEAST = 8,
+    TIMING_CYCLES = 60, /* that a call seems longer for being timed */
 };
 
 /* A loop of the compiler's, with no call. */
@@ -27,13 +30,14 @@ Cause find_small_calls(const Site *site, const Mining *mining, double ns) {
         return (Cause){0};
     }
     bool is_small_product = is_product(site->routine);
-    double saved_ns = is_small_product ? fmax(0, ns - batched_ns(site, machine)) : 0;
+    double saved_ns = is_small_product ? fmax(0, ns - calls * TIMING_CYCLES * cycle_ns - batched_ns(site, machine)) : 0;
     if (stack_is_interpreted(&site->stack)) {
         double between = ratio(site->brief.ns, site->brief.calls) / cycle_ns - RECORDING_CYCLES;
-        if (between < (is_small_product ? LEAST_CYCLES_TO_PRODUCT : LEAST_CYCLES_TO_LAPACK)) {
+        double least = is_small_product ? LEAST_CYCLES_TO_PRODUCT : LEAST_CYCLES_TO_LAPACK;
+        if (between < least) {
             return (Cause){0};
         }
-        saved_ns += site->brief.calls * between * cycle_ns;
+        saved_ns += site->brief.calls * fmin(between, MOST_OF_LEAST * least) * cycle_ns;
     }
     return (Cause){KIND_SMALL_CALLS, saved_ns / ns};
 }

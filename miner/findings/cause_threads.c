@@ -12,6 +12,11 @@ static double busy_processors(const Mining *mining) {
     return ratio(mining->surroundings.load.running_ns, mining->elapsed.program_ns);
 }
 
+bool fills_processors(const Mining *mining) {
+    const Machine *machine = &mining->surroundings.machine;
+    return machine->processors > 0 && busy_processors(mining) >= MOSTLY * usable_processors(machine);
+}
+
 static KindId kind_of_contention(const Mining *mining) {
     const Machine *machine = &mining->surroundings.machine;
     const Load *load = &mining->surroundings.load;
@@ -22,8 +27,7 @@ static KindId kind_of_contention(const Mining *mining) {
     if (wanted > usable_processors(machine)) {
         return wanted > (double)machine->processors ? KIND_CROWDED : KIND_QUOTA;
     }
-    bool fills_processors = busy_processors(mining) >= MOSTLY * usable_processors(machine);
-    if (fills_processors && load->threads > machine->processors) {
+    if (fills_processors(mining) && load->threads > machine->processors) {
         return load->has_second_pool ? KIND_TWO_POOLS : KIND_OTHER_THREADS;
     }
     return KIND_BUSY_MACHINE;

@@ -24,6 +24,9 @@ static inline Cause cause_leaving(KindId kind, double ns, double new_ns) {
     return new_ns < ns ? (Cause){kind, 1 - new_ns / ns} : (Cause){0};
 }
 
+/* Whether the program itself kept most of its processors busy. */
+bool fills_processors(const Mining *mining);
+
 /* The calls behind a kind that rests on a pattern; NULL for any other kind. */
 const PatternCalls *calls_with_pattern(const Site *site, KindId kind);
 

@@ -8,6 +8,9 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
+/* Less may be what the estimates of calls' times are off by. */
+static const double LEAST_UNCOVERED = 0.2;
+
 static bool fits_any(const char *name, const char *const *patterns) {
     while (*patterns && fnmatch(*patterns, name, 0) != 0) {
         patterns++;
@@ -158,7 +161,7 @@ static const Frame *frame_of(const Findings *findings, const Edits *edits, const
 
 void rank_stretches(Findings *findings, const Edits *edits) {
     const Mining *mining = findings->mining;
-    Stretch *stretches = findings->stretches = allocate(mining->interludes.count, sizeof(Stretch));
+    Stretch *stretches = findings->stretches = allocate(mining->interludes.count + 1, sizeof(Stretch));
     Map places = {0};
     double sum_ns = 0;
     for (MapEntry *entry = NULL; (entry = map_next(&mining->interludes, entry));) {
@@ -181,6 +184,10 @@ void rank_stretches(Findings *findings, const Edits *edits) {
         fmin(ratio(1, mining->elapsed.span_ns), ratio(1 - findings->program.seen_share, sum_ns));
     for (size_t i = 0; i < findings->stretch_count; i++) {
         stretches[i].share *= per_ns;
+    }
+    double uncovered = 1 - findings->program.seen_share - per_ns * sum_ns;
+    if (findings->stretch_count > 0 && uncovered >= LEAST_UNCOVERED) {
+        stretches[findings->stretch_count++] = (Stretch){.share = uncovered};
     }
     qsort(stretches, findings->stretch_count, sizeof *stretches, by_stretch);
 }

@@ -100,3 +100,11 @@ const char *verdict_name(Verdict verdict) {
     static const char *const names[] = {"none", "memoize", "delta", "rewrite"};
     return names[verdict];
 }
+
+double unrecorded_blas_share(const Findings *findings) {
+    double share = 0;
+    for (size_t i = 0; i < findings->elsewhere_count; i++) {
+        share += findings->elsewhere[i].kind == CODE_BLAS ? findings->elsewhere[i].share : 0;
+    }
+    return share;
+}

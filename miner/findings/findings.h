@@ -105,7 +105,8 @@ typedef struct {
     double loop_share; /* of the busiest loop, where there is no symbol */
 } Elsewhere;
 
-/* The time between the calls of two lines. A frame is NULL for a thread's start or end. */
+/* The time between the calls of two lines. A frame is NULL for a thread's start or end, and both
+ * are for the time in which only processes without calls ran. */
 typedef struct {
     const Frame *after, *before;
     bool is_one_line;
@@ -227,6 +228,9 @@ typedef struct {
 static inline bool has_account(const Findings *findings) {
     return findings->calls > 0 || findings->elsewhere_count > 0;
 }
+
+/* The share of the run in BLAS calls that were too short to record, or unknown. */
+double unrecorded_blas_share(const Findings *findings);
 
 /* 0 where the whole is. */
 static inline double ratio(double part, double whole) {

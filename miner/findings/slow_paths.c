@@ -8,6 +8,7 @@
 /* Of the run, for one loop without a name to be taken for a product. */
 static const double LEAST_LOOP_SHARE = 0.25;
 static const double BLAS_EFFICIENCY = 0.85, CONVERSION_SHARE = 0.05;
+enum { HANDING_OVER_CYCLES = 1000 };
 
 /* A function's pattern is empty for code without symbols. */
 static const struct {
@@ -23,8 +24,9 @@ static const struct {
      "*_sum_of_products_@(muladd|two|contig_two|*stride0*two|*outcontig_two)*", KIND_EINSUM, 3},
     {"_multiarray_umath*", "", KIND_NUMPY_LOOP, 3},
     {"libR.so*", "@(*matprod*|*crossprod*|)", KIND_R_PRODUCT, 1},
-    {"libgfortran*", "@(*matmul_*|_gfortrani_smm_*|)", KIND_FORTRAN_MATMUL, 7},
-    {"\\" GENERATED_CODE, "", KIND_JULIA_PRODUCT, 3},
+    {"stats.so", "@(cov_complete*|cov_na_*|corcov|)", KIND_R_COVARIANCE, 1},
+    {"libgfortran*", "@(*matmul_*|_gfortrani_smm_*|)", KIND_FORTRAN_MATMUL, 6},
+    {"\\" GENERATED_CODE, "", KIND_JULIA_PRODUCT, 2},
 };
 
 /* Other languages generate code too. */
@@ -37,6 +39,18 @@ static bool runs_julia(const Findings *findings) {
     return false;
 }
 
+/* numpy's loop of its own lies in the function that also hands products to BLAS. */
+static double share_of_handing_over(const Findings *findings) {
+    double calls = 0;
+    for (size_t i = 0; i < findings->site_count; i++) {
+        const Site *site = findings->sites[i].site;
+        calls += is_product(site->routine) ? (double)site->tally.calls : 0;
+    }
+    return ratio(work_ns((Work){.cycles = calls * HANDING_OVER_CYCLES},
+                         &findings->mining->surroundings.machine, 1),
+                 1e9 * findings->program.seconds);
+}
+
 SlowPath slow_path_at(const Elsewhere *place, const Findings *findings) {
     const Machine *machine = &findings->mining->surroundings.machine;
     double spent = place->function[0] ? place->share : place->loop_share;
@@ -46,7 +60,11 @@ SlowPath slow_path_at(const Elsewhere *place, const Findings *findings) {
             (place->function[0] || spent >= LEAST_LOOP_SHARE) &&
             (place->kind != CODE_GENERATED || runs_julia(findings))) {
             double loop_ns = work_ns((Work){.cycles = 1 / KNOWN[i].flops_per_cycle}, machine, 1);
-            double blas_ns = work_ns((Work){.flops = 1 / BLAS_EFFICIENCY}, machine, 1);
+            double blas_ns = work_ns((Work){.flops = 1 / BLAS_EFFICIENCY}, machine, 1) /
+                             sqrt(usable_cores(machine));
+            spent -= KNOWN[i].kind == KIND_NUMPY_PRODUCT && !strstr(place->function, "HALF")
+                         ? fmin(spent, share_of_handing_over(findings))
+                         : 0;
             return (SlowPath){KNOWN[i].kind, spent,
                               spent * fmax(0, 1 - blas_ns / loop_ns - CONVERSION_SHARE)};
         }

@@ -119,7 +119,7 @@ Finding judge_site(const Site *site, const Findings *totals) {
         .site = site,
         .seconds = (double)tally->ns / 1e9,
         .coverage = flops > 0 ? share_of((double)tally->fingerprinted_flops, flops) : 1,
-        .repeats = count_of(tally->repeats),
+        .repeats = count_of(fmin(tally->repeats, calls - (tally->foreign_repeats == 0))),
         .recur = share_of(tally->matches, calls - (double)tally->first_calls),
         .tolerance = totals->mining->options.tolerance,
         .drift = drift->pairs > 0 ? drift->distance / (double)drift->pairs : NAN,

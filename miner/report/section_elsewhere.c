@@ -13,6 +13,7 @@ enum { DEFAULT_ROWS = 5, NAMED_FUNCTIONS = 3, WHAT_INDENT = 19 };
 
 /* Less of a run than this needs no explaining. */
 static const double LEAST_REST = 0.1;
+static const double MUCH_UNRECORDED = 0.3;
 
 static const TableColumn COLUMNS_OF_REST[] = {
     {"Share", .gap = INDENT, .width = 5},
@@ -130,10 +131,20 @@ static void add_functions(Document *document, const Findings *findings, size_t m
     if (stripped) {
         say_where_symbols_are(document, stripped);
     }
+    if (unrecorded_blas_share(findings) >= MUCH_UNRECORDED &&
+        findings->mining->surroundings.load.waiting < LEAST_REST) {
+        prose_add(document_sentence(document), STYLE_PLAIN,
+                  "Calls on short vectors, such as dot and axpy, are not recorded. If a loop makes "
+                  "those, one gemv or gemm in its place is often several times as fast.");
+    }
     free(groups);
 }
 
 static void add_stretch(Prose *prose, const Stretch *stretch) {
+    if (!stretch->after && !stretch->before) {
+        prose_add(prose, STYLE_PLAIN, "while no process that calls BLAS was running");
+        return;
+    }
     if (!stretch->after || !stretch->before) {
         prose_add(prose, STYLE_PLAIN,
                   stretch->after ? "after the last call, at " : "before the first call, at ");
@@ -168,7 +179,7 @@ static void say_how_to_sample(Document *document, const Profile *profile) {
     } else {
         prose_add(line, STYLE_DIM,
                   "This trace does not look into the rest. The command opscope also samples its "
-                  "functions.");
+                  "functions, unless OPSCOPE_SAMPLE is 0.");
     }
 }
 

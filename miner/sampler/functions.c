@@ -3,6 +3,7 @@
 #include "core/symbols/debug_file.h"
 #include "core/symbols/function_symbols.h"
 #include "miner/base/memory.h"
+#include "miner/sampler/loop_code.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@ typedef struct {
     uint64_t address; /* as the file's symbols count */
     double ns;
     const char *name; /* the file's; or NULL */
+    bool may_be_product;
 } Place;
 
 typedef struct {
@@ -39,9 +41,12 @@ static int by_address(const void *left, const void *right) {
 
 static Places places_of(const Libdw *dw, Elf *elf, const CodeFile *file) {
     Places places = {allocate(file->ns_by_offset.count, sizeof(Place)), 0};
+    Span bytes = {0};
+    bytes.data = elf ? dw->elf_rawfile(elf, &bytes.length) : NULL;
     for (MapEntry *entry = NULL; (entry = map_next(&file->ns_by_offset, entry));) {
         places.items[places.count++] =
-            (Place){address_of(dw, elf, entry->key - 1), entry->real, NULL};
+            (Place){address_of(dw, elf, entry->key - 1), entry->real, NULL,
+                    !bytes.data || may_multiply_and_add(bytes, entry->key - 1)};
     }
     qsort(places.items, places.count, sizeof(Place), by_address);
     return places;
@@ -65,14 +70,18 @@ static bool name_places(const Elf64_Sym *symbol, const SymbolTable *table, void 
     return true;
 }
 
+static double loop_ns_at(const Place *place) {
+    return !place->name && place->may_be_product ? place->ns : 0;
+}
+
 static double hottest_loop_ns(const Places *places) {
     double most = 0;
     double ns = 0;
     const Place *first = places->items;
     for (const Place *last = first; last < places->items + places->count; last++) {
-        ns += last->name ? 0 : last->ns;
+        ns += loop_ns_at(last);
         for (; last->address - first->address >= LOOP_BYTES; first++) {
-            ns -= first->name ? 0 : first->ns;
+            ns -= loop_ns_at(first);
         }
         most = fmax(most, ns);
     }

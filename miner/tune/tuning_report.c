@@ -10,22 +10,22 @@
 static const char *const RESULT_NAMES[] = {"same",      "close",     "not-compared",
                                            "different", "cut-short", "failed"};
 
-/* The caller frees it. */
-static char *describe_result(const TrialRow *row) {
-    switch (row->result) {
-    case RESULT_SAME:
-        return copy_string("the same");
-    case RESULT_CLOSE:
-        return format_string("within %.1e", row->agreement.largest);
-    case RESULT_NOT_COMPARED:
-        return copy_string("not compared");
-    case RESULT_DIFFERENT:
-        return copy_string("different");
-    case RESULT_CUT_SHORT:
-        return copy_string("cut short");
-    default:
-        return format_string("failed: %s", show_status(row->status).text);
+static void add_result(Prose *cell, const TrialRow *row) {
+    static const char *const WORDS[] = {"the same",  "within",    "not compared",
+                                        "different", "cut short", "failed"};
+    Style style = may_win(row) ? STYLE_PLAIN : STYLE_WARNING;
+    prose_add(cell, style, "%s", WORDS[row->result]);
+    if (row->result == RESULT_CLOSE) {
+        prose_add(cell, style, " %.1e", row->agreement.largest);
     }
+}
+
+/* Empty but for a row that failed or differs. The caller frees it. */
+static char *describe_fault(const TrialRow *row) {
+    if (row->result == RESULT_FAILED) {
+        return format_string("it ends with %s", show_status(row->status).text);
+    }
+    return row->result == RESULT_DIFFERENT ? describe_difference(&row->agreement) : copy_string("");
 }
 
 static bool any_row(const Tuning *tuning, TrialResult result) {
@@ -76,12 +76,14 @@ static StringSet list_notes(const Tuning *tuning) {
     return notes;
 }
 
+enum { SETTINGS_AT = 35 };
+
 static const TableColumn ROW_COLUMNS[] = {
     {"Time", .gap = 2, .width = 9},
     {"Runs", .gap = 2, .width = 4},
-    {"Results", .gap = 2, .width = -7, .fits = true},
-    {"Settings", STYLE_NAME, .gap = 2},
-    {.style = STYLE_DIM, .below = true, .at = 19},
+    {"Results", .gap = 2, .width = -14},
+    {"Settings", STYLE_NAME, .at = SETTINGS_AT},
+    {.style = STYLE_DIM, .below = true, .at = SETTINGS_AT},
 };
 static const TableLayout ROWS = {COLUMNS(ROW_COLUMNS), .has_header = true};
 
@@ -89,13 +91,13 @@ static void add_row(Document *document, const TrialRow *row, bool is_plain) {
     document_put(document, "%s%s", row->result == RESULT_CUT_SHORT ? "> " : "",
                  show_seconds(timings_median(&row->timings)).text);
     document_put(document, "%zu", row->timings.count);
-    prose_take(document_cell(document), may_win(row) ? STYLE_PLAIN : STYLE_WARNING,
-               is_plain ? copy_string("") : describe_result(row));
+    Prose *result = document_cell(document);
+    if (!is_plain) {
+        add_result(result, row);
+    }
     prose_take(document_cell(document), STYLE_NAME,
                is_plain ? copy_string("plain") : setup_prefix(&row->setup, true));
-    prose_take(document_cell(document), STYLE_DIM,
-               row->result == RESULT_DIFFERENT ? describe_difference(&row->agreement)
-                                               : copy_string(""));
+    prose_take(document_cell(document), STYLE_DIM, describe_fault(row));
 }
 
 static void add_verdict(Prose *line, const Tuning *tuning) {
@@ -157,18 +159,15 @@ static json_t *settings_json(const Setup *setup) {
 
 static json_t *row_json(const TrialRow *row) {
     json_t *object = json_object();
-    char *difference = describe_difference(&row->agreement);
+    char *fault = describe_fault(row);
     json_put(object, "settings", settings_json(&row->setup));
     json_put(object, "seconds", json_figure(timings_median(&row->timings)));
     json_put(object, "runs", json_count(row->timings.count));
     json_put(object, "result", json_text(RESULT_NAMES[row->result]));
     json_put(object, "largest_difference",
              json_figure(row->result <= RESULT_CLOSE ? row->agreement.largest : NAN));
-    json_put(object, "detail",
-             json_text_or_null(row->result == RESULT_FAILED      ? show_status(row->status).text
-                               : row->result == RESULT_DIFFERENT ? difference
-                                                                 : ""));
-    free(difference);
+    json_put(object, "detail", json_text_or_null(fault));
+    free(fault);
     return object;
 }
 

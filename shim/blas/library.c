@@ -90,7 +90,9 @@ const Module *library_describe(Spelling spelling, const void *function, Text *de
         vendor = main_vendor(&scope, &module);
     }
     if (!vendor) {
-        return module_with_gemm(&scope, spelling);
+        module = module_with_gemm(&scope, spelling);
+        describe_unmarked(module, detail);
+        return module;
     }
     detail_add(detail, "vendor", vendor->name);
     if (vendor->describe) {

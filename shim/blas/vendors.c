@@ -1,5 +1,6 @@
 #include "shim/blas/vendors.h"
 
+#include "core/base/file.h"
 #include "core/base/mix.h"
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
@@ -7,6 +8,7 @@
 #include "shim/host/settings.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 static uint64_t read_number(const void *function, int argument) {
     int (*number)(int);
@@ -67,6 +69,21 @@ static void describe_blis(const Module *module, Text *detail) {
         add_answer(detail, "kernels", vendor_function(module, "bli_arch_string"),
                    (int)read_number(architecture, 0));
     }
+}
+
+/* Debian's libblas.so.3 of BLIS exports nothing but BLAS. */
+void describe_unmarked(const Module *module, Text *detail) {
+    char *path = module ? real_path(module->l_name) : NULL;
+    if (path && strstr(path, "/blis-")) {
+        const char *threads = getenv("BLIS_NUM_THREADS");
+        threads = threads ? threads : getenv("OMP_NUM_THREADS");
+        bool is_serial = strstr(path, "/blis-serial/") != NULL;
+        uint64_t count = threads && !is_serial ? strtoul(threads, NULL, 10) : 1;
+        detail_add(detail, "vendor", "BLIS");
+        detail_add(detail, "config", is_serial ? "SINGLE_THREADED" : "");
+        detail_add_number(detail, "threads", count > 1 ? count : 1);
+    }
+    free(path);
 }
 
 static void describe_flexiblas(const Module *module, Text *detail) {

@@ -41,6 +41,9 @@ typedef struct {
 /* The first for NULL, and NULL after the last. A module can be several, as OpenBLAS is LAPACKE. */
 const Vendor *next_vendor_of(const Module *module, const Vendor *previous);
 
+/* Adds what the path of a library without a vendor's symbols says. The module may be NULL. */
+void describe_unmarked(const Module *module, Text *detail);
+
 /* Whether it lies in a file that is named as one of theirs. */
 bool returns_into_vendor(const char *return_address);
 

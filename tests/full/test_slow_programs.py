@@ -48,6 +48,18 @@ def test_r_multiplies_by_itself_where_there_is_an_na(first, count):
     assert ["matprod" in target["advice"] for target in found] == [True] * count
 
 
+@pytest.mark.parametrize(("call", "count"), [("sum(a)", 0), ("cor(a[, 1:40])", 1)])
+def test_only_a_loop_of_rs_that_multiplies_is_taken_for_a_product(call, count):
+    script = f"a <- matrix(runif(2e6), 5000); for (i in 1:200) b <- {call}"
+    found = outside(need_command("Rscript"), "-e", script)
+    assert ["crossprod" in target["advice"] for target in found] == [True] * count
+
+
+def test_numpy_handing_small_products_to_blas_is_not_outside_it():
+    script = "import numpy; a = numpy.ones((200000, 2, 2))\nfor i in range(20): a @ (a + i)"
+    assert outside(cached_python(), "-c", script) == []
+
+
 def test_julias_generic_product():
     script = "a = rand(1:9, 900, 900); for i in 1:20; a * (a .+ i); end"
     (target,) = outside(cached_file("julia", "bin/julia"), "--startup-file=no", "-e", script)

@@ -10,7 +10,7 @@ typedef struct {
     char *library;  /* its path */
     char *function; /* its symbol; empty for the places that have none */
     double ns;
-    double loop_ns; /* of those places, in the busiest few hundred bytes */
+    double loop_ns; /* of those places, in the busiest loop that multiplies and adds */
 } SampledCode;
 
 /* A zeroed one is empty. */

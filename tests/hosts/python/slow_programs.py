@@ -132,6 +132,19 @@ def band():
     return solves(matrix, solve)
 
 
+def chain_spectra():
+    """driver"""
+    total = 0
+    for middle in rng.random((4, 1100)):
+        beside = np.ones(1099)
+        matrix = np.diag(middle) + np.diag(beside, 1) + np.diag(beside, -1)
+        if MENDED:
+            total += scipy.linalg.eigvalsh_tridiagonal(middle, beside)[-1]
+        else:
+            total += np.linalg.eigvalsh(matrix)[-1]  # the cause
+    return total
+
+
 def blocks():
     """driver"""
     matrix = scipy.linalg.block_diag(*(rng.random((5, 220, 220)) + 220 * np.eye(220)))

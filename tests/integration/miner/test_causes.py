@@ -18,6 +18,7 @@ WORDS = {
     "triangle": "solve_triangular",
     "diagonal": "is diagonal",
     "band": "bandwidth of 2",
+    "chain_spectra": "eigh_tridiagonal",
     "blocks": "order up to 220",
     "one_by_one": "700,000 calls",
     "small_systems": "120,000 calls",
@@ -69,6 +70,29 @@ def test_a_sparse_factor_that_keeps_changing_is_not_worth_converting():
             a @ x
     """)
     assert targets_of(report, "sparse") == []
+
+
+def test_a_small_sparse_factor_is_not_worth_the_sparse_types_own_cost():
+    report = python("""
+        import scipy.sparse
+        a, x = (rng.random((100, 100)) < 0.03) * 0.1, rng.random(100)
+        for i in range(100000):
+            x[i % 100] += 1
+            a @ x
+    """)
+    assert targets_of(report, "sparse") == []
+
+
+def test_a_sparse_solvers_calls_are_not_the_users_to_cache_or_batch():
+    report = python("""
+        import scipy.sparse as sp, scipy.sparse.linalg as sl
+        line = sp.diags([-1.0, 2.0, -1.0], [-1, 0, 1], shape=(70, 70))
+        a = sp.kronsum(line, line).tocsc()
+        for i in range(12):
+            sl.spsolve(a, np.full(4900, i + 1.0))
+    """)
+    (target,) = report["targets"]
+    assert "splu" in target["advice"] and "Cache" not in target["advice"]
 
 
 def test_other_work_in_a_loop_is_not_put_down_to_its_small_calls():

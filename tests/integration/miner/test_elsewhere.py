@@ -132,6 +132,13 @@ def test_without_samples_the_time_lies_between_lines(how):
     assert ("--cap-add PERFMON" in text()) == (how == "refused")
 
 
+def test_time_in_a_parent_that_makes_no_call_is_not_lost():
+    launch("sh", "-c", 'sleep 1; "$@"', "sh", program("host_processes"), "repeat", 1)
+    first = mine()["between"][0]
+    assert (first["after"], first["before"]) == (None, None) and first["seconds"] > 0.9
+    assert "while no process that calls BLAS was running" in text()
+
+
 def test_rows_on_time_add_nothing_to_the_sums_of_calls():
     launch(HOST, "between")
     others = [row for row in trace_rows() if row["kind"] in ("between", "profile", "machine")]

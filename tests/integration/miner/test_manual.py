@@ -39,7 +39,9 @@ def test_the_tutorial_runs_and_its_edit_saves_what_was_predicted():
         assert target["advice"][:60] in TUTORIAL
 
 
-@pytest.mark.parametrize("command", ["", "record", "mine", "diff", "check", "run", "doctor"])
+@pytest.mark.parametrize(
+    "command", ["", "record", "mine", "diff", "check", "run", "doctor", "tune"]
+)
 def test_the_reference_has_each_commands_help(command):
     assert run([tool("opscope"), *command.split(), "--help"]).stdout in REFERENCE
 

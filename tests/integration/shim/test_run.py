@@ -131,7 +131,7 @@ def test_prove_finds_an_injected_fault_in_output_and_in_a_file():
     for command, where in (ONCE_EACH, "standard output"), (to_file, "out.txt"):
         result = opscope_run("--prove", *options, *command)
         assert result.returncode == 1
-        assert words(result).startswith(f"Different: with the cache, {where} differs at line 1.")
+        assert words(result).startswith(f"Different: with the cache, {where} differs at line 1")
     assert opscope_run("--prove", "--verify", *options, *ONCE_EACH).returncode == 1
 
 
@@ -139,11 +139,13 @@ def test_prove_finds_an_injected_fault_in_output_and_in_a_file():
     ("script", "status", "verdict"),
     [
         (
-            "echo; echo $$",
+            "echo; od -An -N8 -tx8 /dev/urandom",
             2,
             "Cannot judge: from one plain run to the next, standard output differs at line 2",
         ),
         ('[ -z "$OPSCOPE_CACHE" ]', 1, "it ends with exit status 1, not with exit status 0"),
+        ("echo pid $$; date +%T.%N", 0, "It prints times and process ids that vary"),
+        ("echo 1.0000000${OPSCOPE_CACHE:+1}", 1, "line 1 (1.00000001 for 1)"),
         ("true", 0, "It prints nothing"),
         ("exit 3", 2, "cannot judge: the plain run failed with exit status 3"),
         ("kill -KILL $$", 2, "cannot judge: the plain run failed with signal 9"),
@@ -153,6 +155,13 @@ def test_prove_finds_an_injected_fault_in_output_and_in_a_file():
 def test_prove_on_other_programs(script, status, verdict):
     result = opscope_run("--prove", "--runs", 1, "sh", "-c", script)
     assert (result.returncode, verdict in words(result) + result.stderr) == (status, True), result
+
+
+def test_prove_takes_a_tolerance_and_lines_to_ignore():
+    script = "echo 1.0000000${OPSCOPE_CACHE:+1}; echo mode 7 $OPSCOPE_CACHE"
+    options = ["--tolerance", "1e-7", "--ignore", r"^mode \d"]
+    result = opscope_run("--prove", "--runs", 1, *options, "sh", "-c", script)
+    assert (result.returncode, "relative difference of 1.0e-08" in words(result)) == (0, True)
 
 
 def test_prove_shows_its_progress_on_a_terminal_alone():
