@@ -3,10 +3,24 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES 
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
+list(FILTER sources EXCLUDE REGEX "/faster/kernels\\.c$")
 add_library(opscope_shim SHARED ${sources} entry/thunks_${CMAKE_SYSTEM_PROCESSOR}.S)
 target_link_libraries(opscope_shim PRIVATE opscope_core Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(opscope_shim PROPERTIES C_VISIBILITY_PRESET hidden
                       PUBLIC_HEADER ${PROJECT_SOURCE_DIR}/core/base/opscope.h)
+
+function(add_kernels name)
+    add_library(opscope_kernels_${name} OBJECT faster/kernels.c)
+    target_compile_definitions(opscope_kernels_${name} PRIVATE KERNELS=kernels_${name})
+    target_compile_options(opscope_kernels_${name} PRIVATE -O3 -ffp-contract=fast ${ARGN})
+    set_target_properties(opscope_kernels_${name} PROPERTIES C_VISIBILITY_PRESET hidden)
+    target_link_libraries(opscope_shim PRIVATE opscope_kernels_${name})
+endfunction()
+
+add_kernels(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+    add_kernels(avx2 -mavx2 -mfma)
+endif()
 
 # Exceptions, cancellation and the shim's own unwinder all pass through its frames.
 target_compile_options(opscope_shim PRIVATE -fasynchronous-unwind-tables)

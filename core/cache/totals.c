@@ -42,16 +42,32 @@ static void add_calls(Text *line, uint64_t calls) {
     text_add(line, calls == 1 ? " call" : " calls");
 }
 
+uint64_t totals_served(const CacheTotals *totals) {
+    uint64_t calls = totals->served;
+    for (size_t i = 0; i < FASTER_STRIPES; i++) {
+        calls += totals->faster[i].calls;
+    }
+    return calls;
+}
+
 static void add_service(const CacheTotals *totals, Text *line) {
     const int64_t second = 1000000000;
     int64_t saved = totals->saved_ns;
-    text_add(line, "served ");
-    add_calls(line, totals->served);
-    if (totals->served_in_part > 0) {
-        text_add(line, " (");
-        add_count(line, totals->served_in_part);
-        text_add(line, " in part)");
+    for (size_t i = 0; i < FASTER_STRIPES; i++) {
+        saved += (int64_t)totals->faster[i].saved_ns;
     }
+    uint64_t calls = totals_served(totals);
+    const uint64_t parts[] = {totals->served_in_part, calls - totals->served};
+    text_add(line, "served ");
+    add_calls(line, calls);
+    for (size_t i = 0; i < 2; i++) {
+        if (parts[i] > 0) {
+            text_add(line, i > 0 && parts[0] > 0 ? ", " : " (");
+            add_count(line, parts[i]);
+            text_add(line, i == 0 ? " in part" : " by a faster way");
+        }
+    }
+    text_add(line, parts[0] + parts[1] > 0 ? ")" : "");
     if (saved < second / 10000) {
         text_add(line, ", saved no time");
     } else {

@@ -13,6 +13,14 @@
 
 static const uint64_t TOTALS_MARK = 0x31736c61746f746fU;
 
+/* Tiny calls come too fast for all threads to add to one line of the processor's cache. */
+typedef struct {
+    _Alignas(64) _Atomic(uint64_t) calls;
+    _Atomic(uint64_t) saved_ns;
+} FasterTotals;
+
+enum { FASTER_STRIPES = 61 };
+
 typedef struct {
     uint64_t mark;               /* TOTALS_MARK in a shared block */
     _Atomic(uint64_t) processes; /* that called BLAS */
@@ -21,7 +29,11 @@ typedef struct {
     _Atomic(int64_t) saved_ns;    /* after what the misses cost */
     _Atomic(uint64_t) most_bytes; /* in one process */
     atomic_bool warned_of_folder;
+    FasterTotals faster[FASTER_STRIPES];
 } CacheTotals;
+
+/* From the cache, and by faster ways. */
+uint64_t totals_served(const CacheTotals *totals);
 
 /* A descriptor for a new shared block, or -1 with errno set. */
 int totals_create(void);

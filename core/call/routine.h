@@ -148,6 +148,10 @@ static inline size_t scalar_size(Precision precision) {
     return precision == PRECISION_S || precision == PRECISION_C ? 4 : 8;
 }
 
+static inline Precision real_precision(Precision precision) {
+    return scalar_size(precision) == 4 ? PRECISION_S : PRECISION_D;
+}
+
 static inline size_t element_size(Precision precision) {
     return scalar_size(precision) << is_complex(precision);
 }

@@ -1,5 +1,6 @@
 #include "core/files/live_file.h"
 
+#include "core/call/services.h"
 #include "core/content/fingerprint.h"
 #include "core/trace/detail.h"
 
@@ -67,8 +68,12 @@ bool take_counter_row(RowBuffer *buffer, Counter *counter, char detail[COUNTER_D
     Text pairs = {.data = detail, .capacity = COUNTER_DETAIL_BYTES};
     if (row->kind == ROW_SERVED) {
         /* Its figures stay out of the columns, whose sums count each call once. */
-        detail_add_number(&pairs, "calls", calls);
-        detail_add_number(&pairs, "saved", ns);
+        Service service = key->shape.m < SERVICE_COUNT ? (Service)key->shape.m : SERVICE_WHOLE;
+        detail_add_number(&pairs, is_served(service) ? "calls" : "missed", calls);
+        if (is_served(service)) {
+            detail_add_number(&pairs, "saved", ns);
+        }
+        detail_add(&pairs, "how", SERVICES[service].name);
     } else {
         row->calls = calls;
         row->flops = flops;

@@ -13,7 +13,7 @@ enum { BLOCK_BYTES = 64 << 10, MOST_COUNTERS = 1536, COUNTER_NAME_BYTES = 72 << 
 typedef enum {
     COUNTER_CALLS,
     COUNTER_SIZE_CLASS, /* calls of several shapes; its key has only a number for them */
-    COUNTER_SERVED,     /* served calls, and the time that they saved */
+    COUNTER_SERVED,     /* calls that had the Service in its key, and the time that they saved */
     COUNTER_TIMED,      /* calls of a routine that is only timed, by size class; then by Walk */
     COUNTER_KIND_COUNT = COUNTER_TIMED + WALK_COUNT
 } CounterKind;
@@ -114,7 +114,7 @@ void turn_into_live_folder(Path *path);
 /* Equal where a pid means the same process. */
 uint64_t own_pid_space(void);
 
-enum { COUNTER_DETAIL_BYTES = 64 };
+enum { COUNTER_DETAIL_BYTES = 128 };
 
 /* The row for what is not yet written of a counter, which then counts as written. False where
  * there is nothing. The row borrows from the buffer and `detail`, and lacks its process. */

@@ -26,6 +26,8 @@ static const NumberKey KEYS[] = {
     {"pattern_rhs", offsetof(CallDetail, pattern_role), ROLE_RHS},
     {"extent", offsetof(CallDetail, extent), UINT64_MAX},
     {"symmetry", offsetof(CallDetail, symmetry), SYMMETRY_COUNT - 1},
+    {"faster", offsetof(CallDetail, faster_percent), 100},
+    {"equivalent", offsetof(CallDetail, needs_equivalent), 1},
     {0},
 };
 

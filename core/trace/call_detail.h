@@ -29,6 +29,8 @@ typedef struct {
     uint64_t pattern, extent;       /* a PatternKind, and its extent */
     uint64_t pattern_role;          /* the factor that has it */
     uint64_t symmetry;
+    uint64_t faster_percent;   /* of its time, that opscope-run's faster ways would take */
+    uint64_t needs_equivalent; /* for that; or else only rounding */
 } CallDetail;
 
 void call_detail_encode(const CallDetail *detail, Text *pairs);

@@ -130,9 +130,9 @@ char *advise_target(const Target *target) {
     if (target->condition == CONDITION_LIBRARY || target->condition == CONDITION_PACKAGE) {
         text_add(&text, " ");
         add_condition(target, &text);
-    } else if (target_is_librarys(target) && cache_command(target)) {
+    } else if (target_is_librarys(target) && serving_command(target)) {
         text_format(&text, " With no edit to the library, opscope %s skips that work.",
-                    cache_command(target));
+                    serving_command(target));
     }
     return text_release(&text);
 }

@@ -5,6 +5,6 @@
 #include "miner/cli/options.h"
 
 extern const Command opscope_command, record_command, mine_command, diff_command, check_command,
-    run_command, doctor_command, tune_command;
+    run_command, doctor_command, tune_command, cache_command;
 
 #endif

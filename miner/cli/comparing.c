@@ -41,6 +41,8 @@ void take_comparing_option(int code, TrialSeries *series) {
         trial->files[trial->file_count++] = option_name();
     } else if (code == OPTION_IGNORE) {
         add_ignored(&series->rules, option_name());
+    } else if (code == OPTION_NEGLIGIBLE) {
+        series->rules.negligible = option_fraction();
     } else {
         series->rules.tolerance = option_fraction();
     }

@@ -5,7 +5,7 @@
 #include "miner/cli/options.h"
 #include "miner/trial/series.h"
 
-enum { OPTION_COMPARE = FIRST_LONG_CODE, OPTION_IGNORE, OPTION_TOLERANCE, AFTER_COMPARING_CODES };
+enum { OPTION_COMPARE = FIRST_LONG_CODE, OPTION_IGNORE, OPTION_TOLERANCE, OPTION_NEGLIGIBLE, AFTER_COMPARING_CODES };
 
 /* clang-format off */
 #define COMPARING_OPTIONS(default_tolerance)                                                       \
@@ -15,7 +15,9 @@ enum { OPTION_COMPARE = FIRST_LONG_CODE, OPTION_IGNORE, OPTION_TOLERANCE, AFTER_
      .help = "leave out the lines that match, as for grep -E; may be repeated"},                   \
     {"tolerance", OPTION_TOLERANCE, "X",                                                           \
      .help = "the relative difference of two numbers that counts as the same (default "            \
-             default_tolerance ")"}
+             default_tolerance ")"},                                                               \
+    {"negligible", OPTION_NEGLIGIBLE, "X",                                                         \
+     .help = "two numbers count as the same if both are smaller than this, as residuals are"}
 /* clang-format on */
 
 void take_comparing_option(int code, TrialSeries *series);

@@ -3,16 +3,21 @@
 #include "miner/base/memory.h"
 #include "miner/cli/commands.h"
 #include "miner/cli/comparing.h"
+#include "miner/document/renderers.h"
+#include "miner/files/load.h"
+#include "miner/findings/derive.h"
+#include "miner/report/sections.h"
 #include "miner/run/launch.h"
 #include "miner/run/run_traces.h"
 #include "miner/run/shared_totals.h"
 #include "miner/trial/proof.h"
+#include "miner/trial/scratch_trace.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { CACHE = AFTER_COMPARING_CODES, CACHE_SIZE, FOLDER_SIZE, ROUNDING, VERIFY, SERVE_ALL };
+enum { CACHE = AFTER_COMPARING_CODES, CACHE_SIZE, FOLDER_SIZE, ROUNDING, EQUIVALENT, VERIFY, STATS, SERVE_ALL };
 enum { PROVE = SERVE_ALL + 1, RUNS };
 enum { DEFAULT_RUNS = 3, MOST_RUNS = 1000 };
 
@@ -23,10 +28,14 @@ static const Option OPTIONS[] = {
      .help = "the cap in memory for each process, such as 512M (default: an eighth of the memory "
              "that it may use, up to 4G; a 256th of a limit on addresses, such as ulimit -v)"},
     {"folder-size", FOLDER_SIZE, "SIZE", .help = "the cap on the folder (default 5G)"},
-    {"allow-rounding", ROUNDING, .help = "also reuse rows and columns, whose last bits may differ"},
+    {"allow-rounding", ROUNDING,
+     .help = "also take faster ways whose last bits may differ, as another BLAS's would"},
+    {"allow-equivalent", EQUIVALENT,
+     .help = "that, and any answer that LAPACK allows: signs, order and bases may differ too"},
+    {"stats", STATS, .help = "say by line what was served and how, and why the rest was not"},
     {"verify", VERIFY,
      .help = "compute every served call anyway, compare, and use the computed result"},
-    {"serve-all", SERVE_ALL, .help = "serve every repeat, even where that costs time; for tests"},
+    {"serve-all", SERVE_ALL, .help = "serve every call that can be, even where that costs time; for tests"},
     {"output", 'o', "FILE", .help = "write a trace too"},
     {"prove", PROVE,
      .help = "run plain and cached in turn; compare status and standard output, and show the "
@@ -37,7 +46,7 @@ static const Option OPTIONS[] = {
 };
 
 typedef struct {
-    bool proves;
+    bool proves, shows_stats;
     uint64_t runs; /* 0 unless given */
     const char *folder, *trace;
     bool compares;
@@ -68,7 +77,13 @@ static void take_option(int option, RunRequest *request) {
         set_size("--folder-size", "OPSCOPE_FOLDER_SIZE");
         break;
     case ROUNDING:
-        set_variable("OPSCOPE_ROUNDING", "1");
+        set_variable(LEVELS[LEVEL_ROUNDING].variable, "1");
+        break;
+    case EQUIVALENT:
+        set_variable(LEVELS[LEVEL_EQUIVALENT].variable, "1");
+        break;
+    case STATS:
+        request->shows_stats = true;
         break;
     case VERIFY:
         set_variable("OPSCOPE_VERIFY", "1");
@@ -105,7 +120,7 @@ static void parse_request(int argc, char **argv, RunRequest *request) {
         usage_error("name the program to run");
     }
     if (!request->proves && (request->runs > 0 || request->compares)) {
-        usage_error("--runs, --compare, --ignore and --tolerance go with --prove");
+        usage_error("--runs and the options for comparing go with --prove");
     }
     if (request->proves && request->trace) {
         usage_error("--prove writes no trace; leave out -o");
@@ -132,6 +147,10 @@ static bool choose_place(const char *folder, Error *error) {
     return true;
 }
 
+static bool allows(Level level) {
+    return is_switched_on(variable_or_empty(LEVELS[level].variable));
+}
+
 static int run_proof(RunRequest *request, CacheTotals *totals) {
     TrialSeries *series = &request->series;
     series->plain_environment = change_environment(series->plain_environment, "OPSCOPE_CACHE");
@@ -140,24 +159,65 @@ static int run_proof(RunRequest *request, CacheTotals *totals) {
                           .runs = request->runs ? request->runs : DEFAULT_RUNS,
                           .totals = totals,
                           .has_folder = request->folder != NULL,
-                          .allows_rounding = is_switched_on(variable_or_empty("OPSCOPE_ROUNDING"))});
+                          .allows_rounding = allows(LEVEL_ROUNDING) || allows(LEVEL_EQUIVALENT),
+                          .shows_reasons = request->shows_stats});
+}
+
+/* Standard output is the program's alone. */
+static void print_stats(Mining *mining) {
+    Findings findings;
+    Document document = {0};
+    mining_finish(mining);
+    findings_derive(mining, &findings);
+    add_served(&document, &findings, true);
+    write_as_text(&document, wants_colour(stderr), stderr);
+    findings_free(&findings);
+}
+
+/* The lines come from a trace, which is our own unless the user has named one. */
+static bool run_with_stats(Child *child, Error *error) {
+    Mining mining = {.options = DEFAULT_MINING_OPTIONS};
+    StringSet traces = {0};
+    bool is_named = variable_or_empty("OPSCOPE_TRACE")[0];
+    char *folder = is_named ? NULL : scratch_trace_begin(error);
+    set_variable("OPSCOPE_STATS", "1");
+    if (!is_named) {
+        set_variable("OPSCOPE_DETAIL", "counts");
+        set_variable("OPSCOPE_SAMPLE", "0");
+        set_variable("OPSCOPE_QUIET", "1");
+    }
+    bool ran = (is_named || folder) && run_with_traces(child, &traces, error);
+    bool is_read = !folder || scratch_trace_end(folder, ran ? &mining : NULL, error);
+    for (size_t i = 0; is_named && is_read && i < traces.count; i++) {
+        is_read = load_input(traces.items[i], &mining, error);
+    }
+    if (ran && is_read) {
+        print_stats(&mining);
+    } else if (ran) {
+        print_error(error);
+    }
+    mining_free(&mining);
+    string_set_free(&traces);
+    return ran;
 }
 
 static int run_cached(const RunRequest *request, char **command, const CacheTotals *totals) {
     if (request->trace) {
         set_variable("OPSCOPE_TRACE", request->trace);
     }
+    bool is_quiet = is_switched_on(variable_or_empty("OPSCOPE_QUIET"));
     Error error;
     Child child = {.command = command};
     StringSet traces = {0};
-    bool ran = variable_or_empty("OPSCOPE_TRACE")[0] ? run_with_traces(&child, &traces, &error)
-                                                     : run_child(&child, &error);
+    bool ran = request->shows_stats                    ? run_with_stats(&child, &error)
+               : variable_or_empty("OPSCOPE_TRACE")[0] ? run_with_traces(&child, &traces, &error)
+                                                       : run_child(&child, &error);
     string_set_free(&traces);
     if (!ran) {
         print_error(&error);
         return EXIT_TROUBLE;
     }
-    if (child_started(&child) && !is_switched_on(variable_or_empty("OPSCOPE_QUIET"))) {
+    if (child_started(&child) && !is_quiet) {
         Text line = {0};
         totals_describe(totals, &line);
         print_message("%s", totals->processes > 0
@@ -185,10 +245,10 @@ static int run(int argc, char **argv) {
 
 const Command run_command = {
     .name = "run",
-    .summary = "run a program with its repeats served from a cache",
+    .summary = "run a program faster, with a cache for its repeats and with quicker routines",
     .usages = {"[OPTIONS] [--] PROGRAM [ARGUMENTS...]"},
     .about = "Runs a program unchanged, with its repeated BLAS and LAPACK calls served from a "
-             "cache. Results keep the same bits.",
+             "cache. Results keep the same bits, unless you allow the faster ways that change them.",
     .options = OPTIONS,
     .ending = "Exit status: the program's; 1 if that is 0 and --verify found a difference; 2 for "
               "bad usage, 126 or 127 if it cannot be started. With --prove: 0 for the same, 1 for "

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { LABEL_BYTES = 96, UNIT_BYTES = 10 };
+enum { LABEL_BYTES = 96, UNIT_BYTES = 16 };
 
 static bool mentions(Span text, size_t most_bytes, const char *const *words) {
     char copy[LABEL_BYTES + 1];
@@ -33,13 +33,14 @@ static bool is_called_timer(const Reading *reading) {
     return LABEL_HAS(reading, "elapsed", "took", "runtime", "run time", "walltime", "wall time",
                      "wall_time", "wall clock", "cputime", "cpu time", "cpu_time") ||
            (reading->field.kind == FIELD_DURATION &&
-            (LABEL_HAS(reading, "wall", "cpu", "real", "user", "sys") ||
+            (LABEL_HAS(reading, "wall", "cpu", "real", "user", "sys", "done", "finished", "completed") ||
              UNIT_HAS(reading, "wall", "cpu")));
 }
 
 static bool may_be_timer(const Reading *reading) {
     return reading->field.kind == FIELD_DURATION ||
            LABEL_HAS(reading, "time", "timing", "duration", "seconds") ||
+           span_is(reading->label, "dt") || span_is(reading->label, "t") ||
            (reading->is_in_table && LABEL_HAS(reading, "user", "sys", "cpu", "wall"));
 }
 
@@ -102,8 +103,12 @@ Incidental incidental_kind(const Reading *reading) {
     if (field.kind == FIELD_NUMBER && is_process_id(field, reading->run)) {
         return INCIDENTAL_PROCESS_ID;
     }
-    bool is_rate = LABEL_HAS(reading, "flop") || UNIT_HAS(reading, "flop", "it/s", "B/s");
-    return field.kind == FIELD_CLOCK || is_called_timer(reading) || is_rate ||
+    bool is_rate = LABEL_HAS(reading, "flop") || UNIT_HAS(reading, "flop", "it/s", "B/s", "s/s");
+    /* As in what Julia's @time adds. */
+    bool is_of_timer = mentions(reading->sequel, LABEL_BYTES,
+                                (const char *const[]){"gc time", "compilation time", NULL}) ||
+                       LABEL_HAS(reading, "allocation") || UNIT_HAS(reading, "allocation");
+    return field.kind == FIELD_CLOCK || is_called_timer(reading) || is_rate || is_of_timer ||
                    (may_be_timer(reading) && fits_run(reading))
                ? INCIDENTAL_TIME
                : INCIDENTAL_NONE;

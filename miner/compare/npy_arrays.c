@@ -91,7 +91,7 @@ static size_t agreeing_bytes(const OutputPair *pair, const Array *array, size_t 
     return at;
 }
 
-void compare_npy_arrays(const OutputPair *pair) {
+bool compare_npy_arrays(const OutputPair *pair) {
     Span first = pair->first.bytes;
     Span second = pair->second.bytes;
     uint64_t elements = 0;
@@ -100,14 +100,15 @@ void compare_npy_arrays(const OutputPair *pair) {
         if (first.length != second.length ||
             memcmp(first.data + at, second.data + at, array.header_bytes) != 0) {
             disagree_at(pair, "the shape or type of array", number);
-            return;
+            return false;
         }
         size_t agreeing = agreeing_bytes(pair, &array, at + array.header_bytes);
         elements += agreeing / array.element_bytes;
         if (agreeing < array.data_bytes) {
             disagree_at(pair, "element", elements + 1);
-            return;
+            return false;
         }
         at += array.header_bytes + array.data_bytes;
     }
+    return true;
 }

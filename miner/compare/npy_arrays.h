@@ -6,7 +6,8 @@
 
 bool is_npy(Span bytes);
 
-/* Only real and complex numbers of single and double precision can be close. */
-void compare_npy_arrays(const OutputPair *pair);
+/* Only real and complex numbers of single and double precision can be close. False where they
+ * are different. */
+bool compare_npy_arrays(const OutputPair *pair);
 
 #endif

@@ -17,15 +17,18 @@ static size_t common_length(Span first, Span second) {
 void compare_outputs(const OutputPair *pair) {
     Span first = pair->first.bytes;
     Span second = pair->second.bytes;
-    if (pair->agreement->match == MATCH_DIFFERENT || spans_equal(first, second)) {
+    if (spans_equal(first, second) || (!pair->are_plain && is_unsteady(pair, 0, 0))) {
         return;
     }
-    if (is_npy(first)) {
-        compare_npy_arrays(pair);
-    } else if (memchr(first.data, '\0', first.length)) {
-        disagree_at(pair, "byte", common_length(first, second) + 1);
-    } else {
+    if (!is_npy(first) && !memchr(first.data, '\0', first.length)) {
         compare_text_lines(pair);
+        return;
+    }
+    if (!is_npy(first)) {
+        disagree_at(pair, "byte", common_length(first, second) + 1);
+    }
+    if (!is_npy(first) || !compare_npy_arrays(pair)) {
+        is_unsteady(pair, 0, 0);
     }
 }
 

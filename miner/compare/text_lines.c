@@ -137,6 +137,9 @@ static bool leave_out(const OutputPair *pair, const Cursor cursors[2], uint64_t 
     bool is_left_out = kind && (map_find(&rules->varying, place) ||
                                 (is_surely_timer(&readings[0]) && is_surely_timer(&readings[1])));
     rules->has_left_out[kind] |= is_left_out;
+    if (is_left_out && !rules->first_left_out.text[0]) {
+        rules->first_left_out = excerpt_of(cursors[0].line);
+    }
     return is_left_out;
 }
 
@@ -153,41 +156,70 @@ static bool values_agree(const OutputPair *pair, const Cursor cursors[2], uint64
            (are_numbers && agree_on_numbers(pair, first.value, second.value));
 }
 
+static void disagree_on_line(const OutputPair *pair, const Cursor cursors[2], bool has_ended) {
+    if (pair->agreement->match != MATCH_DIFFERENT) {
+        pair->agreement->line = excerpt_of(has_ended ? span_of("") : cursors[1].line);
+    }
+    disagree_at(pair, "line", cursors[0].number + has_ended);
+}
+
 /* Of lines whose bytes differ. The spaces in a table follow its values' widths. */
-static bool lines_agree(const OutputPair *pair, Cursor cursors[2]) {
+static void compare_line(const OutputPair *pair, Cursor cursors[2]) {
     uint64_t place = fingerprint_bytes(0, span_of(pair->name));
+    uint64_t line = cursors[0].number;
     bool values_differ = false;
     begin_line(&cursors[0]);
     begin_line(&cursors[1]);
-    for (;;) {
+    for (uint64_t index = 1;; index++) {
         Field first = advance(&cursors[0]);
         Field second = advance(&cursors[1]);
-        if (!first.kind && !second.kind) {
-            return values_differ || (pair->rules->tolerance > 0 && agree_on_numbers(pair, 0, 0));
-        }
+        bool are_values = has_value(first) && has_value(second);
         place = fingerprint_bytes(place, has_value(first) ? span_of("0") : first.text);
-        if (spans_equal(first.text, second.text)) {
+        if (!first.kind && !second.kind &&
+            (values_differ || (pair->rules->tolerance > 0 && agree_on_numbers(pair, 0, 0)))) {
+            return;
+        }
+        if (first.kind && spans_equal(first.text, second.text)) {
             continue;
         }
         values_differ = true;
-        if (!values_agree(pair, cursors, place)) {
-            return false;
+        if ((are_values && !pair->are_plain && is_unsteady(pair, line, index)) ||
+            values_agree(pair, cursors, place)) {
+            continue;
+        }
+        if (!is_unsteady(pair, line, are_values ? index : 0)) {
+            disagree_on_line(pair, cursors, false);
+        }
+        if (!are_values) {
+            return;
         }
     }
 }
 
+/* Where plain runs have more lines or fewer, nothing can be told from the first that varies on. */
 void compare_text_lines(const OutputPair *pair) {
+    const uint64_t onwards = UINT64_MAX;
     Cursor cursors[] = {
         {.rest = pair->first.bytes, .heading = {"", 0}, .reading.run = pair->first.run},
         {.rest = pair->second.bytes, .heading = {"", 0}, .reading.run = pair->second.run}};
     Text scratch = {0};
-    for (bool goes_on = true; goes_on;) {
-        goes_on = next_line(&cursors[0], pair->rules, &scratch);
-        if (goes_on != next_line(&cursors[1], pair->rules, &scratch) ||
-            (goes_on && !spans_equal(cursors[0].line, cursors[1].line) &&
-             !lines_agree(pair, cursors))) {
-            disagree_at(pair, "line", cursors[0].number + !goes_on);
-            goes_on = false;
+    uint64_t first_varying = 0;
+    for (bool goes_on = true;
+         goes_on && (pair->are_plain || pair->agreement->match != MATCH_DIFFERENT);) {
+        bool has_first = next_line(&cursors[0], pair->rules, &scratch);
+        bool has_second = next_line(&cursors[1], pair->rules, &scratch);
+        uint64_t line = cursors[0].number + !has_first;
+        bool differs = has_first != has_second || !spans_equal(cursors[0].line, cursors[1].line);
+        first_varying = first_varying == 0 && differs ? line : first_varying;
+        goes_on = has_first && has_second;
+        if (!pair->are_plain && is_unsteady(pair, line, onwards)) {
+            break;
+        }
+        if (has_first != has_second) {
+            is_unsteady(pair, first_varying, onwards);
+            disagree_on_line(pair, cursors, !has_first);
+        } else if (goes_on && differs && (pair->are_plain || !is_unsteady(pair, line, 0))) {
+            compare_line(pair, cursors);
         }
     }
     text_free(&scratch);

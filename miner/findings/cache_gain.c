@@ -7,6 +7,7 @@
 static const double LEAST_MENTIONED = 0.2;   /* of the edit's saving */
 static const double LEAST_FOR_OPTION = 0.02; /* of the run */
 static const double LEAST_SECONDS = 0.001;
+static const double MOST_SAVED = 0.999;
 /* Well within the default cap on most machines. */
 static const double LIKELY_CAP = 1 << 30;
 
@@ -94,6 +95,9 @@ double cache_share(const Finding *finding, KindId kind, double ns, CacheGain *ga
     bool is_small = is_product(site->routine)
                         ? ratio((double)tally->flops, calls) <= 2 * SMALL_PRODUCT
                         : call.payoff.saved_ns < 10 * (uint64_t)LOOKUP_NS;
+    if (kind == KIND_FILL) {
+        return tally->served == 0;
+    }
     if (KINDS[kind].is_rewrite || KINDS[kind].is_cause || is_small || bytes == 0 ||
         tally->served > 0 || tally->uncached_calls > 0) {
         return 0;
@@ -109,7 +113,7 @@ double cache_share(const Finding *finding, KindId kind, double ns, CacheGain *ga
     return fmin(1, ratio(rounded > exact ? rounded + exact : exact, ns));
 }
 
-const char *cache_command(const Target *target) {
+const char *serving_command(const Target *target) {
     const CacheGain *gain = &target->cache;
     if (gain->seconds < LEAST_SECONDS || gain->seconds < LEAST_MENTIONED * target->seconds) {
         return NULL;
@@ -120,17 +124,36 @@ const char *cache_command(const Target *target) {
     return gain->needs_rounding ? "run --allow-rounding" : "run";
 }
 
-CacheGain program_cache_gain(const Findings *findings) {
-    double seconds[2][2] = {{0}}; /* by whether they need rounding, and a folder */
-    for (size_t i = 0; i < findings->target_count; i++) {
-        const CacheGain *gain = &findings->targets[i].cache;
-        seconds[gain->needs_rounding][gain->needs_folder] += gain->seconds;
+/* What repeats is the cache's to claim. */
+static double faster_share(const Findings *findings, const Finding *finding, Level level) {
+    const Site *site = finding->site;
+    double left = 1 - share_of(tally_needless_ns(&site->tally), (double)site->tally.ns);
+    double ns = left * faster_saved_ns(&site->faster, &site->shapes, level);
+    return ns > 0 ? findings_program_share(findings, &site->tally, ns) : 0;
+}
+
+RunGain program_run_gain(const Findings *findings) {
+    double run_seconds = findings->program.seconds;
+    double folder_seconds = 0;
+    for (const Target *it = findings->targets; it < findings->targets + findings->target_count; it++) {
+        folder_seconds += it->cache.needs_folder ? it->cache.seconds : 0;
     }
-    double least = LEAST_FOR_OPTION * findings->program.seconds;
-    CacheGain total = {.needs_rounding = seconds[1][0] + seconds[1][1] >= least,
-                       .needs_folder = seconds[0][1] + seconds[1][1] >= least};
-    for (int rounding = 0; rounding <= total.needs_rounding; rounding++) {
-        total.seconds += seconds[rounding][0] + (total.needs_folder ? seconds[rounding][1] : 0);
+    RunGain gain = {.needs_folder = folder_seconds >= LEAST_FOR_OPTION * run_seconds};
+    for (Level level = 0; level < LEVEL_COUNT; level++) {
+        double share = 0;
+        for (size_t i = 0; i < findings->target_count; i++) {
+            const CacheGain *cache = &findings->targets[i].cache;
+            bool is_allowed = cache->needs_rounding <= level && cache->needs_folder <= gain.needs_folder;
+            share += is_allowed ? ratio(cache->seconds, run_seconds) : 0;
+        }
+        for (size_t i = 0; i < findings->site_count; i++) {
+            share += faster_share(findings, &findings->sites[i], level);
+        }
+        gain.shares[level] = isnan(run_seconds) ? NAN : fmin(share, MOST_SAVED);
     }
-    return total;
+    return gain;
+}
+
+bool level_pays(const RunGain *gain, Level level) {
+    return gain->shares[level] - (level > 0 ? gain->shares[level - 1] : 0) >= LEAST_FOR_OPTION;
 }

@@ -9,9 +9,18 @@
 double cache_share(const Finding *finding, KindId kind, double ns, CacheGain *gain);
 
 /* "run --allow-rounding". NULL where it would get too little to mention. */
-const char *cache_command(const Target *target);
+const char *serving_command(const Target *target);
 
-/* Of all targets together, with each option that gains enough to be worth giving. */
-CacheGain program_cache_gain(const Findings *findings);
+/* Of the whole program, by the cache and the faster ways together. */
+typedef struct {
+    double shares[LEVEL_COUNT]; /* of the run, that each level saves with those before it */
+    bool needs_folder;          /* for enough of that to be worth giving the option */
+} RunGain;
+
+/* The shares are NaN where the program's time is unknown. */
+RunGain program_run_gain(const Findings *findings);
+
+/* Whether it gains enough over the level before, or over a plain run, to be worth giving. */
+bool level_pays(const RunGain *gain, Level level);
 
 #endif

@@ -1,49 +1,18 @@
 /* A library that is not tuned, or that runs kernels for an older processor. */
+#include "core/machine/tuning.h"
 #include "miner/findings/causes.h"
-
-#include <stdlib.h>
-#include <strings.h>
 
 /* A site must take this many times as long as the model says. */
 static const double LEAST_SLOWDOWN = 1.5, MODEL_MARGIN = 1.2;
 enum { LEAST_FLOPS = 1 << 16 };
 
-static VectorLevel level_of_kernels(const char *kernels) {
-    static const struct {
-        VectorLevel level;
-        const char *names;
-    } OPENBLAS_KERNELS[] = {
-        {VECTORS_SSE, " prescott atom core2 penryn dunnington "
-                      "nehalem opteron opteron_sse3 barcelona nano bobcat generic "},
-        {VECTORS_AVX, " sandybridge bulldozer piledriver steamroller "},
-        {VECTORS_AVX2, " haswell zen excavator "},
-    };
-    char *word = format_string(" %s ", kernels);
-    VectorLevel level = VECTORS_UNKNOWN;
-    for (size_t i = 0; i < sizeof OPENBLAS_KERNELS / sizeof *OPENBLAS_KERNELS; i++) {
-        level = strcasestr(OPENBLAS_KERNELS[i].names, word) ? OPENBLAS_KERNELS[i].level : level;
-    }
-    free(word);
-    return level;
-}
-
-/* Some tuned libraries have no symbol to be known by. */
-static bool is_untuned(const Library *library) {
-    static const char *const tuned[] = {"blis", "atlas", "armpl", "mkl", "openblas", "nvpl", NULL};
-    const char *const *name = tuned;
-    while (*name && !strcasestr(library->computer, *name)) {
-        name++;
-    }
-    return (!library->vendor[0] && !*name) || strcasecmp(library->kernels, "netlib") == 0;
-}
-
 double kernel_shortfall(const Library *library, const Machine *machine) {
-    if (is_untuned(library)) {
+    if (is_untuned_blas(library->vendor, library->kernels, library->computer)) {
         return 0;
     }
     /* Each level doubles the FLOPs of an instruction. */
     VectorLevel level =
-        strcmp(library->vendor, "OpenBLAS") == 0 ? level_of_kernels(library->kernels) : 0;
+        strcmp(library->vendor, "OpenBLAS") == 0 ? openblas_kernel_level(library->kernels) : 0;
     return level && level < machine->vectors ? (double)(1U << (machine->vectors - level)) : 1;
 }
 

@@ -86,7 +86,7 @@ static Condition condition_of(const Target *target) {
     if (target_is_librarys(target) && !is_cached) {
         return CONDITION_LIBRARY;
     }
-    if (target->missing_package && !(is_cached && cache_command(target))) {
+    if (target->missing_package && !(is_cached && serving_command(target))) {
         return CONDITION_PACKAGE;
     }
     return kind->sureness == SURE_CONDITIONAL ? CONDITION_OF_KIND : CONDITION_NONE;

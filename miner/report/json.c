@@ -155,7 +155,7 @@ static json_t *target_json(const Target *target, const Findings *findings, const
     static const char *const changes[] = {"nothing", "rounding", "equivalent", "values"};
     json_put(object, "changes", json_text(changes[target_changes(target)]));
     char *command =
-        cache_command(target) ? format_string("opscope-%s", cache_command(target)) : NULL;
+        serving_command(target) ? format_string("opscope-%s", serving_command(target)) : NULL;
     json_put(object, "cache_command", command ? json_text(command) : json_null());
     json_put(object, "cache_seconds",
              json_figure(findings->seconds > 0 ? (command ? target->cache.seconds : 0) : NAN));
@@ -200,6 +200,17 @@ static json_t *notes_json(const Findings *findings, const ReportOptions *options
     return array;
 }
 
+static json_t *run_speedups_json(const Findings *findings) {
+    static const char *const KEYS[LEVEL_COUNT] = {"same_bits", "rounding", "equivalent"};
+    RunGain gain = program_run_gain(findings);
+    json_t *object = json_object();
+    for (Level level = 0; level < LEVEL_COUNT; level++) {
+        json_put(object, KEYS[level],
+                 json_figure(findings->coverage > 0 ? 1 / (1 - gain.shares[level]) : NAN));
+    }
+    return object;
+}
+
 json_t *findings_json(const Findings *findings, const ReportOptions *options) {
     json_t *sites = json_array();
     Map places = {0};
@@ -234,6 +245,7 @@ json_t *findings_json(const Findings *findings, const ReportOptions *options) {
     bool is_known = findings->coverage > 0 || findings->target_count > 0;
     json_put(document, "possible_speedup",
              json_figure(is_known ? 1 / (1 - findings->program.possible_share) : NAN));
+    json_put(document, "run_speedups", run_speedups_json(findings));
     json_put(document, "processes", json_count(mining->processes));
     json_put(document, "programs", json_texts(&mining->programs));
     json_put(document, "libraries", json_texts(&mining->libraries));

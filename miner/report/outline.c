@@ -94,7 +94,7 @@ static Document outline(const Findings *findings, const ReportOptions *options, 
         add_edits(&document, findings, options);
     }
     if (is_of_whole_run) {
-        add_served(&document, findings);
+        add_served(&document, findings, false);
     }
     if (findings->calls > 0) {
         add_topic(&document, findings, options);

@@ -108,13 +108,16 @@ static void explain_lines(Document *document, const Findings *findings) {
 }
 
 static void add_shortcut(Document *document, const Findings *findings) {
-    CacheGain gain = program_cache_gain(findings);
-    double share = fmin(ratio(gain.seconds, findings->program.seconds), 0.999);
-    if (share >= LEAST_CACHED_SHARE) {
-        prose_add(document_paragraph(document), STYLE_GOOD,
-                  "With no edit, opscope run%s%s makes it about %s times as fast.",
-                  gain.needs_folder ? " --cache DIR" : "",
-                  gain.needs_rounding ? " --allow-rounding" : "", show_speedup(share).text);
+    RunGain gain = program_run_gain(findings);
+    bool is_first = true;
+    for (Level level = 0; level < LEVEL_COUNT; level++) {
+        if (level_pays(&gain, level) && gain.shares[level] >= LEAST_CACHED_SHARE) {
+            prose_add((is_first ? document_paragraph : document_sentence)(document), STYLE_GOOD,
+                      "With no edit, opscope run%s%s makes it about %s times as fast.",
+                      gain.needs_folder ? " --cache DIR" : "", LEVELS[level].option,
+                      show_speedup(gain.shares[level]).text);
+            is_first = false;
+        }
     }
 }
 
@@ -128,7 +131,7 @@ void add_overview(Document *document, const Findings *findings, const ReportOpti
     if (has_account(findings)) {
         add_elsewhere(document, findings, options);
         add_edits_worth_making(document, findings, options);
-        add_served(document, findings);
+        add_served(document, findings, false);
         add_shortcut(document, findings);
     }
 }

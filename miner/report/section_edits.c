@@ -52,9 +52,9 @@ static void add_edit(Document *document, const Target *target, const Findings *f
     document_put(document, "%s", target->text);
     prose_take(document_cell(document), STYLE_PLAIN, advise_target(target));
     Prose *shortcut = document_cell(document);
-    if (cache_command(target) && !is_brief) {
+    if (serving_command(target) && !is_brief) {
         prose_add(shortcut, STYLE_GOOD, "With no edit, opscope %s saves about %s.",
-                  cache_command(target), show_seconds(target->cache.seconds).text);
+                  serving_command(target), show_seconds(target->cache.seconds).text);
     }
 }
 

@@ -23,7 +23,7 @@ Section add_hot_lines, add_elsewhere, add_edits, add_edits_worth_making, add_reu
     add_site_in_depth, add_structure, add_structure_briefly, add_shapes, add_motifs;
 
 /* The lines whose calls the cache answered; nothing where there are none. */
-void add_served(Document *document, const Findings *findings);
+void add_served(Document *document, const Findings *findings, bool with_reasons);
 
 /* The signals of one site's operands, and whether they stand still. */
 void add_operands(Document *document, const Finding *finding);

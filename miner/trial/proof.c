@@ -69,7 +69,7 @@ static bool run_pairs(Evidence *evidence) {
                          &evidence->plain_seconds[i + 1]);
         text_truncate(&evidence->service, 0);
         totals_describe(proof->totals, &evidence->service);
-        evidence->served += proof->totals->served;
+        evidence->served += totals_served(proof->totals);
     }
     return ran;
 }
@@ -80,6 +80,7 @@ static bool trace_one_more(Evidence *evidence, Mining *mining) {
     Error *error = &evidence->proof->series->error;
     char *folder = scratch_trace_begin(error);
     set_variable("OPSCOPE_DETAIL", "counts");
+    set_variable("OPSCOPE_STATS", evidence->proof->shows_reasons ? "1" : "0");
     bool ran = folder && run_cached(evidence, false, &seconds, &seconds);
     return folder && scratch_trace_end(folder, ran ? mining : NULL, error) && ran;
 }
@@ -92,7 +93,7 @@ int prove(const Proof *proof) {
                          .expected_runs = 2 * proof->runs + (proof->runs == 1) + 1};
     Mining mining = {.options = DEFAULT_MINING_OPTIONS};
     bool ran = run_pairs(&evidence);
-    if (ran && evidence.served > 0 && !has_differed(&evidence)) {
+    if (ran && (evidence.served > 0 || proof->shows_reasons) && !has_differed(&evidence)) {
         ran = trace_one_more(&evidence, &mining);
     }
     progress_erase();

@@ -39,12 +39,12 @@ static void add_speed(Document *document, Evidence *evidence) {
 }
 
 static int add_difference(Prose *line, const Evidence *evidence) {
-    const Agreement *steadiness = &evidence->proof->series->steadiness;
-    bool is_unsteady = steadiness->match == MATCH_DIFFERENT;
-    char *difference = describe_difference(is_unsteady ? steadiness : &evidence->agreement);
+    const TrialSeries *series = evidence->proof->series;
+    bool is_unsteady = series->steadiness.match == MATCH_DIFFERENT;
+    char *difference =
+        is_unsteady ? describe_unsteadiness(series) : describe_difference(&evidence->agreement);
     if (is_unsteady) {
-        prose_add(line, STYLE_WARNING,
-                  "Cannot judge: from one plain run to the next, %s. " STEADYING_ADVICE, difference);
+        prose_add(line, STYLE_WARNING, "Cannot judge: %s", difference);
     } else if (evidence->is_reordered) {
         prose_add(line, STYLE_WARNING,
                   "Cannot judge: with the cache, it prints the same characters in another order. "
@@ -91,7 +91,7 @@ static int add_verdict(Document *document, Evidence *evidence, Mining *mining) {
     Findings findings;
     mining_finish(mining);
     findings_derive(mining, &findings);
-    add_served(document, &findings);
+    add_served(document, &findings, evidence->proof->shows_reasons);
     findings_free(&findings);
     return EXIT_SUCCESS;
 }

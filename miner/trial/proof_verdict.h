@@ -10,7 +10,7 @@ typedef struct {
     TrialSeries *series; /* our own environment is that of a cached run */
     uint64_t runs;
     CacheTotals *totals;
-    bool has_folder, allows_rounding;
+    bool has_folder, allows_rounding, shows_reasons;
 } Proof;
 
 typedef struct {

@@ -33,7 +33,7 @@ static void compare_run(TrialSeries *series, const TrialRun *run, bool is_plain,
                        show_status(run->child.status).text,
                        show_status(reference->child.status).text);
     }
-    for (size_t i = 0; i < run->copy_count && agreement->match != MATCH_DIFFERENT; i++) {
+    for (size_t i = 0; i < run->copy_count && (is_plain || agreement->match != MATCH_DIFFERENT); i++) {
         const char *name = i > 0 ? series->trial.files[i - 1] : "standard output";
         if (!run->copies[i]) {
             agreement->match = MATCH_DIFFERENT;
@@ -65,7 +65,11 @@ bool series_run(TrialSeries *series, TrialOptions options, TrialRun *run) {
         return false;
     }
     series->interruption = run->child.interruption;
-    return !series->interruption || fail(&series->error, "interrupted");
+    return !series->interruption || fail(&series->error, "interrupted%s",
+                                         run->footprint.has_written
+                                             ? "; a file that it writes may be incomplete, unless "
+                                               "--compare names it"
+                                             : "");
 }
 
 /* Runs that fail alike say nothing about the work that they never reached. */
@@ -99,7 +103,7 @@ bool series_run_plain(TrialSeries *series, bool shows_errors, double *seconds) {
         series->reference = run;
         return true;
     }
-    if (ran && series->steadiness.match != MATCH_DIFFERENT) {
+    if (ran) {
         compare_run(series, &run, true, &series->steadiness);
     }
     trial_run_free(&run);

@@ -7,6 +7,14 @@ char *describe_difference(const Agreement *agreement) {
                          agreement->numbers);
 }
 
+char *describe_unsteadiness(const TrialSeries *series) {
+    const Agreement *steadiness = &series->steadiness;
+    const char *line = steadiness->line.text;
+    return format_string("from one plain run to the next, %s%s%s%s. If that is a time, leave the line "
+                         "out with --ignore; if it is random, fix the seed.",
+                         steadiness->where, line[0] ? ", \"" : "", line, line[0] ? "\"" : "");
+}
+
 void note_omissions(const TrialSeries *series, StringSet *notes) {
     static const char *const NAMES[INCIDENTAL_COUNT] = {"", "times", "dates", "process ids"};
     const char *names[INCIDENTAL_COUNT];
@@ -21,8 +29,8 @@ void note_omissions(const TrialSeries *series, StringSet *notes) {
         text_format(&list, "%s%s", i > 0 && i + 1 == count ? " and " : "", names[i]);
     }
     if (count > 0) {
-        add_note(notes, "It prints %s that vary from run to run, and those were left out.",
-                 text_string(&list));
+        add_note(notes, "It prints %s that vary from run to run, and those were left out, as in \"%s\".",
+                 text_string(&list), series->rules.first_left_out.text);
     }
     text_free(&list);
     if (series_is_silent(series)) {

@@ -5,10 +5,11 @@
 #include "miner/base/memory.h"
 #include "miner/trial/series.h"
 
-#define STEADYING_ADVICE "Fix its seeds, or leave such lines out with --ignore."
-
 /* "standard output differs at line 3 (0.25 for 0.26)". The caller frees it. */
 char *describe_difference(const Agreement *agreement);
+
+/* Likewise, the end of a sentence on where the plain runs differ, and advice. */
+char *describe_unsteadiness(const TrialSeries *series);
 
 /* Sentences on what the comparison has left out. */
 void note_omissions(const TrialSeries *series, StringSet *notes);

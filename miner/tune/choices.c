@@ -7,8 +7,6 @@
 
 #include <stdlib.h>
 
-static const double LEAST_CACHED_SHARE = 0.02;
-
 static Choice *add_choice(Choices *choices) {
     choices->items = with_room(choices->items, choices->count, sizeof(Choice));
     choices->items[choices->count] = (Choice){0};
@@ -37,11 +35,11 @@ static void list_libraries(const Symptoms *symptoms, Choices *choices) {
 }
 
 static void list_kernels(const Symptoms *symptoms, Choices *choices) {
-    static const VectorLevel LEVELS[] = {VECTORS_AVX512, VECTORS_AVX2};
-    for (size_t i = 0; symptoms->runs_old_kernels && i < sizeof LEVELS / sizeof *LEVELS; i++) {
-        if (LEVELS[i] <= symptoms->machine.vectors) {
+    static const VectorLevel WIDTHS[] = {VECTORS_AVX512, VECTORS_AVX2};
+    for (size_t i = 0; symptoms->runs_old_kernels && i < sizeof WIDTHS / sizeof *WIDTHS; i++) {
+        if (WIDTHS[i] <= symptoms->machine.vectors) {
             string_set_format(&add_choice(choices)->variables, "OPENBLAS_CORETYPE=%s",
-                              newest_kernels(&(Machine){.vectors = LEVELS[i]}));
+                              newest_kernels(&(Machine){.vectors = WIDTHS[i]}));
         }
     }
 }
@@ -147,17 +145,17 @@ static void list_malloc(const Symptoms *symptoms, Choices *choices) {
 static void list_cache(const Symptoms *symptoms, Choices *choices) {
     char shim[PATH_MAX];
     Error error;
-    if (symptoms->cache.seconds < LEAST_CACHED_SHARE * symptoms->seconds ||
-        !find_shim(shim, &error) || !needs_no_quotes(shim)) {
-        return;
-    }
-    for (int rounds = 0; rounds <= symptoms->cache.needs_rounding; rounds++) {
-        Choice *choice = add_choice(choices);
-        choice->preload = copy_string(shim);
-        choice->launcher = format_string("opscope run%s", rounds ? " --allow-rounding" : "");
-        string_set_add(&choice->variables, "OPSCOPE_CACHE=memory");
-        if (rounds) {
-            string_set_add(&choice->variables, "OPSCOPE_ROUNDING=1");
+    bool has_shim = find_shim(shim, &error) && needs_no_quotes(shim);
+    for (Level level = 0; has_shim && level < LEVEL_COUNT; level++) {
+        if (level_pays(&symptoms->run_gain, level)) {
+            Choice *choice = add_choice(choices);
+            *choice = (Choice){.preload = copy_string(shim),
+                               .launcher = format_string("opscope run%s", LEVELS[level].option),
+                               .needs_comparison = level == LEVEL_EQUIVALENT};
+            string_set_add(&choice->variables, "OPSCOPE_CACHE=memory");
+            if (level > LEVEL_SAME_BITS) {
+                string_set_format(&choice->variables, "%s=1", LEVELS[level].variable);
+            }
         }
     }
 }

@@ -27,7 +27,8 @@ static double pair_seconds(const Tuning *tuning) {
 /* A budget that could confirm nothing still shows what some settings do. */
 static bool has_room_for(const Tuning *tuning, double seconds) {
     double reserve = fmin(LEAST_PAIRS * pair_seconds(tuning), budget_seconds(tuning) / 3);
-    return seconds_left(tuning) >= seconds + fmax(reserve, plain_seconds(tuning));
+    return seconds_left(tuning) >=
+           seconds + (tuning->row_count > 0 ? fmax(reserve, plain_seconds(tuning)) : 0);
 }
 
 static TrialRow *add_row(Tuning *tuning, Knob knob, const Choice *choice) {
@@ -52,6 +53,11 @@ static bool try_choice(Tuning *tuning, TrialRow *row, size_t *trials) {
     double rival = timings_median(tuning->best ? &tuning->best->timings : &tuning->plain);
     for (int turn = 0; turn == 0 || (turn == 1 && leads(tuning, row)); turn++) {
         if (!take_turn(tuning, row, rival)) {
+            return false;
+        }
+        /* The leader's time may be from a slower minute of the machine's. */
+        if (turn == 0 && tuning->best && leads(tuning, row) &&
+            !take_turn(tuning, tuning->best, plain_seconds(tuning))) {
             return false;
         }
         bool is_due = ++*trials >= TRIALS_BETWEEN_PLAIN_RUNS && !tuning->best &&

@@ -65,6 +65,8 @@ char *setup_prefix(const Setup *setup, bool is_brief) {
             char *name = installed_name(setup->choices[KNOB_LIBRARY]->preload);
             text_format(&line, "with %s", name);
             free(name);
+        } else if (is_brief && starts_with(variables.items[i], "GLIBC_TUNABLES=")) {
+            text_add(&line, "with malloc's thresholds");
         } else {
             text_append(&line, (Span){variables.items[i], (size_t)(value - variables.items[i])});
             add_quoted(&line, value);

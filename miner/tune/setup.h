@@ -20,6 +20,7 @@ typedef struct {
     StringSet variables; /* each NAME=value */
     char *preload;       /* a library's path, or NULL */
     char *launcher;      /* for the cache: the command that stands for both */
+    bool needs_comparison; /* it may change more than last bits, so it cannot win unchecked */
 } Choice;
 
 /* A zeroed one is the plain run's. */
@@ -30,7 +31,7 @@ typedef struct {
 /* Each NAME=value. The caller frees the set. */
 StringSet setup_variables(const Setup *setup);
 
-/* What goes before the program's name. With `is_brief`, a library has its short name. The caller
+/* What goes before the program's name. With `is_brief`, long values are only named. The caller
  * frees both. */
 char *setup_prefix(const Setup *setup, bool is_brief);
 char *setup_command(const Setup *setup, char *const *command);

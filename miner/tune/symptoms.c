@@ -1,7 +1,6 @@
 #include "miner/tune/symptoms.h"
 
 #include "miner/advice/library_words.h"
-#include "miner/findings/cache_gain.h"
 #include "miner/findings/causes.h"
 #include "miner/run/launch.h"
 #include "miner/sampler/known_files.h"
@@ -81,8 +80,7 @@ Symptoms read_symptoms(const Findings *findings, const Footprint *footprint, dou
         .waits = surroundings->load.waiting >= LEAST_WAITING,
         .faults_often = footprint->kernel_seconds >= LEAST_KERNEL_SHARE * seconds &&
                         footprint->page_faults >= LEAST_FAULTS_PER_SECOND * seconds,
-        .cache = program_cache_gain(findings),
-        .seconds = seconds};
+        .run_gain = program_run_gain(findings)};
     double busiest_share = LEAST_SHARE;
     for (size_t i = 0; i < surroundings->library_count; i++) {
         read_library(&symptoms, findings, surroundings->libraries[i], &busiest_share);

@@ -2,7 +2,7 @@
 #ifndef OPSCOPE_MINER_TUNE_SYMPTOMS_H
 #define OPSCOPE_MINER_TUNE_SYMPTOMS_H
 
-#include "miner/findings/findings.h"
+#include "miner/findings/cache_gain.h"
 #include "miner/trial/footprint.h"
 
 /* The threads that one variable sets. */
@@ -25,8 +25,7 @@ typedef struct {
     const Library *replaceable; /* the busiest library that another could replace; or NULL */
     bool makes_tiny_calls;      /* to that one */
     bool faults_often;
-    CacheGain cache;
-    double seconds;
+    RunGain run_gain;
 } Symptoms;
 
 Symptoms read_symptoms(const Findings *findings, const Footprint *footprint, double seconds);

@@ -51,7 +51,8 @@ typedef struct {
 } Tuning;
 
 static inline bool may_win(const TrialRow *row) {
-    return row->result < RESULT_DIFFERENT;
+    const Choice *cache = row->setup.choices[KNOB_CACHE];
+    return row->result < (cache && cache->needs_comparison ? RESULT_NOT_COMPARED : RESULT_DIFFERENT);
 }
 
 /* Empty where nothing has won. */

@@ -37,23 +37,17 @@ static bool any_row(const Tuning *tuning, TrialResult result) {
 }
 
 static void note_comparison(const Tuning *tuning, StringSet *notes) {
-    const Agreement *steadiness = &tuning->series->steadiness;
-    if (steadiness->match == MATCH_DIFFERENT) {
-        char *difference = describe_difference(steadiness);
-        add_note(notes,
-                 "The results were not compared, since from one plain run to the next, "
-                 "%s. " STEADYING_ADVICE,
-                 difference);
-        free(difference);
-        return;
-    }
-    if (any_row(tuning, RESULT_NOT_COMPARED)) {
+    if (tuning->series->steadiness.match == MATCH_DIFFERENT) {
+        char *cause = describe_unsteadiness(tuning->series);
+        add_note(notes, "The results were not compared, or only in part: %s", cause);
+        free(cause);
+    } else if (any_row(tuning, RESULT_NOT_COMPARED)) {
         add_note(notes, "Where it printed the same characters in another order, as several "
                         "processes can, the results were not compared.");
     }
     if (any_row(tuning, RESULT_DIFFERENT)) {
         add_note(notes, "A setting with different results cannot win. If those differences do not "
-                        "matter, give --tolerance or --ignore.");
+                        "matter, give --tolerance or --ignore, or for residuals --negligible 1e-9.");
     }
     note_omissions(tuning->series, notes);
 }
@@ -64,7 +58,7 @@ static StringSet list_notes(const Tuning *tuning) {
         note_comparison(tuning, &notes);
     }
     if (tuning->untried > 0) {
-        add_note(&notes, "The time ran out with %s untried; --budget gives it more.",
+        add_note(&notes, "The budget left %s untried; --budget gives it more.",
                  show_counted(tuning->untried, "setting").text);
     }
     if (winning_setup(tuning).choices[KNOB_MALLOC]) {
@@ -100,6 +94,28 @@ static void add_row(Document *document, const TrialRow *row, bool is_plain) {
     prose_take(document_cell(document), STYLE_DIM, describe_fault(row));
 }
 
+static void add_next_step(Prose *line, const Tuning *tuning) {
+    const double least_speedup = 1.3;
+    const TrialRow *fastest = NULL;
+    double seconds = timings_least(&tuning->plain) / least_speedup;
+    for (size_t i = 0; i < tuning->row_count; i++) {
+        const TrialRow *row = tuning->rows[i];
+        if (row->result <= RESULT_DIFFERENT && timings_median(&row->timings) < seconds) {
+            seconds = timings_median(&row->timings);
+            fastest = row;
+        }
+    }
+    if (!fastest) {
+        prose_add(line, STYLE_PLAIN, " Run it as it is.");
+        return;
+    }
+    char *prefix = setup_prefix(&fastest->setup, true);
+    prose_add(line, STYLE_PLAIN, " But look at the results %s%s, which took %s for %s.",
+              starts_with(prefix, "with ") ? "" : "of ", prefix, show_seconds(seconds).text,
+              show_seconds(timings_median(&tuning->plain)).text);
+    free(prefix);
+}
+
 static void add_verdict(Prose *line, const Tuning *tuning) {
     Gain gain = tuning->gain;
     if (tuning->outcome == OUTCOME_WON) {
@@ -114,10 +130,11 @@ static void add_verdict(Prose *line, const Tuning *tuning) {
     } else if (tuning->outcome == OUTCOME_UNCONFIRMED) {
         prose_add(line, STYLE_BOLD, "No gain is confirmed.");
         prose_add(line, STYLE_PLAIN,
-                  " The time ran out before fresh runs of the best; --budget gives it more.");
+                  " The budget had no room for fresh runs of the best; --budget gives it more.");
     } else if (tuning->row_count > 0) {
-        prose_add(line, STYLE_BOLD, "No setting that was tried is faster%s. Run it as it is.",
+        prose_add(line, STYLE_BOLD, "No setting that was tried is faster%s.",
                   any_row(tuning, RESULT_DIFFERENT) ? " with the same results" : "");
+        add_next_step(line, tuning);
     } else {
         prose_add(line, STYLE_BOLD, "%s",
                   tuning->untried > 0 ? "No setting was tried."
@@ -182,6 +199,9 @@ void write_tuning_json(const Tuning *tuning, FILE *out) {
     json_t *document = json_object();
     json_put(document, "speedup",
              json_figure(tuning->outcome == OUTCOME_WON ? tuning->gain.speedup : 1));
+    json_put(document, "speedup_range",
+             tuning->outcome == OUTCOME_WON ? json_pack("[ff]", tuning->gain.low, tuning->gain.high)
+                                            : json_null());
     json_put(document, "settings", settings_json(&winner));
     json_put(document, "command", json_text(command));
     json_put(document, "plain_seconds", json_figure(timings_median(&tuning->plain)));

@@ -54,7 +54,8 @@ bool take_recorded_turn(Tuning *tuning, Mining *mining, TrialRun *run) {
 static void judge(const Tuning *tuning, TrialRow *row, const TrialRun *run, Agreement agreement) {
     static const TrialResult RESULTS[] = {RESULT_SAME, RESULT_CLOSE, RESULT_DIFFERENT};
     TrialResult result = RESULTS[agreement.match];
-    if (result == RESULT_DIFFERENT && series_output_is_reordered(tuning->series, run)) {
+    if (result == RESULT_DIFFERENT ? series_output_is_reordered(tuning->series, run)
+                                   : tuning->series->steadiness.match == MATCH_DIFFERENT) {
         result = RESULT_NOT_COMPARED;
     }
     if (result > row->result || (result == row->result && agreement.largest > row->agreement.largest)) {
@@ -78,7 +79,7 @@ bool take_plain_turn(Tuning *tuning) {
             judge(tuning, row, &row->doubtful, series_compare(tuning->series, &row->doubtful));
             trial_run_free(&row->doubtful);
         }
-        if (tuning->series->steadiness.match == MATCH_DIFFERENT && row->result <= RESULT_DIFFERENT) {
+        if (tuning->series->steadiness.match == MATCH_DIFFERENT && row->result < RESULT_DIFFERENT) {
             row->result = RESULT_NOT_COMPARED;
         }
     }
@@ -118,8 +119,6 @@ bool take_turn(Tuning *tuning, TrialRow *row, double rival_seconds) {
     } else if (ran && run.child.status != 0) {
         row->result = RESULT_FAILED;
         row->status = run.child.status;
-    } else if (ran && tuning->series->steadiness.match == MATCH_DIFFERENT) {
-        row->result = row->result > RESULT_DIFFERENT ? row->result : RESULT_NOT_COMPARED;
     } else if (ran) {
         Agreement agreement = series_compare(tuning->series, &run);
         if (agreement.match != MATCH_SAME && !row->doubtful.copies) {

@@ -1,6 +1,5 @@
 #include "shim/blas/invoke.h"
 
-#include "shim/blas/arguments.h"
 #include "shim/host/modules.h"
 
 enum { MOST_WORDS = 32 };
@@ -85,4 +84,23 @@ int32_t invoke(Callable callable, bool by_rows, const Value *values) {
     }
     int32_t returned = call_with(callable.function, &packed);
     return returns_info(callable.spelling) ? returned : (int32_t)info;
+}
+
+/* The size is the last integer that follows that array, since an unused one may be the same. */
+void invoke_as_query(Callable callable, const Arguments *arguments, const void *work) {
+    PackedCall packed = {.spelling = callable.spelling};
+    Signature signature = signature_of(callable.spelling);
+    WordCount words = signature.words;
+    size_t size_at = 0;
+    for (size_t i = 0; i < (size_t)words.declared + words.hidden; i++) {
+        packed.words[i] = i < words.declared ? *argument_word(arguments, i) : 1;
+    }
+    for (size_t i = 0, word = 0; i < signature.count; i++) {
+        bool is_size = signature.parameters[i] == PARAMETER_INTEGER;
+        size_at = is_size && packed.words[word - 1] == (uintptr_t)work ? word : size_at;
+        word += signature.parameters[i] != PARAMETER_ABSENT;
+    }
+    const int64_t query = -1;
+    packed.words[size_at] = (uintptr_t)&query;
+    call_with(callable.function, &packed);
 }

@@ -3,7 +3,7 @@
 #define OPSCOPE_SHIM_BLAS_INVOKE_H
 
 #include "core/call/call.h"
-#include "shim/blas/spellings.h"
+#include "shim/blas/arguments.h"
 
 typedef struct {
     Spelling spelling; /* but not a batch */
@@ -22,5 +22,8 @@ typedef union {
  * does not take it: two for STRIDED and SIZED_WORK, and none for INFO. Fortran has no layout by
  * rows. Returns `info`, or 0 for a routine that has none. */
 int32_t invoke(Callable callable, bool by_rows, const Value *values);
+
+/* Makes the host's call to a Fortran routine as a query for the size of `work`, its work space. */
+void invoke_as_query(Callable callable, const Arguments *arguments, const void *work);
 
 #endif

@@ -122,8 +122,8 @@ static void add_library(LibrarySlot *slot, Spelling spelling, const void *functi
     }
     Library *library = malloc(sizeof *library);
     if (library) {
-        *library = (Library){.spelling = spelling, .earlier = slot->latest};
-        library->routines[spelling.family] = function;
+        *library = (Library){.earlier = slot->latest};
+        siblings_start(&library->siblings, spelling, function);
         provenance_survey(&library->provenance, spelling, function);
         slot->latest = library;
         slot->is_ready = true;
@@ -147,13 +147,18 @@ Library *library_of(LibrarySlot *slot, Spelling spelling, const void *function) 
     return library && library->provenance.is_known ? library : NULL;
 }
 
-Callable library_routine(Library *library, Family family) {
-    Spelling spelling = spelling_beside(library->spelling, family);
-    if (!library->routines[family]) {
+void siblings_start(Siblings *siblings, Spelling spelling, const void *function) {
+    *siblings = (Siblings){.spelling = spelling};
+    siblings->routines[spelling.family] = function;
+}
+
+Callable sibling_routine(Siblings *siblings, Family family) {
+    Spelling spelling = spelling_beside(siblings->spelling, family);
+    if (!siblings->routines[family]) {
         SlowPath slow_path = slow_path_enter();
-        const Module *module = module_at(library->routines[library->spelling.family]);
-        library->routines[family] = module_symbol(module, spelling_name(spelling).text);
+        const Module *module = module_at(siblings->routines[siblings->spelling.family]);
+        siblings->routines[family] = module_symbol(module, spelling_name(spelling).text);
         slow_path_leave(slow_path);
     }
-    return (Callable){spelling, library->routines[family]};
+    return (Callable){spelling, siblings->routines[family]};
 }

@@ -28,10 +28,21 @@ Interface library_interface(Spelling spelling, const void *function);
  * That may be NULL. The caller is on a slow path. */
 const Module *library_describe(Spelling spelling, const void *function, Text *detail);
 
-typedef struct Library {
+/* The routines beside a function. */
+typedef struct {
     Spelling spelling;
-    Provenance provenance;
     _Atomic(const void *) routines[FAMILY_COUNT]; /* those found so far */
+} Siblings;
+
+void siblings_start(Siblings *siblings, Spelling spelling, const void *function);
+
+/* In the precision of that function, and in its convention or else Fortran's. The function is NULL
+ * where the library has none. */
+Callable sibling_routine(Siblings *siblings, Family family);
+
+typedef struct Library {
+    Siblings siblings;
+    Provenance provenance;
     struct Library *earlier; /* from before calls went elsewhere; other threads may still read it */
 } Library;
 
@@ -45,9 +56,5 @@ typedef struct {
 
 /* Surveyed when it is first needed. NULL where it cannot be told what computes the function. */
 Library *library_of(LibrarySlot *slot, Spelling spelling, const void *function);
-
-/* In the precision of the library's function, and in its convention or else Fortran's. The function
- * is NULL where the library has none. */
-Callable library_routine(Library *library, Family family);
 
 #endif

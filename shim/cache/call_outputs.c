@@ -61,6 +61,20 @@ void outputs_list_settled(const Request *request, Outputs *outputs) {
     }
 }
 
+/* An array can be two outputs, of which the second is the larger. */
+Operand outputs_view(const Outputs *outputs, const char *block, const Operand *operand) {
+    Operand view = *operand;
+    for (const Operand *item = outputs->items; item < outputs->items + outputs->count;
+         block += room_for(item++)) {
+        if (item->data == operand->data && item->lines >= operand->lines &&
+            item->length >= operand->length) {
+            view.data = block;
+            view.stride = (int64_t)item->length;
+        }
+    }
+    return view;
+}
+
 typedef enum { SAVE, RESTORE, COMPARE } Transfer;
 
 static inline bool transfer_piece(Transfer transfer, Span host, char *copy) {

@@ -28,6 +28,9 @@ static inline uint64_t room_for(const Operand *operand) {
 /* A new block with what they hold now, which the caller frees. NULL where memory is short. */
 char *outputs_copy(const Outputs *outputs);
 
+/* Where a block has the elements of an operand that starts where one of the outputs does. */
+Operand outputs_view(const Outputs *outputs, const char *block, const Operand *operand);
+
 void outputs_save(const Outputs *outputs, char *block);
 void outputs_restore(const Outputs *outputs, const char *block);
 bool outputs_equal(const Outputs *outputs, const char *block);

@@ -106,12 +106,14 @@ Result *folder_read(WideDigest key) {
         return NULL;
     }
     int file = openat(folder, entry_name(key).text, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    close(folder);
-    if (file < 0) {
-        return NULL;
+    Result *result = file >= 0 ? read_entry(file, key) : NULL;
+    if (file >= 0) {
+        close(file);
     }
-    Result *result = read_entry(file, key);
-    close(file);
+    if (result) {
+        folder_count_hit(folder);
+    }
+    close(folder);
     return result;
 }
 

@@ -1,8 +1,6 @@
 #include "shim/cache/folder_room.h"
 
 #include "core/base/clock.h"
-#include "core/base/directory.h"
-#include "core/base/mix.h"
 #include "shim/host/harmless_write.h"
 #include "shim/host/lock.h"
 #include "shim/host/settings.h"
@@ -15,39 +13,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SUFFIX ".opscope-entry"
-#define USAGE_NAME "usage.opscope-count"
-
-enum { KEY_DIGITS = 32, BLOCK = 4096, FREED_ONE_IN = 8, HOUR = 3600, DAY = 24 * HOUR };
+enum { BLOCK = 4096, FREED_ONE_IN = 8, HOUR = 3600, DAY = 24 * HOUR };
 static const uint64_t DEFAULT_CAP = (uint64_t)5 << 30;
 static const uint64_t SECOND_NS = 1000 * (uint64_t)NS_PER_MS;
 
 EntryName entry_name(WideDigest key) {
     EntryName name;
-    (void)snprintf(name.text, sizeof name.text, "%016" PRIx64 "%016" PRIx64 SUFFIX, key.high,
+    (void)snprintf(name.text, sizeof name.text, "%016" PRIx64 "%016" PRIx64 ENTRY_SUFFIX, key.high,
                    key.low);
     return name;
 }
 
 static uint64_t in_blocks(uint64_t bytes) {
     return (bytes + BLOCK - 1) / BLOCK * BLOCK;
-}
-
-/* Calls `visit` for each of our files. */
-static void scan(int folder, void (*visit)(void *, int, const char *, const struct stat *),
-                 void *state) {
-    Directory listing = {.descriptor = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-    for (const char *name; (name = directory_next(&listing));) {
-        struct stat file;
-        if (strspn(name, "0123456789abcdef") == KEY_DIGITS &&
-            strcmp(name + KEY_DIGITS, SUFFIX) == 0 &&
-            fstatat(folder, name, &file, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(file.st_mode)) {
-            visit(state, folder, name, &file);
-        }
-    }
-    if (listing.descriptor >= 0) {
-        close(listing.descriptor);
-    }
 }
 
 enum { AGES = 32 };
@@ -97,25 +75,21 @@ static void delete_if_due(void *state, int folder, const char *name, const struc
 /* Returns the bytes that are left. It frees more than is needed, so that scans are rare. */
 static uint64_t trim(int folder, uint64_t wanted, uint64_t cap) {
     Census census = {.now = calendar_ns(), .youngest_to_go = AGES - 1};
-    scan(folder, count_file, &census);
+    visit_entries(folder, count_file, &census);
     if (census.bytes + wanted > cap) {
         census.quota = census.bytes + wanted - cap + cap / FREED_ONE_IN;
         while (census.youngest_to_go > 1 &&
                census.bytes_by_age[census.youngest_to_go] < census.quota) {
             census.quota -= census.bytes_by_age[census.youngest_to_go--];
         }
-        scan(folder, delete_if_due, &census);
+        visit_entries(folder, delete_if_due, &census);
     }
     return census.bytes;
 }
 
-static int set_lock(int file, short type) {
-    return fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = type});
-}
-
-static Room take_lock(int file, uint64_t patience_ns) {
+static Room take_lock(int file, FolderCountKind kind, uint64_t patience_ns) {
     uint64_t start = clock_ns();
-    for (unsigned waits = 0; set_lock(file, F_WRLCK) != 0;) {
+    for (unsigned waits = 0; folder_count_lock(file, kind, F_WRLCK, false) != 0;) {
         if (errno != EAGAIN && errno != EACCES) {
             return ROOM_FAILED;
         }
@@ -126,29 +100,44 @@ static Room take_lock(int file, uint64_t patience_ns) {
     return ROOM_GRANTED;
 }
 
+static bool write_count(int usage_file, FolderCountKind kind, uint64_t value) {
+    FolderCount count = folder_count_of(value);
+    lseek(usage_file, (off_t)(kind * sizeof count), SEEK_SET);
+    errno = ENOSPC;
+    return write_harmlessly(usage_file, &count, sizeof count) == sizeof count;
+}
+
 /* The count is raised before a file is written, so a kill leaves it too high and never too low. */
 static Room count_in(int folder, int usage_file, uint64_t bytes, uint64_t cap) {
     static _Atomic(uint64_t) full_until;
-    uint64_t usage[2]; /* the bytes, and a check of them */
-    bool is_known =
-        pread(usage_file, usage, sizeof usage, 0) == sizeof usage && usage[1] == mix(0, usage[0]);
-    if (!is_known || usage[0] + bytes > cap) {
+    uint64_t used;
+    if (!folder_count_read(usage_file, COUNT_OF_BYTES, &used) || used + bytes > cap) {
         if (coarse_clock_ns() < full_until) {
             return ROOM_REFUSED;
         }
-        usage[0] = trim(folder, bytes, cap);
+        used = trim(folder, bytes, cap);
     }
-    bool fits = usage[0] + bytes <= cap;
+    bool fits = used + bytes <= cap;
     if (!fits) {
         full_until = coarse_clock_ns() + 10 * SECOND_NS;
     }
-    usage[0] += fits ? bytes : 0;
-    usage[1] = mix(0, usage[0]);
-    errno = ENOSPC;
-    if (write_harmlessly(usage_file, usage, sizeof usage) != sizeof usage) {
+    if (!write_count(usage_file, COUNT_OF_BYTES, used + (fits ? bytes : 0))) {
         return ROOM_FAILED;
     }
     return fits ? ROOM_GRANTED : ROOM_REFUSED;
+}
+
+/* A hit goes uncounted sooner than it waits long. */
+void folder_count_hit(int folder) {
+    int file = openat(folder, USAGE_NAME, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    uint64_t hits;
+    if (file >= 0 && take_lock(file, COUNT_OF_HITS, NS_PER_MS) == ROOM_GRANTED) {
+        folder_count_read(file, COUNT_OF_HITS, &hits);
+        write_count(file, COUNT_OF_HITS, hits + 1);
+    }
+    if (file >= 0) {
+        folder_unlock(file);
+    }
 }
 
 Room folder_reserve(int folder, uint64_t bytes, uint64_t patience_ns, int *lock) {
@@ -161,7 +150,7 @@ Room folder_reserve(int folder, uint64_t bytes, uint64_t patience_ns, int *lock)
     if (*lock < 0) {
         return ROOM_FAILED;
     }
-    Room room = take_lock(*lock, patience_ns);
+    Room room = take_lock(*lock, COUNT_OF_BYTES, patience_ns);
     if (room == ROOM_GRANTED) {
         unlinkat(folder, UNFINISHED_NAME, 0);
         room = count_in(folder, *lock, in_blocks(bytes), cap);
@@ -176,6 +165,7 @@ Room folder_reserve(int folder, uint64_t bytes, uint64_t patience_ns, int *lock)
 
 /* Closing would not do, where a child has a copy of the descriptor. */
 void folder_unlock(int lock) {
-    set_lock(lock, F_UNLCK);
+    folder_count_lock(lock, COUNT_OF_BYTES, F_UNLCK, false);
+    folder_count_lock(lock, COUNT_OF_HITS, F_UNLCK, false);
     close(lock);
 }

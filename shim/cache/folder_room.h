@@ -2,6 +2,7 @@
 #ifndef OPSCOPE_SHIM_CACHE_FOLDER_ROOM_H
 #define OPSCOPE_SHIM_CACHE_FOLDER_ROOM_H
 
+#include "core/cache/folder_files.h"
 #include "core/content/vector.h"
 
 typedef struct {
@@ -10,9 +11,6 @@ typedef struct {
 
 EntryName entry_name(WideDigest key);
 
-/* One writer at a time fills this file, so one that was killed leaves nothing that stays. */
-#define UNFINISHED_NAME "unfinished.opscope-entry"
-
 typedef enum { ROOM_GRANTED, ROOM_REFUSED, ROOM_FAILED } Room;
 
 /* Takes the folder's lock, waiting for up to `patience_ns`, and sets the bytes aside. Where that is
@@ -20,5 +18,7 @@ typedef enum { ROOM_GRANTED, ROOM_REFUSED, ROOM_FAILED } Room;
 Room folder_reserve(int folder, uint64_t bytes, uint64_t patience_ns, int *lock);
 
 void folder_unlock(int lock);
+
+void folder_count_hit(int folder);
 
 #endif

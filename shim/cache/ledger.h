@@ -68,6 +68,8 @@ typedef struct {
     Reason reason;
     uint8_t variant;     /* the way's own */
     bool is_false_alarm; /* its probe misled, or its miss cannot lead to a hit */
+    bool was_probed, was_hashed; /* an earlier call had its probe, and its key */
+    bool is_misled;              /* by that probe */
     Payoff payoff;
     uint64_t probe;
     uint64_t distance; /* in calls, back to what seems to be the same; 0 for unknown */

@@ -10,7 +10,8 @@
 void lookup_plan(WayPlan *plan, uint64_t probe) {
     plan->probe = probe;
     plan->distance = last_seen_note(probe);
-    plan_decide(plan, plan->distance > 0);
+    plan->was_probed = plan->distance > 0;
+    plan_decide(plan, plan->was_probed);
 }
 
 /* The key tells whether the probe was right. */
@@ -18,7 +19,8 @@ static void check_probe(WayPlan *plan) {
     Account *account = plan->account;
     uint64_t distance = last_seen_note(plan->key.high);
     bool was_hashed_before = last_seen_note(scramble(plan->probe)) > 0;
-    plan->is_false_alarm = was_hashed_before && distance == 0;
+    plan->was_hashed = distance > 0;
+    plan->is_false_alarm = plan->is_misled = was_hashed_before && distance == 0;
     if (distance > 0) {
         account->distance = (uint32_t)distance;
         if (account->balance_ns < 0 && !account_is_overdue(account)) {

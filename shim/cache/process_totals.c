@@ -11,6 +11,7 @@
 static CacheTotals own;
 static CacheTotals *shared;
 static atomic_bool is_announced;
+static uint32_t process_number; /* forked ones have their threads at the same addresses */
 
 /* The variable can outlive its opscope-run, and name some other file by then. */
 static CacheTotals *map_shared(const char *path) {
@@ -48,7 +49,7 @@ void totals_start(void) {
     totals_share();
     memset(&own, 0, sizeof own);
     is_announced = false;
-    cache_totals()->processes++;
+    process_number = (uint32_t)cache_totals()->processes++;
 }
 
 CacheTotals *cache_totals(void) {
@@ -60,6 +61,13 @@ void totals_note_bytes(uint64_t bytes) {
     for (uint64_t most = totals->most_bytes;
          most < bytes && !atomic_compare_exchange_weak(&totals->most_bytes, &most, bytes);) {
     }
+}
+
+void totals_count_faster(bool is_served, uint64_t saved_ns) {
+    uint32_t thread = (uint32_t)((uintptr_t)__builtin_thread_pointer() >> 12);
+    FasterTotals *stripe = &cache_totals()->faster[(thread + process_number) % FASTER_STRIPES];
+    stripe->calls += is_served;
+    stripe->saved_ns += saved_ns;
 }
 
 void totals_announce(void) {

@@ -15,7 +15,7 @@ bool attempt_forward(Attempt *attempt) {
     }
     bool is_valid = describe_outcome(request->spelling, request->dialect, request->arguments,
                                      returned, request->call);
-    if (is_valid) {
+    if (is_valid && request->ledger) {
         ledger_note_time(request->ledger, request->call, attempt->plain_ns);
     }
     return is_valid;

@@ -1,6 +1,7 @@
 #include "shim/cache/serve.h"
 
 #include "core/base/clock.h"
+#include "core/base/mix.h"
 #include "shim/cache/last_seen.h"
 #include "shim/cache/process_totals.h"
 #include "shim/cache/way.h"
@@ -11,6 +12,10 @@ static const Way *const WAYS[WAY_COUNT] = {
 #include "shim/cache/ways.inc"
 #undef WAY
 };
+
+static Level level_of(const Way *way) {
+    return SERVICES[way->service].level;
+}
 
 /* As far as can be told before a hit. */
 static bool has_come_before(const WayPlan *plan) {
@@ -55,14 +60,24 @@ static void offer_answer(const Way *way, const Attempt *attempt, WayPlan *plan, 
     plan_note_miss(plan, plan->spent_ns);
 }
 
-static Answer count_answer(const Attempt *attempt, const Way *way, bool expects_hit) {
+static Service reason_for_miss(const WayPlan *whole) {
+    if (whole->payoff.saved_ns == 0) {
+        return SERVICE_TOO_SMALL;
+    }
+    if (whole->was_hashed) {
+        return SERVICE_EVICTED;
+    }
+    return whole->was_probed && !whole->is_misled ? SERVICE_NOT_KEPT : SERVICE_NEW;
+}
+
+static Answer count_answer(const Attempt *attempt, Service service, bool expects_hit) {
     CacheTotals *totals = cache_totals();
     int64_t saved_ns = (int64_t)attempt->plain_ns - (int64_t)(clock_ns() - attempt->start);
     totals->saved_ns += saved_ns;
     totals->served += attempt->is_served;
-    totals->served_in_part += way && way->is_partial && attempt->is_served;
+    totals->served_in_part += attempt->is_served && service != SERVICE_WHOLE;
     return (Answer){.result = (uintptr_t)attempt->effects.returned,
-                    .is_served = attempt->is_served,
+                    .service = service,
                     .is_promising = attempt->is_served ? saved_ns > 0 : expects_hit,
                     .saved_ns = saved_ns > 0 ? (uint64_t)saved_ns : 0};
 }
@@ -72,7 +87,7 @@ static Answer answer_by_plans(Attempt *attempt, WayPlan plans[WAY_COUNT]) {
     bool verifies = settings.cache.verifies;
     if (verifies && !verify_start(&verification, attempt)) {
         attempt_forward(attempt);
-        return count_answer(attempt, NULL, false);
+        return count_answer(attempt, SERVICE_UNCACHEABLE, false);
     }
     size_t declined = try_ways(attempt, plans);
     const Way *way = declined < WAY_COUNT ? WAYS[declined] : NULL;
@@ -85,21 +100,23 @@ static Answer answer_by_plans(Attempt *attempt, WayPlan plans[WAY_COUNT]) {
         if (plans[i].reason != REASON_NONE) {
             /* What was rounded otherwise must never be kept as exact. */
             offer_answer(WAYS[i], attempt, &plans[i],
-                         way ? way->level <= WAYS[i]->level : is_valid);
+                         way ? level_of(way) <= level_of(WAYS[i]) : is_valid);
             expects_hit |= has_come_before(&plans[i]);
         }
     }
-    return count_answer(attempt, way, expects_hit);
+    return count_answer(attempt,
+                        way && attempt->is_served ? way->service : reason_for_miss(&plans[WAY_whole]),
+                        expects_hit);
 }
 
-static Answer just_forward(const Request *request) {
+static Answer just_forward(const Request *request, Service reason) {
     if (!ledger_wants_time(request->ledger, request->call)) {
-        return (Answer){.result = request->forward(request->route)};
+        return (Answer){.result = request->forward(request->route), .service = reason};
     }
     uint64_t start = clock_ns();
     uintptr_t result = request->forward(request->route);
     ledger_note_time(request->ledger, request->call, clock_ns() - start);
-    return (Answer){.result = result};
+    return (Answer){.result = result, .service = reason};
 }
 
 /* The host's flags are set aside meanwhile, to tell which ones the call raises. */
@@ -109,11 +126,16 @@ __attribute__((noinline)) static Answer attempt_call(const Request *request,
     Library *library = library_of(request->surveys, request->spelling, request->function);
     if (!library) {
         errno = host_errno;
-        return just_forward(request);
+        return just_forward(request, SERVICE_UNCACHEABLE);
     }
     FloatFlags host_flags = float_flags_take();
     Attempt attempt = {.request = request, .library = library, .start = clock_ns()};
     attempt.conditions = provenance_digest(&library->provenance);
+    /* The faster ways make it another library. Under --verify, their answers are not used. */
+    if (settings.cache.level > LEVEL_SAME_BITS && !settings.cache.verifies) {
+        attempt.conditions.low =
+            mix(attempt.conditions.low, 2 * settings.cache.level + settings.cache.serves_all);
+    }
     Answer answer = answer_by_plans(&attempt, plans);
     float_flags_take();
     float_flags_raise(host_flags | attempt.effects.flags);
@@ -123,9 +145,8 @@ __attribute__((noinline)) static Answer attempt_call(const Request *request,
 
 Answer cache_answer(const Request *request) {
     if (request->call->has_hidden_input || request->call->is_beyond_cache) {
-        return just_forward(request);
+        return just_forward(request, SERVICE_UNCACHEABLE);
     }
-    Level allowed = settings.cache.allows_rounding ? LEVEL_ROUNDING : LEVEL_SAME_BITS;
     uint64_t expected_ns = ledger_expected_ns(request->ledger, request->call);
     last_seen_count_call();
     WayPlan plans[WAY_COUNT];
@@ -133,10 +154,10 @@ Answer cache_answer(const Request *request) {
 #pragma GCC unroll 16
     for (size_t i = 0; i < WAY_COUNT; i++) {
         plans[i] = (WayPlan){.account = &request->ledger->accounts[i]};
-        if (WAYS[i]->level <= allowed) {
+        if (level_of(WAYS[i]) <= settings.cache.level) {
             WAYS[i]->plan(request, expected_ns, &plans[i]);
         }
         has_plan |= plans[i].reason != REASON_NONE;
     }
-    return has_plan ? attempt_call(request, plans) : just_forward(request);
+    return has_plan ? attempt_call(request, plans) : just_forward(request, reason_for_miss(&plans[WAY_whole]));
 }

@@ -2,11 +2,12 @@
 #ifndef OPSCOPE_SHIM_CACHE_SERVE_H
 #define OPSCOPE_SHIM_CACHE_SERVE_H
 
+#include "core/call/services.h"
 #include "shim/cache/request.h"
 
 typedef struct {
     uintptr_t result; /* for the host */
-    bool is_served;
+    Service service;
     bool is_promising; /* it saved time, or is likely to next time */
     uint64_t saved_ns;
 } Answer;

@@ -15,7 +15,7 @@ SmallCalls small_calls_of(Spelling spelling, WordCount words) {
     uint8_t first = words.sizes[0];
     uint8_t second = words.sizes[words.size_count > 1];
     SmallCalls small = {
-        SMALL_PRODUCT + 1, {first, second, first}, spelling.convention == CONVENTION_FORTRAN};
+        SMALL_PRODUCT + 1, {first, second, first}, spelling.convention == CONVENTION_FORTRAN, 0};
     if (is_matrix_by_matrix(routine)) {
         small.words[2] = words.sizes[2];
     } else if (traits->level == 2) {

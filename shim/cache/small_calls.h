@@ -9,7 +9,8 @@
 typedef struct {
     _Alignas(uint64_t) uint32_t limit; /* 0 where no call is to be passed over */
     uint8_t words[MOST_SIZES];
-    bool by_reference;
+    uint8_t by_reference : 1;
+    uint8_t is_for_faster_ways : 1; /* so the thunks' entry must not send it straight on */
 } SmallCalls;
 
 SmallCalls small_calls_of(Spelling spelling, WordCount words);

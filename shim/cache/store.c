@@ -176,7 +176,7 @@ bool store_allows_buffer(uint64_t bytes) {
 
 void *buffer_new(uint64_t bytes) {
     SlowPath slow_path = slow_path_enter();
-    void *buffer = store_allows_buffer(bytes) ? malloc(bytes) : NULL;
+    void *buffer = store_allows_buffer(bytes) ? aligned_alloc(BUFFER_ALIGNMENT, bytes) : NULL;
     slow_path_leave(slow_path);
     return buffer;
 }

@@ -19,6 +19,9 @@ void store_add(Result *result);
 /* Whether a buffer of this size may be had for the length of a call. It counts as used. */
 bool store_allows_buffer(uint64_t bytes);
 
+/* Some kernels' bits depend on alignment, so that is not left to chance. */
+enum { BUFFER_ALIGNMENT = 64 };
+
 /* Such a buffer, which the caller frees. NULL where memory is short. */
 void *buffer_new(uint64_t bytes);
 

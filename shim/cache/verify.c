@@ -35,19 +35,12 @@ static double scalar_magnitude(Scalar scalar, Precision precision) {
            fabs(load_scalar((const char *)&scalar.bits[1], precision));
 }
 
-static Operand view_of_block(const Operand *operand, const char *block) {
-    Operand view = *operand;
-    view.data = block;
-    view.stride = (int64_t)view.length;
-    return view;
-}
-
 /* In any order of summing, an element is within (k + 2) units of rounding of the sum of its terms'
  * magnitudes, which the two norms bound. */
 static bool is_within_rounding(const Verification *verification, const Call *call) {
     const Operand *computed = &call->operands[ROLE_OUT];
-    Operand served = view_of_block(computed, verification->served);
-    Operand before = view_of_block(computed, verification->before);
+    Operand served = outputs_view(&verification->outputs, verification->served, computed);
+    Operand before = outputs_view(&verification->outputs, verification->before, computed);
     Precision precision = call->routine.precision;
     bool is_single = scalar_size(precision) == sizeof(float);
     double unit = 2 * (double)(call->shape.k + 2) * (is_single ? FLT_EPSILON : DBL_EPSILON);
@@ -88,19 +81,17 @@ const char *verify_bits(const Verification *verification, const Attempt *attempt
 }
 
 const char *verify_rounded_product(const Verification *verification, const Attempt *attempt) {
-    FloatState host = float_state_hold();
     bool agrees = has_same_values(verification, attempt) ||
                   is_within_rounding(verification, attempt->request->call);
-    float_state_release(host);
     return agrees ? NULL : OTHER_VALUES;
 }
 
-static void count_and_report(const Call *call, const char *what) {
+void verify_count(Routine routine, Shape shape, const char *what) {
     cache_totals()->verified++;
     if (what && cache_totals()->different++ < MOST_REPORTED) {
-        message("the cache would have given other ", what, " for a ", routine_name(call->routine),
-                " of shape ", digits_of(call->shape.m).text, ", ", digits_of(call->shape.k).text,
-                ", ", digits_of(call->shape.n).text, "; the computed result is used", NULL);
+        message("the cache would have given other ", what, " for a ", routine_name(routine),
+                " of shape ", digits_of(shape.m).text, ", ", digits_of(shape.k).text, ", ",
+                digits_of(shape.n).text, "; the computed result is used", NULL);
     }
 }
 
@@ -120,9 +111,10 @@ static void compute_and_compare(Verification *verification, Attempt *attempt, St
     attempt_forward(attempt);
     if (verification->served) {
         outputs_list(attempt->request, &outputs);
-        count_and_report(attempt->request->call, outputs.bytes == served_bytes
-                                                     ? standard(verification, attempt)
-                                                     : OTHER_VALUES);
+        FloatState host = float_state_hold();
+        verify_count(attempt->request->call->routine, attempt->request->call->shape,
+                     outputs.bytes == served_bytes ? standard(verification, attempt) : OTHER_VALUES);
+        float_state_release(host);
     }
     free(verification->served);
 }

@@ -24,4 +24,7 @@ bool verify_start(Verification *verification, const Attempt *attempt);
  * place, and if it was a hit, counts it and reports a difference. */
 void verify_finish(Verification *verification, Attempt *attempt, Standard *standard);
 
+/* Counts a call as verified, and unless `what` is NULL, reports that as different. */
+void verify_count(Routine routine, Shape shape, const char *what);
+
 #endif

@@ -3,10 +3,8 @@
 #ifndef OPSCOPE_SHIM_CACHE_WAY_H
 #define OPSCOPE_SHIM_CACHE_WAY_H
 
+#include "core/call/services.h"
 #include "shim/cache/verify.h"
-
-/* What the user must allow to differ from the library's answer. */
-typedef enum { LEVEL_SAME_BITS, LEVEL_ROUNDING } Level;
 
 typedef enum {
     OUTCOME_DECLINED, /* a miss, with the call's arrays as they were */
@@ -15,8 +13,7 @@ typedef enum {
 } WayOutcome;
 
 typedef struct {
-    Level level;
-    bool is_partial; /* the library still does some of the work */
+    Service service;
     /* Runs for every call, so it reads a few elements at most, and does no floating-point work.
      * Gives the plan a reason if the way is worth trying. */
     void (*plan)(const Request *request, uint64_t expected_ns, WayPlan *plan);

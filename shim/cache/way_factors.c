@@ -42,7 +42,7 @@ static void plan_factors(const Request *request, uint64_t expected_ns, WayPlan *
 }
 
 static Callable solver_of(const Attempt *attempt) {
-    return library_routine(attempt->library, traits_of(attempt->request->call->routine)->solver);
+    return sibling_routine(&attempt->library->siblings, traits_of(attempt->request->call->routine)->solver);
 }
 
 /* Overwrites the right-hand sides. */
@@ -179,8 +179,7 @@ static WayOutcome serve_factors(Attempt *attempt, WayPlan *plan) {
     return is_answered ? outcome : OUTCOME_DECLINED;
 }
 
-const Way way_factors = {.level = LEVEL_SAME_BITS,
-                         .is_partial = true,
+const Way way_factors = {.service = SERVICE_FACTORS,
                          .plan = plan_factors,
                          .serve = serve_factors,
                          .verify = verify_bits};

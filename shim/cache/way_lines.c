@@ -138,7 +138,7 @@ static void multiply_panel(Job *job, const Panel *panel) {
                           {.array = panel->products},
                           m};
     uint64_t start = clock_ns();
-    invoke(library_routine(job->attempt->library, call->routine.family), false, gemm);
+    invoke(sibling_routine(&job->attempt->library->siblings, call->routine.family), false, gemm);
     job->multiplying_ns += clock_ns() - start;
 }
 
@@ -289,8 +289,7 @@ static WayOutcome serve_lines(Attempt *attempt, WayPlan *plan) {
     return outcome;
 }
 
-const Way way_lines = {.level = LEVEL_ROUNDING,
-                       .is_partial = true,
+const Way way_lines = {.service = SERVICE_LINES,
                        .plan = plan_lines,
                        .serve = serve_lines,
                        .verify = verify_rounded_product};

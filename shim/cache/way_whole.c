@@ -78,7 +78,7 @@ static void keep_whole(const Attempt *attempt, WayPlan *plan) {
     }
 }
 
-const Way way_whole = {.level = LEVEL_SAME_BITS,
+const Way way_whole = {.service = SERVICE_WHOLE,
                        .plan = plan_whole,
                        .serve = serve_whole,
                        .keep = keep_whole,

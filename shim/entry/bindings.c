@@ -2,12 +2,14 @@
 
 #include "core/content/fingerprint.h"
 #include "shim/blas/timed_arguments.h"
+#include "shim/faster/faster.h"
 #include "shim/host/message.h"
 #include "shim/host/modules.h"
 #include "shim/host/settings.h"
 #include "shim/host/slow_path.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 
 /* Common storage comes last, so this does not spread the small variables over more pages. */
 __attribute__((common)) Binding bindings[THUNK_COUNT];
@@ -48,7 +50,7 @@ Binding *binding_add(const ElfObject *library, const Elf64_Sym *symbol, Spelling
     binding->callee.spelling = spelling;
     binding->is_timed_only = is_timed;
     binding->words = is_timed ? (WordCount){0} : signature_of(spelling).words;
-    binding->fetched_by_handle = binding->has_nested = false;
+    binding->fetched_by_handle = binding->has_nested = binding->tries_faster_ways = false;
     binding->callee.routine = spelling_routine(spelling);
     binding->callee.key =
         fingerprint_bytes(fingerprint_bytes(0, span_of(library->path)), span_of(binding->name));
@@ -63,6 +65,7 @@ Binding *binding_add(const ElfObject *library, const Elf64_Sym *symbol, Spelling
 void binding_release(Binding *binding) {
     size_t index = (size_t)(binding - bindings);
     binding->original = NULL;
+    free(atomic_exchange(&binding->faster, NULL));
     used_count--;
     timed_count -= binding->is_timed_only;
     first_free = index < first_free ? index : first_free;
@@ -115,9 +118,31 @@ static void prepare_timed(Binding *binding) {
         spelling.convention == CONVENTION_FORTRAN) {
         words = complex_dot_words(words, binding->original);
     }
+    if (traits_of(binding->callee.routine)->operation == OPERATION_COPY) {
+        binding->dialect = library_interface(spelling, binding->original).dialect;
+    }
     binding->words = words;
     binding->callee.thread_count = NULL;
     binding->callee.function = binding->original;
+}
+
+static bool allows_faster_ways(const Binding *binding) {
+    return binding->faster && !settings.is_asleep &&
+           (settings.cache.level > LEVEL_SAME_BITS || settings.cache.counts_reasons);
+}
+
+static void prepare_faster_ways(Binding *binding, Interface interface) {
+    Spelling spelling = binding->callee.spelling;
+    FasterLibrary *library = !settings.blas[0] && has_faster_ways(spelling, interface.dialect)
+                                 ? malloc(sizeof *library)
+                                 : NULL;
+    if (library) {
+        faster_library_survey(library, spelling, binding->original, interface);
+        if (!atomic_compare_exchange_strong(&binding->faster, &(FasterLibrary *){NULL},
+                                            library)) {
+            free(library);
+        }
+    }
 }
 
 static void prepare_described(Binding *binding) {
@@ -129,6 +154,8 @@ static void prepare_described(Binding *binding) {
     }
     binding->dialect = interface.dialect;
     binding->callee.thread_count = interface.thread_count;
+    prepare_faster_ways(binding, interface);
+    binding->tries_faster_ways = allows_faster_ways(binding);
     binding->callee.function = function;
     binding_follow_settings(binding);
 }
@@ -144,8 +171,12 @@ __attribute__((noinline)) const void *prepare_binding(Binding *binding) {
 void binding_follow_settings(Binding *binding) {
     if (binding->original && binding->callee.function == binding->original &&
         !binding->is_timed_only) {
-        binding->small_calls = settings.records
-                                   ? (SmallCalls){0}
-                                   : small_calls_of(binding->callee.spelling, binding->words);
+        SmallCalls small = settings.records
+                               ? (SmallCalls){0}
+                               : small_calls_of(binding->callee.spelling, binding->words);
+        binding->tries_faster_ways = allows_faster_ways(binding);
+        small.is_for_faster_ways =
+            binding->tries_faster_ways && serves_small_products(binding->faster);
+        binding->small_calls = small;
     }
 }

@@ -20,10 +20,12 @@ typedef struct Binding {
     _Atomic(Dialect) dialect; /* set before the callee's function */
     atomic_bool fetched_by_handle;
     atomic_bool has_nested;   /* it has called another binding */
+    atomic_bool tries_faster_ways; /* under the present settings */
     const Elf64_Dyn *library; /* its dynamic section, which stands for it */
     const Elf64_Sym *symbol;
     const char *name;
     LibrarySlot surveys;
+    _Atomic(struct FasterLibrary *) faster; /* NULL where no faster way is for it */
 } Binding;
 
 extern Binding bindings[THUNK_COUNT] __attribute__((visibility("hidden")));
@@ -53,7 +55,7 @@ static inline void binding_note_nested_call(Binding *outer) {
  * loader. */
 const void *prepare_binding(Binding *binding);
 
-/* Settles which of its calls are passed over. */
+/* Settles which of its calls are passed over, and whether they try the faster ways. */
 void binding_follow_settings(Binding *binding);
 
 #endif

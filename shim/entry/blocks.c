@@ -92,7 +92,7 @@ const char *opscope_read_totals(uint64_t *served, uint64_t *different) {
     static char bytes[TOTALS_LINE_BYTES];
     totals_share();
     totals_describe(cache_totals(), &(Text){.data = bytes, .capacity = sizeof bytes});
-    *served = cache_totals()->served;
+    *served = totals_served(cache_totals());
     *different = cache_totals()->different;
     return bytes;
 }

@@ -5,6 +5,7 @@
 #include "shim/blas/batch.h"
 #include "shim/cache/serve.h"
 #include "shim/entry/own_work.h"
+#include "shim/faster/faster.h"
 #include "shim/host/settings.h"
 #include "shim/record/habits.h"
 #include "shim/record/observe.h"
@@ -22,25 +23,73 @@ typedef struct {
     const void *return_address;
     uintptr_t point; /* these two are for its Arrival */
     uint64_t interpreted_key;
+    FasterAnswer *faster; /* gets what the faster ways did; or NULL */
 } Route;
 
 /* Each of Fortran's hidden lengths is passed as 1, since the caller may have left them out. */
-static inline uintptr_t forward(const Route *route) {
+static inline uintptr_t call_routine(const Route *route) {
     size_t declared = route->binding->words.declared;
     size_t hidden = route->binding->words.hidden;
     for (; declared < REGISTER_WORDS && hidden > 0; hidden--) {
         route->arguments->words[declared++] = 1;
     }
-    this_thread.running = route->binding;
-    uintptr_t result =
-        call_function(route->function, route->arguments,
-                      declared > REGISTER_WORDS ? declared - REGISTER_WORDS : 0, hidden);
-    this_thread.running = NULL;
-    return result;
+    return call_function(route->function, route->arguments,
+                         declared > REGISTER_WORDS ? declared - REGISTER_WORDS : 0, hidden);
 }
 
 static inline Dialect dialect_of(const Route *route) {
     return atomic_load_explicit(&route->binding->dialect, memory_order_relaxed);
+}
+
+static uintptr_t call_routine_for_ways(const void *route) {
+    return call_routine(route);
+}
+
+/* Every call of a routine comes here, however small or nested, so that equal calls get equal answers.
+ * None of these routines returns a value. */
+__attribute__((noinline)) static bool is_answered_faster(const Route *route) {
+    Binding *binding = route->binding;
+    Call call;
+    if (this_thread.busy || this_thread.is_shared ||
+        !describe_call(binding->callee.spelling, dialect_of(route), route->arguments, &call)) {
+        return false;
+    }
+    Binding *outer = this_thread.running;
+    this_thread.running = binding;
+    FasterAnswer answer = faster_answer(&(Request){.call = &call,
+                                                   .spelling = binding->callee.spelling,
+                                                   .dialect = dialect_of(route),
+                                                   .arguments = route->arguments,
+                                                   .function = route->function,
+                                                   .forward = call_routine_for_ways,
+                                                   .route = route},
+                                        binding->faster);
+    this_thread.running = outer;
+    if (route->faster) {
+        *route->faster = answer;
+    }
+    return answer.is_answered;
+}
+
+static inline bool tries_faster_ways(const Binding *binding) {
+    return atomic_load_explicit(&binding->tries_faster_ways, memory_order_relaxed);
+}
+
+static inline uintptr_t forward(const Route *route) {
+    if (tries_faster_ways(route->binding) && is_answered_faster(route)) {
+        return 0;
+    }
+    this_thread.running = route->binding;
+    uintptr_t result = call_routine(route);
+    this_thread.running = NULL;
+    return result;
+}
+
+__attribute__((noinline)) Continuation pass_on(Binding *binding, Arguments *arguments,
+                                               const void *function) {
+    bool is_answered = tries_faster_ways(binding) &&
+                       is_answered_faster(&(Route){binding, function, .arguments = arguments});
+    return (Continuation){.jump_to = is_answered ? NULL : function};
 }
 
 static inline const void *function_to_run(Binding *binding, bool nested) {
@@ -110,6 +159,10 @@ static inline void find_route(Route *route, Caller caller) {
         thread ? call_point(&thread->sites.points, route->binding->callee.key, caller) : NULL;
     route->thread = thread;
     route->is_nested = point && point->nested;
+    if (route->is_nested && settings.cache.level > LEVEL_SAME_BITS &&
+        !route->binding->callee.function) {
+        prepare_binding(route->binding);
+    }
     route->function = function_to_run(route->binding, route->is_nested);
     if (!point) {
         report_lost_calls("out of memory");
@@ -136,7 +189,7 @@ static inline void learn_habit(const Route *route, const Observation *observatio
 }
 
 /* Called within the shim's own work, as is its twin for batches. */
-static inline __attribute__((always_inline)) uintptr_t forward_and_record(const Route *route,
+static inline __attribute__((always_inline)) uintptr_t forward_and_record(Route *route,
                                                                           int host_errno) {
     Observation observation;
     if (!describe_call(route->binding->callee.spelling, dialect_of(route), route->arguments,
@@ -147,9 +200,12 @@ static inline __attribute__((always_inline)) uintptr_t forward_and_record(const 
         return forward(route);
     }
     recorder_mark_call(&route->thread->recorder, true);
+    observation.faster = settings.cache.level == LEVEL_SAME_BITS ? route->binding->faster : NULL;
     observe_before(route->thread, route->site, &route->binding->callee, &observation);
     leave_own_work(host_errno);
 
+    FasterAnswer faster = {0};
+    route->faster = &faster;
     observation.start = observation.plan.timed ? clock_ns() : 0;
     Answer answer =
         route->place ? ask_cache(route, &observation.call) : (Answer){.result = forward(route)};
@@ -159,13 +215,19 @@ static inline __attribute__((always_inline)) uintptr_t forward_and_record(const 
     if (describe_outcome(route->binding->callee.spelling, dialect_of(route), route->arguments,
                          answer.result, &observation.call)) {
         observe_after(route->thread, route->site, &observation, end - observation.start);
-        learn_habit(route, &observation);
+        if (!tries_faster_ways(route->binding)) {
+            learn_habit(route, &observation);
+        }
     } else {
         observe_idle(route->thread, route->site);
     }
-    if (answer.is_served) {
-        observe_served(route->thread, route->site, answer.saved_ns);
+    if (settings.cache.is_on) {
+        bool is_kept = is_served(answer.service);
+        observe_service(route->thread, route->site,
+                        is_kept ? answer.service : more_telling(answer.service, faster.service),
+                        is_kept ? answer.saved_ns : faster.saved_ns);
     }
+    route->faster = NULL;
     recorder_mark_call(&route->thread->recorder, false);
     leave_own_work(host_errno);
     return answer.result;
@@ -180,6 +242,7 @@ static void record_batch(const Route *route, uint64_t start, uint64_t ns) {
         report_lost_calls("a batch has integers of unknown width");
     }
     Observation observation;
+    observation.faster = NULL;
     uint64_t flops = 0;
     for (Batch batch = whole; batch_next(&batch, &observation.call);) {
         flops += observation.call.flops;
@@ -241,7 +304,7 @@ __attribute__((noinline)) Continuation follow_call(Binding *binding, Arguments *
     if (!route.site) {
         leave_own_work(host_errno);
         if (route.is_nested) {
-            return (Continuation){.jump_to = route.function};
+            return pass_on(binding, arguments, route.function);
         }
         return (Continuation){.result = route.place && !is_batch ? serve_unrecorded(&route)
                                                                  : forward(&route)};

@@ -9,4 +9,8 @@ Continuation follow_call(Binding *binding, Arguments *arguments, const void *ret
 /* For one that has been counted already. The shim's frame marks the calls inside it as nested. */
 uintptr_t forward_counted(Binding *binding, Arguments *arguments);
 
+/* For a call that is neither recorded nor cached: tries the faster ways, or else goes on to the
+ * function. */
+Continuation pass_on(Binding *binding, Arguments *arguments, const void *function);
+
 #endif

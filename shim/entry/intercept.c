@@ -34,15 +34,21 @@ try_habits(Binding *binding, Arguments *arguments, const void *return_address, T
 __attribute__((used)) Continuation intercept(unsigned thunk, Arguments *arguments,
                                              const void *return_address) {
     Binding *binding = &bindings[thunk];
-    if (settings.is_asleep ||
-        is_passed_over(atomic_load_explicit(&binding->small_calls, memory_order_relaxed), arguments,
-                       &this_thread.marginal_calls)) {
+    if (settings.is_asleep) {
         return (Continuation){.jump_to = binding->original};
     }
     ThisThread *self = &this_thread;
+    bool tries_faster = atomic_load_explicit(&binding->tries_faster_ways, memory_order_relaxed);
+    if (is_passed_over(atomic_load_explicit(&binding->small_calls, memory_order_relaxed), arguments,
+                       &self->marginal_calls) &&
+        (!tries_faster || is_ready(self))) {
+        return tries_faster ? pass_on(binding, arguments, binding->original)
+                            : (Continuation){.jump_to = binding->original};
+    }
     if (is_known_to_be_nested(self, (Caller){return_address, arguments})) {
         binding_note_nested_call(self->running);
-        return (Continuation){.jump_to = binding->original};
+        return tries_faster ? pass_on(binding, arguments, binding->original)
+                            : (Continuation){.jump_to = binding->original};
     }
     return !self->running && is_ready(self) && self->state->habits.latest && !self->ending
                ? try_habits(binding, arguments, return_address, self)

@@ -3,7 +3,9 @@
 #include "core/base/clock.h"
 #include "shim/entry/bindings.h"
 #include "shim/entry/own_work.h"
+#include "shim/faster/way_fill.h"
 #include "shim/host/settings.h"
+#include "shim/record/observe.h"
 #include "shim/record/timing.h"
 
 /* It lives in the entry's frame, so a call that never returns leaves nothing behind. */
@@ -46,24 +48,21 @@ static bool begin(Binding *binding, TimedCall *call, const TimedSizes *sizes, Ca
     return site != NULL;
 }
 
-__attribute__((used)) bool enter_timed(Binding *binding, TimedCall *call,
-                                       const void *return_address) {
-    if (!settings.records || settings.is_asleep) {
-        return false;
-    }
-    ThisThread *self = &this_thread;
-    if (self->running) {
-        binding_note_nested_call(self->running);
-        return false;
-    }
-    if (self->busy || self->is_shared) {
-        return false;
-    }
+static void prepare(Binding *binding) {
     if (!atomic_load_explicit(&binding->callee.function, memory_order_acquire)) {
         int host_errno = enter_own_work();
         prepare_binding(binding);
         leave_own_work(host_errno);
     }
+}
+
+static bool follow(Binding *binding, TimedCall *call, const void *return_address) {
+    ThisThread *self = &this_thread;
+    if (self->running) {
+        binding_note_nested_call(self->running);
+        return false;
+    }
+    prepare(binding);
     WordCount words = binding->words;
     TimedSizes sizes;
     if (!read_timed_sizes(binding->callee.spelling, words, &call->arguments, &sizes)) {
@@ -78,6 +77,43 @@ __attribute__((used)) bool enter_timed(Binding *binding, TimedCall *call,
     if (is_followed) {
         pass_words_on(call, words);
         call->timing.start = call->timing.is_timed ? clock_ns() : 0;
+    }
+    return is_followed;
+}
+
+static void try_fill(Binding *binding, TimedCall *call, bool is_followed) {
+    prepare(binding);
+    if (!is_fill(binding->callee.spelling, binding->dialect, &call->arguments)) {
+        return;
+    }
+    if (this_thread.epoch != *epoch) {
+        catch_up_with_epoch();
+    }
+    int host_errno = enter_own_work();
+    if (!this_thread.state) {
+        start_recording_thread();
+    }
+    leave_own_work(host_errno);
+    uint64_t saved_ns = serve_fill((Callable){binding->callee.spelling, binding->original},
+                                   binding->dialect, &call->arguments);
+    if (is_followed) {
+        host_errno = enter_own_work();
+        observe_service(call->thread, call->timing.site, SERVICE_FILL, saved_ns);
+        leave_own_work(host_errno);
+    }
+}
+
+__attribute__((used)) bool enter_timed(Binding *binding, TimedCall *call,
+                                       const void *return_address) {
+    bool may_fill = settings.cache.is_on &&
+                    traits_of(binding->callee.routine)->operation == OPERATION_COPY;
+    if (!(settings.records || may_fill) || settings.is_asleep || this_thread.busy ||
+        this_thread.is_shared) {
+        return false;
+    }
+    bool is_followed = settings.records && follow(binding, call, return_address);
+    if (may_fill) {
+        try_fill(binding, call, is_followed);
     }
     return is_followed;
 }

@@ -115,7 +115,10 @@ static CacheSettings load_cache_settings(void) {
                            .totals = keep(variable(TOTALS_VARIABLE)),
                            .bytes = size_in("OPSCOPE_CACHE_SIZE"),
                            .folder_bytes = size_in("OPSCOPE_FOLDER_SIZE"),
-                           .allows_rounding = is_on("OPSCOPE_ROUNDING"),
+                           .level = is_on("OPSCOPE_EQUIVALENT") ? LEVEL_EQUIVALENT
+                                    : is_on("OPSCOPE_ROUNDING") ? LEVEL_ROUNDING
+                                                                : LEVEL_SAME_BITS,
+                           .counts_reasons = is_on("OPSCOPE_STATS"),
                            .verifies = is_on("OPSCOPE_VERIFY"),
                            .serves_all = is_on("OPSCOPE_SERVE_ALL"),
                            .tunables = fingerprint_bytes(0, span_of(variable("GLIBC_TUNABLES")))};

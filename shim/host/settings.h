@@ -2,6 +2,7 @@
 #ifndef OPSCOPE_SHIM_HOST_SETTINGS_H
 #define OPSCOPE_SHIM_HOST_SETTINGS_H
 
+#include "core/call/services.h"
 #include "core/files/launcher.h"
 
 #include <stdbool.h>
@@ -15,7 +16,8 @@ typedef struct {
     const char *folder;
     const char *totals;           /* the file that opscope-run adds up in */
     uint64_t bytes, folder_bytes; /* 0 for the default */
-    bool allows_rounding;
+    Level level;
+    bool counts_reasons; /* for not serving a call, in the trace */
     bool verifies;
     bool serves_all;   /* even where that does not pay */
     uint64_t tunables; /* a digest of those by which glibc chooses its kernels */

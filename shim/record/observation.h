@@ -7,6 +7,7 @@
 /* Lives in the call's own frame, so a call that never returns leaves nothing behind. */
 typedef struct {
     Call call;
+    struct FasterLibrary *faster; /* to ask what the faster ways would gain; or NULL */
     Price price;
     Plan plan;
     bool sketched;

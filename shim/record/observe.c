@@ -51,7 +51,7 @@ __attribute__((noinline)) static void inspect_inputs(Thread *thread, ThreadSite 
     if (!plan_sees_neighbours(&observation->plan)) {
         return;
     }
-    check_pattern(site, call, &observation->detail);
+    check_pattern(site, observation);
     flow_find_origins(&thread->flow, thread->vectors, &site->flow, call, thread->sequence + 1,
                       &observation->detail);
     if (is_matrix_by_vector(call->routine)) {
@@ -195,6 +195,7 @@ __attribute__((noinline)) static void record_in_detail(Thread *thread, ThreadSit
         find_special_factor(latest, observation, specials);
         inspect_result(thread, site, latest, observation);
     }
+    check_outputs(observation);
     row.detail = detail_of(thread, observation);
     Look look = {.fingerprint_ns =
                      observation->row_ns + digests->ns + flow_price(&site->flow, call),
@@ -253,9 +254,12 @@ void observe_after(Thread *thread, ThreadSite *site, Observation *observation, u
     }
 }
 
-void observe_served(Thread *thread, ThreadSite *site, uint64_t saved_ns) {
-    CounterKey key = {.site = site->flow.id, .kind = COUNTER_SERVED};
-    recorder_count(&thread->recorder, site->site, &site->served, &key, key.shape, 0, saved_ns);
+/* What no row explains was too small. */
+void observe_service(Thread *thread, ThreadSite *site, Service service, uint64_t saved_ns) {
+    if (is_served(service) || (settings.cache.counts_reasons && service != SERVICE_TOO_SMALL)) {
+        CounterKey key = {{.m = service}, site->flow.id, COUNTER_SERVED};
+        recorder_count(&thread->recorder, site->site, &site->served, &key, key.shape, 0, saved_ns);
+    }
 }
 
 void observe_idle(Thread *thread, ThreadSite *site) {

@@ -2,6 +2,7 @@
 #ifndef OPSCOPE_SHIM_RECORD_OBSERVE_H
 #define OPSCOPE_SHIM_RECORD_OBSERVE_H
 
+#include "core/call/services.h"
 #include "shim/record/observation.h"
 
 /* For a call that does work, with `call` filled in. */
@@ -12,7 +13,7 @@ void observe_before(Thread *thread, ThreadSite *site, const Callee *callee,
 void observe_after(Thread *thread, ThreadSite *site, Observation *observation, uint64_t ns);
 
 /* For a call that the cache answered, as well. */
-void observe_served(Thread *thread, ThreadSite *site, uint64_t saved_ns);
+void observe_service(Thread *thread, ThreadSite *site, Service service, uint64_t saved_ns);
 
 /* Counts a call that is invalid, empty or scaled by zero. */
 void observe_idle(Thread *thread, ThreadSite *site);

@@ -49,6 +49,11 @@ static void times_dates_and_process_ids_are_left_out(void **state) {
         {"61.2 GFLOP/s", "60.7 GFLOP/s", "102 GFLOP/s"},
         {"step 1: 0.1 s\nstep 2: 0.2 s\n", "step 1: 0.1 s\nstep 2: 0.3 s\n",
          "step 1: 0.0 s\nstep 2: 0.1 s\n"},
+        {"Done in 0.2 seconds", "Done in 0.2 seconds", "Done in 0.0 seconds"},
+        {"4903.0 samples/sec", "4817.5 samples/sec", "9100.1 samples/sec"},
+        {"1.2 seconds (2.31 M allocations: 17.381 MiB, 97.09% compilation time)",
+         "1.3 seconds (2.31 M allocations: 17.382 MiB, 95.55% compilation time)",
+         "0.9 seconds (2.31 M allocations: 17.380 MiB, 99.10% compilation time)"},
         {"took 2 s", "took 2 s", "took 1 s"},
     };
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
@@ -68,6 +73,29 @@ static void a_result_is_never_taken_for_a_time(void **state) {
     expect(MATCH_DIFFERENT, "elapsed 400 s", "elapsed 400 s", "elapsed 401 s");
     expect(MATCH_DIFFERENT, "4000\n4003", "4010\n4003", "4020\n7");
     expect(MATCH_DIFFERENT, "loss 0.48 in 1.5 s", "loss 0.48 in 1.6 s", "loss 0.49 in 1.1 s");
+}
+
+static void what_is_steady_is_compared_beside_what_is_not(void **state) {
+    (void)state;
+    static const struct {
+        Match expected;
+        const char *runs[3];
+    } CASES[] = {
+        {MATCH_SAME, {"0.48\n3.25\n", "0.11\n3.25\n", "0.9\n3.25\n"}},
+        {MATCH_DIFFERENT, {"0.48\n3.25\n", "0.11\n3.25\n", "0.9\n7.5\n"}},
+        {MATCH_DIFFERENT, {"0.48 3.25", "0.11 3.25", "0.9 nan"}},
+        {MATCH_DIFFERENT, {"0.48", "0.11", "nan"}},
+        {MATCH_SAME, {"heads\n3\n", "tails\n3\n", "edge 1\n3\n"}},
+        {MATCH_SAME, {"3\na\nb\nend\n", "3\nc\nend\n", "3\nd\ne\nf\nend\n"}},
+        {MATCH_DIFFERENT, {"3\na\nb\nend\n", "3\nc\nend\n", "4\nc\nend\n"}},
+    };
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        const char *const *runs = CASES[i].runs;
+        Rules rules = {.tolerance = 1e-6};
+        assert_int_equal(compare(&rules, span_of(runs[0]), span_of(runs[1]), 1).match, MATCH_DIFFERENT);
+        assert_int_equal(compare(&rules, span_of(runs[0]), span_of(runs[2]), 2).match, CASES[i].expected);
+        rules_free(&rules);
+    }
 }
 
 static void numbers_are_compared_as_numbers(void **state) {
@@ -128,6 +156,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(times_dates_and_process_ids_are_left_out),
         cmocka_unit_test(a_result_is_never_taken_for_a_time),
+        cmocka_unit_test(what_is_steady_is_compared_beside_what_is_not),
         cmocka_unit_test(numbers_are_compared_as_numbers),
         SEEDED_TEST(the_largest_difference_is_found_in_any_table),
         SEEDED_TEST(one_changed_byte_of_anything_is_a_difference),

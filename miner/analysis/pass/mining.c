@@ -76,6 +76,7 @@ void mining_add_call(Mining *mining, Stream *stream, const CallRecord *call) {
     CountRecord count = count_of_call(call);
     add_to_totals(stream, &count);
     patterns_add(&stream->site->patterns, call, (double)stream->site->tally.ns);
+    faster_shares_add(&stream->site->faster, call);
     stream->site->tally.fingerprinted_calls++;
     stream->site->tally.fingerprinted_flops += call->flops;
     for (Role role = 0; role < FACTOR_COUNT; role++) {

@@ -11,6 +11,7 @@
 #include "miner/analysis/structure/structure.h"
 #include "miner/analysis/structure/versions.h"
 #include "miner/analysis/tally.h"
+#include "miner/analysis/time/faster_share.h"
 #include "miner/analysis/time/surroundings.h"
 
 /* Calls of level 1 that go through their vectors alike. */
@@ -32,6 +33,8 @@ typedef struct Site {
     StructureTally structure[ROLE_COUNT];
     Versions versions[ROLE_COUNT];
     Patterns patterns;
+    FasterShares faster;
+    uint64_t services[SERVICE_COUNT]; /* its calls under opscope-run, as far as the trace says */
     WalkTally walks[WALK_COUNT];
     struct {
         double ns, calls;

@@ -201,11 +201,16 @@ static bool read_sketch(TraceReader *reader, const ProcessEntry *process, Site *
     return true;
 }
 
-static bool read_served(Tally *tally, const TraceRow *row, Error *error) {
+static bool read_served(Site *site, const TraceRow *row, Error *error) {
     Pairs pairs = {.detail = row->detail, .error = error};
     uint64_t calls = pair_number(&pairs, "calls");
-    tally->served_ns += pair_number(&pairs, "saved");
-    return !pairs.failed && add_count(&tally->served, calls, "served calls", error);
+    uint64_t missed = pair_number(&pairs, "missed");
+    Span how = detail_value(row->detail, "how");
+    for (Service service = 0; service < SERVICE_COUNT; service++) {
+        site->services[service] += span_is(how, SERVICES[service].name) ? calls + missed : 0;
+    }
+    site->tally.served_ns += pair_number(&pairs, "saved");
+    return !pairs.failed && add_count(&site->tally.served, calls, "served calls", error);
 }
 
 static bool read_clock(ProcessEntry *process, const TraceRow *row, Error *error) {
@@ -262,7 +267,8 @@ static bool read_at_site(TraceReader *reader, ProcessEntry *process, const Trace
                     row->id);
     }
     SiteEntry *site = found->pointer;
-    if (is_timed_only(site->stream->site->routine) != (row->kind == ROW_TIMED)) {
+    if (is_timed_only(site->stream->site->routine) != (row->kind == ROW_TIMED) &&
+        row->kind != ROW_SERVED) {
         return fail(error, "a %s row cannot be of the routine %s", row_kind_names[row->kind],
                     routine_name(site->stream->site->routine));
     }
@@ -289,7 +295,7 @@ static bool read_at_site(TraceReader *reader, ProcessEntry *process, const Trace
         return read_sketch(reader, process, site->stream->site, row, error);
     }
     if (row->kind == ROW_SERVED) {
-        return read_served(&site->stream->site->tally, row, error);
+        return read_served(site->stream->site, row, error);
     }
     if (row->kind == ROW_WATCH) {
         reading_add(&site->stream->site->tally, row->detail);

@@ -127,6 +127,7 @@ def cache(
     cache_size: int | str | None = None,
     folder_size: int | str | None = None,
     allow_rounding: bool = False,
+    allow_equivalent: bool = False,
     verify: bool = False,
     serve_all: bool = False,
 ) -> Iterator[Cache]:
@@ -138,6 +139,7 @@ def cache(
         "cache_size": cache_size,
         "folder_size": folder_size,
         "allow_rounding": allow_rounding,
+        "allow_equivalent": allow_equivalent,
         "verify": verify,
         "serve_all": serve_all,
     }

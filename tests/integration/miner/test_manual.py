@@ -33,14 +33,15 @@ def test_the_tutorial_runs_and_its_edit_saves_what_was_predicted():
     assert before["flops"] - after["flops"] == saved
     assert not before["estimated"]
     assert after["exact_savings"] == 0
-    assert len(before["targets"]) == 3
-    for target in before["targets"]:
+    sure = [target for target in before["targets"] if not target["condition"]]
+    assert len(sure) == 3
+    for target in sure:
         assert f"model.py:{target['edit']['line']}" in TUTORIAL
         assert target["advice"][:60] in TUTORIAL
 
 
 @pytest.mark.parametrize(
-    "command", ["", "record", "mine", "diff", "check", "run", "doctor", "tune"]
+    "command", ["", "record", "mine", "diff", "check", "run", "doctor", "tune", "cache"]
 )
 def test_the_reference_has_each_commands_help(command):
     assert run([tool("opscope"), *command.split(), "--help"]).stdout in REFERENCE

@@ -64,6 +64,7 @@ def test_the_winner_is_a_line_to_paste_and_a_file_to_keep():
         ("echo 1.0000001", [], "close", True),
         ("echo 1.0001", [], "different", False),
         ("echo 1.0001", ["--tolerance", "1e-3"], "close", True),
+        ("echo 2", ["--negligible", "3"], "close", True),
         ("echo 1; echo on threads", ["--ignore", "thread"], "same", True),
         ("echo 1; exit 3", [], "failed", False),
         ("echo 1; kill -ILL $$", [], "failed", False),
@@ -86,6 +87,8 @@ def test_times_are_left_out_and_random_numbers_are_not_compared():
     report = tune(script(f"sleep 0.3; {draw}", draw))
     assert {trial["result"] for trial in report["trials"]} == {"not-compared"}
     assert any("standard output differs at line 1" in note for note in report["notes"])
+    report = tune("--compare", "out", script(f"sleep 0.3; {draw}; echo 1 >out", f"{draw}; echo 2 >out"))
+    assert (first_trial(report)["result"], report["speedup"]) == ("different", 1)
 
 
 @pytest.mark.parametrize("kind", ["<f8", ">f8", "<c16", "<f4"])
