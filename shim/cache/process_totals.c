@@ -63,11 +63,13 @@ void totals_note_bytes(uint64_t bytes) {
     }
 }
 
-void totals_count_faster(bool is_served, uint64_t saved_ns) {
+void totals_count_faster(uint64_t saved_ns) {
     uint32_t thread = (uint32_t)((uintptr_t)__builtin_thread_pointer() >> 12);
     FasterTotals *stripe = &cache_totals()->faster[(thread + process_number) % FASTER_STRIPES];
-    stripe->calls += is_served;
-    stripe->saved_ns += saved_ns;
+    stripe->calls++;
+    if (saved_ns > 0) {
+        stripe->saved_ns += saved_ns;
+    }
 }
 
 void totals_announce(void) {

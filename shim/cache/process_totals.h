@@ -9,7 +9,7 @@ void totals_start(void);
 
 CacheTotals *cache_totals(void);
 void totals_note_bytes(uint64_t bytes);
-void totals_count_faster(bool is_served, uint64_t saved_ns);
+void totals_count_faster(uint64_t saved_ns);
 
 /* Writes the closing line once, unless opscope-run will. Safe in a signal handler. */
 void totals_announce(void);

@@ -20,6 +20,8 @@ typedef struct {
     Ledger *ledger; /* NULL for the faster ways, which time nothing */
     uintptr_t (*forward)(const void *route); /* makes the real call */
     const void *route;
+    /* Whether that call would take a faster way; NULL where none is allowed. */
+    bool (*suits_faster_way)(const void *route, const Call *call);
 } Request;
 
 /* What a call leaves beside its outputs. */

@@ -1,5 +1,6 @@
 #include "shim/cache/verify.h"
 
+#include "core/base/norm.h"
 #include "shim/cache/process_totals.h"
 #include "shim/host/float_state.h"
 #include "shim/host/message.h"
@@ -19,15 +20,14 @@ static double magnitude(Element element) {
 static double largest_norm(const Call *call, Role role) {
     double largest = 0;
     for (uint64_t line = 0; line < (role == ROLE_LHS ? call->shape.m : call->shape.n); line++) {
-        double sum = 0;
+        Norm norm = {0};
         for (uint64_t i = 0; i < call->shape.k; i++) {
-            double value = magnitude(operand_element(
-                &call->operands[role], role == ROLE_LHS ? line : i, role == ROLE_LHS ? i : line));
-            sum += value * value;
+            norm_add(&norm, magnitude(operand_element(&call->operands[role], role == ROLE_LHS ? line : i,
+                                                      role == ROLE_LHS ? i : line)));
         }
-        largest = sum > largest ? sum : largest;
+        largest = norm_of(norm) > largest ? norm_of(norm) : largest;
     }
-    return sqrt(largest);
+    return largest;
 }
 
 static double scalar_magnitude(Scalar scalar, Precision precision) {

@@ -26,10 +26,19 @@ static bool has_lines(const Call *call) {
            !operands_overlap(out, &call->operands[ROLE_RHS]);
 }
 
+/* Whether this way is taken depends on the clock, and a faster way's answers must not. With every
+ * way forced on, a gemm can still take only one, so each has a level at which it is tested. */
+static bool yields_to_faster_way(const Request *request) {
+    return request->suits_faster_way &&
+           !(settings.cache.serves_all && settings.cache.level == LEVEL_ROUNDING) &&
+           request->suits_faster_way(request->route, request->call);
+}
+
 /* The account's memo is the factor to try where both promise as much. */
 static void plan_lines(const Request *request, uint64_t expected_ns, WayPlan *plan) {
     const Call *call = request->call;
-    if (has_lines(call) && probe_lines(call, expected_ns, (Role)plan->account->memo, plan)) {
+    if (has_lines(call) && !yields_to_faster_way(request) &&
+        probe_lines(call, expected_ns, (Role)plan->account->memo, plan)) {
         plan->payoff.input_bytes =
             operand_bytes(&call->operands[ROLE_LHS]) + operand_bytes(&call->operands[ROLE_RHS]);
         plan->payoff.output_bytes = operand_bytes(&call->operands[ROLE_OUT]);

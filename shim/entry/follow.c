@@ -3,9 +3,11 @@
 #include "core/base/clock.h"
 #include "core/base/mix.h"
 #include "shim/blas/batch.h"
+#include "shim/cache/process_totals.h"
 #include "shim/cache/serve.h"
 #include "shim/entry/own_work.h"
 #include "shim/faster/faster.h"
+#include "shim/faster/tiny_products.h"
 #include "shim/host/settings.h"
 #include "shim/record/habits.h"
 #include "shim/record/observe.h"
@@ -65,6 +67,9 @@ __attribute__((noinline)) static bool is_answered_faster(const Route *route) {
                                                    .route = route},
                                         binding->faster);
     this_thread.running = outer;
+    if (is_served(answer.service) && !outer) {
+        totals_count_faster(answer.saved_ns);
+    }
     if (route->faster) {
         *route->faster = answer;
     }
@@ -87,8 +92,18 @@ static inline uintptr_t forward(const Route *route) {
 
 __attribute__((noinline)) Continuation pass_on(Binding *binding, Arguments *arguments,
                                                const void *function) {
-    bool is_answered = tries_faster_ways(binding) &&
-                       is_answered_faster(&(Route){binding, function, .arguments = arguments});
+    TinyOutcome outcome = tries_faster_ways(binding) ? TINY_UNDECIDED : TINY_FOR_ROUTINE;
+    if (outcome == TINY_UNDECIDED && binding->callee.spelling.family == FAMILY_GEMM &&
+        settings.cache.level > LEVEL_SAME_BITS && !settings.cache.verifies &&
+        !settings.cache.serves_all) {
+        outcome = try_tiny_product(binding->faster, binding->dialect, arguments);
+    }
+    if (outcome == TINY_SERVED && !this_thread.running) {
+        totals_count_faster(0);
+    }
+    bool is_answered = outcome == TINY_SERVED ||
+                       (outcome == TINY_UNDECIDED &&
+                        is_answered_faster(&(Route){binding, function, .arguments = arguments}));
     return (Continuation){.jump_to = is_answered ? NULL : function};
 }
 
@@ -105,6 +120,10 @@ static uintptr_t forward_for_cache(const void *route) {
     return forward(route);
 }
 
+static bool suits_faster_way(const void *route, const Call *call) {
+    return faster_suits(call, ((const Route *)route)->binding->faster);
+}
+
 __attribute__((noinline)) static Answer ask_cache(const Route *route, Call *call) {
     Answer answer =
         cache_answer(&(Request){.call = call,
@@ -116,7 +135,9 @@ __attribute__((noinline)) static Answer ask_cache(const Route *route, Call *call
                                 .vectors = route->thread->vectors,
                                 .ledger = ledger_of(&route->thread->ledgers, route->place, call),
                                 .forward = forward_for_cache,
-                                .route = route});
+                                .route = route,
+                                .suits_faster_way =
+                                    tries_faster_ways(route->binding) ? suits_faster_way : NULL});
     this_thread.marginal_calls = answer.is_promising ? 0 : this_thread.marginal_calls;
     return answer;
 }

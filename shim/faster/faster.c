@@ -3,7 +3,6 @@
 #include "core/base/clock.h"
 #include "shim/blas/reader.h"
 #include "shim/cache/keys.h"
-#include "shim/cache/process_totals.h"
 #include "shim/host/settings.h"
 
 enum { MOST_WAYS = 4, LEAST_TIMED_FLOPS = 1 << 18, UNTIMED_CALL_NS = 60 };
@@ -27,24 +26,17 @@ bool has_faster_ways(Spelling spelling, Dialect dialect) {
                       : spelling.convention != CONVENTION_CBLAS_BATCH);
 }
 
-bool serves_small_products(const FasterLibrary *library) {
-    const Weaknesses *weaknesses = &library->weaknesses;
-    return is_complex(library->siblings.spelling.precision) ? weaknesses->is_slow_on_vectors
-                                                            : weaknesses->most_tiny_side > 0;
-}
-
 /* False where the result overlaps a factor, as BLAS forbids and some programs get away with. */
 static inline bool take_product(const Call *call, Product *product) {
     const Operand *out = &call->operands[ROLE_OUT];
     *product = (Product){matrix_of(&call->operands[ROLE_LHS]), matrix_of(&call->operands[ROLE_RHS]),
-                         matrix_of(out), call->alpha, call->beta};
+                         matrix_of(out), call->alpha, call->beta, NULL};
     if (is_complex(call->routine.precision)) {
         product->a.is_conjugated = is_among(call->flags.letters[0], "CR");
         product->b.is_conjugated = is_among(call->flags.letters[1], "CR");
     }
     if (product->c.row_step != 1) {
-        *product = (Product){transpose(product->b), transpose(product->a), transpose(product->c),
-                             call->alpha, call->beta};
+        *product = transposed_product(product);
     }
     return !operands_overlap(out, &call->operands[ROLE_LHS]) &&
            !operands_overlap(out, &call->operands[ROLE_RHS]);
@@ -93,6 +85,9 @@ static bool serve_and_verify(const FasterWay *way, FasterCall *job, const Reques
 /* A way that gives up leaves no floating-point flag. */
 __attribute__((noinline)) static FasterAnswer take_way(const FasterWay *way, FasterCall *job,
                                                        const Request *request) {
+    if (float_traps_are_on()) {
+        return (FasterAnswer){.service = SERVICE_UNSUITED};
+    }
     int host_errno = errno;
     FloatFlags host_flags = float_flags_take();
     uint64_t start = job->call->flops >= LEAST_TIMED_FLOPS ? clock_ns() : 0;
@@ -138,11 +133,11 @@ static inline FasterAnswer try_way(const FasterWay *way, FasterCall *job, const 
 FasterAnswer faster_answer(const Request *request, FasterLibrary *library) {
     FasterCall job;
     FasterAnswer answer = {0};
-    if (float_traps_are_on() || !start_job(&job, request->call, library)) {
+    if (!start_job(&job, request->call, library)) {
         return answer;
     }
     job.dialect = request->dialect;
-    job.is_forced = settings.cache.serves_all;
+    job.is_forced = settings.cache.serves_all && settings.cache.level > LEVEL_SAME_BITS;
     const FasterWay *const *ways = WAYS[request->spelling.family];
     bool is_gemm = request->spelling.family == FAMILY_GEMM;
 #pragma GCC unroll 4
@@ -152,12 +147,22 @@ FasterAnswer faster_answer(const Request *request, FasterLibrary *library) {
                            : ways[i] ? try_way(ways[i], &job, request)
                                      : answer;
         if (own.is_answered) {
-            totals_count_faster(is_served(own.service), own.saved_ns);
             return own;
         }
         answer.service = more_telling(answer.service, own.service);
     }
     return answer;
+}
+
+bool faster_suits(const Call *call, FasterLibrary *library) {
+    FasterCall job;
+    const FasterWay *const *way = WAYS[call->routine.family];
+    bool is_sound = start_job(&job, call, library);
+    job.is_forced = settings.cache.serves_all;
+    while (is_sound && *way && !is_worth_taking(&job, (*way)->plan(&job))) {
+        way++;
+    }
+    return is_sound && *way;
 }
 
 FasterEstimate faster_estimate(const Call *call, FasterLibrary *library, bool has_returned) {

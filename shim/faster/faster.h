@@ -8,9 +8,6 @@
 /* Whether any way is for such calls. LAPACKE reaches them through Fortran's routines. */
 bool has_faster_ways(Spelling spelling, Dialect dialect);
 
-/* Whether one may be for a gemm that is too small for the cache. */
-bool serves_small_products(const FasterLibrary *library);
-
 typedef struct {
     bool is_answered; /* or else the routine must still be called */
     Service service;
@@ -19,6 +16,9 @@ typedef struct {
 
 /* The request has no ledger, and its `forward` calls the routine itself. */
 FasterAnswer faster_answer(const Request *request, FasterLibrary *library);
+
+/* Whether a way would be tried for a gemm. */
+bool faster_suits(const Call *call, FasterLibrary *library);
 
 typedef struct {
     Level level;

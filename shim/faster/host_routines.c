@@ -31,14 +31,6 @@ bool matrix_is_finite(const FasterCall *job, Matrix a) {
     return true;
 }
 
-bool scalars_are_finite(const FasterCall *job) {
-    const Call *call = job->call;
-    uint64_t exponent =
-        scalar_size(call->routine.precision) == sizeof(float) ? 0x7f800000 : 0x7ff0000000000000;
-    return (~call->alpha.bits[0] & exponent) && (~call->alpha.bits[1] & exponent) &&
-           (~call->beta.bits[0] & exponent) && (~call->beta.bits[1] & exponent);
-}
-
 bool call_routine(const FasterCall *job, Family family, const Value *values) {
     Callable routine = sibling_routine(&job->library->siblings, family);
     return routine.function && invoke(routine, false, values) == 0;

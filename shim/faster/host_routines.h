@@ -13,7 +13,14 @@ Matrix matrix_new(int64_t rows, int64_t columns, Precision precision);
 Matrix matrix_clone(Matrix source);
 
 bool matrix_is_finite(const FasterCall *job, Matrix a);
-bool scalars_are_finite(const FasterCall *job);
+
+static inline bool scalars_are_finite(const FasterCall *job) {
+    const Product *product = &job->product;
+    uint64_t exponent =
+        scalar_size(product->c.precision) == sizeof(float) ? 0x7f800000 : 0x7ff0000000000000;
+    return (~product->alpha.bits[0] & exponent) && (~product->alpha.bits[1] & exponent) &&
+           (~product->beta.bits[0] & exponent) && (~product->beta.bits[1] & exponent);
+}
 
 bool call_routine(const FasterCall *job, Family family, const Value *values);
 

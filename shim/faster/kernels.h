@@ -8,7 +8,14 @@
 typedef struct {
     Matrix a, b, c;
     Scalar alpha, beta;
+    char *saved; /* where `multiply` keeps a c that it adds to, with the same steps; or NULL */
 } Product;
+
+/* The same product, of the transposes. */
+static inline Product transposed_product(const Product *product) {
+    return (Product){transpose(product->b), transpose(product->a), transpose(product->c),
+                     product->alpha, product->beta, NULL};
+}
 
 /* One real factor of a row of a panel. */
 typedef struct {

@@ -1,4 +1,5 @@
-/* The kernels for one REAL type. BITS is an integer of its size, and EXPONENT masks that part. */
+/* The kernels for one REAL type. BITS is an integer of its size, EXPONENT masks that part, and
+ * FUSED and BROADCAST are x86's instructions. */
 #define Vector NAMED(Vector)
 #define Mask NAMED(Mask)
 #define Tile NAMED(Tile)
@@ -8,22 +9,35 @@ typedef REAL Vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_al
 typedef BITS Mask __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
 
 INLINE bool NAMED(is_clear)(Mask mask) {
+#ifdef __AVX2__
+    return _mm256_testz_si256((__m256i)mask, (__m256i)mask);
+#else
     BITS any = 0;
     UNROLLED for (int64_t lane = 0; lane < LANES; lane++) {
         any |= mask[lane];
     }
     return any == 0;
+#endif
+}
+
+/* Left to the compiler, the same sum would be fused in one tile and not in another. */
+INLINE Vector NAMED(multiply_add)(Vector a, REAL b, Vector c) {
+#ifdef __AVX2__
+    return FUSED(a, BROADCAST(b), c);
+#else
+    return a * b + c;
+#endif
 }
 
 INLINE Mask NAMED(not_finite)(Vector numbers) {
     return ((Mask)numbers & EXPONENT) == EXPONENT;
 }
 
-/* The lanes from `count` on are zero. */
+/* The lanes from `count` on repeat the first, so that they raise no flag of their own. */
 INLINE Vector NAMED(gather)(const REAL *first, int64_t step, int64_t count) {
     Vector numbers = {0};
     UNROLLED for (int64_t lane = 0; lane < LANES; lane++) {
-        numbers[lane] = lane < count ? first[lane * step] : 0;
+        numbers[lane] = first[lane < count ? lane * step : 0];
     }
     return numbers;
 }
@@ -35,7 +49,10 @@ static bool NAMED(are_finite)(const void *start, int64_t count) {
     _Pragma("GCC unroll 4") for (; i + LANES <= count; i += LANES) {
         found |= NAMED(not_finite)(*(const Vector *)(numbers + i));
     }
-    return NAMED(is_clear)(found | NAMED(not_finite)(NAMED(gather)(numbers + i, 1, count - i)));
+    if (i < count) {
+        found |= NAMED(not_finite)(NAMED(gather)(numbers + i, 1, count - i));
+    }
+    return NAMED(is_clear)(found);
 }
 
 static int64_t NAMED(skip_zeros)(const void *start, int64_t count) {
@@ -64,18 +81,40 @@ typedef struct {
     int64_t a_step, b_row_step, b_column_step, c_step;
     int64_t rows, depth;
     REAL alpha, beta;
+    bool adds;
+    uintptr_t to_saved; /* from c to where it is saved */
 } Tile;
 
-/* Adding 0 gives an empty sum the sign that libraries give it. */
-INLINE void NAMED(store)(REAL *c, int64_t count, Vector sum, REAL alpha, REAL beta) {
+INLINE void NAMED(scatter)(REAL *first, int64_t count, Vector numbers) {
     if (count >= LANES) {
-        *(Vector *)c = beta == 0 ? alpha * sum + 0 : alpha * sum + beta * *(Vector *)c;
+        *(Vector *)first = numbers;
         return;
     }
-    Vector result = alpha * sum + beta * NAMED(gather)(c, 1, beta == 0 ? 0 : count);
     UNROLLED for (int64_t lane = 0; lane < LANES - 1; lane++) {
         if (lane < count) {
-            c[lane] = result[lane];
+            first[lane] = numbers[lane];
+        }
+    }
+}
+
+INLINE Vector NAMED(load)(const REAL *first, int64_t count) {
+    return count >= LANES ? *(const Vector *)first : NAMED(gather)(first, 1, count);
+}
+
+/* Adding 0 gives an empty sum the sign that libraries give it. */
+INLINE void NAMED(store_tile)(const Tile *tile, int64_t first, int vectors, int columns,
+                              Vector sums[TILE_COLUMNS][TILE_VECTORS], int64_t rows, bool adds) {
+    REAL *c = tile->c + first * tile->c_step;
+    UNROLLED for (int column = 0; column < columns; column++, c += tile->c_step) {
+        UNROLLED for (int part = 0; part < vectors; part++) {
+            int64_t count = part + 1 < vectors ? LANES : rows - part * LANES;
+            Vector added = {0};
+            if (adds) {
+                added = NAMED(load)(c + part * LANES, count);
+                NAMED(scatter)((REAL *)((uintptr_t)c + tile->to_saved) + part * LANES, count, added);
+                added *= tile->beta;
+            }
+            NAMED(scatter)(c + part * LANES, count, NAMED(multiply_add)(sums[column][part], tile->alpha, added));
         }
     }
 }
@@ -84,10 +123,13 @@ INLINE Mask NAMED(multiply_tile)(const Tile *tile, int64_t first, int vectors, i
     Vector sums[TILE_COLUMNS][TILE_VECTORS] = {{{0}}};
     const REAL *a = tile->a;
     const REAL *b = tile->b + first * tile->b_column_step;
+    const char *ahead = (const char *)(b + PREFETCHED_COLUMNS * tile->b_column_step);
     for (int64_t i = tile->depth; i > 0; i--, a += tile->a_step, b += tile->b_row_step) {
+        __builtin_prefetch(ahead);
+        ahead += TILE_COLUMNS * sizeof(REAL);
         UNROLLED for (int column = 0; column < columns; column++) {
             UNROLLED for (int part = 0; part < vectors; part++) {
-                sums[column][part] += ((const Vector *)a)[part] * b[column * tile->b_column_step];
+                sums[column][part] = NAMED(multiply_add)(((const Vector *)a)[part], b[column * tile->b_column_step], sums[column][part]);
             }
         }
     }
@@ -95,11 +137,14 @@ INLINE Mask NAMED(multiply_tile)(const Tile *tile, int64_t first, int vectors, i
     UNROLLED for (int column = 0; column < columns; column++) {
         UNROLLED for (int part = 0; part < vectors; part++) {
             found |= NAMED(not_finite)(sums[column][part]);
-            NAMED(store)
-            (tile->c + (first + column) * tile->c_step + part * LANES,
-             part + 1 < vectors ? LANES : tile->rows - part * LANES, sums[column][part], tile->alpha,
-             tile->beta);
         }
+    }
+    if (tile->rows == vectors * LANES && tile->adds) {
+        NAMED(store_tile)(tile, first, vectors, columns, sums, vectors * LANES, true);
+    } else if (tile->rows == vectors * LANES) {
+        NAMED(store_tile)(tile, first, vectors, columns, sums, vectors * LANES, false);
+    } else {
+        NAMED(store_tile)(tile, first, vectors, columns, sums, tile->rows, tile->adds);
     }
     return found;
 }
@@ -129,60 +174,88 @@ INLINE Mask NAMED(multiply_tiles)(Tile tile, int64_t columns, int vectors) {
     }
 }
 
-/* Rows that are not whole vectors in place are packed first. */
-INLINE Mask NAMED(multiply_strip)(Tile tile, int64_t a_row_step, int64_t columns, int vectors,
-                                  Vector *packed) {
+/* The first rows of a block of the product. Those that are not whole vectors in place are packed. */
+INLINE bool NAMED(multiply_strip)(const Product *product, const Block *block, int vectors) {
+    const Matrix *a = &product->a;
+    const Matrix *b = &product->b;
+    const Matrix *c = &product->c;
+    Tile tile = {(const REAL *)a->data + block->row * a->row_step + block->first * a->column_step,
+                 (const REAL *)b->data + block->first * b->row_step + block->column * b->column_step,
+                 (REAL *)c->data + block->row + block->column * c->column_step,
+                 a->column_step,
+                 b->row_step,
+                 b->column_step,
+                 c->column_step,
+                 least(vectors * LANES, c->rows - block->row),
+                 block->depth,
+                 .beta = 1};
+    memcpy(&tile.alpha, product->alpha.bits, sizeof(REAL));
+    if (block->first == 0) {
+        memcpy(&tile.beta, product->beta.bits, sizeof(REAL));
+        tile.to_saved = product->saved ? (uintptr_t)product->saved - (uintptr_t)c->data : 0;
+    }
+    tile.adds = tile.beta != 0;
+    _Alignas(VECTOR_BYTES) Vector packed[DEEPEST * TILE_VECTORS];
     bool is_whole = tile.rows == vectors * LANES;
-    if (a_row_step != 1 || !is_whole) {
+    if (a->row_step != 1 || !is_whole) {
         for (int64_t i = 0; i < tile.depth; i++) {
             UNROLLED for (int part = 0; part < vectors; part++) {
-                const REAL *first = tile.a + i * tile.a_step + part * LANES * a_row_step;
+                const REAL *first = tile.a + i * tile.a_step + part * LANES * a->row_step;
                 packed[i * vectors + part] =
                     is_whole || part + 1 < vectors
-                        ? NAMED(gather)(first, a_row_step, LANES)
-                        : NAMED(gather)(first, a_row_step, tile.rows - part * LANES);
+                        ? NAMED(gather)(first, a->row_step, LANES)
+                        : NAMED(gather)(first, a->row_step, tile.rows - part * LANES);
             }
         }
         tile.a = (const REAL *)packed;
         tile.a_step = vectors * LANES;
     }
-    return NAMED(multiply_tiles)(tile, columns, vectors);
+    return NAMED(is_clear)(NAMED(multiply_tiles)(tile, block->columns, vectors));
 }
 
-static bool NAMED(multiply)(const Product *product) {
+__attribute__((noinline)) static bool NAMED(multiply_narrow)(const Product *product,
+                                                             const Block *block) {
+    return NAMED(multiply_strip)(product, block, 1);
+}
+
+__attribute__((noinline)) static bool NAMED(multiply_wide)(const Product *product,
+                                                           const Block *block) {
+    return NAMED(multiply_strip)(product, block, TILE_VECTORS);
+}
+
+INLINE bool NAMED(multiply_block)(const Product *product, Block block) {
+    bool is_finite = true;
+    for (; product->c.rows - block.row > LANES; block.row += TILE_VECTORS * LANES) {
+        is_finite &= NAMED(multiply_wide)(product, &block);
+    }
+    return (block.row >= product->c.rows || NAMED(multiply_narrow)(product, &block)) && is_finite;
+}
+
+__attribute__((noinline)) static bool NAMED(multiply_blocks)(const Product *product) {
     const Matrix *a = &product->a;
     const Matrix *b = &product->b;
     const Matrix *c = &product->c;
     const int64_t cached = CACHED_BYTES / sizeof(REAL);
-    int64_t deepest = (a->row_step == 1 && a->columns * a->column_step > cached) ||
-                              (b->row_step != 1 && b->rows * b->row_step > cached)
+    int64_t deepest = (a->row_step == 1 && a->columns * a->rows > cached) ||
+                              (b->row_step != 1 && b->rows * b->columns > cached)
                           ? MOST_STREAMS
                           : DEEPEST;
-    int64_t widest = c->rows > c->columns && c->rows * c->columns > cached ? 2 * TILE_COLUMNS : WIDEST;
-    _Alignas(VECTOR_BYTES) Vector packed[DEEPEST * TILE_VECTORS];
-    Tile tile = {.a_step = a->column_step,
-                 .b_row_step = b->row_step,
-                 .b_column_step = b->column_step,
-                 .c_step = c->column_step};
-    memcpy(&tile.alpha, product->alpha.bits, sizeof(REAL));
-    memcpy(&tile.beta, product->beta.bits, sizeof(REAL));
-    Mask found = {0};
-    for (int64_t i = 0; i < a->columns; i += deepest, tile.beta = 1) {
-        tile.depth = least(deepest, a->columns - i);
+    int64_t widest = c->rows <= TILE_VECTORS * LANES ? c->columns : WIDEST;
+    bool is_finite = true;
+    for (int64_t i = 0; i < a->columns; i += deepest) {
         for (int64_t column = 0; column < c->columns; column += widest) {
-            int64_t columns = least(widest, c->columns - column);
-            tile.b = (const REAL *)b->data + i * b->row_step + column * b->column_step;
-            for (int64_t row = 0; row < c->rows; row += TILE_VECTORS * LANES) {
-                tile.rows = least(TILE_VECTORS * LANES, c->rows - row);
-                tile.a = (const REAL *)a->data + row * a->row_step + i * a->column_step;
-                tile.c = (REAL *)c->data + row + column * c->column_step;
-                found |= tile.rows > LANES
-                             ? NAMED(multiply_strip)(tile, a->row_step, columns, 2, packed)
-                             : NAMED(multiply_strip)(tile, a->row_step, columns, 1, packed);
-            }
+            is_finite &= NAMED(multiply_block)(
+                product, (Block){0, column, least(widest, c->columns - column), i,
+                                 least(deepest, a->columns - i)});
         }
     }
-    return NAMED(is_clear)(found);
+    return is_finite;
+}
+
+static bool NAMED(multiply)(const Product *product) {
+    return product->a.columns <= MOST_STREAMS && product->c.columns <= WIDEST
+               ? NAMED(multiply_block)(product, (Block){0, 0, product->c.columns, 0, product->a.columns})
+               : NAMED(multiply_blocks)(product);
 }
 
 INLINE void NAMED(write_row)(const PanelProduct *product, int64_t row, const Vector *sums) {
@@ -192,7 +265,12 @@ INLINE void NAMED(write_row)(const PanelProduct *product, int64_t row, const Vec
     REAL *target = (REAL *)c->data + row * c->row_step * parts;
     if (c->column_step == 1) {
         for (int64_t i = 0; i < c->columns * parts; i += LANES) {
-            NAMED(store)(target + i, c->columns * parts - i, sums[i / LANES], 1, beta);
+            int64_t count = c->columns * parts - i;
+            Vector sum = sums[i / LANES];
+            if (beta != 0) {
+                sum += beta * NAMED(load)(target + i, count);
+            }
+            NAMED(scatter)(target + i, count, sum);
         }
         return;
     }
@@ -216,7 +294,7 @@ static void NAMED(multiply_panel)(const PanelProduct *product) {
                 const Vector *from =
                     (const Vector *)product->panel + (size_t)term->panel_row * ROW_VECTORS + start;
                 UNROLLED for (int i = 0; i < PANEL_VECTORS; i++) {
-                    sums[i] += (REAL)term->value * from[i];
+                    sums[i] = NAMED(multiply_add)(from[i], (REAL)term->value, sums[i]);
                 }
             }
             UNROLLED for (int i = 0; i < PANEL_VECTORS; i++) {
@@ -233,6 +311,8 @@ static void NAMED(multiply_panel)(const PanelProduct *product) {
 #undef Mask
 #undef Vector
 #undef NAMED
+#undef BROADCAST
+#undef FUSED
 #undef EXPONENT
 #undef BITS
 #undef REAL

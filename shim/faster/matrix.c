@@ -1,5 +1,6 @@
 #include "shim/faster/matrix.h"
 
+#include "core/base/norm.h"
 #include "core/call/region.h"
 
 /* A transposed copy goes by squares that stay in the cache. */
@@ -39,14 +40,15 @@ void set_element(Matrix a, int64_t row, int64_t column, Number value) {
 }
 
 double matrix_norm(Matrix a) {
-    double sum = 0;
+    Norm norm = {0};
     for (int64_t column = 0; column < a.columns; column++) {
         for (int64_t row = 0; row < a.rows; row++) {
             Number value = element_of(a, row, column);
-            sum += __real__ value * __real__ value + __imag__ value * __imag__ value;
+            norm_add(&norm, __real__ value);
+            norm_add(&norm, __imag__ value);
         }
     }
-    return __builtin_sqrt(sum);
+    return norm_of(norm);
 }
 
 static inline __attribute__((always_inline)) void copy_tile(Matrix target, Matrix source,
@@ -84,6 +86,9 @@ void matrix_copy(Matrix target, Matrix source) {
         source = transpose(source);
     }
     size_t size = element_size(target.precision);
+    if (source.row_step == 1 && source.column_step == source.rows && target.column_step == target.rows) {
+        target = matrix_at(target.data, target.rows * target.columns, 1, target.precision);
+    }
     for (int64_t column = 0; source.row_step == 1 && column < target.columns; column++) {
         memcpy(element_at(target, 0, column), element_at(source, 0, column),
                (size_t)target.rows * size);

@@ -70,7 +70,7 @@ static inline double magnitude_of(Number value) {
     return __builtin_fabs(__real__ value) + __builtin_fabs(__imag__ value);
 }
 
-/* Frobenius's. Its square must not overflow. */
+/* Frobenius's. */
 double matrix_norm(Matrix a);
 
 /* Of equal shapes, which do not overlap. The target is not conjugated. */

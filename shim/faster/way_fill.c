@@ -61,6 +61,6 @@ uint64_t serve_fill(Callable copy, Dialect dialect, Arguments *arguments) {
     }
     arguments->words[0] = copy.spelling.convention == CONVENTION_FORTRAN ? (uintptr_t)&none : 0;
     uint64_t saved_ns = (size_t)count * size <= CACHED_BYTES ? (uint64_t)count / SAVED_ELEMENTS_PER_NS : 0;
-    totals_count_faster(true, saved_ns);
+    totals_count_faster(saved_ns);
     return saved_ns;
 }

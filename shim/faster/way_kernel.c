@@ -7,6 +7,7 @@ enum {
     SKINNY_SIDE = 16,
     SHALLOW_DEPTH = 320,
     CACHED_ELEMENTS = 1 << 17,
+    UNDONE_BYTES = 16 << 10,
 };
 
 /* The kernel's vectors run down the columns of c, so only a few rows make up for a library's packing
@@ -34,7 +35,7 @@ static Speedup plan_kernel(const FasterCall *job) {
         return UNSUITED;
     }
     if (longest <= weaknesses->most_tiny_side) {
-        return longest >= weaknesses->least_tiny_side ? 130 : NO_GAIN;
+        return is_tiny(weaknesses, longest) ? 130 : NO_GAIN;
     }
     Speedup speedup = weaknesses->is_slow_on_skinny ? skinny_speedup(&job->product) : NO_GAIN;
     return speedup > NO_GAIN &&
@@ -44,15 +45,38 @@ static Speedup plan_kernel(const FasterCall *job) {
                : NO_GAIN;
 }
 
-/* Where c is only written, the routine can still start afresh once the kernel has met a NaN. */
+__attribute__((noinline)) static bool multiply_or_undo(FasterCall *job) {
+    _Alignas(64) char bytes[UNDONE_BYTES];
+    job->product.saved = bytes;
+    bool is_finite = job->library->kernels->multiply(&job->product);
+    job->product.saved = NULL;
+    if (!is_finite) {
+        Matrix before = job->product.c;
+        before.data = bytes;
+        matrix_copy(job->product.c, before);
+    }
+    return is_finite;
+}
+
+/* The kernel meets a NaN only when it has written some of c, and the routine must start afresh. So
+ * a c that is added to is saved on the way, or if it is large, the factors are checked first. */
 static bool serve_kernel(FasterCall *job) {
     const Product *product = &job->product;
-    bool adds = !scalar_is_zero(product->beta, product->c.precision);
-    if (!scalars_are_finite(job) ||
-        (adds && !(matrix_is_finite(job, product->a) && matrix_is_finite(job, product->b)))) {
+    if (!scalars_are_finite(job)) {
         return false;
     }
-    return job->library->kernels->multiply(product) || adds;
+    if (scalar_is_zero(product->beta, product->c.precision)) {
+        return job->library->kernels->multiply(product);
+    }
+    if (element_at(product->c, product->c.rows, product->c.columns - 1) - product->c.data <=
+        UNDONE_BYTES) {
+        return multiply_or_undo(job);
+    }
+    bool is_finite = matrix_is_finite(job, product->a) && matrix_is_finite(job, product->b);
+    if (is_finite) {
+        job->library->kernels->multiply(product);
+    }
+    return is_finite;
 }
 
 const FasterWay way_kernel = {SERVICE_KERNEL, plan_kernel, serve_kernel,

@@ -39,10 +39,7 @@ static bool seems_sparse(Matrix a) {
 }
 
 static SparsePlan plan_side(const FasterCall *job, Role role) {
-    const Product *own = &job->product;
-    SparsePlan plan = {role == ROLE_LHS ? *own
-                                        : (Product){transpose(own->b), transpose(own->a),
-                                                    transpose(own->c), own->alpha, own->beta},
+    SparsePlan plan = {role == ROLE_LHS ? job->product : transposed_product(&job->product),
                        .most_nonzeros = -1};
     const Product *product = &plan.product;
     Precision precision = product->c.precision;

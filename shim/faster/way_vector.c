@@ -1,4 +1,5 @@
 /* A gemm with a result of one row or column, by gemv, which does not pack its matrix. */
+#include "core/cache/payoff.h"
 #include "shim/faster/host_routines.h"
 
 #include <stdlib.h>
@@ -6,9 +7,7 @@
 enum { LEAST_ELEMENTS = 256, STACKED_BYTES = 2048 };
 
 static Product as_matrix_by_column(Product product) {
-    return product.c.columns == 1 ? product
-                                  : (Product){transpose(product.b), transpose(product.a),
-                                              transpose(product.c), product.alpha, product.beta};
+    return product.c.columns == 1 ? product : transposed_product(&product);
 }
 
 /* gemv conjugates only a matrix that it also transposes. */
@@ -20,8 +19,10 @@ static Speedup plan_vector(const FasterCall *job) {
     if (product.b.is_conjugated || (product.a.is_conjugated && !is_by_columns(transpose(product.a)))) {
         return UNSUITED;
     }
+    /* Smaller calls are not even looked at, unless the kernel may serve them. */
+    int64_t least_elements = serves_small_products(job->library) ? LEAST_ELEMENTS : SMALL_PRODUCT + 1;
     bool gains = job->library->weaknesses.is_slow_on_vectors && product.a.columns > 1 &&
-                 product.a.rows * product.a.columns >= LEAST_ELEMENTS;
+                 product.a.rows * product.a.columns >= least_elements;
     return gains ? 150 : NO_GAIN;
 }
 

@@ -44,7 +44,7 @@ def totals(result):
     return Totals(
         served=sum(served),
         served_by_process=served,
-        in_part=figure(r"\(([\d,]+) in part\)"),
+        in_part=figure(r"\(([\d,]+) in part"),
         verified=figure(r": verified ([\d,]+) call"),
         different=figure(r"of which ([\d,]+) differed"),
         most_bytes=max(

@@ -85,7 +85,8 @@ def test_calls_that_another_process_made_first(count, tolerance):
     site = only_site(report)
     assert site["repeats"] == 0
     assert site["repeats_across_processes"] == approx(count / 2, rel=tolerance)
-    assert [target["kind"] for target in report["targets"]] == ["across-processes"]
+    kinds = [target["kind"] for target in report["targets"]]
+    assert [kind for kind in kinds if kind != "small-calls"] == ["across-processes"]
 
 
 def test_separate_runs_do_not_repeat_each_other():

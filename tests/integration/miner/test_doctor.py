@@ -23,7 +23,7 @@ def test_a_reference_blas_is_set_beside_the_best_one():
     (library,) = report["libraries"]
     assert library["vendor"] is None and "/blas/libblas.so.3" in library["path"]
     assert report["installed"][0]["gflops"] > library["gflops"] > 0
-    assert library["path"] in [each["path"] for each in report["installed"]]
+    assert any(Path(each["path"]).samefile(library["path"]) for each in report["installed"])
     problems = " ".join(report["problems"])
     assert (
         "reference BLAS" in problems and f"LD_PRELOAD={report['installed'][0]['path']}" in problems
