@@ -37,6 +37,12 @@ def make_parser() -> argparse.ArgumentParser:
     option("--no-suites", action="store_true", help="leave out the peers' test suites")
     option("--list", action="store_true", help="list the workloads, and run nothing")
     option("--untimed", action="store_true", help="only the plain, recorded and verified runs")
+    option(
+        "--subject",
+        choices=("recording", "ways", "tune"),
+        default="recording",
+        help="what to try: recording and the cache, opscope run's faster ways, or opscope tune",
+    )
     option("--rounds", type=count, default=1, metavar="N", help="pairs of runs for each ratio")
     option("--threads", type=count, metavar="N", help="BLAS threads, in place of each row's own")
     option("--keep", type=Path, metavar="DIR", help="keep traces and outputs in DIR/NAME")
@@ -57,7 +63,7 @@ def choose(workloads: Sequence[Workload], options: Namespace, refuse: Refuse) ->
         for workload in workloads
         if any(fits(workload, pattern) for pattern in options.names or ["*"])
         and (workload.ci or not options.ci)
-        and not (workload.suite and options.no_suites)
+        and not (workload.suite and (options.no_suites or options.subject == "tune"))
     ]
     if not chosen:
         refuse("these options leave no workload")
@@ -89,7 +95,7 @@ def run_all(workloads: Sequence[Workload], options: Namespace) -> int:
     for workload in workloads:
         with tempfile.TemporaryDirectory(prefix="opscope-field-") as scratch:
             folder = Path(options.keep or scratch).resolve() / workload.name
-            rows.append(dataclasses.asdict(judge(workload, folder, rounds)))
+            rows.append(dataclasses.asdict(judge(workload, folder, rounds, options.subject)))
         table.add(workload.name, rows[-1], rows[-1]["outcome"])
     table.finish(rows)
     if options.json:

@@ -137,7 +137,7 @@ NATIVE = [
         setup=MICE,
         command="""
             plink2 --bfile mouse_hs1940 --nonfounders --pca \\
-                --threads "$OMP_NUM_THREADS" --memory 1024 --seed 1
+                --threads "${OMP_NUM_THREADS:-$(nproc)}" --memory 1024 --seed 1
         """,
         results="plink2.eigenval plink2.eigenvec",
         ci=True,

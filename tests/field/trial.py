@@ -33,6 +33,10 @@ class Figures:
     predicted_speedup: float | None = None
     possible_speedup: float | None = None
     gain: float | None = None
+    rounding_gain: float | None = None
+    equivalent_gain: float | None = None
+    tuned_gain: float | None = None
+    tuned_settings: dict[str, str] | None = None
     calls: int | None = None
     verified_calls: int | None = None
     tests: int | None = None
@@ -142,6 +146,28 @@ class Trial:
         self.figures.gains.append(plain.seconds / cached.seconds)
         self.compare(cached)
 
+    def check_ways(self) -> None:
+        """A suite must pass on the ways' own answers. Under --verify a program gets the real ones."""
+        option = "--serve-all" if self.workload.suite else "--verify"
+        self.compare(self.run("ways", tool("opscope-run"), "--allow-equivalent", option).alone())
+
+    def time_ways(self, level: str) -> None:
+        """In turns, since the faster ways do not go by the clock."""
+        plain = self.run(f"beside-{level}")
+        served = self.run(level, tool("opscope-run"), f"--allow-{level}", "--")
+        in_turns(plain, served)
+        setattr(self.figures, f"{level}_gain", plain.seconds / served.seconds)
+
+    def tune(self) -> None:
+        """From the libraries' own numbers of threads, as a user would start."""
+        threads = [f"--unset={pool}_NUM_THREADS" for pool in ("OPENBLAS", "MKL", "OMP")]
+        files = [f"--compare={name}" for name in self.plain_runs[0].results if name != "stdout"]
+        ignored = [f"--ignore={self.workload.ignore}"] if self.workload.ignore else []
+        options = ["--format=json", "--negligible=1e-9", *files, *ignored, "--"]
+        run = self.run("tuned", "env", *threads, tool("opscope"), "tune", *options).alone()
+        report = json.loads((run.folder / "stdout").read_text())
+        self.figures.tuned_gain, self.figures.tuned_settings = report["speedup"], report["settings"]
+
     def gate(self, name: str) -> None:
         """An unchanged program must pass against its own baseline."""
         call("opscope-check", self.trace("baseline"), self.trace(name))
@@ -154,9 +180,19 @@ class Trial:
             return False
         return True
 
-    def take_steps(self, rounds: int) -> None:
+    def take_steps(self, rounds: int, subject: str) -> None:
         if not self.attempt(self.start):
             return
+        if subject == "ways":
+            if self.attempt(self.check_ways) and rounds and not self.workload.suite:
+                self.attempt(self.time_ways, "rounding")
+                self.attempt(self.time_ways, "equivalent")
+        elif subject == "tune":
+            self.attempt(self.tune)
+        else:
+            self.record_and_cache(rounds)
+
+    def record_and_cache(self, rounds: int) -> None:
         # Both are tried, so that a fault of recording hides none of the cache.
         sound = [self.attempt(self.record), self.attempt(self.verify)]
         if self.workload.suite or not rounds or not all(sound):
@@ -168,10 +204,10 @@ class Trial:
             self.attempt(self.gate, "recorded-1")
 
 
-def judge(workload: Workload, folder: Path, rounds: int) -> Figures:
+def judge(workload: Workload, folder: Path, rounds: int, subject: str = "recording") -> Figures:
     """Runs a workload in a folder that does not exist yet, and returns its Figures."""
     trial = Trial(workload, folder)
-    trial.take_steps(rounds)
+    trial.take_steps(rounds, subject)
     figures = trial.figures
     figures.overhead = statistics.median(figures.overheads) if figures.overheads else None
     figures.gain = statistics.median(figures.gains) if figures.gains else None
