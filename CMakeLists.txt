@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(opscope VERSION 0.1.0 DESCRIPTION "Finds the BLAS work that a program repeats"
+project(opscope VERSION 0.1.0 DESCRIPTION "Says why a program's linear algebra is slow"
         LANGUAGES C ASM)
 
 # As part of another project or of a wheel, it builds the shim and the commands, and no more.

@@ -1,7 +1,7 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 set(jansson PkgConfig::JANSSON)
 if(SKBUILD)
-    # A wheel may need nothing but the C library.
+    # An installation by pip must not need the system's. scripts/wheel names one that it bundles.
     find_library(JANSSON_ARCHIVE NAMES libjansson.a jansson HINTS ${JANSSON_LIBDIR} REQUIRED)
     set(jansson ${JANSSON_ARCHIVE})
     include_directories(SYSTEM ${JANSSON_INCLUDE_DIRS})

@@ -50,14 +50,23 @@ target_compile_options(test_host INTERFACE -g)
 target_include_directories(test_host INTERFACE ${PROJECT_SOURCE_DIR}/core/base)
 target_link_libraries(test_host INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
 
+# These take most of the time, so only --full and --asan run them (label "slow").
+set(slow_tests test_budget test_builds test_cache test_causes test_delta test_heap test_interruptions
+    test_lapack_routines test_lives test_rewrites test_routines test_small_calls test_tune)
+
 foreach(group integration full)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS ${group}/test_*.py)
     foreach(file ${files})
         cmake_path(RELATIVE_PATH file OUTPUT_VARIABLE name)
         cmake_path(REMOVE_EXTENSION name)
         add_test(NAME ${name} COMMAND ${OPSCOPE_TEST_PYTHON} -B -m pytest ${file})
+        cmake_path(GET file STEM stem)
+        set(label ${group})
+        if(stem IN_LIST slow_tests)
+            set(label slow)
+        endif()
         # conftest.py exits with 77 where any test of the file was skipped.
-        set_tests_properties(${name} PROPERTIES LABELS ${group} SKIP_RETURN_CODE 77
+        set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77
                              TIMEOUT 1200 ENVIRONMENT OPSCOPE_TEST_BUILD=${PROJECT_BINARY_DIR})
     endforeach()
 endforeach()

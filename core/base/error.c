@@ -21,11 +21,10 @@ bool fail_at(Error *error, const char *file, uint64_t line) {
     return fail(error, "%s:%" PRIu64 ": %s", file, line, cause.message);
 }
 
+/* From glibc 2.32 on. */
+extern const char *describe_error(int number) __asm__("strerrordesc_np") __attribute__((weak));
+
 const char *cause_of(int error_number) {
-#if __GLIBC_PREREQ(2, 32)
-    const char *cause = strerrordesc_np(error_number);
+    const char *cause = describe_error ? describe_error(error_number) : strerror(error_number);
     return cause ? cause : "unknown error";
-#else
-    return strerror(error_number);
-#endif
 }

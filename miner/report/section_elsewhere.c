@@ -178,8 +178,9 @@ static void say_how_to_sample(Document *document, const Profile *profile) {
         prose_add(line, STYLE_DIM, SAMPLING_REFUSED, profile->refusal);
     } else {
         prose_add(line, STYLE_DIM,
-                  "This trace does not look into the rest. The command opscope also samples its "
-                  "functions, unless OPSCOPE_SAMPLE is 0.");
+                  "This trace does not look into the rest, so it has no finding of the kind "
+                  "outside-blas. That needs the launcher: opscope PROGRAM samples functions, unless "
+                  "OPSCOPE_SAMPLE is 0.");
     }
 }
 
@@ -195,7 +196,7 @@ void add_elsewhere(Document *document, const Findings *findings, const ReportOpt
         add_functions(document, findings, most);
     }
     add_stretches(document, findings, has_samples && is_brief ? 2 : most);
-    if (!has_samples && findings->program.seen_share < 0.5) {
+    if (!has_samples) {
         say_how_to_sample(document, &mining->profile);
     }
 }

@@ -9,7 +9,7 @@
 const char NOTHING_RECORDED_CAUSES[] =
     "A program leaves no trace when the shim sees no BLAS call. Likely causes:\n"
     "  - it multiplies no matrices through BLAS (np.einsum by default and torch convolutions\n"
-    "    use their own loops, and work on a GPU is not seen)\n"
+    "    use their own loops, which only the launcher can sample; a GPU is not seen)\n"
     "  - its BLAS is linked statically (OPSCOPE_DEBUG=1 lists the libraries that were wrapped)\n"
     "  - LD_PRELOAD did not reach it (a wrong path, sudo, a setuid program, a container)\n"
     "  - the trace went elsewhere: see OPSCOPE_TRACE and the shim's line on standard error\n";

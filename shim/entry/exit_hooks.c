@@ -23,7 +23,6 @@ static struct {
     int (*kill)(pid_t, int);
     Exec *execve, *execvpe;
     int (*fexecve)(int, char *const[], char *const[]);
-    int (*execveat)(int, const char *, char *const[], char *const[], int);
 } real;
 
 /* At load, since dlsym is not safe after vfork or in a signal handler. */
@@ -33,7 +32,6 @@ __attribute__((constructor)) static void find_real_functions(void) {
         bind_function(&real.execve, look_up_directly(RTLD_NEXT, "execve"));
         bind_function(&real.execvpe, look_up_directly(RTLD_NEXT, "execvpe"));
         bind_function(&real.fexecve, look_up_directly(RTLD_NEXT, "fexecve"));
-        bind_function(&real.execveat, look_up_directly(RTLD_NEXT, "execveat"));
         bind_function(&real.daemon, look_up_directly(RTLD_NEXT, "daemon"));
         bind_function(&real.kill, look_up_directly(RTLD_NEXT, "kill"));
         bind_function(&real.exit, look_up_directly(RTLD_NEXT, "_exit"));
@@ -93,12 +91,14 @@ EXPORTED int fexecve(int fd, char *const argv[], char *const envp[]) {
     return after_failed_exec(real.fexecve(fd, argv, envp));
 }
 
-#if __GLIBC_PREREQ(2, 34)
+/* glibc has it from 2.34 on, as no more than this system call. */
+/* NOLINTNEXTLINE(readability-redundant-declaration) */
+EXPORTED int execveat(int fd, const char *path, char *const argv[], char *const envp[], int flags);
+
 EXPORTED int execveat(int fd, const char *path, char *const argv[], char *const envp[], int flags) {
     before_exec();
-    return after_failed_exec(real.execveat(fd, path, argv, envp, flags));
+    return after_failed_exec((int)syscall(SYS_execveat, fd, path, argv, envp, flags));
 }
-#endif
 
 /* Loading may extend the environment, so it comes before `environ` is read. */
 EXPORTED int execv(const char *path, char *const argv[]) {

@@ -103,13 +103,17 @@ static void find_unwrapped_among(const struct link_map *first, const char *reaso
     }
 }
 
+/* In the second version of the loader's record, from glibc 2.35 on. */
+typedef struct LinkSpace {
+    struct r_debug base;
+    const struct LinkSpace *next;
+} LinkSpace;
+
 void libraries_find_unwrapped(void) {
     find_unwrapped_among(_r_debug.r_map, "it was linked without the usual start files");
-#if __GLIBC_PREREQ(2, 35)
-    const struct r_debug_extended *space = (const void *)&_r_debug;
-    __asm__("" : "+r"(space)); /* the header declares only the struct's first version */
-    while (space->base.r_version >= 2 && (space = space->r_next)) {
+    const LinkSpace *space = (const void *)&_r_debug;
+    __asm__("" : "+r"(space)); /* the header declares only the first version */
+    while (space->base.r_version >= 2 && (space = space->next)) {
         find_unwrapped_among(space->base.r_map, "it was loaded with dlmopen");
     }
-#endif
 }

@@ -19,30 +19,36 @@ static const Module *self;
 static const Module *permanent[MOST_PERMANENT];
 static size_t permanent_count;
 
-#if __GLIBC_PREREQ(2, 35)
-const Module *module_at(const void *address) {
-    struct dl_find_object found;
-    return _dl_find_object((void *)address, &found) == 0 ? found.dlfo_link_map : NULL;
-}
+/* glibc 2.35 brought _dl_find_object, which takes no lock. A build for an older one finds it too. */
+typedef struct {
+    uint64_t flags;
+    void *start, *end;
+    const Module *module;
+    uint64_t rest[12];
+} FoundObject;
 
-uint64_t module_stamp(const void *address) {
-    const Module *module = module_at(address);
-    return module ? fingerprint_bytes(module->l_addr ^ (uintptr_t)module->l_ld << 16,
-                                      span_of(module->l_name))
-                  : 0;
-}
-#else
+extern int find_object(const void *address, FoundObject *found) __asm__("_dl_find_object")
+    __attribute__((weak));
+
 const Module *module_at(const void *address) {
+    if (find_object) {
+        FoundObject found;
+        return find_object(address, &found) == 0 ? found.module : NULL;
+    }
     Dl_info info;
     void *module = NULL;
     return dladdr1(address, &info, &module, RTLD_DL_LINKMAP) ? module : NULL;
 }
 
 uint64_t module_stamp(const void *address) {
-    (void)address;
-    return mix(0, loader_counts().unloads);
+    if (!find_object) {
+        return mix(0, loader_counts().unloads);
+    }
+    const Module *module = module_at(address);
+    return module ? fingerprint_bytes(module->l_addr ^ (uintptr_t)module->l_ld << 16,
+                                      span_of(module->l_name))
+                  : 0;
 }
-#endif
 
 void modules_start(void) {
     self = module_at(&self);

@@ -6,6 +6,7 @@
 #include "shim/host/signals.h"
 
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 Process *process_new(uint64_t earlier_workers, uint64_t started) {
@@ -56,7 +57,7 @@ void process_attach_thread(Process *process) {
     if (thread && recorder_lock(&thread->recorder)) {
         thread->recorder.buffer->state.thread = ++process->thread_count;
         interludes_start(&thread->interludes,
-                         gettid() == process->pid ? process->started : clock_ns());
+                         syscall(SYS_gettid) == process->pid ? process->started : clock_ns());
         recorder_flush_with_clock(&thread->recorder);
         lock_release(&thread->recorder.lock);
         this_thread.state = thread;

@@ -164,7 +164,8 @@ class Trial:
         files = [f"--compare={name}" for name in self.plain_runs[0].results if name != "stdout"]
         ignored = [f"--ignore={self.workload.ignore}"] if self.workload.ignore else []
         options = ["--format=json", "--negligible=1e-9", *files, *ignored, "--"]
-        run = self.run("tuned", "env", *threads, tool("opscope"), "tune", *options).alone()
+        start = ["env", *threads, "RUNNER_PRINTS_SUMS=1"]
+        run = self.run("tuned", *start, tool("opscope"), "tune", *options).alone()
         report = json.loads((run.folder / "stdout").read_text())
         self.figures.tuned_gain, self.figures.tuned_settings = report["speedup"], report["settings"]
 

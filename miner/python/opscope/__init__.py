@@ -1,4 +1,4 @@
-"""Finds the linear algebra that a block of code need not do, and then skips it.
+"""Says why the linear algebra in a block of code is slow, and speeds it up.
 
 with opscope.record() as run:
     model.fit(x, y)
@@ -11,13 +11,20 @@ with opscope.cache():
 from typing import Any
 
 from opscope._blocks import Cache, Recording, cache, record
-from opscope._product import Error
+from opscope._product import Error, call
 
 __all__ = ["Cache", "Error", "Recording", "cache", "record"]
 
 
+def __getattr__(name: str) -> str:
+    """`__version__` is that of the commands, which are asked only when it is wanted."""
+    if name != "__version__":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return call("mine", ["--version"]).stdout.split()[-1]
+
+
 def load_ipython_extension(shell: Any) -> None:
     """What `%load_ext opscope` calls."""
-    from opscope._notebook import add_magic
+    from opscope._notebook import add_magics
 
-    add_magic(shell)
+    add_magics(shell)

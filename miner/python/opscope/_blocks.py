@@ -18,6 +18,11 @@ from opscope import _cells, _shim
 from opscope._product import Error, call
 
 PathLike = str | os.PathLike[str]
+Record = dict[str, str | int | float | bool | None]
+
+
+def _flat(entry: dict[str, Any]) -> Record:
+    return {key: value for key, value in entry.items() if not isinstance(value, dict | list)}
 
 
 def _remove_if_owner(folder: Path, owner: int) -> None:
@@ -50,6 +55,21 @@ class Recording:
         """The JSON report."""
         findings: dict[str, Any] = json.loads(self.report("json"))
         return findings
+
+    @property
+    def sites(self) -> list[Record]:
+        """One flat record for each site, as `pandas.DataFrame` takes them."""
+        return [_flat(site) for site in self.findings["sites"]]
+
+    @property
+    def targets(self) -> list[Record]:
+        """Likewise for each change, with its line and the name of the site that gains most."""
+        sites = self.findings["sites"]
+        return [
+            _flat(target["edit"] | target)
+            | {"site": next((sites[index]["site"] for index in target["sites"]), None)}
+            for target in self.findings["targets"]
+        ]
 
     def __str__(self) -> str:
         return self.report()
@@ -131,7 +151,7 @@ def cache(
     verify: bool = False,
     serve_all: bool = False,
 ) -> Iterator[Cache]:
-    """Serves a block's repeated calls from a cache. The keywords are opscope-run's options.
+    """Runs a block as `opscope run` would. The keywords are that command's options.
 
     With `verify`, a served result that differs from the computed one raises Error at the end.
     """

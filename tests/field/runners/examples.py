@@ -4,12 +4,14 @@
     examples.py docstrings NAME...    the examples in the docstrings of a module, class or function
 
 Many examples only draw, or print a few digits. The digests cover all bits of their variables.
+With RUNNER_PRINTS_SUMS, it prints sums of magnitudes instead, which a tolerance can compare.
 """
 
 import doctest
 import hashlib
 import inspect
 import itertools
+import os
 import pkgutil
 import random
 import re
@@ -40,15 +42,15 @@ def seed_new_generators() -> None:
     np.random.default_rng = lambda seed=None: make(next(seeds) if seed is None else seed)
 
 
-def numbers(value: Any, depth: int = DEPTH) -> Iterator[bytes]:
-    """The bytes of the numbers in a value, its items and its attributes."""
+def numbers(value: Any, depth: int = DEPTH) -> Iterator[Any]:
+    """The arrays of the numbers in a value, its items and its attributes."""
     if hasattr(type(value), "detach") and hasattr(type(value), "resolve_conj"):
         yield from numbers(value.detach().to_dense().resolve_conj().resolve_neg().numpy())
     elif hasattr(type(value), "to_numpy"):
         yield from numbers(value.to_numpy(), depth)
     elif isinstance(value, np.ndarray | np.number | float | complex):
         if (array := np.asarray(value)).dtype.kind in "biufc":
-            yield array.tobytes()
+            yield array
     elif depth and not inspect.isclass(value) and not inspect.ismodule(value):
         for part in parts(value):
             yield from numbers(part, depth - 1)
@@ -64,7 +66,10 @@ def parts(value: Any) -> Sequence[Any]:
 
 
 def show(name: str, value: Any) -> None:
-    if content := b"".join(numbers(value)):
+    arrays = list(numbers(value))
+    if arrays and os.environ.get("RUNNER_PRINTS_SUMS"):
+        print(name, sum(float(np.abs(array * 1.0).sum()) for array in arrays))
+    elif content := b"".join(array.tobytes() for array in arrays):
         print(name, hashlib.sha256(content).hexdigest()[:32])
 
 
