@@ -51,11 +51,6 @@ uint64_t totals_served(const CacheTotals *totals) {
 }
 
 static void add_service(const CacheTotals *totals, Text *line) {
-    const int64_t second = 1000000000;
-    int64_t saved = totals->saved_ns;
-    for (size_t i = 0; i < FASTER_STRIPES; i++) {
-        saved += (int64_t)totals->faster[i].saved_ns;
-    }
     uint64_t calls = totals_served(totals);
     const uint64_t parts[] = {totals->served_in_part, calls - totals->served};
     text_add(line, "served ");
@@ -68,6 +63,14 @@ static void add_service(const CacheTotals *totals, Text *line) {
         }
     }
     text_add(line, parts[0] + parts[1] > 0 ? ")" : "");
+}
+
+static void add_saving(const CacheTotals *totals, Text *line) {
+    const int64_t second = 1000000000;
+    int64_t saved = totals->saved_ns;
+    for (size_t i = 0; i < FASTER_STRIPES; i++) {
+        saved += (int64_t)totals->faster[i].saved_ns;
+    }
     if (saved < second / 10000) {
         text_add(line, ", saved no time");
     } else {
@@ -77,7 +80,7 @@ static void add_service(const CacheTotals *totals, Text *line) {
     }
 }
 
-void totals_describe(const CacheTotals *totals, Text *line) {
+void totals_describe(const CacheTotals *totals, bool estimates_saving, Text *line) {
     if (totals->verified > 0) {
         text_add(line, "verified ");
         add_calls(line, totals->verified);
@@ -86,6 +89,9 @@ void totals_describe(const CacheTotals *totals, Text *line) {
         text_add(line, " differed");
     } else {
         add_service(totals, line);
+        if (estimates_saving) {
+            add_saving(totals, line);
+        }
     }
     uint64_t bytes = totals->most_bytes;
     bool is_small = bytes < 1 << 20;

@@ -41,6 +41,6 @@ int totals_create(void);
 enum { TOTALS_LINE_BYTES = 256 };
 
 /* The closing line. Safe in a signal handler where the text has TOTALS_LINE_BYTES of room. */
-void totals_describe(const CacheTotals *totals, Text *line);
+void totals_describe(const CacheTotals *totals, bool estimates_saving, Text *line);
 
 #endif

@@ -219,7 +219,7 @@ static int run_cached(const RunRequest *request, char **command, const CacheTota
     }
     if (child_started(&child) && !is_quiet) {
         Text line = {0};
-        totals_describe(totals, &line);
+        totals_describe(totals, true, &line);
         print_message("%s", totals->processes > 0
                                 ? text_string(&line)
                                 : "served 0 calls: no BLAS or LAPACK call was seen");

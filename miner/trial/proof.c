@@ -68,7 +68,7 @@ static bool run_pairs(Evidence *evidence) {
         ran = run_cached(evidence, i + 1 < proof->runs || i == 0, &evidence->cached_seconds[i],
                          &evidence->plain_seconds[i + 1]);
         text_truncate(&evidence->service, 0);
-        totals_describe(proof->totals, &evidence->service);
+        totals_describe(proof->totals, false, &evidence->service);
         evidence->served += totals_served(proof->totals);
     }
     return ran;

@@ -76,7 +76,7 @@ void totals_announce(void) {
     if (!shared && !settings.quiet && !atomic_exchange(&is_announced, true)) {
         char bytes[TOTALS_LINE_BYTES];
         Text line = {.data = bytes, .capacity = sizeof bytes};
-        totals_describe(&own, &line);
+        totals_describe(&own, true, &line);
         message(bytes, NULL);
     }
 }

@@ -91,7 +91,7 @@ int opscope_share_totals(void) {
 const char *opscope_read_totals(uint64_t *served, uint64_t *different) {
     static char bytes[TOTALS_LINE_BYTES];
     totals_share();
-    totals_describe(cache_totals(), &(Text){.data = bytes, .capacity = sizeof bytes});
+    totals_describe(cache_totals(), true, &(Text){.data = bytes, .capacity = sizeof bytes});
     *served = totals_served(cache_totals());
     *different = cache_totals()->different;
     return bytes;

@@ -17,6 +17,16 @@ static inline Product transposed_product(const Product *product) {
                      product->alpha, product->beta, NULL};
 }
 
+static inline bool adds_to_result(const Product *product) {
+    return !scalar_is_zero(product->beta, product->c.precision);
+}
+
+/* Floats seldom fill whole vectors, and the others are moved one by one. */
+static inline bool is_awkward(const Product *product) {
+    return product->c.precision == PRECISION_S &&
+           (adds_to_result(product) || (product->c.rows <= 4 && product->a.columns > 16));
+}
+
 /* One real factor of a row of a panel. */
 typedef struct {
     double value;
@@ -31,7 +41,7 @@ typedef struct {
     double beta;
 } PanelProduct;
 
-enum { PANEL_BYTES = 256 };
+enum { PANEL_BYTES = 256, KERNEL_CACHED_BYTES = 256 << 10 };
 
 typedef struct {
     /* For real matrices, with c by columns. False, with c undefined, where a sum is not finite. */

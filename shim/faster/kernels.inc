@@ -1,11 +1,14 @@
 /* The kernels for one REAL type. BITS is an integer of its size, EXPONENT masks that part, and
  * FUSED and BROADCAST are x86's instructions. */
 #define Vector NAMED(Vector)
+#define Stored NAMED(Stored)
 #define Mask NAMED(Mask)
 #define Tile NAMED(Tile)
 #define LANES (VECTOR_BYTES / (int64_t)sizeof(REAL))
 
-typedef REAL Vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
+/* Sums of the second type would not stay in registers. */
+typedef REAL Vector __attribute__((vector_size(VECTOR_BYTES)));
+typedef REAL Stored __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
 typedef BITS Mask __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
 
 INLINE bool NAMED(is_clear)(Mask mask) {
@@ -47,7 +50,7 @@ static bool NAMED(are_finite)(const void *start, int64_t count) {
     Mask found = {0};
     int64_t i = 0;
     _Pragma("GCC unroll 4") for (; i + LANES <= count; i += LANES) {
-        found |= NAMED(not_finite)(*(const Vector *)(numbers + i));
+        found |= NAMED(not_finite)(*(const Stored *)(numbers + i));
     }
     if (i < count) {
         found |= NAMED(not_finite)(NAMED(gather)(numbers + i, 1, count - i));
@@ -87,7 +90,7 @@ typedef struct {
 
 INLINE void NAMED(scatter)(REAL *first, int64_t count, Vector numbers) {
     if (count >= LANES) {
-        *(Vector *)first = numbers;
+        *(Stored *)first = numbers;
         return;
     }
     UNROLLED for (int64_t lane = 0; lane < LANES - 1; lane++) {
@@ -98,7 +101,7 @@ INLINE void NAMED(scatter)(REAL *first, int64_t count, Vector numbers) {
 }
 
 INLINE Vector NAMED(load)(const REAL *first, int64_t count) {
-    return count >= LANES ? *(const Vector *)first : NAMED(gather)(first, 1, count);
+    return count >= LANES ? (Vector)(*(const Stored *)first) : NAMED(gather)(first, 1, count);
 }
 
 /* Adding 0 gives an empty sum the sign that libraries give it. */
@@ -120,7 +123,10 @@ INLINE void NAMED(store_tile)(const Tile *tile, int64_t first, int vectors, int 
 }
 
 INLINE Mask NAMED(multiply_tile)(const Tile *tile, int64_t first, int vectors, int columns) {
-    Vector sums[TILE_COLUMNS][TILE_VECTORS] = {{{0}}};
+    Vector sums[TILE_COLUMNS][TILE_VECTORS];
+    UNROLLED for (int column = 0; column < columns; column++) {
+        sums[column][0] = sums[column][1] = (Vector){0};
+    }
     const REAL *a = tile->a;
     const REAL *b = tile->b + first * tile->b_column_step;
     const char *ahead = (const char *)(b + PREFETCHED_COLUMNS * tile->b_column_step);
@@ -129,7 +135,7 @@ INLINE Mask NAMED(multiply_tile)(const Tile *tile, int64_t first, int vectors, i
         ahead += TILE_COLUMNS * sizeof(REAL);
         UNROLLED for (int column = 0; column < columns; column++) {
             UNROLLED for (int part = 0; part < vectors; part++) {
-                sums[column][part] = NAMED(multiply_add)(((const Vector *)a)[part], b[column * tile->b_column_step], sums[column][part]);
+                sums[column][part] = NAMED(multiply_add)(((const Stored *)a)[part], b[column * tile->b_column_step], sums[column][part]);
             }
         }
     }
@@ -195,7 +201,7 @@ INLINE bool NAMED(multiply_strip)(const Product *product, const Block *block, in
         tile.to_saved = product->saved ? (uintptr_t)product->saved - (uintptr_t)c->data : 0;
     }
     tile.adds = tile.beta != 0;
-    _Alignas(VECTOR_BYTES) Vector packed[DEEPEST * TILE_VECTORS];
+    Vector packed[DEEPEST * TILE_VECTORS];
     bool is_whole = tile.rows == vectors * LANES;
     if (a->row_step != 1 || !is_whole) {
         for (int64_t i = 0; i < tile.depth; i++) {
@@ -235,7 +241,7 @@ __attribute__((noinline)) static bool NAMED(multiply_blocks)(const Product *prod
     const Matrix *a = &product->a;
     const Matrix *b = &product->b;
     const Matrix *c = &product->c;
-    const int64_t cached = CACHED_BYTES / sizeof(REAL);
+    const int64_t cached = KERNEL_CACHED_BYTES / sizeof(REAL);
     int64_t deepest = (a->row_step == 1 && a->columns * a->rows > cached) ||
                               (b->row_step != 1 && b->rows * b->columns > cached)
                           ? MOST_STREAMS
@@ -286,13 +292,13 @@ static void NAMED(multiply_panel)(const PanelProduct *product) {
     enum { ROW_VECTORS = PANEL_BYTES / VECTOR_BYTES };
     const Term *first = product->terms;
     for (int64_t row = 0; row < product->c.rows; row++) {
-        _Alignas(VECTOR_BYTES) Vector whole[ROW_VECTORS];
+        Vector whole[ROW_VECTORS];
         const Term *term = first;
         for (int start = 0; start < ROW_VECTORS; start += PANEL_VECTORS) {
             Vector sums[PANEL_VECTORS] = {{0}};
             for (term = first; term < product->end && term->row == row; term++) {
-                const Vector *from =
-                    (const Vector *)product->panel + (size_t)term->panel_row * ROW_VECTORS + start;
+                const Stored *from =
+                    (const Stored *)product->panel + (size_t)term->panel_row * ROW_VECTORS + start;
                 UNROLLED for (int i = 0; i < PANEL_VECTORS; i++) {
                     sums[i] = NAMED(multiply_add)(from[i], (REAL)term->value, sums[i]);
                 }
@@ -309,6 +315,7 @@ static void NAMED(multiply_panel)(const PanelProduct *product) {
 #undef LANES
 #undef Tile
 #undef Mask
+#undef Stored
 #undef Vector
 #undef NAMED
 #undef BROADCAST

@@ -151,3 +151,28 @@ bool matrices_are_equal(Matrix a, Matrix b) {
     }
     return true;
 }
+
+bool has_ordinary_columns(Matrix a, char uplo) {
+    bool is_single = scalar_size(a.precision) == sizeof(float);
+    int exponent_shift = is_single ? 56 : 53;
+    int64_t most_spread = is_single ? 10 : 20;
+    int64_t lowest = INT64_MAX;
+    int64_t highest = 0;
+    int64_t uncoupled = 0;
+    for (int64_t column = 0; column < a.columns; column++) {
+        int64_t exponent = 0;
+        bool is_coupled = false;
+        for (int64_t row = 0; row < a.rows; row++) {
+            bool is_mirrored = (uplo == 'U' && row > column) || (uplo == 'L' && row < column);
+            Scalar element = element_bits(is_mirrored ? transpose(a) : a, row, column);
+            for (size_t part = 0; part < 2; part++) {
+                exponent = most(exponent, (int64_t)(element.bits[part] << 1 >> exponent_shift));
+                is_coupled |= row != column && element.bits[part] != 0;
+            }
+        }
+        uncoupled += !is_coupled;
+        lowest = exponent > 0 ? least(lowest, exponent) : lowest;
+        highest = most(highest, exponent);
+    }
+    return 8 * uncoupled <= a.columns && highest - lowest <= most_spread;
+}

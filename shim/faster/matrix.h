@@ -81,4 +81,9 @@ void matrix_clear(Matrix a);
 bool element_is_zero(Matrix a, int64_t row, int64_t column);
 bool matrices_are_equal(Matrix a, Matrix b);
 
+/* Whether its columns are of like size, and nearly all have something off the diagonal. The QR
+ * algorithm keeps the small values of a graded matrix, as dividing and conquering does not, and has
+ * little to do on a diagonal one. With 'U' or 'L', that triangle stands for a symmetric matrix. */
+bool has_ordinary_columns(Matrix a, char uplo);
+
 #endif

@@ -65,7 +65,7 @@ static inline __attribute__((always_inline)) TinyOutcome try_as(Reader reader,
         return TINY_UNDECIDED;
     }
     job.library = library;
-    return way_kernel.serve(&job) ? TINY_SERVED : TINY_FOR_ROUTINE;
+    return !is_awkward(product) && way_kernel.serve(&job) ? TINY_SERVED : TINY_FOR_ROUTINE;
 }
 
 __attribute__((flatten)) TinyOutcome try_tiny_product(FasterLibrary *library, Dialect dialect, const Arguments *arguments) {

@@ -17,7 +17,9 @@ static Speedup plan_gesdd(const FasterCall *job) {
     if (shorter < 2 || longer > MOST_ORDER || (jobs[0] == 'N' && jobs[1] == 'N')) {
         return UNSUITED;
     }
-    if (longer > MOST_ELONGATION * shorter || shorter < LEAST_SIDE) {
+    Matrix a = matrix_of(&job->call->operands[ROLE_LHS]);
+    if (longer > MOST_ELONGATION * shorter || shorter < LEAST_SIDE ||
+        !has_ordinary_columns(a, 'A') || !has_ordinary_columns(transpose(a), 'A')) {
         return NO_GAIN;
     }
     if (jobs[0] == 'N' || jobs[1] == 'N') {

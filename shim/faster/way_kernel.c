@@ -5,26 +5,48 @@
 enum {
     THREADED_VOLUME = 1 << 18, /* beyond which a library uses its threads */
     SKINNY_SIDE = 16,
+    LONG_SIDE = 128,
     SHALLOW_DEPTH = 320,
-    CACHED_ELEMENTS = 1 << 17,
+    CACHED_ELEMENTS = 1 << 16,
+    DOUBLE_LANES = 4,
     UNDONE_BYTES = 16 << 10,
 };
 
 /* The kernel's vectors run down the columns of c, so only a few rows make up for a library's packing
- * of b, and only a few columns for that of a. */
+ * of b. A large b that lies across is taken in shallow slices, each of which reads and writes c. */
+static Speedup few_rows_speedup(const Product *product) {
+    int64_t m = product->c.rows;
+    int64_t k = product->a.columns;
+    bool is_single = product->c.precision == PRECISION_S;
+    bool is_whole = m % DOUBLE_LANES == 0;
+    bool is_sliced = product->b.row_step != 1 && matrix_bytes(product->b) > KERNEL_CACHED_BYTES;
+    if (k < 3 || k > SHALLOW_DEPTH || m < (is_single ? 5 : 2) ||
+        (is_sliced && (is_single || !is_whole || adds_to_result(product)))) {
+        return NO_GAIN;
+    }
+    if (m > 2 * DOUBLE_LANES) {
+        return k <= SHALLOW_DEPTH / 4 && !is_sliced && !adds_to_result(product) ? 120 : NO_GAIN;
+    }
+    if (adds_to_result(product)) {
+        return m >= 3 && k >= (is_whole ? 8 : 24) ? 125 : NO_GAIN;
+    }
+    return is_single ? 120 : 160;
+}
+
 static Speedup skinny_speedup(const Product *product) {
     int64_t m = product->c.rows;
     int64_t n = product->c.columns;
     int64_t k = product->a.columns;
-    bool is_in_place = product->a.row_step == 1;
-    if (m >= 2 && m <= SKINNY_SIDE && n >= SKINNY_SIDE && k >= 3 && k <= SHALLOW_DEPTH &&
-        (m <= SKINNY_SIDE / 2 || k <= SHALLOW_DEPTH / 4)) {
-        return m <= SKINNY_SIDE / 2 ? 170 : 130;
+    if (m <= SKINNY_SIDE && n >= LONG_SIDE) {
+        return few_rows_speedup(product);
     }
-    if (m >= 4 && m <= SKINNY_SIDE && n <= SKINNY_SIDE && is_in_place) {
-        return 140;
+    if (m < 4 || product->a.row_step != 1) {
+        return NO_GAIN;
     }
-    return n <= 4 && m >= 4 && k >= 4 && m * k <= CACHED_ELEMENTS && is_in_place ? 140 : NO_GAIN;
+    if (m <= SKINNY_SIDE) {
+        return n <= SKINNY_SIDE ? 125 : NO_GAIN;
+    }
+    return n <= 4 && k >= SKINNY_SIDE && m * k <= CACHED_ELEMENTS ? 130 : NO_GAIN;
 }
 
 static Speedup plan_kernel(const FasterCall *job) {
@@ -34,8 +56,11 @@ static Speedup plan_kernel(const FasterCall *job) {
     if (is_complex(job->call->routine.precision)) {
         return UNSUITED;
     }
+    if (is_awkward(&job->product)) {
+        return NO_GAIN;
+    }
     if (longest <= weaknesses->most_tiny_side) {
-        return is_tiny(weaknesses, longest) ? 130 : NO_GAIN;
+        return is_tiny(weaknesses, longest) && (longest < SKINNY_SIDE || !adds_to_result(&job->product)) ? 125 : NO_GAIN;
     }
     Speedup speedup = weaknesses->is_slow_on_skinny ? skinny_speedup(&job->product) : NO_GAIN;
     return speedup > NO_GAIN &&
@@ -65,7 +90,7 @@ static bool serve_kernel(FasterCall *job) {
     if (!scalars_are_finite(job)) {
         return false;
     }
-    if (scalar_is_zero(product->beta, product->c.precision)) {
+    if (!adds_to_result(product)) {
         return job->library->kernels->multiply(product);
     }
     if (element_at(product->c, product->c.rows, product->c.columns - 1) - product->c.data <=

@@ -129,8 +129,10 @@ static int64_t scan(const FasterCall *job, const SparsePlan *plan, Terms *terms)
                 return -1;
             }
         }
-        int64_t in_proportion = plan->most_nonzeros / lines.columns * (line + 1);
-        if (nonzeros > least(plan->most_nonzeros, 2 * in_proportion + 8 * lines.rows)) {
+        int64_t in_proportion = plan->most_nonzeros * (line + 1) / lines.columns;
+        int64_t head_start = least(8 * lines.rows, plan->most_nonzeros / 8);
+        if (nonzeros > least(plan->most_nonzeros, 2 * in_proportion + head_start) &&
+            !job->is_forced) {
             return -1;
         }
     }

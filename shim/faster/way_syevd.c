@@ -20,7 +20,10 @@ static Speedup plan_syevd(const FasterCall *job) {
     }
     if (!is_general(call)) {
         Speedup speedup = a.rows >= LARGE_ORDER ? 250 : 130;
-        return call->flags.letters[0] == 'V' && a.rows >= LEAST_ORDER ? speedup : NO_GAIN;
+        return call->flags.letters[0] == 'V' && a.rows >= LEAST_ORDER &&
+                       has_ordinary_columns(a, call->flags.letters[1])
+                   ? speedup
+                   : NO_GAIN;
     }
     Matrix mirror = transpose(a);
     mirror.is_conjugated = true;
@@ -28,7 +31,7 @@ static Speedup plan_syevd(const FasterCall *job) {
     if (!(gains || job->is_forced) || !matrices_are_equal(a, mirror)) {
         return UNSUITED;
     }
-    return gains ? 250 : NO_GAIN;
+    return gains && has_ordinary_columns(a, 'A') ? 250 : NO_GAIN;
 }
 
 static int64_t least_work(const Call *call) {

@@ -127,9 +127,13 @@ def kernel(kind):
     gemm(kind, spoil(numbers(kind, m, k)), numbers(kind, k, n))
 
 
+SINGLE_BETAS = itertools.cycle([0, 1])
+
+
 def tiny(kind):
     m, k, n = (int(rng.integers(1, 16)) for _ in "mkn")
-    gemm(kind, numbers(kind, m, k), spoil(numbers(kind, k, n)))
+    beta = next(SINGLE_BETAS) if kind == "s" else None
+    gemm(kind, numbers(kind, m, k), spoil(numbers(kind, k, n)), beta=beta)
 
 
 def sparse(kind):

@@ -59,7 +59,8 @@ def test_tiny_products_get_the_same_answers_recorded_or_not():
     alone, recorded = (run_shimmed(calls("tiny"), env=env | more) for more in ({}, TRACED))
     assert alone.stdout == recorded.stdout
     has_kernel = "avx2" in Path("/proc/cpuinfo").read_text()
-    assert totals(alone).served == services()["kernel"] == 800 * has_kernel
+    # Half of the 400 calls with floats add to their result, which the library does sooner.
+    assert totals(alone).served == services()["kernel"] == (400 + 200) * has_kernel
 
 
 def opscope_run(*options, script, env=None):
@@ -196,3 +197,29 @@ def test_a_folder_shows_its_size_and_hits_and_is_cleared():
     assert len(entries()) == 1
     missing = run([tool("opscope"), "cache", "nowhere"], check=False)
     assert (missing.returncode, Path("nowhere").exists()) == (2, False)
+
+
+@pytest.mark.unsanitized
+def test_a_graded_matrix_keeps_its_small_singular_values():
+    script = """
+        g, d = rng.standard_normal((120, 120)), np.geomspace(1, 1e-10, 120)
+        p = g @ g.T / 120 + np.eye(120)
+        values = sl.svd(p * np.outer(d, d), lapack_driver="gesvd")[1]
+        print(np.log(values).sum() - np.linalg.slogdet(p)[1] - 2 * np.log(d).sum())
+    """
+    assert abs(float(opscope_run("run", "--allow-equivalent", script=script).stdout)) < 1e-6
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    "call",
+    [
+        "np.linalg.eig(np.diag(rng.random(300)))",
+        "sl.eigh(np.diag(rng.random(300)), driver='ev')",
+        "sl.svd(np.diag(rng.random(300)), lapack_driver='gesvd')",
+        "rng.random((100, 5000), 'f').T @ rng.random((100, 4), 'f')",
+    ],
+)
+def test_a_call_that_its_routine_does_sooner_is_left_to_it(call):
+    env = {"OPENBLAS_NUM_THREADS": 1}
+    assert "served 0 calls" in opscope_run("run", "--allow-equivalent", script=call, env=env).stderr
