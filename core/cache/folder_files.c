@@ -15,8 +15,9 @@ FolderCount folder_count_of(uint64_t value) {
 
 bool folder_count_read(int file, FolderCountKind kind, uint64_t *value) {
     FolderCount count = {0};
-    bool is_known = pread(file, &count, sizeof count, (off_t)(kind * sizeof count)) == sizeof count &&
-                    count.check == folder_count_of(count.value).check;
+    bool is_known =
+        pread(file, &count, sizeof count, (off_t)(kind * sizeof count)) == sizeof count &&
+        count.check == folder_count_of(count.value).check;
     *value = is_known ? count.value : 0;
     return is_known;
 }

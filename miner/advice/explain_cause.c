@@ -84,7 +84,8 @@ void explain_walk(const Target *target, const char *seen, Text *text) {
 void explain_small_calls(const Target *target, const char *seen, Text *text) {
     const Site *site = site_of(target);
     text_format(text, "This line makes %s to %s of %s each",
-                show_counted(calls_of(target, site->routine), "call").text, routine_name(site->routine),
+                show_counted(calls_of(target, site->routine), "call").text,
+                routine_name(site->routine),
                 show_seconds(ratio((double)site->tally.ns, (double)site->tally.calls) / 1e9).text);
     if (stack_is_interpreted(&site->stack)) {
         text_format(text, ", with %s between one and the next",

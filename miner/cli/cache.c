@@ -33,8 +33,9 @@ static void take_entry(void *state, int folder, const char *name, const struct s
 
 /* Under the writers' lock, so a program may be using the folder. An empty count is taken afresh. */
 static void go_through(int folder, FolderContents *contents) {
-    int usage = openat(folder, USAGE_NAME,
-                       (contents->clears ? O_RDWR : O_RDONLY) | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    int usage =
+        openat(folder, USAGE_NAME,
+               (contents->clears ? O_RDWR : O_RDONLY) | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     folder_count_read(usage, COUNT_OF_HITS, &contents->hits);
     if (contents->clears && usage >= 0) {
         folder_count_lock(usage, COUNT_OF_BYTES, F_WRLCK, true);
@@ -69,8 +70,8 @@ static void print_contents(const FolderContents *contents) {
     }
     printf("Size: %s in %s\n", size.text, results.text);
     if (contents->entries > 0) {
-        printf("Age:  last used %s ago; the oldest result, %s ago\n", show_age(contents->newest).text,
-               show_age(contents->oldest).text);
+        printf("Age:  last used %s ago; the oldest result, %s ago\n",
+               show_age(contents->newest).text, show_age(contents->oldest).text);
     }
     printf("Hits: %s since the folder was made or cleared\n", show_count(contents->hits).text);
 }
@@ -106,7 +107,8 @@ const Command cache_command = {
     .summary = "show or empty a cache's folder",
     .usages = {"[--clear] DIR"},
     .about = "Shows the size, the age and the hits of a folder of opscope run --cache.",
-    .options = (const Option[]){{"clear", CLEAR, .help = "remove its results, and no other file"}, {0}},
+    .options =
+        (const Option[]){{"clear", CLEAR, .help = "remove its results, and no other file"}, {0}},
     .ending = "Exit status: 0, or 2 for bad usage or a folder that cannot be read or cleared.",
     .main = cache,
 };

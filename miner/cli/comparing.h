@@ -5,7 +5,13 @@
 #include "miner/cli/options.h"
 #include "miner/trial/series.h"
 
-enum { OPTION_COMPARE = FIRST_LONG_CODE, OPTION_IGNORE, OPTION_TOLERANCE, OPTION_NEGLIGIBLE, AFTER_COMPARING_CODES };
+enum {
+    OPTION_COMPARE = FIRST_LONG_CODE,
+    OPTION_IGNORE,
+    OPTION_TOLERANCE,
+    OPTION_NEGLIGIBLE,
+    AFTER_COMPARING_CODES
+};
 
 /* clang-format off */
 #define COMPARING_OPTIONS(default_tolerance)                                                       \

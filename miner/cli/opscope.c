@@ -15,7 +15,8 @@
 enum { FORMAT = FIRST_FREE_CODE, COMPLETION };
 
 static const Command *const SUBCOMMANDS[] = {&record_command, &mine_command, &diff_command,
-                                             &check_command,  &run_command,  &doctor_command, &tune_command, &cache_command};
+                                             &check_command,  &run_command,  &doctor_command,
+                                             &tune_command,   &cache_command};
 enum { SUBCOMMAND_COUNT = sizeof SUBCOMMANDS / sizeof(Command *) };
 
 /* Standard output is the program's alone. No failure of ours replaces its status. */

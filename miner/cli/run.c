@@ -17,7 +17,16 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { CACHE = AFTER_COMPARING_CODES, CACHE_SIZE, FOLDER_SIZE, ROUNDING, EQUIVALENT, VERIFY, STATS, SERVE_ALL };
+enum {
+    CACHE = AFTER_COMPARING_CODES,
+    CACHE_SIZE,
+    FOLDER_SIZE,
+    ROUNDING,
+    EQUIVALENT,
+    VERIFY,
+    STATS,
+    SERVE_ALL
+};
 enum { PROVE = SERVE_ALL + 1, RUNS };
 enum { DEFAULT_RUNS = 3, MOST_RUNS = 1000 };
 
@@ -35,7 +44,8 @@ static const Option OPTIONS[] = {
     {"stats", STATS, .help = "say by line what was served and how, and why the rest was not"},
     {"verify", VERIFY,
      .help = "compute every served call anyway, compare, and use the computed result"},
-    {"serve-all", SERVE_ALL, .help = "serve every call that can be, even where that costs time; for tests"},
+    {"serve-all", SERVE_ALL,
+     .help = "serve every call that can be, even where that costs time; for tests"},
     {"output", 'o', "FILE", .help = "write a trace too"},
     {"prove", PROVE,
      .help = "run plain and cached in turn; compare status and standard output, and show the "
@@ -247,8 +257,9 @@ const Command run_command = {
     .name = "run",
     .summary = "run a program faster, with a cache for its repeats and with quicker routines",
     .usages = {"[OPTIONS] [--] PROGRAM [ARGUMENTS...]"},
-    .about = "Runs a program unchanged, with its repeated BLAS and LAPACK calls served from a "
-             "cache. Results keep the same bits, unless you allow the faster ways that change them.",
+    .about =
+        "Runs a program unchanged, with its repeated BLAS and LAPACK calls served from a "
+        "cache. Results keep the same bits, unless you allow the faster ways that change them.",
     .options = OPTIONS,
     .ending = "Exit status: the program's; 1 if that is 0 and --verify found a difference; 2 for "
               "bad usage, 126 or 127 if it cannot be started. With --prove: 0 for the same, 1 for "

@@ -104,7 +104,8 @@ const Command tune_command = {
             {"format", FORMAT, "FORMAT", "text (default) or json",
              (const char *const[]){"text", "json", NULL}},
             {0}},
-    .ending = "Exit status: 0, also where nothing is faster; 2 for bad usage, or if it cannot judge.",
+    .ending =
+        "Exit status: 0, also where nothing is faster; 2 for bad usage, or if it cannot judge.",
     .runs_program = true,
     .main = tune,
 };

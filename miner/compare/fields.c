@@ -108,8 +108,7 @@ static Field clock_at(Span line) {
     size_t end = skip(line, 0, isdigit);
     Field clock = {0};
     double seconds = number_at((Span){line.data, end}).value;
-    for (int part = 1; part < 3 && end > 0 && at(line, end) == ':' &&
-                       (part > 1 || end <= 2) &&
+    for (int part = 1; part < 3 && end > 0 && at(line, end) == ':' && (part > 1 || end <= 2) &&
                        (isdigit(at(line, end + 1)) || at(line, end + 1) == ' ') &&
                        isdigit(at(line, end + 2)) && !isdigit(at(line, end + 3));
          part++) {

@@ -33,7 +33,8 @@ static bool is_called_timer(const Reading *reading) {
     return LABEL_HAS(reading, "elapsed", "took", "runtime", "run time", "walltime", "wall time",
                      "wall_time", "wall clock", "cputime", "cpu time", "cpu_time") ||
            (reading->field.kind == FIELD_DURATION &&
-            (LABEL_HAS(reading, "wall", "cpu", "real", "user", "sys", "done", "finished", "completed") ||
+            (LABEL_HAS(reading, "wall", "cpu", "real", "user", "sys", "done", "finished",
+                       "completed") ||
              UNIT_HAS(reading, "wall", "cpu")));
 }
 

@@ -87,7 +87,8 @@ static Span column_title(const Cursor *cursor) {
         cells_before(cursor->line, cursor->rest.data, columns + 1, &title) != columns) {
         return (Span){"", 0};
     }
-    size_t column = cells_before(cursor->line, cursor->reading.field.text.data + 1, columns, &title);
+    size_t column =
+        cells_before(cursor->line, cursor->reading.field.text.data + 1, columns, &title);
     cells_before(cursor->heading, heading_end, column, &title);
     return title;
 }

@@ -135,7 +135,8 @@ static double faster_share(const Findings *findings, const Finding *finding, Lev
 RunGain program_run_gain(const Findings *findings) {
     double run_seconds = findings->program.seconds;
     double folder_seconds = 0;
-    for (const Target *it = findings->targets; it < findings->targets + findings->target_count; it++) {
+    for (const Target *it = findings->targets; it < findings->targets + findings->target_count;
+         it++) {
         folder_seconds += it->cache.needs_folder ? it->cache.seconds : 0;
     }
     RunGain gain = {.needs_folder = folder_seconds >= LEAST_FOR_OPTION * run_seconds};
@@ -143,7 +144,8 @@ RunGain program_run_gain(const Findings *findings) {
         double share = 0;
         for (size_t i = 0; i < findings->target_count; i++) {
             const CacheGain *cache = &findings->targets[i].cache;
-            bool is_allowed = cache->needs_rounding <= level && cache->needs_folder <= gain.needs_folder;
+            bool is_allowed =
+                cache->needs_rounding <= level && cache->needs_folder <= gain.needs_folder;
             share += is_allowed ? ratio(cache->seconds, run_seconds) : 0;
         }
         for (size_t i = 0; i < findings->site_count; i++) {

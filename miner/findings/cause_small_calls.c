@@ -30,7 +30,10 @@ Cause find_small_calls(const Site *site, const Mining *mining, double ns) {
         return (Cause){0};
     }
     bool is_small_product = is_product(site->routine);
-    double saved_ns = is_small_product ? fmax(0, ns - calls * TIMING_CYCLES * cycle_ns - batched_ns(site, machine)) : 0;
+    double saved_ns =
+        is_small_product
+            ? fmax(0, ns - calls * TIMING_CYCLES * cycle_ns - batched_ns(site, machine))
+            : 0;
     if (stack_is_interpreted(&site->stack)) {
         double between = ratio(site->brief.ns, site->brief.calls) / cycle_ns - RECORDING_CYCLES;
         double least = is_small_product ? LEAST_CYCLES_TO_PRODUCT : LEAST_CYCLES_TO_LAPACK;

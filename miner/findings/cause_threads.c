@@ -14,7 +14,8 @@ static double busy_processors(const Mining *mining) {
 
 bool fills_processors(const Mining *mining) {
     const Machine *machine = &mining->surroundings.machine;
-    return machine->processors > 0 && busy_processors(mining) >= MOSTLY * usable_processors(machine);
+    return machine->processors > 0 &&
+           busy_processors(mining) >= MOSTLY * usable_processors(machine);
 }
 
 static KindId kind_of_contention(const Mining *mining) {

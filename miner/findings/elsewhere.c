@@ -161,7 +161,8 @@ static const Frame *frame_of(const Findings *findings, const Edits *edits, const
 
 void rank_stretches(Findings *findings, const Edits *edits) {
     const Mining *mining = findings->mining;
-    Stretch *stretches = findings->stretches = allocate(mining->interludes.count + 1, sizeof(Stretch));
+    Stretch *stretches = findings->stretches =
+        allocate(mining->interludes.count + 1, sizeof(Stretch));
     Map places = {0};
     double sum_ns = 0;
     for (MapEntry *entry = NULL; (entry = map_next(&mining->interludes, entry));) {

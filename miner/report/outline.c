@@ -105,7 +105,8 @@ static Document outline(const Findings *findings, const ReportOptions *options, 
 void render_text(const Findings *findings, const ReportOptions *options, FILE *out) {
     Document document = outline(findings, options, false);
     write_as_text(&document, options->colour, out);
-    if (findings->calls == 0 && findings->target_count == 0 && unrecorded_blas_share(findings) == 0) {
+    if (findings->calls == 0 && findings->target_count == 0 &&
+        unrecorded_blas_share(findings) == 0) {
         (void)fprintf(out, "\n%s", NOTHING_RECORDED_CAUSES);
     }
 }

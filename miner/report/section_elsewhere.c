@@ -177,10 +177,11 @@ static void say_how_to_sample(Document *document, const Profile *profile) {
     if (profile->refusal) {
         prose_add(line, STYLE_DIM, SAMPLING_REFUSED, profile->refusal);
     } else {
-        prose_add(line, STYLE_DIM,
-                  "This trace does not look into the rest, so it has no finding of the kind "
-                  "outside-blas. That needs the launcher: opscope PROGRAM samples functions, unless "
-                  "OPSCOPE_SAMPLE is 0.");
+        prose_add(
+            line, STYLE_DIM,
+            "This trace does not look into the rest, so it has no finding of the kind "
+            "outside-blas. That needs the launcher: opscope PROGRAM samples functions, unless "
+            "OPSCOPE_SAMPLE is 0.");
     }
 }
 

@@ -31,7 +31,8 @@ static bool run_plain(Evidence *evidence, double *seconds) {
 
 static void keep_worse(Evidence *evidence, Agreement agreement) {
     if (agreement.match != MATCH_DIFFERENT && evidence->proof->totals->different > 0) {
-        agreement = (Agreement){MATCH_DIFFERENT, .where = "--verify finds a served call that differs"};
+        agreement =
+            (Agreement){MATCH_DIFFERENT, .where = "--verify finds a served call that differs"};
     }
     if (agreement.match > evidence->agreement.match ||
         agreement.largest > evidence->agreement.largest) {
@@ -40,7 +41,8 @@ static void keep_worse(Evidence *evidence, Agreement agreement) {
 }
 
 /* A plain run follows where it is wanted, or where only that can show that a difference is one. */
-static bool run_cached(Evidence *evidence, bool wants_plain, double *seconds, double *plain_seconds) {
+static bool run_cached(Evidence *evidence, bool wants_plain, double *seconds,
+                       double *plain_seconds) {
     const Proof *proof = evidence->proof;
     TrialSeries *series = proof->series;
     bool is_first = evidence->service.length == 0;

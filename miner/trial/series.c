@@ -25,7 +25,8 @@ static void unmap_copy(Span bytes) {
     }
 }
 
-static void compare_run(TrialSeries *series, const TrialRun *run, bool is_plain, Agreement *agreement) {
+static void compare_run(TrialSeries *series, const TrialRun *run, bool is_plain,
+                        Agreement *agreement) {
     const TrialRun *reference = &series->reference;
     if (run->child.status != reference->child.status) {
         agreement->match = MATCH_DIFFERENT;
@@ -33,11 +34,13 @@ static void compare_run(TrialSeries *series, const TrialRun *run, bool is_plain,
                        show_status(run->child.status).text,
                        show_status(reference->child.status).text);
     }
-    for (size_t i = 0; i < run->copy_count && (is_plain || agreement->match != MATCH_DIFFERENT); i++) {
+    for (size_t i = 0; i < run->copy_count && (is_plain || agreement->match != MATCH_DIFFERENT);
+         i++) {
         const char *name = i > 0 ? series->trial.files[i - 1] : "standard output";
         if (!run->copies[i]) {
             agreement->match = MATCH_DIFFERENT;
-            (void)snprintf(agreement->where, sizeof agreement->where, "%.400s is not written", name);
+            (void)snprintf(agreement->where, sizeof agreement->where, "%.400s is not written",
+                           name);
             return;
         }
         OutputPair pair = {name,
@@ -65,11 +68,11 @@ bool series_run(TrialSeries *series, TrialOptions options, TrialRun *run) {
         return false;
     }
     series->interruption = run->child.interruption;
-    return !series->interruption || fail(&series->error, "interrupted%s",
-                                         run->footprint.has_written
-                                             ? "; a file that it writes may be incomplete, unless "
-                                               "--compare names it"
-                                             : "");
+    return !series->interruption ||
+           fail(&series->error, "interrupted%s",
+                run->footprint.has_written ? "; a file that it writes may be incomplete, unless "
+                                             "--compare names it"
+                                           : "");
 }
 
 /* Runs that fail alike say nothing about the work that they never reached. */
@@ -92,10 +95,10 @@ bool series_expect_success(TrialSeries *series, const TrialRun *run, const char 
 
 bool series_run_plain(TrialSeries *series, bool shows_errors, double *seconds) {
     TrialRun run;
-    bool ran =
-        series_run(series, (TrialOptions){series->plain_environment, shows_errors, false, 0},
-                   &run) &&
-        series_expect_success(series, &run, series->plain_runs ? "a later plain run" : "the plain run");
+    bool ran = series_run(series, (TrialOptions){series->plain_environment, shows_errors, false, 0},
+                          &run) &&
+               series_expect_success(series, &run,
+                                     series->plain_runs ? "a later plain run" : "the plain run");
     *seconds = run.has_waited ? NAN : run.circumstances.seconds;
     series->files_are_plain = ran;
     series->writes_files = run.footprint.has_written || series->trial.file_count > 0;

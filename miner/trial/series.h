@@ -32,7 +32,8 @@ bool series_run(TrialSeries *series, TrialOptions options, TrialRun *run);
 /* False, with the reason, unless it has ended well. `which` is such as "the plain run". */
 bool series_expect_success(TrialSeries *series, const TrialRun *run, const char *which);
 
-/* Of what is steady in the plain runs. A date may have moved on since the last plain run, so a difference stands only after the next. */
+/* Of what is steady in the plain runs. A date may have moved on since the last plain run, so a
+ * difference stands only after the next. */
 Agreement series_compare(TrialSeries *series, const TrialRun *run);
 
 bool series_output_is_reordered(const TrialSeries *series, const TrialRun *run);

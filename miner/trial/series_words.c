@@ -10,9 +10,10 @@ char *describe_difference(const Agreement *agreement) {
 char *describe_unsteadiness(const TrialSeries *series) {
     const Agreement *steadiness = &series->steadiness;
     const char *line = steadiness->line.text;
-    return format_string("from one plain run to the next, %s%s%s%s. If that is a time, leave the line "
-                         "out with --ignore; if it is random, fix the seed.",
-                         steadiness->where, line[0] ? ", \"" : "", line, line[0] ? "\"" : "");
+    return format_string(
+        "from one plain run to the next, %s%s%s%s. If that is a time, leave the line "
+        "out with --ignore; if it is random, fix the seed.",
+        steadiness->where, line[0] ? ", \"" : "", line, line[0] ? "\"" : "");
 }
 
 void note_omissions(const TrialSeries *series, StringSet *notes) {
@@ -29,7 +30,8 @@ void note_omissions(const TrialSeries *series, StringSet *notes) {
         text_format(&list, "%s%s", i > 0 && i + 1 == count ? " and " : "", names[i]);
     }
     if (count > 0) {
-        add_note(notes, "It prints %s that vary from run to run, and those were left out, as in \"%s\".",
+        add_note(notes,
+                 "It prints %s that vary from run to run, and those were left out, as in \"%s\".",
                  text_string(&list), series->rules.first_left_out.text);
     }
     text_free(&list);

@@ -49,7 +49,8 @@ static bool copy_if_written(const char *path, const struct stat *before, FILE **
 /* It is the last number of the file. */
 static double latest_pid(void) {
     Text load = {0};
-    const char *last = text_add_file(&load, "/proc/loadavg") ? strrchr(text_string(&load), ' ') : NULL;
+    const char *last =
+        text_add_file(&load, "/proc/loadavg") ? strrchr(text_string(&load), ' ') : NULL;
     double pid = last ? strtod(last, NULL) : 0;
     text_free(&load);
     return pid;
@@ -63,7 +64,8 @@ static bool run_timed(TrialOptions options, TrialRun *run, Error *error) {
     uint64_t start = clock_ns();
     child->deadline =
         options.most_seconds > 0 ? start + (uint64_t)(options.most_seconds * 1e9) : INT64_MAX;
-    bool ran = options.is_recorded ? run_with_traces(child, &traces, error) : run_child(child, error);
+    bool ran =
+        options.is_recorded ? run_with_traces(child, &traces, error) : run_child(child, error);
     double seconds = (double)(clock_ns() - start) / 1e9;
     double last_pid = latest_pid();
     run->circumstances = (Circumstances){(double)calendar_ns() / 1e9, seconds, child->pid,
@@ -105,8 +107,7 @@ bool run_trial(const Trial *trial, TrialOptions options, TrialRun *run, Error *e
     }
     /* File times move in ticks of up to 10 ms. */
     usleep(trial->file_count > 0 ? 10000 : 0);
-    bool ran =
-        (run->copies[0] = temporary_file(error)) && run_quietly(trial, options, run, error);
+    bool ran = (run->copies[0] = temporary_file(error)) && run_quietly(trial, options, run, error);
     for (size_t i = 0; ran && i < trial->file_count; i++) {
         ran = copy_if_written(trial->files[i], &before[i], &run->copies[i + 1], error);
     }
@@ -117,7 +118,8 @@ bool run_trial(const Trial *trial, TrialOptions options, TrialRun *run, Error *e
 bool restore_files(const Trial *trial, const TrialRun *run, Error *error) {
     bool is_whole = true;
     for (size_t i = 0; i < trial->file_count; i++) {
-        int file = open(trial->files[i], O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
+        int file =
+            open(trial->files[i], O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
         is_whole &= copy_file(file, fileno(run->copies[i + 1]), file) ||
                     fail(error, "cannot write %s as the plain run did: %s", trial->files[i],
                          strerror(errno));

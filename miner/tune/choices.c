@@ -90,7 +90,8 @@ static void list_threads(const Symptoms *symptoms, const ThreadPool *pools, size
 }
 
 /* Returns their count. */
-static size_t blas_pools(const Symptoms *symptoms, const Setup *best, ThreadPool pools[MOST_POOLS]) {
+static size_t blas_pools(const Symptoms *symptoms, const Setup *best,
+                         ThreadPool pools[MOST_POOLS]) {
     const Choice *library = best->choices[KNOB_LIBRARY];
     const char *variable = library ? installed_thread_variable(library->preload) : NULL;
     if (variable) {

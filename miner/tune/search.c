@@ -96,9 +96,9 @@ static bool is_confirmed(const Tuning *tuning) {
 }
 
 static bool wants_pair(const Tuning *tuning) {
-    bool is_settled = tuning->pairs >= LEAST_PAIRS &&
-                      (tuning->gain.speedup < LEAST_SPEEDUP ||
-                       (tuning->pairs >= WANTED_PAIRS && is_confirmed(tuning)));
+    bool is_settled =
+        tuning->pairs >= LEAST_PAIRS && (tuning->gain.speedup < LEAST_SPEEDUP ||
+                                         (tuning->pairs >= WANTED_PAIRS && is_confirmed(tuning)));
     double pairs = tuning->pairs == 0 ? LEAST_PAIRS - 0.5 : 1;
     return may_win(tuning->best) && !is_settled && tuning->pairs < MOST_PAIRS &&
            (tuning->pairs == 1 || seconds_left(tuning) >= pairs * pair_seconds(tuning));
@@ -120,14 +120,16 @@ static bool confirm(Tuning *tuning) {
     return true;
 }
 
-/* The last run is a plain one: it settles the comparisons, and leaves the files as they should be. */
+/* The last run is a plain one: it settles the comparisons, and leaves the files as they should be.
+ */
 static bool try_and_confirm(Tuning *tuning, const Symptoms *symptoms) {
     if (!take_plain_turn(tuning) || !turn_knobs(tuning, symptoms) ||
         (tuning->best && !confirm(tuning)) ||
         (!tuning->series->files_are_plain && !take_plain_turn(tuning))) {
         return false;
     }
-    tuning->outcome = tuning->best && may_win(tuning->best) ? tuning->outcome : OUTCOME_NOTHING_FASTER;
+    tuning->outcome =
+        tuning->best && may_win(tuning->best) ? tuning->outcome : OUTCOME_NOTHING_FASTER;
     return true;
 }
 

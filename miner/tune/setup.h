@@ -17,9 +17,9 @@ typedef enum {
 
 /* It owns its strings. */
 typedef struct {
-    StringSet variables; /* each NAME=value */
-    char *preload;       /* a library's path, or NULL */
-    char *launcher;      /* for the cache: the command that stands for both */
+    StringSet variables;   /* each NAME=value */
+    char *preload;         /* a library's path, or NULL */
+    char *launcher;        /* for the cache: the command that stands for both */
     bool needs_comparison; /* it may change more than last bits, so it cannot win unchecked */
 } Choice;
 

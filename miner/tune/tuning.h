@@ -52,7 +52,8 @@ typedef struct {
 
 static inline bool may_win(const TrialRow *row) {
     const Choice *cache = row->setup.choices[KNOB_CACHE];
-    return row->result < (cache && cache->needs_comparison ? RESULT_NOT_COMPARED : RESULT_DIFFERENT);
+    return row->result <
+           (cache && cache->needs_comparison ? RESULT_NOT_COMPARED : RESULT_DIFFERENT);
 }
 
 /* Empty where nothing has won. */

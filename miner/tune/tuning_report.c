@@ -46,8 +46,9 @@ static void note_comparison(const Tuning *tuning, StringSet *notes) {
                         "processes can, the results were not compared.");
     }
     if (any_row(tuning, RESULT_DIFFERENT)) {
-        add_note(notes, "A setting with different results cannot win. If those differences do not "
-                        "matter, give --tolerance or --ignore, or for residuals --negligible 1e-9.");
+        add_note(notes,
+                 "A setting with different results cannot win. If those differences do not "
+                 "matter, give --tolerance or --ignore, or for residuals --negligible 1e-9.");
     }
     note_omissions(tuning->series, notes);
 }
@@ -120,8 +121,9 @@ static void add_verdict(Prose *line, const Tuning *tuning) {
     Gain gain = tuning->gain;
     if (tuning->outcome == OUTCOME_WON) {
         prose_add(line, STYLE_GOOD, "It runs %.2f times as fast", gain.speedup);
-        prose_add(line, STYLE_PLAIN, " (%.2f to %.2f, from %zu fresh pairs of runs) with:", gain.low,
-                  gain.high, tuning->pairs);
+        prose_add(line, STYLE_PLAIN,
+                  " (%.2f to %.2f, from %zu fresh pairs of runs) with:", gain.low, gain.high,
+                  tuning->pairs);
     } else if (tuning->outcome == OUTCOME_WITHIN_NOISE) {
         prose_add(line, STYLE_BOLD, "No setting is faster by more than the noise.");
         prose_add(line, STYLE_PLAIN,
@@ -137,8 +139,9 @@ static void add_verdict(Prose *line, const Tuning *tuning) {
         add_next_step(line, tuning);
     } else {
         prose_add(line, STYLE_BOLD, "%s",
-                  tuning->untried > 0 ? "No setting was tried."
-                                      : "Nothing that it did depends on a setting. Run it as it is.");
+                  tuning->untried > 0
+                      ? "No setting was tried."
+                      : "Nothing that it did depends on a setting. Run it as it is.");
     }
 }
 

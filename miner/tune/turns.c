@@ -58,7 +58,8 @@ static void judge(const Tuning *tuning, TrialRow *row, const TrialRun *run, Agre
                                    : tuning->series->steadiness.match == MATCH_DIFFERENT) {
         result = RESULT_NOT_COMPARED;
     }
-    if (result > row->result || (result == row->result && agreement.largest > row->agreement.largest)) {
+    if (result > row->result ||
+        (result == row->result && agreement.largest > row->agreement.largest)) {
         row->result = result;
         row->agreement = agreement;
     }

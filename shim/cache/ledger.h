@@ -66,8 +66,8 @@ typedef enum {
 typedef struct {
     Account *account;
     Reason reason;
-    uint8_t variant;     /* the way's own */
-    bool is_false_alarm; /* its probe misled, or its miss cannot lead to a hit */
+    uint8_t variant;             /* the way's own */
+    bool is_false_alarm;         /* its probe misled, or its miss cannot lead to a hit */
     bool was_probed, was_hashed; /* an earlier call had its probe, and its key */
     bool is_misled;              /* by that probe */
     Payoff payoff;

@@ -17,7 +17,7 @@ typedef struct {
     const void *function;
     LibrarySlot *surveys;
     const VectorPath *vectors;
-    Ledger *ledger; /* NULL for the faster ways, which time nothing */
+    Ledger *ledger;                          /* NULL for the faster ways, which time nothing */
     uintptr_t (*forward)(const void *route); /* makes the real call */
     const void *route;
     /* Whether that call would take a faster way; NULL where none is allowed. */

@@ -104,9 +104,9 @@ static Answer answer_by_plans(Attempt *attempt, WayPlan plans[WAY_COUNT]) {
             expects_hit |= has_come_before(&plans[i]);
         }
     }
-    return count_answer(attempt,
-                        way && attempt->is_served ? way->service : reason_for_miss(&plans[WAY_whole]),
-                        expects_hit);
+    return count_answer(
+        attempt, way && attempt->is_served ? way->service : reason_for_miss(&plans[WAY_whole]),
+        expects_hit);
 }
 
 static Answer just_forward(const Request *request, Service reason) {
@@ -159,5 +159,6 @@ Answer cache_answer(const Request *request) {
         }
         has_plan |= plans[i].reason != REASON_NONE;
     }
-    return has_plan ? attempt_call(request, plans) : just_forward(request, reason_for_miss(&plans[WAY_whole]));
+    return has_plan ? attempt_call(request, plans)
+                    : just_forward(request, reason_for_miss(&plans[WAY_whole]));
 }

@@ -22,8 +22,9 @@ static double largest_norm(const Call *call, Role role) {
     for (uint64_t line = 0; line < (role == ROLE_LHS ? call->shape.m : call->shape.n); line++) {
         Norm norm = {0};
         for (uint64_t i = 0; i < call->shape.k; i++) {
-            norm_add(&norm, magnitude(operand_element(&call->operands[role], role == ROLE_LHS ? line : i,
-                                                      role == ROLE_LHS ? i : line)));
+            norm_add(&norm,
+                     magnitude(operand_element(&call->operands[role], role == ROLE_LHS ? line : i,
+                                               role == ROLE_LHS ? i : line)));
         }
         largest = norm_of(norm) > largest ? norm_of(norm) : largest;
     }
@@ -113,7 +114,8 @@ static void compute_and_compare(Verification *verification, Attempt *attempt, St
         outputs_list(attempt->request, &outputs);
         FloatState host = float_state_hold();
         verify_count(attempt->request->call->routine, attempt->request->call->shape,
-                     outputs.bytes == served_bytes ? standard(verification, attempt) : OTHER_VALUES);
+                     outputs.bytes == served_bytes ? standard(verification, attempt)
+                                                   : OTHER_VALUES);
         float_state_release(host);
     }
     free(verification->served);

@@ -42,7 +42,8 @@ static void plan_factors(const Request *request, uint64_t expected_ns, WayPlan *
 }
 
 static Callable solver_of(const Attempt *attempt) {
-    return sibling_routine(&attempt->library->siblings, traits_of(attempt->request->call->routine)->solver);
+    return sibling_routine(&attempt->library->siblings,
+                           traits_of(attempt->request->call->routine)->solver);
 }
 
 /* Overwrites the right-hand sides. */

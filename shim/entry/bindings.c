@@ -138,8 +138,7 @@ static void prepare_faster_ways(Binding *binding, Interface interface) {
                                  : NULL;
     if (library) {
         faster_library_survey(library, spelling, binding->original, interface);
-        if (!atomic_compare_exchange_strong(&binding->faster, &(FasterLibrary *){NULL},
-                                            library)) {
+        if (!atomic_compare_exchange_strong(&binding->faster, &(FasterLibrary *){NULL}, library)) {
             free(library);
         }
     }

@@ -19,9 +19,9 @@ typedef struct Binding {
     WordCount words;
     _Atomic(Dialect) dialect; /* set before the callee's function */
     atomic_bool fetched_by_handle;
-    atomic_bool has_nested;   /* it has called another binding */
+    atomic_bool has_nested;        /* it has called another binding */
     atomic_bool tries_faster_ways; /* under the present settings */
-    const Elf64_Dyn *library; /* its dynamic section, which stands for it */
+    const Elf64_Dyn *library;      /* its dynamic section, which stands for it */
     const Elf64_Sym *symbol;
     const char *name;
     LibrarySlot surveys;

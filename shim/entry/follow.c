@@ -47,8 +47,8 @@ static uintptr_t call_routine_for_ways(const void *route) {
     return call_routine(route);
 }
 
-/* Every call of a routine comes here, however small or nested, so that equal calls get equal answers.
- * None of these routines returns a value. */
+/* Every call of a routine comes here, however small or nested, so that equal calls get equal
+ * answers. None of these routines returns a value. */
 __attribute__((noinline)) static bool is_answered_faster(const Route *route) {
     Binding *binding = route->binding;
     Call call;
@@ -125,19 +125,18 @@ static bool suits_faster_way(const void *route, const Call *call) {
 }
 
 __attribute__((noinline)) static Answer ask_cache(const Route *route, Call *call) {
-    Answer answer =
-        cache_answer(&(Request){.call = call,
-                                .spelling = route->binding->callee.spelling,
-                                .dialect = dialect_of(route),
-                                .arguments = route->arguments,
-                                .function = route->function,
-                                .surveys = &route->binding->surveys,
-                                .vectors = route->thread->vectors,
-                                .ledger = ledger_of(&route->thread->ledgers, route->place, call),
-                                .forward = forward_for_cache,
-                                .route = route,
-                                .suits_faster_way =
-                                    tries_faster_ways(route->binding) ? suits_faster_way : NULL});
+    Answer answer = cache_answer(&(Request){
+        .call = call,
+        .spelling = route->binding->callee.spelling,
+        .dialect = dialect_of(route),
+        .arguments = route->arguments,
+        .function = route->function,
+        .surveys = &route->binding->surveys,
+        .vectors = route->thread->vectors,
+        .ledger = ledger_of(&route->thread->ledgers, route->place, call),
+        .forward = forward_for_cache,
+        .route = route,
+        .suits_faster_way = tries_faster_ways(route->binding) ? suits_faster_way : NULL});
     this_thread.marginal_calls = answer.is_promising ? 0 : this_thread.marginal_calls;
     return answer;
 }

@@ -105,8 +105,8 @@ static void try_fill(Binding *binding, TimedCall *call, bool is_followed) {
 
 __attribute__((used)) bool enter_timed(Binding *binding, TimedCall *call,
                                        const void *return_address) {
-    bool may_fill = settings.cache.is_on &&
-                    traits_of(binding->callee.routine)->operation == OPERATION_COPY;
+    bool may_fill =
+        settings.cache.is_on && traits_of(binding->callee.routine)->operation == OPERATION_COPY;
     if (!(settings.records || may_fill) || settings.is_asleep || this_thread.busy ||
         this_thread.is_shared) {
         return false;

@@ -39,8 +39,9 @@ static bool is_well_scaled(Matrix gram) {
 }
 
 static bool factor_gram(const FasterCall *job, Matrix gram) {
-    return call_routine(job, FAMILY_POTRF,
-                        (const Value[]){{.letter = 'U'}, {.integer = gram.rows}, MATRIX_VALUES(gram)});
+    return call_routine(
+        job, FAMILY_POTRF,
+        (const Value[]){{.letter = 'U'}, {.integer = gram.rows}, MATRIX_VALUES(gram)});
 }
 
 static bool is_well_conditioned(const FasterCall *job, Matrix r, Matrix inverse) {
@@ -60,11 +61,13 @@ static Matrix block_at(const TallQr *qr, Matrix a, int64_t row) {
     return block;
 }
 
-bool tall_qr_factor(const FasterCall *job, Matrix a, TallQr *qr, BlockVisitor *visit, void *context) {
+bool tall_qr_factor(const FasterCall *job, Matrix a, TallQr *qr, BlockVisitor *visit,
+                    void *context) {
     int64_t n = a.columns;
     /* An odd multiple of the cache's line, so that the columns do not evict each other. */
     int64_t step = most(LEAST_BLOCK_ROWS, BLOCK_BYTES / n / (int64_t)element_size(a.precision)) *
-                       (int64_t)library_threads(job->library) / 32 * 32 + 16;
+                       (int64_t)library_threads(job->library) / 32 * 32 +
+                   16;
     *qr = (TallQr){matrix_new(n, n, a.precision),
                    matrix_new(n, n, a.precision),
                    {matrix_new(step, n, a.precision), matrix_new(step, n, a.precision)}};
@@ -85,7 +88,8 @@ bool tall_qr_factor(const FasterCall *job, Matrix a, TallQr *qr, BlockVisitor *v
                   host_add_gram(job, block, qr->second_r) &&
                   (!visit || visit(job, block, row, context));
     }
-    return goes_on && one_norm(qr->second_r, 1) <= MOST_DEVIATION && factor_gram(job, qr->second_r) &&
+    return goes_on && one_norm(qr->second_r, 1) <= MOST_DEVIATION &&
+           factor_gram(job, qr->second_r) &&
            host_apply_triangle(job, FAMILY_TRMM, "LUN", qr->second_r, qr->r);
 }
 

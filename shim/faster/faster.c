@@ -29,8 +29,12 @@ bool has_faster_ways(Spelling spelling, Dialect dialect) {
 /* False where the result overlaps a factor, as BLAS forbids and some programs get away with. */
 static inline bool take_product(const Call *call, Product *product) {
     const Operand *out = &call->operands[ROLE_OUT];
-    *product = (Product){matrix_of(&call->operands[ROLE_LHS]), matrix_of(&call->operands[ROLE_RHS]),
-                         matrix_of(out), call->alpha, call->beta, NULL};
+    *product = (Product){matrix_of(&call->operands[ROLE_LHS]),
+                         matrix_of(&call->operands[ROLE_RHS]),
+                         matrix_of(out),
+                         call->alpha,
+                         call->beta,
+                         NULL};
     if (is_complex(call->routine.precision)) {
         product->a.is_conjugated = is_among(call->flags.letters[0], "CR");
         product->b.is_conjugated = is_among(call->flags.letters[1], "CR");
@@ -63,9 +67,9 @@ static bool has_enough_work(const FasterWay *way, const Request *request, bool *
     invoke_as_query((Callable){request->spelling, request->function}, request->arguments,
                     call->work[0].data);
     *is_invalid = load_integer(call->info, (Dialect){.width = WIDTH_32}) != 0;
-    return !*is_invalid &&
-           (call->work[0].size >= way->least_work(call) ||
-            call->work[0].size >= (int64_t)load_scalar(call->work[0].data, call->routine.precision));
+    return !*is_invalid && (call->work[0].size >= way->least_work(call) ||
+                            call->work[0].size >=
+                                (int64_t)load_scalar(call->work[0].data, call->routine.precision));
 }
 
 static bool serve_and_verify(const FasterWay *way, FasterCall *job, const Request *request) {
@@ -92,8 +96,9 @@ __attribute__((noinline)) static FasterAnswer take_way(const FasterWay *way, Fas
     FloatFlags host_flags = float_flags_take();
     uint64_t start = job->call->flops >= LEAST_TIMED_FLOPS ? clock_ns() : 0;
     bool is_invalid = false;
-    bool is_served = (!way->least_work || has_enough_work(way, request, &is_invalid)) &&
-                     (settings.cache.verifies ? serve_and_verify(way, job, request) : way->serve(job));
+    bool is_served =
+        (!way->least_work || has_enough_work(way, request, &is_invalid)) &&
+        (settings.cache.verifies ? serve_and_verify(way, job, request) : way->serve(job));
     if (is_served && !settings.cache.verifies) {
         write_info(job);
     } else if (!is_served) {
@@ -102,18 +107,18 @@ __attribute__((noinline)) static FasterAnswer take_way(const FasterWay *way, Fas
     float_flags_raise(host_flags);
     errno = host_errno;
     uint64_t ns = start ? clock_ns() - start : computing_ns(job->call->routine, job->call->flops);
-    return (FasterAnswer){is_served || is_invalid, is_served ? way->service : SERVICE_UNSUITED,
-                          is_served && job->speedup > NO_GAIN ? ns * (job->speedup - NO_GAIN) / NO_GAIN
-                                                              : 0};
+    return (FasterAnswer){
+        is_served || is_invalid, is_served ? way->service : SERVICE_UNSUITED,
+        is_served && job->speedup > NO_GAIN ? ns * (job->speedup - NO_GAIN) / NO_GAIN : 0};
 }
 
 /* The kernel calls nothing and raises no flag that the routine would not, and may take less time
  * than those precautions. */
 static inline FasterAnswer take_kernel(FasterCall *job) {
     uint64_t ns = UNTIMED_CALL_NS + computing_ns(job->call->routine, job->call->flops);
-    return way_kernel.serve(job) ? (FasterAnswer){true, SERVICE_KERNEL,
-                                                  ns * (job->speedup - NO_GAIN) / NO_GAIN}
-                                 : (FasterAnswer){.service = SERVICE_UNSUITED};
+    return way_kernel.serve(job)
+               ? (FasterAnswer){true, SERVICE_KERNEL, ns * (job->speedup - NO_GAIN) / NO_GAIN}
+               : (FasterAnswer){.service = SERVICE_UNSUITED};
 }
 
 static inline FasterAnswer try_way(const FasterWay *way, FasterCall *job, const Request *request) {

@@ -1,5 +1,5 @@
-/* The faster ways as a whole. They stand in for the library wherever it would be called, so the cache
- * sees them as another library. */
+/* The faster ways as a whole. They stand in for the library wherever it would be called, so the
+ * cache sees them as another library. */
 #ifndef OPSCOPE_SHIM_FASTER_FASTER_H
 #define OPSCOPE_SHIM_FASTER_FASTER_H
 

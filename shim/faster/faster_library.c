@@ -60,6 +60,6 @@ void faster_library_survey(FasterLibrary *library, Spelling spelling, const void
     siblings_start(&library->siblings, spelling, function);
     library->thread_count = interface.thread_count;
     library->kernels = &best_kernels()[scalar_size(spelling.precision) == sizeof(double)];
-    library->weaknesses = is_product(spelling_routine(spelling)) ? survey_gemm(spelling, function)
-                                                                 : (Weaknesses){0};
+    library->weaknesses =
+        is_product(spelling_routine(spelling)) ? survey_gemm(spelling, function) : (Weaknesses){0};
 }

@@ -14,7 +14,8 @@ typedef struct {
 } Weaknesses;
 
 static inline bool is_tiny(const Weaknesses *weaknesses, int64_t longest_side) {
-    return longest_side >= weaknesses->least_tiny_side && longest_side <= weaknesses->most_tiny_side;
+    return longest_side >= weaknesses->least_tiny_side &&
+           longest_side <= weaknesses->most_tiny_side;
 }
 
 typedef struct FasterLibrary {
@@ -30,7 +31,8 @@ void faster_library_survey(FasterLibrary *library, Spelling spelling, const void
 
 /* Whether a way may be for a gemm that is too small for the cache. */
 static inline bool serves_small_products(const FasterLibrary *library) {
-    return !is_complex(library->siblings.spelling.precision) && library->weaknesses.most_tiny_side > 0;
+    return !is_complex(library->siblings.spelling.precision) &&
+           library->weaknesses.most_tiny_side > 0;
 }
 
 static inline uint64_t library_threads(const FasterLibrary *library) {

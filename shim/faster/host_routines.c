@@ -108,7 +108,11 @@ static bool call_with_work(const FasterCall *job, Family family, Value *values, 
     for (size_t i = 0; i < WORK_SPACES; i++) {
         place_work(&plan, i, answers[i], -1);
     }
-    if (!call_routine(job, family, values)) {
+    bool is_answered = call_routine(job, family, values);
+    for (size_t i = 0; i < WORK_SPACES; i++) {
+        place_work(&plan, i, NULL, 0);
+    }
+    if (!is_answered) {
         return false;
     }
     const int64_t asked[] = {size_in(answers[0], precision), size_in(answers[1], precision),
@@ -117,7 +121,9 @@ static bool call_with_work(const FasterCall *job, Family family, Value *values, 
     size_t starts[WORK_SPACES + 1] = {0};
     for (size_t i = 0; i < WORK_SPACES; i++) {
         plan.least_sizes[i] = most(plan.least_sizes[i], asked[i]);
-        starts[i + 1] = starts[i] + ((size_t)plan.least_sizes[i] * units[i] / BUFFER_ALIGNMENT + 1) * BUFFER_ALIGNMENT;
+        starts[i + 1] =
+            starts[i] +
+            ((size_t)plan.least_sizes[i] * units[i] / BUFFER_ALIGNMENT + 1) * BUFFER_ALIGNMENT;
     }
     char *work = plan.least_sizes[0] <= INT32_MAX ? buffer_new(starts[WORK_SPACES]) : NULL;
     for (size_t i = 0; work && i < WORK_SPACES; i++) {
@@ -129,26 +135,32 @@ static bool call_with_work(const FasterCall *job, Family family, Value *values, 
 }
 
 bool host_syevd(const FasterCall *job, char jobz, char uplo, Matrix a, void *values) {
-    Value all[12] = {
-        {.letter = jobz}, {.letter = uplo}, {.integer = a.rows}, MATRIX_VALUES(a), {.array = values}};
+    Value all[12] = {{.letter = jobz},
+                     {.letter = uplo},
+                     {.integer = a.rows},
+                     MATRIX_VALUES(a),
+                     {.array = values}};
     return call_with_work(job, FAMILY_SYEVD, all, (WorkPlan){{all + 6, all + 8, all + 10}, 3, {0}});
 }
 
 bool host_gesdd(const FasterCall *job, char jobz, Matrix a, void *values, Matrix u, Matrix vt) {
-    Value all[14] = {{.letter = jobz},  {.integer = a.rows}, {.integer = a.columns}, MATRIX_VALUES(a),
-                     {.array = values}, MATRIX_VALUES(u),    MATRIX_VALUES(vt)};
+    Value all[14] = {{.letter = jobz}, {.integer = a.rows}, {.integer = a.columns},
+                     MATRIX_VALUES(a), {.array = values},   MATRIX_VALUES(u),
+                     MATRIX_VALUES(vt)};
     int64_t side = least(a.rows, a.columns);
     int64_t reals = side * (7 + most(5 * side, 2 * most(a.rows, a.columns) + 2 * side));
-    return call_with_work(
-        job, FAMILY_GESDD, all,
-        (WorkPlan){{all + 10, all + 12, all + 13}, 1, {0, is_complex(a.precision) * reals, 8 * side}});
+    return call_with_work(job, FAMILY_GESDD, all,
+                          (WorkPlan){{all + 10, all + 12, all + 13},
+                                     1,
+                                     {0, is_complex(a.precision) * reals, 8 * side}});
 }
 
 bool host_gelsd(const FasterCall *job, Matrix a, Matrix b, void *values, Scalar rcond, void *rank) {
     Value all[14] = {{.integer = a.rows}, {.integer = a.columns}, {.integer = b.columns},
                      MATRIX_VALUES(a),    MATRIX_VALUES(b),       {.array = values},
                      {.scalar = rcond},   {.array = rank}};
-    return call_with_work(job, FAMILY_GELSD, all, (WorkPlan){{all + 10, all + 12, all + 13}, 1, {0}});
+    return call_with_work(job, FAMILY_GELSD, all,
+                          (WorkPlan){{all + 10, all + 12, all + 13}, 1, {0}});
 }
 
 int64_t least_svd_work(const Call *call) {
@@ -161,7 +173,8 @@ int64_t least_svd_work(const Call *call) {
     if (has_faster_twin(call->routine) || jobs[0] == 'N') {
         return is_complex(call->routine.precision)
                    ? 2 * shorter + longer
-                   : most(3 * shorter + longer, (has_faster_twin(call->routine) ? 5 : 10) * shorter);
+                   : most(3 * shorter + longer,
+                          (has_faster_twin(call->routine) ? 5 : 10) * shorter);
     }
     return shorter * (is_complex(call->routine.precision) ? shorter + 3 : 4 * shorter + 7);
 }

@@ -1,5 +1,6 @@
 /* The host library's own routines, on matrices that are by columns. Each is false where the library
- * lacks the routine, or that fails. A real routine takes a conjugating letter as a transposing one. */
+ * lacks the routine, or that fails. A real routine takes a conjugating letter as a transposing one.
+ */
 #ifndef OPSCOPE_SHIM_FASTER_HOST_ROUTINES_H
 #define OPSCOPE_SHIM_FASTER_HOST_ROUTINES_H
 

@@ -12,7 +12,8 @@ enum { VECTOR_BYTES = 16 };
 
 /* A tile of the result takes 12 of the 16 registers. */
 enum { TILE_VECTORS = 2, TILE_COLUMNS = 6, PANEL_VECTORS = 8, PREFETCHED_COLUMNS = 24 };
-/* A large factor that is crossed against its grain is read as no more streams than are prefetched. */
+/* A large factor that is crossed against its grain is read as no more streams than are prefetched.
+ */
 enum { DEEPEST = 128, MOST_STREAMS = 16, WIDEST = 16 * TILE_COLUMNS };
 
 /* Of a product: from a row of c on, some of its columns, and some of the terms of their sums. */

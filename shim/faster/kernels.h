@@ -14,7 +14,7 @@ typedef struct {
 /* The same product, of the transposes. */
 static inline Product transposed_product(const Product *product) {
     return (Product){transpose(product->b), transpose(product->a), transpose(product->c),
-                     product->alpha, product->beta, NULL};
+                     product->alpha,        product->beta,         NULL};
 }
 
 static inline bool adds_to_result(const Product *product) {

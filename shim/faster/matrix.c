@@ -86,7 +86,8 @@ void matrix_copy(Matrix target, Matrix source) {
         source = transpose(source);
     }
     size_t size = element_size(target.precision);
-    if (source.row_step == 1 && source.column_step == source.rows && target.column_step == target.rows) {
+    if (source.row_step == 1 && source.column_step == source.rows &&
+        target.column_step == target.rows) {
         target = matrix_at(target.data, target.rows * target.columns, 1, target.precision);
     }
     for (int64_t column = 0; source.row_step == 1 && column < target.columns; column++) {
@@ -128,8 +129,9 @@ static inline uint64_t part_bits(const char *element, size_t size, bool is_negat
 static inline Scalar element_bits(Matrix a, int64_t row, int64_t column) {
     const char *element = element_at(a, row, column);
     size_t size = scalar_size(a.precision);
-    return (Scalar){{part_bits(element, size, false),
-                     is_complex(a.precision) ? part_bits(element + size, size, a.is_conjugated) : 0}};
+    return (Scalar){
+        {part_bits(element, size, false),
+         is_complex(a.precision) ? part_bits(element + size, size, a.is_conjugated) : 0}};
 }
 
 bool element_is_zero(Matrix a, int64_t row, int64_t column) {

@@ -35,13 +35,19 @@ static inline Matrix transpose(Matrix a) {
 }
 
 static inline char *element_at(Matrix a, int64_t row, int64_t column) {
-    return a.data + (row * a.row_step + column * a.column_step) * (int64_t)element_size(a.precision);
+    return a.data +
+           (row * a.row_step + column * a.column_step) * (int64_t)element_size(a.precision);
 }
 
 static inline Matrix submatrix(Matrix a, int64_t row, int64_t column, int64_t rows,
                                int64_t columns) {
-    return (Matrix){element_at(a, row, column), rows, columns, a.row_step, a.column_step,
-                    a.precision, a.is_conjugated};
+    return (Matrix){element_at(a, row, column),
+                    rows,
+                    columns,
+                    a.row_step,
+                    a.column_step,
+                    a.precision,
+                    a.is_conjugated};
 }
 
 static inline uint64_t matrix_bytes(Matrix a) {

@@ -26,13 +26,17 @@ enum { MOST_VECTORS = 16 };
 
 static bool check_start(Check *check, const Verification *verification, const Attempt *attempt) {
     const Call *call = attempt->request->call;
-    int64_t longest = most((int64_t)call->shape.m, most((int64_t)call->shape.k, (int64_t)call->shape.n));
+    int64_t longest =
+        most((int64_t)call->shape.m, most((int64_t)call->shape.k, (int64_t)call->shape.n));
     bool is_single = scalar_size(call->routine.precision) == sizeof(float);
     /* Errors in a long sum grow with the root of its length. */
     double length = (double)least((int64_t)call->shape.m, (int64_t)call->shape.k) +
                     __builtin_sqrt((double)longest);
-    *check = (Check){verification, call, THRESHOLD * length * (is_single ? __FLT_EPSILON__ : __DBL_EPSILON__),
-                     matrix_new(longest, MOST_VECTORS, PRECISION_Z), 0,
+    *check = (Check){verification,
+                     call,
+                     THRESHOLD * length * (is_single ? __FLT_EPSILON__ : __DBL_EPSILON__),
+                     matrix_new(longest, MOST_VECTORS, PRECISION_Z),
+                     0,
                      attempt_has_failed(attempt) ? "info" : NULL};
     return check->vectors.data != NULL;
 }
@@ -88,7 +92,8 @@ static void expect_near(Check *check, Matrix a, Matrix b, double scale, const ch
             Number second = element_of(b, row, column);
             bool overflows = !(magnitude_of(first) + magnitude_of(second) + scale <= __DBL_MAX__);
             bool is_near = magnitude_of(first - second) <= check->unit * scale + __DBL_MIN__;
-            check->fault = check->fault || is_near || (overflows && first == first) ? check->fault : what;
+            check->fault =
+                check->fault || is_near || (overflows && !__builtin_isnan(magnitude_of(first))) ? check->fault : what;
         }
     }
 }
@@ -98,12 +103,14 @@ static void expect_orthonormal(Check *check, Matrix vectors, Matrix z) {
 }
 
 static Matrix given(const Check *check, const Operand *operand) {
-    Operand view = outputs_view(&check->verification->outputs, check->verification->before, operand);
+    Operand view =
+        outputs_view(&check->verification->outputs, check->verification->before, operand);
     return matrix_of(&view);
 }
 
 static Matrix served(const Check *check, const Operand *operand) {
-    Operand view = outputs_view(&check->verification->outputs, check->verification->served, operand);
+    Operand view =
+        outputs_view(&check->verification->outputs, check->verification->served, operand);
     return matrix_of(&view);
 }
 
@@ -132,7 +139,8 @@ const char *verify_lu(const Verification *verification, const Attempt *attempt) 
     return check_finish(&check);
 }
 
-/* Where the order is free, each of the routine's values must have one near it, and the sums agree. */
+/* Where the order is free, each of the routine's values must have one near it, and the sums agree.
+ */
 static void expect_same_spectrum(Check *check, Matrix values, Matrix computed, double norm) {
     Matrix nearest = new_vector(check, values.rows);
     Matrix sums = new_vector(check, 2);
@@ -149,7 +157,8 @@ static void expect_same_spectrum(Check *check, Matrix values, Matrix computed, d
         ((Number *)sums.data)[1] += element_of(values, i, 0) / (double)values.rows;
     }
     expect_near(check, nearest, computed, norm, "eigenvalues");
-    expect_near(check, submatrix(sums, 0, 0, 1, 1), submatrix(sums, 1, 0, 1, 1), norm, "eigenvalues");
+    expect_near(check, submatrix(sums, 0, 0, 1, 1), submatrix(sums, 1, 0, 1, 1), norm,
+                "eigenvalues");
 }
 
 static Matrix hermitian_times(Check *check, const Operand *a, Matrix x) {
@@ -199,7 +208,8 @@ static void expect_singular_vectors(Check *check, Matrix a, Matrix values, Matri
     set_element(lengths, 0, 0, matrix_norm(image));
     set_element(lengths, 1, 0, matrix_norm(stretched));
     expect_near(check, v.data ? image : submatrix(lengths, 0, 0, 1, 1),
-                v.data ? times(check, v, stretched) : submatrix(lengths, 1, 0, 1, 1), norm, "vectors");
+                v.data ? times(check, v, stretched) : submatrix(lengths, 1, 0, 1, 1), norm,
+                "vectors");
 }
 
 const char *verify_svd(const Verification *verification, const Attempt *attempt) {
@@ -211,9 +221,11 @@ const char *verify_svd(const Verification *verification, const Attempt *attempt)
     SingularOutputs outputs = singular_outputs_of(check.call);
     Matrix a = given(&check, &operands[ROLE_LHS]);
     Matrix values = served(&check, &operands[ROLE_OUT]);
-    expect_near(&check, values, matrix_of(&operands[ROLE_OUT]), matrix_norm(values), "singular values");
+    expect_near(&check, values, matrix_of(&operands[ROLE_OUT]), matrix_norm(values),
+                "singular values");
     Matrix u = outputs.vectors[0].lines > 0 ? served(&check, &outputs.vectors[0]) : (Matrix){0};
-    Matrix v = outputs.vectors[1].lines > 0 ? adjoint(served(&check, &outputs.vectors[1])) : (Matrix){0};
+    Matrix v =
+        outputs.vectors[1].lines > 0 ? adjoint(served(&check, &outputs.vectors[1])) : (Matrix){0};
     if (u.data) {
         expect_singular_vectors(&check, a, values, u, v);
     }
@@ -234,7 +246,8 @@ const char *verify_least_squares(const Verification *verification, const Attempt
     const Operand *operands = check.call->operands;
     Matrix a = given(&check, &operands[ROLE_LHS]);
     Matrix values = served(&check, &operands[ROLE_OUT + 1]);
-    expect_near(&check, values, matrix_of(&operands[ROLE_OUT + 1]), matrix_norm(values), "singular values");
+    expect_near(&check, values, matrix_of(&operands[ROLE_OUT + 1]), matrix_norm(values),
+                "singular values");
     expect_same_integers(&check, &operands[ROLE_OUT + 2], "ranks");
     Matrix answers[] = {served(&check, &operands[ROLE_OUT]), matrix_of(&operands[ROLE_OUT])};
     Matrix z = random_vector(&check, answers[0].columns);
@@ -245,8 +258,9 @@ const char *verify_least_squares(const Verification *verification, const Attempt
         images[i] = times(&check, a, times(&check, x, z));
         residuals[i] = new_vector(&check, z.rows);
         for (int64_t column = 0; column < z.rows; column++) {
-            set_element(residuals[i], column, 0,
-                        matrix_norm(submatrix(answers[i], a.columns, column, a.rows - a.columns, 1)));
+            set_element(
+                residuals[i], column, 0,
+                matrix_norm(submatrix(answers[i], a.columns, column, a.rows - a.columns, 1)));
         }
     }
     double scale = matrix_norm(given(&check, &operands[ROLE_OUT])) *

@@ -68,7 +68,8 @@ static inline __attribute__((always_inline)) TinyOutcome try_as(Reader reader,
     return !is_awkward(product) && way_kernel.serve(&job) ? TINY_SERVED : TINY_FOR_ROUTINE;
 }
 
-__attribute__((flatten)) TinyOutcome try_tiny_product(FasterLibrary *library, Dialect dialect, const Arguments *arguments) {
+__attribute__((flatten)) TinyOutcome try_tiny_product(FasterLibrary *library, Dialect dialect,
+                                                      const Arguments *arguments) {
     Reader reader = reader_of(library->siblings.spelling, dialect, arguments);
     if (is_complex(reader.precision)) {
         return TINY_UNDECIDED;

@@ -1,5 +1,5 @@
-/* The short cut to the faster ways for a gemm that is too small for the cache. Describing such a call
- * would take longer than the library does. The answers are those of faster_answer. */
+/* The short cut to the faster ways for a gemm that is too small for the cache. Describing such a
+ * call would take longer than the library does. The answers are those of faster_answer. */
 #ifndef OPSCOPE_SHIM_FASTER_TINY_PRODUCTS_H
 #define OPSCOPE_SHIM_FASTER_TINY_PRODUCTS_H
 

@@ -20,8 +20,8 @@ static void fill(char *target, size_t bytes, const char pattern[PATTERN_BYTES]) 
     memcpy(target, pattern, bytes);
 }
 
-static void verify_fill(Callable copy, const Arguments *arguments, const char *target, int64_t count,
-                        const char *element) {
+static void verify_fill(Callable copy, const Arguments *arguments, const char *target,
+                        int64_t count, const char *element) {
     void (*routine)(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
     const uintptr_t *words = arguments->words;
     bind_function(&routine, copy.function);
@@ -60,7 +60,8 @@ uint64_t serve_fill(Callable copy, Dialect dialect, Arguments *arguments) {
         fill((char *)target.data, (size_t)count * size, pattern);
     }
     arguments->words[0] = copy.spelling.convention == CONVENTION_FORTRAN ? (uintptr_t)&none : 0;
-    uint64_t saved_ns = (size_t)count * size <= CACHED_BYTES ? (uint64_t)count / SAVED_ELEMENTS_PER_NS : 0;
+    uint64_t saved_ns =
+        (size_t)count * size <= CACHED_BYTES ? (uint64_t)count / SAVED_ELEMENTS_PER_NS : 0;
     totals_count_faster(saved_ns);
     return saved_ns;
 }

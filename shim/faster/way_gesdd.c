@@ -42,8 +42,8 @@ static bool serve_gesdd(FasterCall *job) {
     Matrix found[] = {matrix_new(a.rows, is_full ? a.rows : side, a.precision),
                       matrix_new(is_full ? a.columns : side, a.columns, a.precision)};
     bool is_served = copy.data && found[0].data && found[1].data &&
-                     host_gesdd(job, is_full ? 'A' : 'S', copy, (void *)call->operands[ROLE_OUT].data,
-                                found[0], found[1]);
+                     host_gesdd(job, is_full ? 'A' : 'S', copy,
+                                (void *)call->operands[ROLE_OUT].data, found[0], found[1]);
     for (size_t i = 0; i < 2; i++) {
         if (is_served && outputs.vectors[i].lines > 0) {
             matrix_copy(matrix_of(&outputs.vectors[i]), found[i]);

@@ -12,8 +12,9 @@ enum {
     UNDONE_BYTES = 16 << 10,
 };
 
-/* The kernel's vectors run down the columns of c, so only a few rows make up for a library's packing
- * of b. A large b that lies across is taken in shallow slices, each of which reads and writes c. */
+/* The kernel's vectors run down the columns of c, so only a few rows make up for a library's
+ * packing of b. A large b that lies across is taken in shallow slices, each of which reads and
+ * writes c. */
 static Speedup few_rows_speedup(const Product *product) {
     int64_t m = product->c.rows;
     int64_t k = product->a.columns;
@@ -60,12 +61,14 @@ static Speedup plan_kernel(const FasterCall *job) {
         return NO_GAIN;
     }
     if (longest <= weaknesses->most_tiny_side) {
-        return is_tiny(weaknesses, longest) && (longest < SKINNY_SIDE || !adds_to_result(&job->product)) ? 125 : NO_GAIN;
+        return is_tiny(weaknesses, longest) &&
+                       (longest < SKINNY_SIDE || !adds_to_result(&job->product))
+                   ? 125
+                   : NO_GAIN;
     }
     Speedup speedup = weaknesses->is_slow_on_skinny ? skinny_speedup(&job->product) : NO_GAIN;
-    return speedup > NO_GAIN &&
-                   (job->call->flops <= 2 * (uint64_t)THREADED_VOLUME ||
-                    library_threads(job->library) == 1)
+    return speedup > NO_GAIN && (job->call->flops <= 2 * (uint64_t)THREADED_VOLUME ||
+                                 library_threads(job->library) == 1)
                ? speedup
                : NO_GAIN;
 }

@@ -21,7 +21,8 @@ enum {
     SUMMED_BYTES_PER_CYCLE = 12,
 };
 
-/* The product with the sparse factor as `a`, and how many non-zeros that can have and still gain. */
+/* The product with the sparse factor as `a`, and how many non-zeros that can have and still gain.
+ */
 typedef struct {
     Product product;
     int64_t library_cycles, fixed_cycles, nonzero_cycles;
@@ -48,19 +49,20 @@ static SparsePlan plan_side(const FasterCall *job, Role role) {
         return plan;
     }
     uint64_t rate = job->library->weaknesses.flops_per_cycle * library_threads(job->library);
-    plan.library_cycles = (int64_t)(job->call->flops * scalar_size(precision) / sizeof(double) / rate);
+    plan.library_cycles =
+        (int64_t)(job->call->flops * scalar_size(precision) / sizeof(double) / rate);
     plan.fixed_cycles =
-        START_CYCLES + (int64_t)(matrix_bytes(product->a) / SCANNED_BYTES_PER_CYCLE +
-                                 (matrix_bytes(product->b) + matrix_bytes(product->c)) /
-                                     MOVED_BYTES_PER_CYCLE);
+        START_CYCLES +
+        (int64_t)(matrix_bytes(product->a) / SCANNED_BYTES_PER_CYCLE +
+                  (matrix_bytes(product->b) + matrix_bytes(product->c)) / MOVED_BYTES_PER_CYCLE);
     int64_t row_bytes = product->c.columns * (int64_t)element_size(precision);
     plan.nonzero_cycles = (TERM_CYCLES + (row_bytes + PANEL_BYTES) / SUMMED_BYTES_PER_CYCLE)
                           << is_complex(precision);
     int64_t spare_cycles = plan.library_cycles * NO_GAIN / LEAST_SPEEDUP - plan.fixed_cycles;
     if (job->is_forced || spare_cycles > 0) {
-        plan.most_nonzeros = job->is_forced ? elements
-                                            : least(elements / DENSEST_ONE_IN,
-                                                    spare_cycles / plan.nonzero_cycles);
+        plan.most_nonzeros =
+            job->is_forced ? elements
+                           : least(elements / DENSEST_ONE_IN, spare_cycles / plan.nonzero_cycles);
     }
     return plan;
 }
@@ -109,8 +111,9 @@ static bool add_terms(Terms *terms, const Product *product, int64_t row, int64_t
             add_term(terms, (Term){__imag__ value, (uint32_t)row, panel_row + 1}));
 }
 
-/* Counts the non-zeros, and lists them unless `terms` is NULL. -1 for one that is not finite, or for
- * too many. A factor that starts far denser than it may be is given up on within a few lines. */
+/* Counts the non-zeros, and lists them unless `terms` is NULL. -1 for one that is not finite, or
+ * for too many. A factor that starts far denser than it may be is given up on within a few lines.
+ */
 static int64_t scan(const FasterCall *job, const SparsePlan *plan, Terms *terms) {
     Matrix a = plan->product.a;
     bool is_flipped = a.row_step != 1;
@@ -119,8 +122,9 @@ static int64_t scan(const FasterCall *job, const SparsePlan *plan, Terms *terms)
     int64_t nonzeros = 0;
     for (int64_t line = 0; line < lines.columns; line++) {
         for (int64_t at = 0;; at++, nonzeros++) {
-            at += job->library->kernels->skip_zeros(element_at(lines, at, line),
-                                                    (lines.rows - at) << shift) >> shift;
+            at += job->library->kernels->skip_zeros(element_at(lines, at, line), (lines.rows - at)
+                                                                                     << shift) >>
+                  shift;
             if (at == lines.rows) {
                 break;
             }
@@ -141,8 +145,8 @@ static int64_t scan(const FasterCall *job, const SparsePlan *plan, Terms *terms)
 
 static Speedup plan_sparse(const FasterCall *job) {
     Shape shape = job->call->shape;
-    bool is_large = shape.m >= LEAST_SIDE / 4 && shape.n >= LEAST_SIDE / 4 && shape.k >= LEAST_SIDE &&
-                    job->call->flops > 16 * (uint64_t)START_CYCLES * 4;
+    bool is_large = shape.m >= LEAST_SIDE / 4 && shape.n >= LEAST_SIDE / 4 &&
+                    shape.k >= LEAST_SIDE && job->call->flops > 16 * (uint64_t)START_CYCLES * 4;
     if (!(is_large || job->is_forced) || (shape.m | shape.n | shape.k) >> 30 ||
         job->call->beta.bits[1] != 0) {
         return UNSUITED;
@@ -215,7 +219,8 @@ static bool serve_sparse(FasterCall *job) {
     Terms terms = {0};
     int64_t nonzeros = scalars_are_finite(job) ? scan(job, &plan, &terms) : -1;
     bool is_served = nonzeros >= 0 && matrix_is_finite(job, plan.product.b) &&
-                     sort_by_rows(&terms, plan.product.a.rows) && multiply(job, &plan.product, &terms);
+                     sort_by_rows(&terms, plan.product.a.rows) &&
+                     multiply(job, &plan.product, &terms);
     job->speedup = is_served ? speedup_with(&plan, nonzeros) : job->speedup;
     free(terms.items);
     return is_served;

@@ -149,10 +149,11 @@ static bool serve_least_squares(const FasterCall *job, TallQr *qr) {
         return false;
     }
     matrix_clear(x);
-    bool is_served = tall_qr_factor(job, a, qr, project_block, &(Projection){b, x}) &&
-                     host_apply_triangle(job, FAMILY_TRSM, "LUC", qr->second_r, x) &&
-                     host_gelsd(job, qr->r, x, (void *)operands[ROLE_OUT + 1].data,
-                                (Scalar){{job->call->settings[0]}}, (void *)operands[ROLE_OUT + 2].data);
+    bool is_served =
+        tall_qr_factor(job, a, qr, project_block, &(Projection){b, x}) &&
+        host_apply_triangle(job, FAMILY_TRSM, "LUC", qr->second_r, x) &&
+        host_gelsd(job, qr->r, x, (void *)operands[ROLE_OUT + 1].data,
+                   (Scalar){{job->call->settings[0]}}, (void *)operands[ROLE_OUT + 2].data);
     if (is_served) {
         write_solution(job, a, x, b);
     }
@@ -168,7 +169,8 @@ static bool serve_tall(FasterCall *job) {
 }
 
 static const char *verify_tall(const Verification *verification, const Attempt *attempt) {
-    return (solves(attempt->request->call) ? verify_least_squares : verify_svd)(verification, attempt);
+    return (solves(attempt->request->call) ? verify_least_squares : verify_svd)(verification,
+                                                                                attempt);
 }
 
 const FasterWay way_tall = {SERVICE_TALL, plan_tall, serve_tall, least_svd_work, verify_tall};

@@ -38,8 +38,8 @@ static Speedup plan_triangle(const FasterCall *job) {
           (is_zero_below_or_above(job, a, false) && needs_no_pivoting(a)))) {
         return UNSUITED;
     }
-    uint64_t left = (call->flops - call->factoring_flops) / 2 +
-                    (uint64_t)(FLOPS_PER_ELEMENT * a.rows * a.rows);
+    uint64_t left =
+        (call->flops - call->factoring_flops) / 2 + (uint64_t)(FLOPS_PER_ELEMENT * a.rows * a.rows);
     uint64_t speedup = NO_GAIN * call->flops / left;
     return speedup > LEAST_SPEEDUP ? (Speedup)speedup : LEAST_SPEEDUP;
 }

@@ -16,11 +16,13 @@ static Speedup plan_vector(const FasterCall *job) {
         return UNSUITED;
     }
     Product product = as_matrix_by_column(job->product);
-    if (product.b.is_conjugated || (product.a.is_conjugated && !is_by_columns(transpose(product.a)))) {
+    if (product.b.is_conjugated ||
+        (product.a.is_conjugated && !is_by_columns(transpose(product.a)))) {
         return UNSUITED;
     }
     /* Smaller calls are not even looked at, unless the kernel may serve them. */
-    int64_t least_elements = serves_small_products(job->library) ? LEAST_ELEMENTS : SMALL_PRODUCT + 1;
+    int64_t least_elements =
+        serves_small_products(job->library) ? LEAST_ELEMENTS : SMALL_PRODUCT + 1;
     bool gains = job->library->weaknesses.is_slow_on_vectors && product.a.columns > 1 &&
                  product.a.rows * product.a.columns >= least_elements;
     return gains ? 150 : NO_GAIN;

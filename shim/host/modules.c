@@ -19,7 +19,8 @@ static const Module *self;
 static const Module *permanent[MOST_PERMANENT];
 static size_t permanent_count;
 
-/* glibc 2.35 brought _dl_find_object, which takes no lock. A build for an older one finds it too. */
+/* glibc 2.35 brought _dl_find_object, which takes no lock. A build for an older one finds it too.
+ */
 typedef struct {
     uint64_t flags;
     void *start, *end;

@@ -27,9 +27,11 @@ static Pattern sparser_factor(const Call *call, uint64_t *role) {
 
 static void estimate_faster_ways(Observation *observation, bool has_returned) {
     CallDetail *detail = &observation->detail;
-    FasterEstimate estimate = faster_estimate(&observation->call, observation->faster, has_returned);
+    FasterEstimate estimate =
+        faster_estimate(&observation->call, observation->faster, has_returned);
     if (estimate.speedup || !has_returned) {
-        detail->faster_percent = estimate.speedup ? 1 + (100 * NO_GAIN - 1) / estimate.speedup : 100;
+        detail->faster_percent =
+            estimate.speedup ? 1 + (100 * NO_GAIN - 1) / estimate.speedup : 100;
         detail->needs_equivalent = estimate.level == LEVEL_EQUIVALENT;
     }
 }

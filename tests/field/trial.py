@@ -147,7 +147,7 @@ class Trial:
         self.compare(cached)
 
     def check_ways(self) -> None:
-        """A suite must pass on the ways' own answers. Under --verify a program gets the real ones."""
+        """A suite must pass on the ways' answers. Under --verify a program gets the real ones."""
         option = "--serve-all" if self.workload.suite else "--verify"
         self.compare(self.run("ways", tool("opscope-run"), "--allow-equivalent", option).alone())
 

@@ -5,9 +5,8 @@
 #include <stdio.h>
 
 /* Three runs of two seconds, one after the other, at the start of 2027. */
-static const Circumstances RUNS[] = {{1798761602, 2, 4000, 4009},
-                                     {1798761604, 2, 4010, 4019},
-                                     {1798761606, 2, 4020, 4029}};
+static const Circumstances RUNS[] = {
+    {1798761602, 2, 4000, 4009}, {1798761604, 2, 4010, 4019}, {1798761606, 2, 4020, 4029}};
 
 static Agreement compare(Rules *rules, Span first, Span second, size_t run) {
     Agreement agreement = {0};
@@ -21,7 +20,8 @@ enum { UNSTEADY = MATCH_DIFFERENT + 1 };
 static void expect(int expected, const char *plain, const char *again, const char *trial) {
     Rules rules = {.tolerance = 1e-6};
     bool is_steady = compare(&rules, span_of(plain), span_of(again), 1).match != MATCH_DIFFERENT;
-    int found = is_steady ? (int)compare(&rules, span_of(plain), span_of(trial), 2).match : UNSTEADY;
+    int found =
+        is_steady ? (int)compare(&rules, span_of(plain), span_of(trial), 2).match : UNSTEADY;
     if (found != expected) {
         puts(plain);
     }
@@ -39,7 +39,8 @@ static void times_dates_and_process_ids_are_left_out(void **state) {
          " PWSCF : 10.1s CPU  0.71s WALL"},
         {"Thu Dec 31 23:59:58 UTC 2026", "Fri Jan  1 00:00:00 UTC 2027",
          "Fri Jan  1 00:00:02 UTC 2027"},
-        {"2026-12-31 23:59:58,120 fit", "2027-01-01 00:00:00,007 fit", "2027-01-01 00:00:02,500 fit"},
+        {"2026-12-31 23:59:58,120 fit", "2027-01-01 00:00:00,007 fit",
+         "2027-01-01 00:00:02,500 fit"},
         {"on 31Dec2026 at 21:26: 5", "on 31Dec2026 at 21:26:17", "on 31Dec2026 at 21:27: 0"},
         {"worker-4003 of 4000", "worker-4013 of 4010", "worker-4022 of 4020"},
         {"1798761601.25", "1798761603.5", "1798761605"},
@@ -92,8 +93,10 @@ static void what_is_steady_is_compared_beside_what_is_not(void **state) {
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
         const char *const *runs = CASES[i].runs;
         Rules rules = {.tolerance = 1e-6};
-        assert_int_equal(compare(&rules, span_of(runs[0]), span_of(runs[1]), 1).match, MATCH_DIFFERENT);
-        assert_int_equal(compare(&rules, span_of(runs[0]), span_of(runs[2]), 2).match, CASES[i].expected);
+        assert_int_equal(compare(&rules, span_of(runs[0]), span_of(runs[1]), 1).match,
+                         MATCH_DIFFERENT);
+        assert_int_equal(compare(&rules, span_of(runs[0]), span_of(runs[2]), 2).match,
+                         CASES[i].expected);
         rules_free(&rules);
     }
 }

@@ -1,5 +1,6 @@
 /* What share of a site's time would opscope-run's faster ways save? The shim has put the calls that
- * it looked at to the ways' own rules. Those speak for the site's other calls of about their size. */
+ * it looked at to the ways' own rules. Those speak for the site's other calls of about their size.
+ */
 #ifndef OPSCOPE_MINER_ANALYSIS_TIME_FASTER_SHARE_H
 #define OPSCOPE_MINER_ANALYSIS_TIME_FASTER_SHARE_H
 

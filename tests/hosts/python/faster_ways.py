@@ -103,9 +103,7 @@ def gemm(kind, a, b, letters=None, beta=None, alpha=None):
     c = numbers(kind, m, n) if beta else np.full((m, n), np.nan, TYPES[kind])
     form = pick("fortran", "columns", "rows")
     layout = np.transpose if form == "rows" else lambda x: x
-    left, right, out = (
-        Stored(layout(x)) for x in (undo[letters[0]](a), undo[letters[1]](b), c)
-    )
+    left, right, out = (Stored(layout(x)) for x in (undo[letters[0]](a), undo[letters[1]](b), c))
     if np.array_equal(left.values, right.values):
         right = pick(left, right)
     rest = [m, n, k, alpha, left, right, beta, out]
@@ -197,7 +195,9 @@ def syevd(kind):
         uplo, values = pick(*"UL"), reals(kind, n)
         matrix[0, 0] = np.nan if SPOILED else matrix[0, 0]
         unread = np.tri(n, k=-1, dtype=bool)
-        a = Stored(np.where(unread if uplo == "U" else unread.T, np.nan, matrix).astype(matrix.dtype))
+        a = Stored(
+            np.where(unread if uplo == "U" else unread.T, np.nan, matrix).astype(matrix.dtype)
+        )
         name = kind + ("heev" if is_complex else "syev")
         lapack(name, "V", uplo, n, a, values, after_work=rwork)
         assert SPOILED or (np.diff(values) >= 0).all()
@@ -244,7 +244,7 @@ def svd(kind, matrix, jobs):
 def gesdd(kind):
     m = side()
     matrix = numbers(kind, m, int(rng.integers(m // 2 + 1, 2 * m)))
-    jobs = [jobs for jobs in itertools.product("ASON", repeat=2) if jobs not in zip("ON", "ON")]
+    jobs = [u + v for u, v in itertools.product("ASON", repeat=2) if u + v not in ("OO", "NN")]
     svd(kind, matrix, pick(*jobs))
 
 

@@ -87,7 +87,9 @@ def test_times_are_left_out_and_random_numbers_are_not_compared():
     report = tune(script(f"sleep 0.3; {draw}", draw))
     assert {trial["result"] for trial in report["trials"]} == {"not-compared"}
     assert any("standard output differs at line 1" in note for note in report["notes"])
-    report = tune("--compare", "out", script(f"sleep 0.3; {draw}; echo 1 >out", f"{draw}; echo 2 >out"))
+    report = tune(
+        "--compare", "out", script(f"sleep 0.3; {draw}; echo 1 >out", f"{draw}; echo 2 >out")
+    )
     assert (first_trial(report)["result"], report["speedup"]) == ("different", 1)
 
 

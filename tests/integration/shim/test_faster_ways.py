@@ -123,7 +123,9 @@ def test_the_report_says_what_each_level_would_gain():
 
 
 @pytest.mark.unsanitized
-@pytest.mark.parametrize(("last_column", "gains"), [("rng.random(60000)", True), ("x[:, 0]", False)])
+@pytest.mark.parametrize(
+    ("last_column", "gains"), [("rng.random(60000)", True), ("x[:, 0]", False)]
+)
 def test_an_ill_conditioned_tall_matrix_is_promised_nothing(last_column, gains):
     script = f"""
         x = rng.random((60000, 40))
@@ -165,7 +167,7 @@ def test_a_fill_gives_the_same_bits_at_the_default_level(kind):
         numbers = ctypes.byref(ctypes.c_int(3001)), *(ctypes.byref(ctypes.c_int(i)) for i in (0, 1))
         for value in 0, -0.0, 1.5 - 2j, np.nan:
             for is_fortran in True, False:
-                x, y = np.array([value]).astype("{dict(s="f", d="d", c="F", z="D")[kind]}"), None
+                x = np.array([value]).astype("{'fdFD'['sdcz'.index(kind)]}")
                 y = np.full(3003, 7, x.dtype)
                 source, target = (ctypes.c_void_p(a.ctypes.data) for a in (x, y[1:]))
                 if is_fortran:
