@@ -99,7 +99,7 @@ static inline Cost apply_q_cost(char side, uint64_t m, uint64_t n, uint64_t k) {
 }
 
 /* The rest iterate, so they have nominal counts, half of them multiplications. These depend on the
- * problem and not on the algorithm. docs/findings.md lists them. */
+ * problem and not on the algorithm. */
 enum { CONDITION_SOLVES = 5 };
 
 static inline Cost nominal_cost(uint64_t thirds) {

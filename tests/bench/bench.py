@@ -32,6 +32,7 @@ MEASURES = (
     gains.rewrites,
     causes.causes,
     gains.cache,
+    gains.ways,
     gains.generation,
     gains.no_repeats,
     gains.hits,

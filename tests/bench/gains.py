@@ -92,6 +92,20 @@ def cache(pairs):
     show("duplicates, --allow-rounding", ratios, digits=2)
 
 
+def ways(pairs):
+    levels = {
+        "--allow-rounding": ("weighted_gram", "graph_walk", "clusters"),
+        "--allow-equivalent": ("old_eigensolver", "general_eigensolver", "tall_svd"),
+    }
+    for level, names in levels.items():
+        for name in names:
+            ratios = speed_ups(pairs, [PYTHON, HERE / "faster.py", name], level)
+            show(f"{name}, {level}: times as fast", ratios, digits=2)
+    for side in 4, 16, 48:
+        ratios = Loop((side,) * 3).ratios(pairs, CACHED | {"OPSCOPE_ROUNDING": 1})
+        show(f"sgemm {side}^3, --allow-rounding: times as fast", [1 / r for r in ratios], digits=2)
+
+
 def generation(pairs):
     command = [CACHE / "models" / "bin" / "python", HERE / "generate.py"]
     ratios = speed_ups(pairs, command, "--allow-rounding")

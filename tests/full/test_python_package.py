@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -17,20 +18,36 @@ JOB = """
     with opscope.record() as run:
         square(3)
     assert run.findings["sites"][0]["repeats"] == 2
+    print(opscope.__version__)
     """
 
 
 def use_installation(folder, interpreter):
     """With nothing on PATH but the installation itself."""
     env = {"PATH": folder / "bin", "PYTHONPATH": None}
-    run([interpreter, write("job.py", JOB)], env=env)
-    write("plain.py", "square(4)")
-    run([folder / "bin/opscope-record", interpreter, "plain.py"], env=env)
+    assert run([interpreter, write("job.py", JOB)], env=env).stdout.strip() == VERSION
+    program = [interpreter, write("plain.py", "square(4)")]
+
+    def opscope(*arguments):
+        result = run([folder / "bin/opscope", *arguments], env=env)
+        return result.stdout + result.stderr
+
+    run([folder / "bin/opscope-record", *program], env=env)
     mined = run([folder / "bin/opscope-mine", "--format", "json"], env=env)
     assert json.loads(mined.stdout)["calls"] == 4
     run([folder / "bin/opscope-check", "trace.csv", "trace.csv"], env=env)
-    served = run([folder / "bin/opscope-run", "--serve-all", interpreter, "plain.py"], env=env)
+    served = run([folder / "bin/opscope-run", "--serve-all", *program], env=env)
     assert "served 3 calls" in served.stderr
+    assert "Where the time went" in opscope(*program)
+    assert "Where the time went" in run([interpreter, "-m", "opscope", "plain.py"], env=env).stdout
+    opscope("record", "-o", "again.csv", *program)
+    assert "dgemm" in opscope("mine", "--format=html", "again.csv")
+    assert "Passed" in opscope("check", "trace.csv", "again.csv")
+    assert json.loads(opscope("diff", "--format=json", "trace.csv", "again.csv"))["comparable"]
+    assert "served 3 calls" in opscope("run", "--serve-all", "--cache=folder", *program)
+    assert "folder" in opscope("cache", "folder")
+    assert "It loads" in opscope("doctor", *program)
+    assert "plain" in opscope("tune", "--budget=1", *program)
 
 
 def install(base, requirement):
@@ -51,13 +68,38 @@ def wheel(tmp_path_factory):
 
 
 @pytest.mark.parametrize("base", ["py3.10", "py3.15", "py3.14t"])
-def test_one_wheel_serves_every_python_and_needs_only_the_c_library(wheel, base):
-    assert re.fullmatch(rf"opscope-{VERSION}-py3-none-manylinux_\d+_\d+_\w+\.whl", wheel.name)
-    (package,) = install(base, wheel).glob("lib/python3.1*/site-packages/opscope")
-    for program in [*package.glob("bin/*"), *package.glob("lib/*")]:
-        needed = re.findall(r"NEEDED.*\[(.+?)\.so", run(["readelf", "-d", program]).stdout)
-        assert {name.split("-")[0] for name in needed} <= {"libc", "libm", "ld"}
-    assert "manylinux" in run([CACHE / "wheel/bin/auditwheel", "show", wheel]).stdout
+def test_one_wheel_serves_every_python(wheel, base):
+    assert re.fullmatch(rf"opscope-{VERSION}-py3-none-manylinux_2_28_\w+\.whl", wheel.name)
+    install(base, wheel)
+
+
+def test_the_wheel_runs_on_glibc_2_28(wheel):
+    shown = " ".join(run([CACHE / "wheel/bin/auditwheel", "show", wheel]).stdout.split())
+    assert int(re.search(r'following platform tag: "manylinux_2_(\d+)', shown)[1]) <= 28
+    zipfile.ZipFile(wheel).extractall()
+    (loader,) = CACHE.glob("wheel-tools/*/sysroot/lib64/ld-2.28.so")
+    tools = CACHE / "wheel-tools/bin"
+    Path("blas.c").write_text("void dgemv_(void) {}")
+    Path("app.c").write_text("""
+        #include <gnu/libc-version.h>
+        #include <stdio.h>
+        void dgemv_();
+        int main(void) {
+            int n = 2, step = 1;
+            double one = 1, a[4] = {1, 2, 3, 4}, x[2] = {5, 6}, y[2] = {0};
+            for (int i = 0; i < 3; i++) dgemv_("N", &n, &n, &one, a, &n, x, &step, &one, y, &step);
+            puts(gnu_get_libc_version());
+        }""")
+    # The system's own BLAS needs a newer glibc.
+    (compiler,) = tools.glob("*-conda-linux-gnu-gcc")
+    run([compiler, "-shared", "-fPIC", "blas.c", "-o", "libblas.so"])
+    old = [f"-Wl,--dynamic-linker={loader},--disable-new-dtags,-rpath={loader.parent}:$ORIGIN"]
+    run([compiler, "-g", "app.c", "-L.", "-lblas", *old, "-o", "app"])
+    (shim,) = Path().absolute().glob("opscope/lib/libopscope_shim.so")
+    assert run(["./app"], env={"LD_PRELOAD": shim}).stdout == "2.28\n"
+    miner = [loader, "--library-path", loader.parent, "opscope/bin/opscope-mine", "--format=json"]
+    (site,) = json.loads(run(miner).stdout)["sites"]
+    assert (site["calls"], site["repeats"], site["stack"][0]["module"]) == (3, 2, "app")
 
 
 def test_from_a_git_url(tmp_path):
@@ -128,8 +170,12 @@ CELLS = [
     "%%opscope\nfor step in range(900):\n    gram = weights @ (weights + 1) # <b>$x$</b>\n"
     "square(900)\nstep",
     "assert gram.shape == (60, 60)",
-    "%%opscope\n1 / 0",
+    "%%opscope\nsquare(900)\n1 / 0",
     "with opscope.record() as run:\n    square(900)\nrun",
+    "%%opscope\nsquare(900)\nraise KeyboardInterrupt",
+    "%%opscope\nimport asyncio\nsquare(900)\nawait asyncio.sleep(0.01, 'woken')",
+    "%%opscope_cache --serve-all\nsquare(5)",
+    "import pandas\nprint(pandas.DataFrame(run.sites).calls.sum(), *pandas.DataFrame(run.targets).line)",
 ]
 
 
@@ -146,7 +192,13 @@ def test_the_magic_in_a_kernel_and_a_browser():
     text = "".join(report["data"]["text/plain"])
     assert "In[2]:3" in text and "In[1]:7" in text and "ipykernel_" not in text
     assert value["data"]["text/plain"] == ["899"] and outputs[2] == []
-    assert [output["ename"] for output in outputs[3]] == ["ZeroDivisionError"]
+    for (report, error), name in (outputs[3], "ZeroDivisionError"), (outputs[5], "KeyboardInterrupt"):
+        assert "In[1]:7" in "".join(report["data"]["text/plain"]) and error["ename"] == name
+    report, value = outputs[6]
+    assert "In[1]:7" in "".join(report["data"]["text/plain"])
+    assert value["data"]["text/plain"] == ["'woken'"]
+    assert "served 4 calls" in "".join(outputs[7][0]["data"]["text/plain"])
+    assert outputs[8][0]["text"] == ["900 7\n"]
     assert "In[1]:7" in "".join(outputs[4][0]["data"]["text/markdown"])
 
     run([*convert, "--to", "html", "--no-input"], env=env)

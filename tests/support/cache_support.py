@@ -14,7 +14,7 @@ EVERYTHING = {"OPSCOPE_CACHE": "memory", "OPSCOPE_SERVE_ALL": "1"}
 IN_FOLDER = EVERYTHING | {"OPSCOPE_CACHE": "folder"}
 VERIFYING = {"OPSCOPE_VERIFY": "1"}
 
-# An entry starts with its format, a checksum and the facts; docs/caching.md has the layout.
+# An entry starts with its format, a checksum and the facts; docs/architecture.md has the layout.
 FORMAT_BYTES, HEAD_BYTES = 24, 88
 
 

@@ -47,13 +47,6 @@ def test_the_reference_has_each_commands_help(command):
     assert run([tool("opscope"), *command.split(), "--help"]).stdout in REFERENCE
 
 
-def test_each_kind_of_finding_is_described():
-    kinds = set(re.findall(r'FACTS\("(.*?)"', (ROOT / "miner/analysis/kinds.inc").read_text()))
-    causes = (ROOT / "miner/analysis/causes.inc").read_text()
-    kinds |= set(re.findall(r'CAUSE\(\w+, "(.*?)"', causes))
-    assert kinds - set(re.findall(r"`(.*?)`", (DOCS / "findings.md").read_text())) == {"none"}
-
-
 def test_the_reference_has_each_setting():
     read = re.findall(r'"(OPSCOPE_[A-Z_]+)"', (ROOT / "shim/host/settings.c").read_text())
     listed = re.findall(r"`(OPSCOPE_[A-Z_]+)`", REFERENCE.partition("## Settings")[2])
