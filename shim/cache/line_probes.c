@@ -20,6 +20,7 @@ typedef struct {
     uint64_t copies[SAMPLED];
 } LineSample;
 
+/* 0 where it meets only zeros. */
 static uint64_t probe_line(GemmLine line) {
     uint64_t probe = 0;
     const uint64_t starts[] = {line.length / 8, line.length - line.length / 3};
@@ -28,10 +29,10 @@ static uint64_t probe_line(GemmLine line) {
             const char *element = line.start + (int64_t)i * line.step;
             uint32_t word; /* a float, or the half of a double that is seldom zero */
             memcpy(&word, element + scalar_size(line.precision) - sizeof word, sizeof word);
-            probe = (probe ^ word) * 0x9e3779b97f4a7c15U + (probe >> 32);
+            probe = (probe ^ (word << 1 == 0 ? 0 : word)) * 0x9e3779b97f4a7c15U + (probe >> 32);
         }
     }
-    return scramble(probe);
+    return probe ? scramble(probe) : 0;
 }
 
 static void sample_add(LineSample *sample, uint64_t probe) {
@@ -60,7 +61,10 @@ static LineSample sample_lines(const Call *call, Role role, uint64_t expected_ns
     for (uint64_t i = 0; is_probed && i < count; i++) {
         uint64_t probe = probe_line(line_at(&call->operands[role], role, i));
         sample.sum += probe;
-        sample_add(&sample, probe);
+        /* Symmetry leaves zeros in the same places of lines that differ. */
+        if (probe != 0 || settings.cache.serves_all) {
+            sample_add(&sample, probe);
+        }
     }
     return sample;
 }

@@ -22,7 +22,6 @@ COLUMNS: tuple[tuple[str, str, Callable[[Any], str]], ...] = (
     ("Predicted", "predicted_speedup", "{:.2f}x".format),
     ("Possible", "possible_speedup", "{:.2f}x".format),
     ("  Gain", "gain", "{:.2f}x".format),
-    ("Rounding", "rounding_gain", "{:.2f}x".format),
     ("Equivalent", "equivalent_gain", "{:.2f}x".format),
     ("Tuned", "tuned_gain", "{:.2f}x".format),
     ("Verified", "verified_calls", "{:,}".format),

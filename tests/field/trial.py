@@ -33,7 +33,6 @@ class Figures:
     predicted_speedup: float | None = None
     possible_speedup: float | None = None
     gain: float | None = None
-    rounding_gain: float | None = None
     equivalent_gain: float | None = None
     tuned_gain: float | None = None
     tuned_settings: dict[str, str] | None = None
@@ -151,12 +150,12 @@ class Trial:
         option = "--serve-all" if self.workload.suite else "--verify"
         self.compare(self.run("ways", tool("opscope-run"), "--allow-equivalent", option).alone())
 
-    def time_ways(self, level: str) -> None:
-        """In turns, since the faster ways do not go by the clock."""
-        plain = self.run(f"beside-{level}")
-        served = self.run(level, tool("opscope-run"), f"--allow-{level}", "--")
+    def time_ways(self) -> None:
+        """In turns, since the faster ways do not go by the clock. Those would name a trace."""
+        launcher = ["env", "--unset=OPSCOPE_TRACE", str(tool("opscope-run")), "--allow-equivalent"]
+        plain, served = self.run("beside"), self.run("equivalent", *launcher, "--")
         in_turns(plain, served)
-        setattr(self.figures, f"{level}_gain", plain.seconds / served.seconds)
+        self.figures.equivalent_gain = plain.seconds / served.seconds
 
     def tune(self) -> None:
         """From the libraries' own numbers of threads, as a user would start."""
@@ -173,7 +172,7 @@ class Trial:
         """An unchanged program must pass against its own baseline."""
         call("opscope-check", self.trace("baseline"), self.trace(name))
 
-    def attempt(self, step: Callable[..., None], *arguments: int | str) -> bool:
+    def attempt(self, step: Callable[..., None], *arguments: int) -> bool:
         try:
             step(*arguments)
         except Failure as failure:
@@ -186,8 +185,7 @@ class Trial:
             return
         if subject == "ways":
             if self.attempt(self.check_ways) and rounds and not self.workload.suite:
-                self.attempt(self.time_ways, "rounding")
-                self.attempt(self.time_ways, "equivalent")
+                self.attempt(self.time_ways)
         elif subject == "tune":
             self.attempt(self.tune)
         else:
