@@ -29,9 +29,10 @@ static bool has_lines(const Call *call) {
 /* Whether this way is taken depends on the clock, and a faster way's answers must not. With every
  * way forced on, a gemm can still take only one, so each has a level at which it is tested. */
 static bool yields_to_faster_way(const Request *request) {
-    return request->suits_faster_way &&
-           !(settings.cache.serves_all && settings.cache.level == LEVEL_ROUNDING) &&
-           request->suits_faster_way(request->route, request->call);
+    if (settings.cache.serves_all) {
+        return settings.cache.level == LEVEL_EQUIVALENT;
+    }
+    return request->suits_faster_way && request->suits_faster_way(request->route, request->call);
 }
 
 /* The account's memo is the factor to try where both promise as much. */

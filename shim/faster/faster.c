@@ -163,7 +163,6 @@ bool faster_suits(const Call *call, FasterLibrary *library) {
     FasterCall job;
     const FasterWay *const *way = WAYS[call->routine.family];
     bool is_sound = start_job(&job, call, library);
-    job.is_forced = settings.cache.serves_all;
     while (is_sound && *way && !is_worth_taking(&job, (*way)->plan(&job))) {
         way++;
     }

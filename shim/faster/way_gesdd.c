@@ -44,6 +44,10 @@ static bool serve_gesdd(FasterCall *job) {
     bool is_served = copy.data && found[0].data && found[1].data &&
                      host_gesdd(job, is_full ? 'A' : 'S', copy,
                                 (void *)call->operands[ROLE_OUT].data, found[0], found[1]);
+    /* Callers tell by a changed matrix that it was not copied for them. */
+    if (is_served) {
+        matrix_copy(a, copy);
+    }
     for (size_t i = 0; i < 2; i++) {
         if (is_served && outputs.vectors[i].lines > 0) {
             matrix_copy(matrix_of(&outputs.vectors[i]), found[i]);
