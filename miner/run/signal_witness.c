@@ -13,6 +13,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* Older headers lack these, which have one number on all processors. */
+#ifndef SYS_pidfd_open
+#define SYS_pidfd_open 434
+#endif
+#ifndef SYS_pidfd_send_signal
+#define SYS_pidfd_send_signal 424
+#endif
+
 enum { WAIT_MS = 50, SILENCE_MS = 4 * WAIT_MS };
 
 static const char NAME[] = "(witness)";

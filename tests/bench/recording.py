@@ -52,6 +52,7 @@ def tiny(pairs):
 
 def threads(pairs):
     # OpenBLAS's threads queue for its buffer lock, which would drown the shim's share.
+    # OpenBLAS's threads would queue for a lock of its own.
     netlib = next(Path("/usr/lib").glob("*/blas/libblas.so.3"))
     loop = Loop((4, 4, 4), env={"LD_PRELOAD": netlib})
     recorded = SHIM | {"LD_PRELOAD": f"{SHIM['LD_PRELOAD']}:{netlib}"}

@@ -1,7 +1,7 @@
-# The project's own gate, on the demo's example. After a change to the example, build the target
+# The project's own gate, on an example. After a change to the example, build the target
 # check-example-baseline.
 
-add_executable(check_example ${PROJECT_SOURCE_DIR}/scripts/example.c)
+add_executable(check_example ${PROJECT_SOURCE_DIR}/tests/hosts/example.c)
 target_link_libraries(check_example PRIVATE test_host PkgConfig::TEST_OPENBLAS)
 
 opscope_add_check(NAME check/example BASELINE example-baseline.csv COMMAND check_example
