@@ -62,6 +62,15 @@ static void add_table(Text *page, const DocumentBlock *table) {
     text_add(page, "</div></div>");
 }
 
+static bool has_all_titles(const TableLayout *layout) {
+    for (size_t i = 0; i < layout->column_count; i++) {
+        if (!layout->columns[i].title) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void add_as_html(Document *document, Text *page) {
     static const char *const tags[] = {[BLOCK_TITLE] = "h1",
                                        [BLOCK_HEADING] = "h2",
@@ -70,7 +79,7 @@ void add_as_html(Document *document, Text *page) {
     for (size_t i = 0; i < document->count; i++) {
         const DocumentBlock *block = &document->blocks[i];
         if (block->kind == BLOCK_TABLE) {
-            (block->layout->has_header ? add_table : add_list)(page, block);
+            (has_all_titles(block->layout) ? add_table : add_list)(page, block);
         } else {
             text_format(page, "<%s>", tags[block->kind]);
             add_prose(page, block->cells);

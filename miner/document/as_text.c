@@ -31,7 +31,7 @@ static int padding_of(const TableColumn *column, const Prose *cell) {
     return padding > 0 ? padding : 0;
 }
 
-/* One very long name must not push every row apart. */
+/* One very long name must not push every row apart. Its own row goes on in the next line. */
 static void fit_column(TableColumn *column, size_t index, const DocumentBlock *table) {
     enum { WIDEST_FIT = 40 };
     int width = abs(column->width);
@@ -44,6 +44,7 @@ static void fit_column(TableColumn *column, size_t index, const DocumentBlock *t
 
 static void print_row(Terminal *terminal, const TableLayout *layout, const Prose *cells) {
     int spaces = 0; /* that wait for some text, so that no line ends in them */
+    int planned_end = 0;
     for (size_t i = 0; i < layout->column_count; i++) {
         const TableColumn *column = &layout->columns[i];
         if (column->shown == SHOWN_ON_PAGES) {
@@ -62,6 +63,11 @@ static void print_row(Terminal *terminal, const TableLayout *layout, const Prose
             spaces = 0;
         }
         spaces += column->width < 0 ? padding : 0;
+        planned_end += column->gap + abs(column->width);
+        if (column->fits && columns_of(&cells[i]) > abs(column->width)) {
+            terminal_newline(terminal);
+            spaces = planned_end;
+        }
     }
     terminal_newline(terminal);
 }

@@ -48,7 +48,7 @@ char *phrase_headline(const Findings *findings) {
         return phrase_cost_headline(findings);
     }
     if (promises_much(findings)) {
-        text_format(&text, "The program can run about %s times as fast",
+        text_format(&text, "Without its needless work, the program can run about %s times as fast",
                     show_speedup(program->saved_share).text);
     } else if (program->seen_share < LITTLE_SEEN) {
         text_format(&text, "Little of this run was seen: %s of its time",

@@ -21,7 +21,11 @@ static void add_speed(Document *document, Evidence *evidence) {
     double first = ratios[0];
     double typical = median(ratios, runs);
     Prose *line = document_sentence(document);
-    prose_add(line, STYLE_BOLD, "It runs %.2f times as fast", typical);
+    bool is_noise = ratios[runs - 1] > 1 && (ratios[0] <= 1 || evidence->served == 0);
+    prose_add(line, STYLE_BOLD,
+              is_noise ? "No gain could be told from the noise. It ran %.2f times as fast"
+                       : "It runs %.2f times as fast",
+              typical);
     if (runs > 1) {
         prose_add(line, STYLE_PLAIN, " (%.2f to %.2f in %zu pairs of runs)", ratios[0],
                   ratios[runs - 1], runs);

@@ -41,8 +41,15 @@ def test_a_sound_program_gets_every_figure(capsys: pytest.CaptureFixture[str]) -
     assert (status, row["outcome"], row["problems"]) == (0, "same", [])
     assert (row["calls"], row["verified_calls"]) == (30, 27)
     assert len(row["overheads"]) == len(row["gains"]) == 2
-    assert all(row[key] for _, key, _ in table.COLUMNS)
+    missing = {key for _, key, _ in table.COLUMNS if not row[key]}
+    assert missing - {"named_share"} == {"equivalent_gain", "tuned_gain"}
     assert "1 same, 0 unsteady, 0 failed" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("subject", "key"), [("ways", "equivalent_gain"), ("tune", "tuned_gain")])
+def test_another_subject_gets_its_own_figure(subject: str, key: str) -> None:
+    status, row = judge(CYCLE, "--subject", subject)
+    assert (status, row["problems"], row["overhead"]) == (0, [], None) and row[key] > 0
 
 
 @pytest.mark.parametrize(

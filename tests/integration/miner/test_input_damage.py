@@ -172,7 +172,7 @@ def test_a_stray_quote_near_the_end_is_not_taken_for_a_cut(trace):
     *lines, end = trace.read_text().splitlines(keepends=True)
     last_call = max(index for index, line in enumerate(lines) if line.startswith("call,"))
     assert "stray quote opens field 1" in refusal(
-        "".join([*lines[:last_call], '"', lines[last_call], end])
+        "".join([*lines[:last_call], '"', lines[last_call].replace('"', ""), end])
     )
 
 

@@ -73,7 +73,7 @@ def test_a_subcommand_is_the_released_command(name):
         ("opscope|mine|--report|=|s", "structure shapes"),
         ("opscope-mine|t.csv|--to", "--top --tolerance"),
         ("opscope|check|--max-flops", "--max-flops-rise --max-flops-fall"),
-        ("opscope|run|-o|t.csv|--al", "--allow-rounding"),
+        ("opscope|run|-o|t.csv|--allow-r", "--allow-rounding"),
         ("opscope-run|./app|--al", ""),
         ("opscope|mine|-o|", ""),
     ],

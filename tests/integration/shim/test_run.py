@@ -114,7 +114,7 @@ def test_prove_gives_the_speed_up_and_the_lines():
     line = marked_line(SOURCES / "cached.c", "product") - 1
     assert re.fullmatch(
         r"The same: status and standard output agree in every run\. .*"
-        r"It runs [\d.]+ times as fast \([\d.]+ to [\d.]+ in 2 pairs of runs\): .*"
+        r"It (runs|ran) [\d.]+ times as fast \([\d.]+ to [\d.]+ in 2 pairs of runs\): .*"
         r" served 27 calls, .*"
         rf"Served from the cache .* large_product cached\.c:{line} \[dgemm\] 27 of 30 calls",
         words(result),
