@@ -83,7 +83,8 @@ static void repetition_add(Repetition *repetition, const Tally *tally) {
     repetition->flops += (double)tally->flops;
     repetition->repeat_flops += tally->repeat_flops;
     repetition->squares += tally->repeat_flops * share;
-    if (tally_working_calls(tally) > 1) {
+    /* Nothing is known of a routine that is only timed. */
+    if (tally_working_calls(tally) > 1 && tally->flops > 0) {
         repetition->most_fresh = fmax(repetition->most_fresh, 1 - share);
     }
 }

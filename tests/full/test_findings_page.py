@@ -20,12 +20,12 @@ pickle.dump(np.ravel(np.asarray(result, float))[::97].tolist(), open("result", "
 """
 
 
-def record(code, settings):
+def record(kind, code, settings):
     """The advice for each kind that is found, and the result."""
     Path("example.py").write_text(PRELUDE + code + SAVE)
     env = {"OPENBLAS_NUM_THREADS": 1} | dict(re.findall(r"([A-Z_]+)=(\w+)", settings))
     run([tool("opscope"), "record", cached_python(), "example.py"], env=env)
-    report = mine("trace.csv")
+    report = mine("trace.csv", with_threads=kind == "threads")
     advice = {site["pattern"]: site["advice"] for site in report["sites"] if not site["exact"]}
     advice |= {target["kind"]: target["advice"] for target in report["targets"]}
     return report, advice, pickle.loads(Path("result").read_bytes())
@@ -45,7 +45,7 @@ def test_every_kind_has_an_example():
 def test_an_example_is_found_and_mended(kind):
     slow, shown, language, mended = EXAMPLES[kind]
     settings = "".join(re.findall(r"# Run with (.*)", slow))
-    report, advice, result = record(slow, settings)
+    report, advice, result = record(kind, slow, settings)
     # These rest on what not every machine has or allows.
     is_blind = {
         "outside-blas": report["elsewhere"] is None,
@@ -56,6 +56,7 @@ def test_an_example_is_found_and_mended(kind):
     if not is_blind.get(kind):
         first_sentence = advice[kind].partition(". ")[0]
         assert set(words(first_sentence)) <= set(words(shown)), advice[kind]
-    _, advice, mended_result = record(slow, mended) if language == "sh" else record(mended, settings)
+    remedy = (slow, mended) if language == "sh" else (mended, settings)
+    _, advice, mended_result = record(kind, *remedy)
     assert kind not in advice
     assert mended_result == pytest.approx(result, rel=1e-6, abs=1e-9)

@@ -109,7 +109,9 @@ static void twice(const char *count) {
 extern const double *latest_result;
 
 // The columns of rhs differ in their first element alone, and so look alike to a probe.
-static void sparse(const char *count) {
+static void alike(const char *count) {
+    for (size_t i = 0; i < (size_t)ORDER * DEPTH; i++)
+        rhs[i] = 1;
     for (int i = 0; i < number(count); i++) {
         fill(lhs, (size_t)ORDER * DEPTH, (uint64_t)i);
         for (size_t column = 0; column < ORDER; column++)
@@ -225,7 +227,7 @@ int main(int argc, char **argv) {
                                             {"pairs", pairs},
                                             {"twice", twice},
 #ifdef CLOCKED
-                                            {"sparse", sparse},
+                                            {"alike", alike},
 #endif
                                             {0}};
     return run_scenario(table, argc, argv);

@@ -19,7 +19,8 @@ void faster_shares_add(FasterShares *shares, const CallRecord *call) {
 
 double faster_saved_ns(const FasterShares *shares, const ShapeCounts *shapes, Level level) {
     double ns = 0;
-    for (const CountRecord *calls = shapes->items; calls < shapes->items + shapes->count; calls++) {
+    for (size_t i = 0; i < shapes->count; i++) {
+        const CountRecord *calls = &shapes->items[i];
         size_t class = class_of(calls->calls ? (uint64_t)(calls->flops / calls->calls) : 0);
         if (shares->classes[class].flops > 0) {
             ns += (double)calls->ns * shares->classes[class].saved_flops[level] /

@@ -130,3 +130,14 @@ def test_formats_may_be_joined_in_any_order():
         Path("joined.csv").write_text("".join(parts))
         report = mine("joined.csv")
         assert (report["complete"], report["calls"]) == (True, 28 + 7 + 4)
+
+
+def test_format_1_2_has_the_causes_of_slowness():
+    """Two dgeevs of symmetric matrices, three dgbsvs, and a loop that its row gives 16 ms."""
+    report = mine(FIXTURES / "causes-trace-1.2.csv")
+    sites = {site["routine"]: (site["calls"], site["timed_only"]) for site in report["sites"]}
+    assert report["complete"] and (sites["dgeev"], sites["dgbsv"]) == ((2, False), (3, True))
+    assert report["targets"][0]["kind"] == "driver"
+    assert report["run_speedups"]["equivalent"] > report["run_speedups"]["rounding"]
+    (loop,) = (entry for entry in report["elsewhere"] if entry["function"] == "main")
+    assert loop["seconds"] == approx(16000000 / 1e9, rel=0.25) and report["between"]

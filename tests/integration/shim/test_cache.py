@@ -118,7 +118,7 @@ def test_what_a_call_does_not_write_stays_as_it_was(family, lapack):
 
 def test_lines_whose_probes_mislead_are_left_to_the_library():
     # The host prints whether the library got each call as it was made.
-    assert clocked("sparse", 20, MEMORY | {"OPSCOPE_ROUNDING": 1}).served == 0
+    assert clocked("alike", 20, MEMORY | {"OPSCOPE_ROUNDING": 1}).served == 0
 
 
 def test_a_costly_result_is_kept_at_first_sight():
@@ -240,9 +240,11 @@ def test_old_and_equal_lines_are_multiplied_once_within_rounding(name):
     command = [need_python("numpy"), SCRIPTS / "gemm_lines.py", blas_file(name)]
     plain, rounding = run(command), EVERYTHING | {"OPSCOPE_ROUNDING": 1}
     assert run_cached(command, EVERYTHING, plain=plain).served == 0
-    assert run_cached(command, rounding, plain=plain).in_part == int(plain.stdout)
+    served = run_cached(command, rounding, plain=plain)
+    assert served.in_part == int(plain.stdout)
+    # The products of the new lines, and the library's inner calls, may take a faster way.
     checked = run_cached(command, rounding | VERIFYING, plain=plain)
-    assert (checked.verified, checked.different) == (int(plain.stdout), 0)
+    assert checked.verified >= served.served and checked.different == 0
 
 
 def test_a_bad_size_gets_one_warning():

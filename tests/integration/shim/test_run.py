@@ -116,7 +116,8 @@ def test_prove_gives_the_speed_up_and_the_lines():
         r"The same: status and standard output agree in every run\. .*"
         r"It (runs|ran) [\d.]+ times as fast \([\d.]+ to [\d.]+ in 2 pairs of runs\): .*"
         r" served 27 calls, .*"
-        rf"Served from the cache .* large_product cached\.c:{line} \[dgemm\] 27 of 30 calls",
+        rf"Served from the cache .* large_product cached\.c:{line} \[dgemm\] 27 of 30 calls"
+        r" 27 served: a repeat, from the cache",
         words(result),
     )
     assert not list(Path().iterdir())
