@@ -82,7 +82,8 @@ Work tuned_work(Routine routine, Shape shape, double flops) {
 double tuned_ns(Routine routine, const ShapeCounts *shapes, const Machine *machine,
                 double threads) {
     double ns = 0;
-    for (const CountRecord *calls = shapes->items; calls < shapes->items + shapes->count; calls++) {
+    for (size_t i = 0; i < shapes->count; i++) {
+        const CountRecord *calls = &shapes->items[i];
         double count = fmax(1, (double)calls->calls);
         ns += count * work_ns(tuned_work(routine, calls->shape, (double)calls->flops / count),
                               machine, threads);
