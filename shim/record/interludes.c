@@ -15,7 +15,6 @@ void interludes_start(Interludes *interludes, uint64_t started) {
 }
 
 static void write_rows(Interludes *interludes, Recorder *recorder) {
-    interludes->write_at = interludes->tick + interludes->count * NS_PER_ROW;
     while (interludes->count > 0) {
         size_t last = --interludes->count;
         char pairs[TIME_DETAIL_BYTES];
@@ -68,6 +67,7 @@ void interludes_arrive(Interludes *interludes, Recorder *recorder, const ThreadS
             close_window(interludes, recorder, site->flow.id);
         }
         if (interludes->tick >= interludes->write_at) {
+            interludes->write_at = interludes->tick + interludes->count * NS_PER_ROW;
             write_rows(interludes, recorder);
         }
         lock_release(&recorder->lock);
