@@ -65,6 +65,10 @@ foreach(group integration full)
         if(stem IN_LIST slow_tests)
             set(label slow)
         endif()
+        # The long ones start first, so that no processor waits at the end.
+        if(NOT label STREQUAL integration)
+            set_tests_properties(${name} PROPERTIES COST 100)
+        endif()
         # conftest.py exits with 77 where any test of the file was skipped.
         set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77
                              TIMEOUT 1200 ENVIRONMENT OPSCOPE_TEST_BUILD=${PROJECT_BINARY_DIR})
