@@ -12,9 +12,11 @@ set_target_properties(opscope_shim PROPERTIES C_VISIBILITY_PRESET hidden
 function(add_kernels name)
     add_library(opscope_kernels_${name} OBJECT faster/kernels.c)
     target_compile_definitions(opscope_kernels_${name} PRIVATE KERNELS=kernels_${name})
-    # Unrolled and instrumented too, they would take very long to compile.
-    target_compile_options(opscope_kernels_${name} PRIVATE
-                           $<IF:$<BOOL:${OPSCOPE_SANITIZE}>,-O1,-O3> -g1 -ffp-contract=off ${ARGN})
+    target_compile_options(opscope_kernels_${name} PRIVATE -O3 -g1 -ffp-contract=off ${ARGN})
+    if(OPSCOPE_SANITIZE)
+        # Instrumented, they would take very long to compile.
+        target_compile_options(opscope_kernels_${name} PRIVATE -O1)
+    endif()
     set_target_properties(opscope_kernels_${name} PROPERTIES C_VISIBILITY_PRESET hidden)
     target_link_libraries(opscope_shim PRIVATE opscope_kernels_${name})
 endfunction()
