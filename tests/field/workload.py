@@ -13,19 +13,21 @@ WHEELS_PYTHON = "conda field/python python=3.13"
 
 @dataclass(frozen=True)
 class Workload:
-    """docs/field.md explains each field. Lists of packages and files are words in a string."""
+    """Packages and commands, so that no outside file is copied. A list is words in a string."""
 
     name: str
     about: str
+    # Shell commands to measure, in a fresh copy of the inputs. $RUNNERS holds scripts that run a
+    # package's examples and print their values in full.
     command: str
-    setup: str = ""
-    results: str = "stdout"
-    ignore: str = ""
+    setup: str = ""  # shell commands that make the inputs, once
+    results: str = "stdout"  # the files to compare
+    ignore: str = ""  # a regular expression for what varies between plain runs
     threads: int = 1
     ci: bool = False
-    suite: bool = False
+    suite: bool = False  # a test suite is compared, but not timed
     debian: str = ""
-    unpacked: str = ""
+    unpacked: str = ""  # a Debian package that is not installed; $SHARE is its usr/share
     conda: str = ""
     pypi: str = ""
 
