@@ -39,6 +39,7 @@
  *   FOUND(name, array, most)                  a size that the call gives, for the operands after it
  *   REQUIRES(condition)                       or else the call is invalid
  *   HIDDEN_INPUT_IF(condition)                something that cannot be hashed changes the result
+ *   BEYOND_CACHE_IF(condition)                the caller may use more than the operands
  *   FACTORS(method, cost)                     lhs is factored, at this part of the cost
  *
  * The shape is (m, k, n): lhs is m by k, and rhs has n columns, or none.

@@ -23,9 +23,11 @@ ROUTINE(GETRI, SDCZ(getri), LAPACK INVERTS,
         READS(matrix(a, n, n)) NO_RHS WRITES(matrix(a, n, n)) READS(integers(ipiv, n)),
         (n, n, 0), lu_inverse_cost(n))
 
+/* LAPACK's own latdf takes a vector from the work space of such a small call. */
 ROUTINE(GECON, SDCZ(gecon), LAPACK ESTIMATES,
         FLAG(norm, "1OI") SIZE(n) STRIDED(a) REAL_IF(true) ARRAY(rcond) WORK WORK INFO,
-        READS(matrix(a, n, n)) NO_RHS WRITES(reals(rcond, 1)),
+        READS(matrix(a, n, n)) NO_RHS WRITES(reals(rcond, 1))
+        BEYOND_CACHE_IF(norm == 'I' && n <= 8),
         (n, n, 0), lu_solve_cost(n, CONDITION_SOLVES))
 
 ROUTINE(POTRF, SDCZ(potrf), LAPACK FACTORER(DEFINITE),

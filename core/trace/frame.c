@@ -270,11 +270,11 @@ bool stack_is_inside_lapack(const Stack *stack) {
 }
 
 bool stack_is_interpreted(const Stack *stack) {
-    const Frame *frame = stack->frames;
-    while (frame < stack->frames + stack->count && !frame_is_users(frame)) {
-        frame++;
+    size_t depth = 0;
+    while (depth < stack->count && !frame_is_users(&stack->frames[depth])) {
+        depth++;
     }
     LanguageName language =
-        frame < stack->frames + stack->count ? frame_language(frame) : LANGUAGE_NATIVE;
+        depth < stack->count ? frame_language(&stack->frames[depth]) : LANGUAGE_NATIVE;
     return language != LANGUAGE_NATIVE && language != LANGUAGE_JULIA;
 }

@@ -22,7 +22,8 @@ static const Package PACKAGES[] = {
 static bool is_in_use(const Package *package, const Findings *findings) {
     for (size_t i = 0; i < findings->site_count; i++) {
         const Stack *stack = &findings->sites[i].site->stack;
-        for (const Frame *frame = stack->frames; frame < stack->frames + stack->count; frame++) {
+        for (size_t depth = 0; depth < stack->count; depth++) {
+            const Frame *frame = &stack->frames[depth];
             if (strstr(frame->file, package->sign) || strstr(frame->function, package->sign)) {
                 return true;
             }

@@ -121,7 +121,8 @@ static bool can_be_followed(const Saving *part, Edit edit) {
 
 static void gather(Findings *findings, const Edits *edits, Savings savings) {
     Map places = {0};
-    for (const Saving *part = savings.items; part < savings.items + savings.count; part++) {
+    for (size_t i = 0; i < savings.count; i++) {
+        const Saving *part = &savings.items[i];
         Edit edit = edit_of(edits, part);
         KindId group = KINDS[part->kind].edit ? KINDS[part->kind].edit : part->kind;
         Target *target = solve_behind(&places, edits, part);

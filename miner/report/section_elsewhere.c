@@ -101,7 +101,8 @@ static void say_where_symbols_are(Document *document, const Elsewhere *place) {
     const char *package = symbol_package(place->library);
     Prose *line = document_sentence(document);
     if (package) {
-        prose_add(line, STYLE_DIM, "To name the stripped functions, install %s and record again.", package);
+        prose_add(line, STYLE_DIM, "To name the stripped functions, install %s and record again.",
+                  package);
     } else if (starts_with(place->library, "/usr/") &&
                !starts_with(place->library, "/usr/local/")) {
         prose_add(line, STYLE_DIM,

@@ -70,8 +70,8 @@ RepeatedInput *repeated_input_open(char *const *command, Error *error) {
 }
 
 bool repeated_input_begin(RepeatedInput *repeated, Error *error) {
-    for (const InputSource *input = repeated->inputs; input < repeated->inputs + repeated->count;
-         input++) {
+    for (size_t i = 0; i < repeated->count; i++) {
+        const InputSource *input = &repeated->inputs[i];
         if (!input->spool) {
             lseek(input->descriptor, input->start, SEEK_SET);
         } else if (!spool_begin(input->spool, error)) {

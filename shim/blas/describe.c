@@ -132,6 +132,7 @@ static inline bool finish_call(Call *call, const Reader *reader, Shape shape, Co
 #define NO_RHS call->operands[call->operand_count++] = (Operand){0};
 #define FOUND(name, array, most) LET(name, size_found(call, &reader, array, most))
 #define HIDDEN_INPUT_IF(condition) call->has_hidden_input |= (condition);
+#define BEYOND_CACHE_IF(condition) call->is_beyond_cache |= (condition);
 #define FACTORS(name, cost)                                                                        \
     call->method = METHOD_##name;                                                                  \
     call->factoring_flops = cost_in_flops(cost, reader.precision);

@@ -93,7 +93,9 @@ static void expect_near(Check *check, Matrix a, Matrix b, double scale, const ch
             bool overflows = !(magnitude_of(first) + magnitude_of(second) + scale <= __DBL_MAX__);
             bool is_near = magnitude_of(first - second) <= check->unit * scale + __DBL_MIN__;
             check->fault =
-                check->fault || is_near || (overflows && !__builtin_isnan(magnitude_of(first))) ? check->fault : what;
+                check->fault || is_near || (overflows && !__builtin_isnan(magnitude_of(first)))
+                    ? check->fault
+                    : what;
         }
     }
 }

@@ -172,7 +172,7 @@ class Trial:
         """An unchanged program must pass against its own baseline."""
         call("opscope-check", self.trace("baseline"), self.trace(name))
 
-    def attempt(self, step: Callable[..., None], *arguments: int) -> bool:
+    def attempt(self, step: Callable[..., None], *arguments: int | str) -> bool:
         try:
             step(*arguments)
         except Failure as failure:

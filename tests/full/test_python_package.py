@@ -175,7 +175,8 @@ CELLS = [
     "%%opscope\nsquare(900)\nraise KeyboardInterrupt",
     "%%opscope\nimport asyncio\nsquare(900)\nawait asyncio.sleep(0.01, 'woken')",
     "%%opscope_cache --serve-all\nsquare(5)",
-    "import pandas\nprint(pandas.DataFrame(run.sites).calls.sum(), *pandas.DataFrame(run.targets).line)",
+    "from pandas import DataFrame\n"
+    "print(DataFrame(run.sites).calls.sum(), *DataFrame(run.targets).line)",
 ]
 
 
@@ -192,7 +193,10 @@ def test_the_magic_in_a_kernel_and_a_browser():
     text = "".join(report["data"]["text/plain"])
     assert "In[2]:3" in text and "In[1]:7" in text and "ipykernel_" not in text
     assert value["data"]["text/plain"] == ["899"] and outputs[2] == []
-    for (report, error), name in (outputs[3], "ZeroDivisionError"), (outputs[5], "KeyboardInterrupt"):
+    for (report, error), name in (
+        (outputs[3], "ZeroDivisionError"),
+        (outputs[5], "KeyboardInterrupt"),
+    ):
         assert "In[1]:7" in "".join(report["data"]["text/plain"]) and error["ename"] == name
     report, value = outputs[6]
     assert "In[1]:7" in "".join(report["data"]["text/plain"])

@@ -62,7 +62,8 @@ static bool copy_portably(const Mining *mining, Mining *portable, Map *copies, E
 
 /* Fills a map from site keys to ProductLists. */
 static void list_products(const Across *across, const Map *copies, Map *lists) {
-    for (const FirstCall *call = across->calls; call < across->calls + across->count; call++) {
+    for (size_t i = 0; i < across->count; i++) {
+        const FirstCall *call = &across->calls[i];
         const Site *site = map_find(copies, (uintptr_t)call->tally)->pointer;
         product_list_add(map_item(lists, site->key, sizeof(ProductList)), call,
                          across_limit(across));

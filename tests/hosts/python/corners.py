@@ -66,6 +66,15 @@ def some_eigenvalues():
                 call("dsyevr_", b"V", which, b"L", n, a.copy(), n, *bounds, *outputs, *spaces, 0)
 
 
+def separation():
+    """tgsyl's estimate goes on with what gecon has left in its work space."""
+    n = 6
+    a, b, d, e = (np.tril(each) for each in generator.normal(size=(4, n, n)))
+    for _ in range(4):
+        pairs = a, n, b, n, np.zeros((n, n)), n, d, n, e, n, np.zeros((n, n)), n
+        call("dtgsyl_", b"N", 4, n, n, *pairs, 0.0, 0.0, work(), WORK, work("i4"), 0)
+
+
 def rank_zero():
     y = generator.normal(size=60)
     for x in np.zeros((20, 60)), generator.normal(size=(20, 60)):

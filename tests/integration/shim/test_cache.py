@@ -110,6 +110,11 @@ def test_corners_give_the_same_bits(case, least_served):
     assert run_cached(command, EVERYTHING).served >= least_served
 
 
+def test_work_space_that_lapack_reads_back_is_filled():
+    command = [need_python("numpy"), SCRIPTS / "corners.py", "separation", "liblapack.so.3"]
+    run_cached(command, EVERYTHING, using_lapack("netlib"))
+
+
 @pytest.mark.parametrize("family", ["sygv", "sygvx", "sygst", "syevx", "ggev", "gelss"])
 @pytest.mark.parametrize("lapack", ["netlib", "openblas"])
 def test_what_a_call_does_not_write_stays_as_it_was(family, lapack):

@@ -167,7 +167,7 @@ def test_a_fill_gives_the_same_bits_at_the_default_level(kind):
         numbers = ctypes.byref(ctypes.c_int(3001)), *(ctypes.byref(ctypes.c_int(i)) for i in (0, 1))
         for value in 0, -0.0, 1.5 - 2j, np.nan:
             for is_fortran in True, False:
-                x = np.array([value]).astype("{'fdFD'['sdcz'.index(kind)]}")
+                x = np.array([value]).astype("{"fdFD"["sdcz".index(kind)]}")
                 y = np.full(3003, 7, x.dtype)
                 source, target = (ctypes.c_void_p(a.ctypes.data) for a in (x, y[1:]))
                 if is_fortran:
