@@ -76,17 +76,33 @@ bool account_is_overdue(const Account *account) {
                  FEWEST_FAMILIAR_MISSES + 2 * (int64_t)account->longest_distance);
 }
 
+static void repay(Account *account, uint64_t call_ns) {
+    if (account->balance_ns < 0) {
+        account->balance_ns = least(0, account->balance_ns + (int64_t)(call_ns / GUESSES_ONE_IN));
+    }
+}
+
+static bool affords_guess(const Account *account, uint64_t call_ns) {
+    return account->balance_ns >= -(int64_t)(call_ns / ADVANCE_ONE_IN);
+}
+
+bool account_sits_out(Account *account, uint64_t call_ns) {
+    bool sits_out = account->false_alarms > FORGIVEN_FALSE_ALARMS &&
+                    !affords_guess(account, call_ns) && !settings.cache.serves_all;
+    if (sits_out) {
+        repay(account, call_ns);
+    }
+    return sits_out;
+}
+
 void plan_decide(WayPlan *plan, bool is_familiar) {
     Account *account = plan->account;
     Payoff payoff = plan->payoff;
-    if (account->balance_ns < 0) {
-        account->balance_ns =
-            least(0, account->balance_ns + (int64_t)(payoff.saved_ns / GUESSES_ONE_IN));
-    }
+    repay(account, payoff.saved_ns);
     bool has_credit =
         settings.cache.serves_all ||
         account->balance_ns >= (int64_t)keeping_ns(payoff.input_bytes, payoff.output_bytes);
-    bool may_guess = account->balance_ns >= -(int64_t)(payoff.saved_ns / ADVANCE_ONE_IN);
+    bool may_guess = affords_guess(account, payoff.saved_ns);
     if (is_familiar &&
         (may_guess || has_credit || account->false_alarms <= FORGIVEN_FALSE_ALARMS)) {
         account->keep_next = KEPT_AFTER_FAMILIAR;

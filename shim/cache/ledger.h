@@ -79,6 +79,9 @@ typedef struct {
 
 bool account_is_overdue(const Account *account);
 
+/* Whether a way whose probes are costly is too deep in debt to act on one. The call repays some. */
+bool account_sits_out(Account *account, uint64_t call_ns);
+
 /* Gives a plan that has its payoff a reason, if its account allows one. */
 void plan_decide(WayPlan *plan, bool is_familiar);
 

@@ -35,11 +35,20 @@ static bool yields_to_faster_way(const Request *request) {
     return request->suits_faster_way && request->suits_faster_way(request->route, request->call);
 }
 
-/* The account's memo is the factor to try where both promise as much. */
+/* Where both promise as much: the one that last served, or else the one whose products are packed,
+ * since those are written several times as fast. The account's memo is 1 more than the former. */
+static Role preferred_factor(const Call *call, const Account *account) {
+    if (account->memo) {
+        return (Role)(account->memo - 1);
+    }
+    return line_is_packed(line_at(&call->operands[ROLE_OUT], ROLE_LHS, 0)) ? ROLE_LHS : ROLE_RHS;
+}
+
 static void plan_lines(const Request *request, uint64_t expected_ns, WayPlan *plan) {
     const Call *call = request->call;
-    if (has_lines(call) && !yields_to_faster_way(request) &&
-        probe_lines(call, expected_ns, (Role)plan->account->memo, plan)) {
+    if (has_lines(call) && !account_sits_out(plan->account, expected_ns) &&
+        !yields_to_faster_way(request) &&
+        probe_lines(call, expected_ns, preferred_factor(call, plan->account), plan)) {
         plan->payoff.input_bytes =
             operand_bytes(&call->operands[ROLE_LHS]) + operand_bytes(&call->operands[ROLE_RHS]);
         plan->payoff.output_bytes = operand_bytes(&call->operands[ROLE_OUT]);
@@ -294,7 +303,7 @@ static WayOutcome serve_lines(Attempt *attempt, WayPlan *plan) {
     /* Where this side was tried before and still misses, the other gets a turn. */
     bool was_tried = last_seen_note(scramble(plan->probe)) > 0 && !job.multiplies_all;
     bool has_misled = was_tried && outcome != OUTCOME_SERVED;
-    plan->account->memo = has_misled ? other_factor(job.varying) : job.varying;
+    plan->account->memo = 1 + (has_misled ? other_factor(job.varying) : job.varying);
     plan->is_false_alarm |= has_misled;
     return outcome;
 }

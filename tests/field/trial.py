@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from runs import Failure, Run, in_turns, set_up, tool
+from runs import BUILD, Failure, Run, in_turns, set_up, tool
 from workload import Workload
 
 SAME, UNSTEADY, FAILED = "same", "unsteady", "failed"
@@ -151,9 +151,11 @@ class Trial:
         self.compare(self.run("ways", tool("opscope-run"), "--allow-equivalent", option).alone())
 
     def time_ways(self) -> None:
-        """In turns, since the faster ways do not go by the clock. Those would name a trace."""
-        launcher = ["env", "--unset=OPSCOPE_TRACE", str(tool("opscope-run")), "--allow-equivalent"]
-        plain, served = self.run("beside"), self.run("equivalent", *launcher, "--")
+        """In turns, since the faster ways do not go by the clock. Those would name a trace, and
+        would wake opscope-run each time, which alone adds 2%."""
+        shim = f"LD_PRELOAD={BUILD}/lib/libopscope_shim.so"
+        settings = ["--unset=OPSCOPE_TRACE", shim, "OPSCOPE_CACHE=memory", "OPSCOPE_EQUIVALENT=1"]
+        plain, served = self.run("beside", "env"), self.run("equivalent", "env", *settings)
         in_turns(plain, served)
         self.figures.equivalent_gain = plain.seconds / served.seconds
 
