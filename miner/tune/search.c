@@ -8,6 +8,8 @@
 
 /* Less is not worth a setting, however steady the machine is. */
 static const double LEAST_SPEEDUP = 1.04;
+/* A lead that one run can show, where a second would leave no time to confirm anything. */
+static const double CLEAR_SPEEDUP = 1.15;
 enum { TRIALS_BETWEEN_PLAIN_RUNS = 3, LEAST_PAIRS = 2, WANTED_PAIRS = 3, MOST_PAIRS = 6 };
 
 static double plain_seconds(const Tuning *tuning) {
@@ -39,8 +41,12 @@ static TrialRow *add_row(Tuning *tuning, Knob knob, const Choice *choice) {
     return tuning->rows[tuning->row_count++] = row;
 }
 
+static bool leads_by(const Tuning *tuning, const TrialRow *row, double speedup) {
+    return may_win(row) && timings_median(&row->timings) * speedup < leading_seconds(tuning);
+}
+
 static bool leads(const Tuning *tuning, const TrialRow *row) {
-    return may_win(row) && timings_median(&row->timings) * LEAST_SPEEDUP < leading_seconds(tuning);
+    return leads_by(tuning, row, LEAST_SPEEDUP);
 }
 
 static bool is_in_doubt(const Tuning *tuning, const TrialRow *row) {
@@ -51,12 +57,14 @@ static bool is_in_doubt(const Tuning *tuning, const TrialRow *row) {
 /* `*trials` counts the runs since the last plain one. */
 static bool try_choice(Tuning *tuning, TrialRow *row, size_t *trials) {
     double rival = timings_median(tuning->best ? &tuning->best->timings : &tuning->plain);
-    for (int turn = 0; turn == 0 || (turn == 1 && leads(tuning, row)); turn++) {
+    bool may_go_on = true;
+    for (int turn = 0; turn == 0 || (may_go_on && leads(tuning, row)); turn++) {
         if (!take_turn(tuning, row, rival)) {
             return false;
         }
+        may_go_on = turn == 0 && (!tuning->best || has_room_for(tuning, 2 * rival));
         /* The leader's time may be from a slower minute of the machine's. */
-        if (turn == 0 && tuning->best && leads(tuning, row) &&
+        if (may_go_on && tuning->best && leads(tuning, row) &&
             !take_turn(tuning, tuning->best, plain_seconds(tuning))) {
             return false;
         }
@@ -69,7 +77,9 @@ static bool try_choice(Tuning *tuning, TrialRow *row, size_t *trials) {
             }
         }
     }
-    tuning->best = row->timings.count > 1 && leads(tuning, row) ? row : tuning->best;
+    if (leads_by(tuning, row, row->timings.count > 1 ? LEAST_SPEEDUP : CLEAR_SPEEDUP)) {
+        tuning->best = row;
+    }
     return true;
 }
 

@@ -106,6 +106,8 @@ def test_any_row_of_calls_that_is_removed_shows(detail):
 
 def test_no_cut_hides_the_status():
     text = Path(launch("trace.csv", '"$0" encode:1; exit 3')).read_text()
+    # The samples' rows are all alike, and can be many.
+    text = re.sub(r"(\nprofile,.*)(\nprofile,.*)+", r"\1", text)
     for length in range(text.rindex("\nend,"), len(text)):
         check("--max-reusable=50", "-", stdin=text[:length], status=CANNOT_JUDGE)
 

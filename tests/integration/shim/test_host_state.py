@@ -74,7 +74,9 @@ def test_a_locale_with_decimal_commas():
     for locale, half in ("C", "0.5\n"), ("commas", "0,5\n"):
         assert run_unharmed([host("state"), "decimal_commas", locale], env=env).stdout == half
         site = only_site(mine())
-        found[locale] = len(trace_rows()), site["calls"], site["drift"], site["operands"]
+        sketches = sum(row["kind"] == "sketch" for row in trace_rows())
+        assert sketches == 3 * site["calls"]
+        found[locale] = site["calls"], site["drift"], site["operands"]
         assert 0.01 < site["drift"] < 0.04
     assert found["commas"] == found["C"]
 
